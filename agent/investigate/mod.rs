@@ -1,0 +1,1 @@
+//! Finds out more about a failure: whose fault it is, how small it gets, and what avoids it.

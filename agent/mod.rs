@@ -1,0 +1,4 @@
+//! Runs cases on the drivers of this machine.
+
+pub mod investigate;
+pub mod upload;

@@ -1,0 +1,1 @@
+//! Gets runs to a server, through a spool on disk.

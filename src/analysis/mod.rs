@@ -1,0 +1,3 @@
+//! What results mean. Pure functions, with no IO.
+
+pub mod vendors;

@@ -1,0 +1,1 @@
+//! How each vendor names its devices and numbers its drivers.

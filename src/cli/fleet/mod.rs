@@ -1,0 +1,14 @@
+//! Commands for the server and the machines around it.
+
+use clap::Subcommand;
+
+use super::Exit;
+
+#[derive(Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<Exit> {
+        match self {}
+    }
+}

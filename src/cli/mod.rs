@@ -1,0 +1,56 @@
+//! The command line: parses, calls one function, and prints.
+
+mod fleet;
+mod history;
+mod options;
+mod output;
+mod reporting;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Finds out which OpenCL driver, SDK or GPU broke a kernel, and since which version.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    History(history::Command),
+    #[command(flatten)]
+    Reporting(reporting::Command),
+    #[command(flatten)]
+    Fleet(fleet::Command),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    /// The job was done, whatever the verdicts.
+    Done = 0,
+    /// `--fail-on` found what it looks for.
+    Found = 1,
+    /// The job could not be done.
+    Failed = 2,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let ended = match Cli::parse().command {
+        Command::History(command) => command.run(),
+        Command::Reporting(command) => command.run(),
+        Command::Fleet(command) => command.run(),
+    };
+    let exit = ended.unwrap_or_else(|error| {
+        if output::reader_left(&error) {
+            return Exit::Done;
+        }
+        output::error(format_args!("{error:#}"));
+        Exit::Failed
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,23 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+#[derive(Args)]
+pub struct Database {
+    /// The SQLite file [default: clmatrix/clmatrix.db in your data folder]
+    #[arg(long, value_name = "FILE", env = "CLMATRIX_DB")]
+    db: Option<PathBuf>,
+}
+
+impl Database {
+    pub fn path(&self) -> Result<PathBuf> {
+        let default = || Some(dirs::data_local_dir()?.join("clmatrix").join("clmatrix.db"));
+        self.db
+            .clone()
+            .or_else(default)
+            .context("this user has no data folder; name a database with --db")
+    }
+}

@@ -1,0 +1,3 @@
+//! Reads case files into Plans.
+
+mod piglit;

@@ -1,0 +1,1 @@
+//! piglit's program tests.

@@ -1,0 +1,1 @@
+//! Reads run documents and the results of other tools.

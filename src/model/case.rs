@@ -1,0 +1,76 @@
+//! A problem kernel with its expectations.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bytes, CaseId, Plan, Revision};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Case {
+    pub source: CaseSource,
+    pub plan: Plan,
+    /// The variants that the case declares for the workaround finder.
+    pub workarounds: Vec<Workaround>,
+}
+
+impl Case {
+    pub fn id(&self) -> &CaseId {
+        &self.source.case
+    }
+
+    pub fn revision(&self) -> &Revision {
+        &self.source.revision
+    }
+
+    pub fn info(&self) -> &CaseInfo {
+        &self.source.info
+    }
+
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.info().tags.iter().any(|own| own.eq_ignore_ascii_case(tag))
+    }
+}
+
+/// The prose of a case. None of it counts in the revision.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaseInfo {
+    pub title: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub about: String,
+    /// The clause of the specification that decides the case.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub spec: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub refs: Vec<String>,
+}
+
+/// A case as it travels and is stored: its files, from which `corpus::restore` makes the same case again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CaseSource {
+    pub case: CaseId,
+    pub revision: Revision,
+    #[serde(flatten)]
+    pub info: CaseInfo,
+    /// The name of the case file, whose extension tells its format.
+    pub file: String,
+    /// The case file, whole.
+    pub text: Bytes,
+    /// The files that it includes or names, by their path from its folder.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, Bytes>,
+}
+
+/// A change to how a case is built or run that may get it past a driver's fault.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Workaround {
+    pub name: String,
+    /// Added to the build options.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub options: String,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, String>,
+}

@@ -1,0 +1,28 @@
+//! The sizes past which input is refused, or cut. `docs/limits.md` states them.
+
+const KIB: usize = 1024;
+const MIB: usize = 1024 * KIB;
+
+/// A case file, and each file that it includes or names.
+pub const CASE_FILE: usize = 16 * MIB;
+/// All sources of one case, once generated text is expanded.
+pub const CASE_SOURCES: usize = 32 * MIB;
+/// One buffer or image.
+pub const BUFFER: usize = 256 * MIB;
+/// One log as it is stored: a build log, stdout or stderr. A longer one loses its middle.
+pub const LOG: usize = 256 * KIB;
+/// What one launch may be expected to print.
+pub const EXPECTED_OUTPUT: usize = 4 * MIB;
+/// One run document, uploaded or in a file, after decompression.
+pub const RUN_DOCUMENT: usize = 64 * MIB;
+/// A results file of another tool, after decompression.
+pub const FOREIGN_RESULTS: usize = 512 * MIB;
+
+/// A size as error messages name it.
+pub fn describe(bytes: usize) -> String {
+    match bytes {
+        _ if bytes.is_multiple_of(MIB) => format!("{} MiB", bytes / MIB),
+        _ if bytes.is_multiple_of(KIB) => format!("{} KiB", bytes / KIB),
+        _ => format!("{bytes} bytes"),
+    }
+}

@@ -1,0 +1,23 @@
+//! The words of the product as types. Nothing here does IO.
+
+mod bytes;
+mod case;
+mod ids;
+pub mod limits;
+mod outcome;
+pub mod plan;
+mod run;
+mod stack;
+
+pub use bytes::Bytes;
+pub use case::{Case, CaseInfo, CaseSource, Workaround};
+pub use ids::{CaseId, Revision, RunId};
+pub use outcome::{Difference, Mismatch, Outcome, Phase, Status};
+pub use plan::Plan;
+pub use run::{Attempt, CaseResult, FORMAT, Lockup, Run};
+pub use stack::{DeviceKind, Limit, Stack};
+
+/// Keeps a default out of serialised forms, so that a new field changes no old document or revision.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,164 @@
+//! How one attempt at a case ended, with the evidence.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Status {
+    Pass,
+    Fail,
+    Hang,
+    Crash,
+    /// The device lacks what the case requires.
+    Skip,
+    /// No verdict: the set-up is broken, or the harness failed.
+    Blocked,
+}
+
+impl Status {
+    /// Whether this blames the driver.
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Fail | Self::Hang | Self::Crash)
+    }
+
+    /// Whether this says anything about the driver, good or bad.
+    pub fn is_verdict(self) -> bool {
+        self == Self::Pass || self.is_failure()
+    }
+}
+
+/// Where an attempt ended.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Phase {
+    Setup,
+    Build,
+    Link,
+    /// Taking a program's binary, and loading and building it in a new context.
+    Reload,
+    Launch,
+    Read,
+    Check,
+    Release,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phase: Option<Phase>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<f64>,
+    /// One line that says what happened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// The build log, or all that another harness has to show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stdout: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+    /// The name of the OpenCL error: `CL_BUILD_PROGRAM_FAILURE`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// What ended a crashed worker: `SIGSEGV`, or `exit code 1` where the driver called `exit`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signal: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mismatch: Option<Mismatch>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub build_seconds: Option<f64>,
+    /// The sum over all launches, by the device's own clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kernel_seconds: Option<f64>,
+    /// GPU resets and faults that the operating system's kernel logged meanwhile.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kernel_log: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backtrace: Option<String>,
+}
+
+impl Outcome {
+    /// An outcome with no evidence yet.
+    pub fn bare(status: Status) -> Self {
+        Self {
+            status,
+            phase: None,
+            seconds: None,
+            message: None,
+            log: None,
+            stdout: None,
+            stderr: None,
+            error: None,
+            signal: None,
+            mismatch: None,
+            build_seconds: None,
+            kernel_seconds: None,
+            kernel_log: None,
+            backtrace: None,
+        }
+    }
+
+    pub fn new(status: Status, phase: Phase, message: impl Into<String>) -> Self {
+        Self { phase: Some(phase), message: Some(message.into()), ..Self::bare(status) }
+    }
+}
+
+/// Expected against actual.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Mismatch {
+    Values {
+        /// Which memory: `argument 1 of twice`.
+        subject: String,
+        compared: usize,
+        wrong: usize,
+        /// The first few of the wrong ones.
+        first: Vec<Difference>,
+    },
+    Stdout {
+        expected: String,
+        actual: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Difference {
+    pub index: usize,
+    pub expected: String,
+    pub actual: String,
+}

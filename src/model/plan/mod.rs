@@ -1,0 +1,110 @@
+//! What to do with a driver, and what it must answer. Every case format becomes a [`Plan`]; the
+//! worker executes it, the reproducer prints it as C, and the reducer shrinks it.
+//!
+//! The JSON form of a Plan, which leaves out defaults, is hashed into the revision. So a field is
+//! never renamed or moved, and a new one has a default that is left out.
+
+mod build;
+mod data;
+mod expected;
+mod printed;
+mod requires;
+mod step;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+pub use build::{Build, StandardRange, Via};
+pub use data::{Data, Element, Layout, Member, Values};
+pub use expected::{Expected, Tolerance};
+pub use printed::{Matching, Printed};
+pub use requires::{ClVersion, Requires};
+pub use step::{
+    Access, Addressing, Arg, ChannelOrder, ChannelType, Filter, HostMemory, Image, ImageKind,
+    Launch, Memory, Sampler, Step,
+};
+
+use super::{Phase, Revision, is_default};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    #[serde(skip_serializing_if = "is_default")]
+    pub requires: Requires,
+    /// Set for the driver before it is loaded.
+    #[serde(skip_serializing_if = "is_default")]
+    pub env: BTreeMap<String, String>,
+    /// Seconds for one attempt. The build counts, unless it has a deadline of its own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub timeout: Option<f64>,
+    pub build: Build,
+    /// Done once after the build: creates the memory that persists.
+    #[serde(skip_serializing_if = "is_default")]
+    pub setup: Vec<Step>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub steps: Vec<Step>,
+    /// How many more times `steps` is done after the first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub repeats: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub refusal: Option<Refusal>,
+}
+
+impl Plan {
+    pub fn revision(&self) -> Revision {
+        let mut canonical = self.clone();
+        canonical.build.lines_before = 0;
+        let json = serde_json::to_vec(&canonical).expect("a Plan has only text keys");
+        hex::encode(&Sha256::digest(json)[..8]).into()
+    }
+
+    pub fn launches(&self) -> impl Iterator<Item = &Launch> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Launch(launch) => Some(launch),
+            _ => None,
+        })
+    }
+}
+
+/// An OpenCL error that a correct driver answers with.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Refusal {
+    /// Names of errors. None means any.
+    #[serde(skip_serializing_if = "is_default")]
+    pub errors: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub phase: Option<Phase>,
+    /// Carrying out the whole Plan with the right results passes as well.
+    #[serde(skip_serializing_if = "is_default")]
+    pub optional: bool,
+}
+
+impl Refusal {
+    /// The compiler or the linker turns the program down.
+    pub fn of_build() -> Self {
+        let errors =
+            ["CL_BUILD_PROGRAM_FAILURE", "CL_COMPILE_PROGRAM_FAILURE", "CL_LINK_PROGRAM_FAILURE"];
+        Self { errors: errors.map(String::from).into(), ..Self::default() }
+    }
+
+    pub fn accepts(&self, error: &str, phase: Phase) -> bool {
+        (self.errors.is_empty() || self.errors.iter().any(|name| name == error))
+            && self.phase.is_none_or(|expected| expected == phase)
+    }
+
+    /// For "expected ...".
+    pub fn describe(&self) -> String {
+        let errors = match self.errors.as_slice() {
+            [] => "an error".to_owned(),
+            names if names == Self::of_build().errors => "a refused build".to_owned(),
+            names => names.join(" or "),
+        };
+        match self.phase {
+            Some(phase) => format!("{errors} in the {phase} phase"),
+            None => errors,
+        }
+    }
+}

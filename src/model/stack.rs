@@ -1,0 +1,115 @@
+//! What a case ran on, as the driver and the system describe it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray};
+
+/// Device × driver × SDK × OS. The strings are raw; `analysis` reads versions and names out of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stack {
+    pub platform_name: String,
+    pub platform_version: String,
+    pub device_name: String,
+    pub device_version: String,
+    pub driver_version: String,
+    pub os: String,
+    /// Set by the user. Without it, the SDK is read from `platform_version`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sdk: Option<String>,
+    /// The name that people know the driver by: `Catalyst 10.3`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub driver_name: Option<String>,
+    /// `linux`, `windows` or `macos`. Without it, the family is read from `os`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub os_family: Option<String>,
+    /// The release of the operating system's kernel.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kernel: Option<String>,
+    /// The GPU's kernel module, with its version if it has one: `nvidia 580.178.04`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kernel_module: Option<String>,
+    /// Vendor and device: `10de:2330`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pci_id: Option<String>,
+    /// 32 or 64: the process that loaded the driver.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bits: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// The variables that the user set for the driver.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub platform_vendor: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device_vendor: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device_kind: Option<DeviceKind>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opencl_c_version: Option<String>,
+    /// The host's processor, which vendors' forms ask for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu: Option<String>,
+    /// Extensions and OpenCL C features.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extensions: Vec<String>,
+    /// Keyed by the names of [`Limit`]; text, so that a newer agent's limits are kept.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub limits: BTreeMap<String, u64>,
+}
+
+impl Stack {
+    /// `CL_DRIVER_VERSION`, trimmed.
+    pub fn driver(&self) -> &str {
+        self.driver_version.trim()
+    }
+
+    pub fn limit(&self, limit: Limit) -> Option<u64> {
+        self.limits.get(&limit.to_string()).copied()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum DeviceKind {
+    Cpu,
+    Gpu,
+    Accelerator,
+    /// Also a simulator, which claims to be every kind at once.
+    #[serde(other)]
+    Other,
+}
+
+/// A number that a device reports: `CL_DEVICE_` and the name in upper case.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Limit {
+    AddressBits,
+    GlobalMemSize,
+    ImageSupport,
+    LocalMemSize,
+    MaxComputeUnits,
+    MaxConstantArgs,
+    MaxConstantBufferSize,
+    MaxMemAllocSize,
+    MaxParameterSize,
+    MaxWorkGroupSize,
+    MemBaseAddrAlign,
+    PrintfBufferSize,
+}

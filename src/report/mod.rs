@@ -1,0 +1,1 @@
+//! Reproducers, bundles and exports.

@@ -1,0 +1,1 @@
+//! Finding drivers and running cases on them.

@@ -1,0 +1,1 @@
+//! Case files, and the built-in corpus.

@@ -1,0 +1,1 @@
+//! Uploads, access and staying up.

@@ -1,0 +1,1 @@
+//! The store, and what is derived from it.

@@ -1,0 +1,1 @@
+//! Reproducers, bundles, exports and the tools that investigate a failure.
