@@ -1,1 +1,5 @@
 //! The SQLite file.
+
+pub mod fleet;
+pub mod reporting;
+pub mod views;

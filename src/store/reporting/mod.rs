@@ -1,0 +1,1 @@
+//! The queries behind reports and exports.
