@@ -1,5 +1,6 @@
 //! The command line: parses, calls one function, and prints.
 
+mod cases;
 mod fleet;
 mod history;
 mod options;
@@ -21,6 +22,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
+    Cases(cases::Command),
+    #[command(flatten)]
     History(history::Command),
     #[command(flatten)]
     Reporting(reporting::Command),
@@ -41,6 +44,7 @@ enum Exit {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let ended = match Cli::parse().command {
+        Command::Cases(command) => command.run(),
         Command::History(command) => command.run(),
         Command::Reporting(command) => command.run(),
         Command::Fleet(command) => command.run(),

@@ -1,3 +1,17 @@
 //! Reads case files into Plans.
 
+mod beside;
+mod error;
+mod native;
+mod parse;
 mod piglit;
+mod scaffold;
+mod select;
+pub mod source;
+mod walk;
+
+pub use error::{CaseError, CorpusError};
+pub use parse::restore;
+pub use scaffold::scaffold;
+pub use select::Only;
+pub use walk::{builtin, load, load_file, merge, read_limited};

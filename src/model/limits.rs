@@ -26,3 +26,12 @@ pub fn describe(bytes: usize) -> String {
         _ => format!("{bytes} bytes"),
     }
 }
+
+/// The seconds of a deadline, if they can be one.
+pub fn timeout(seconds: f64) -> Result<f64, String> {
+    if seconds > 0.0 && seconds <= 86_400.0 {
+        Ok(seconds)
+    } else {
+        Err("a timeout must be more than 0 and at most 86400 seconds".to_owned())
+    }
+}

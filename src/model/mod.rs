@@ -2,6 +2,7 @@
 
 mod bytes;
 mod case;
+pub mod cl_error;
 mod ids;
 pub mod limits;
 mod outcome;

@@ -37,6 +37,16 @@ impl ClVersion {
     pub fn reported(text: &str) -> Option<Self> {
         text.split_whitespace().find(|word| !matches!(*word, "OpenCL" | "C"))?.parse().ok()
     }
+
+    /// The language that build options ask for with `-cl-std=CLx.y`.
+    pub fn requested(options: &str) -> Option<Self> {
+        options
+            .split_whitespace()
+            .rev()
+            .find_map(|option| option.strip_prefix("-cl-std=CL"))?
+            .parse()
+            .ok()
+    }
 }
 
 impl FromStr for ClVersion {

@@ -1,0 +1,69 @@
+//! From one file's bytes to a case, whatever its format.
+
+use super::{
+    CaseError,
+    beside::{Beside, Reader},
+    error::Problem,
+    native,
+};
+use crate::model::{Bytes, Case, CaseId, CaseInfo, CaseSource, Plan, Workaround};
+
+/// What the reader of a format makes of a file.
+pub struct Parsed {
+    pub info: CaseInfo,
+    pub plan: Plan,
+    pub workarounds: Vec<Workaround>,
+}
+
+/// The endings of case files, in any letter case.
+pub const EXTENSIONS: [&str; 2] = ["cl", "program_test"];
+
+fn by_format(_file: &str, text: &[u8], beside: &mut Beside) -> Result<Parsed, Problem> {
+    if text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff") {
+        return Err(Problem::new(
+            1,
+            "the file is UTF-16, which no OpenCL compiler reads; save it as UTF-8",
+        ));
+    }
+    native::parse(text, beside)
+}
+
+/// `shown` is the path that errors name.
+pub fn parse(
+    id: CaseId,
+    shown: &str,
+    file: &str,
+    text: Vec<u8>,
+    reader: Reader,
+) -> Result<Case, CaseError> {
+    let mut beside = Beside::new(reader);
+    let Parsed { mut info, plan, workarounds } =
+        by_format(file, &text, &mut beside).map_err(|Problem { line, message }| CaseError {
+            file: shown.to_owned(),
+            line: Some(line),
+            message,
+        })?;
+    if info.title.is_empty() {
+        let verb = if plan.steps.is_empty() && plan.refusal.is_none() {
+            "builds"
+        } else {
+            "does what it expects"
+        };
+        info.title = format!("{id} {verb}");
+    }
+    let source = CaseSource {
+        case: id,
+        revision: plan.revision(),
+        info,
+        file: file.to_owned(),
+        text: Bytes(text),
+        files: beside.used,
+    };
+    Ok(Case { source, plan, workarounds })
+}
+
+/// The case again, from its stored or edited files. Its revision is computed anew.
+pub fn restore(source: &CaseSource) -> Result<Case, CaseError> {
+    let reader = |path: &str| Ok(source.files.get(path).map(|file| file.to_vec()));
+    parse(source.case.clone(), &source.file, &source.file, source.text.to_vec(), &reader)
+}

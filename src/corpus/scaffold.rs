@@ -1,0 +1,85 @@
+//! Starts a case from a kernel that has no header yet.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+use regex::Regex;
+
+use super::source;
+use crate::model::plan::Member;
+
+static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)").expect("a valid pattern")
+});
+static KERNEL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b(?:__)?kernel\s+void\s+(\w+)\s*\(([^()]*)\)\s*\{").expect("a valid pattern")
+});
+
+/// The kernel under a header with one launch for each of its kernels. `None` if it has a header.
+pub fn scaffold(name: &str, kernel: &[u8]) -> Option<Vec<u8>> {
+    let kernel = source::plain(kernel);
+    if kernel.trim_ascii_start().starts_with(super::native::OPEN.as_bytes()) {
+        return None;
+    }
+    let code = source::without_comments(&kernel);
+    let code = code.to_str_lossy();
+    let code = ATTRIBUTE.replace_all(&code, " ");
+    let launches = KERNEL.captures_iter(&code).map(|found| launch(&found[1], &found[2])).join("");
+    let title = toml::Value::from(format!("{name} gives the right results"));
+    let doubles =
+        if code.contains("double") { "requires.extensions = [\"cl_khr_fp64\"]\n" } else { "" };
+    let header = format!(
+        "/*+++\ntitle = {title}\n{doubles}\n\
+         # Set the sizes and the data so that the kernel stays inside its buffers, and add\n\
+         # `expect = [...]` to each buffer that it writes, with values worked out on the host.\n\
+         {launches}+++*/\n"
+    );
+    Some([header.into_bytes(), kernel].concat())
+}
+
+/// Commented out where an argument's type is the kernel's own.
+fn launch(kernel: &str, parameters: &str) -> String {
+    let parameters = parameters
+        .split(',')
+        .map(|text| text.split_whitespace().join(" "))
+        .filter(|text| !matches!(&**text, "" | "void"));
+    let args = parameters.map(|text| (argument(&text), text)).collect_vec();
+    let lines = args
+        .iter()
+        .map(|(arg, text)| format!("  {},  # {text}\n", arg.as_deref().unwrap_or("{ ... }")))
+        .join("");
+    let table = format!("[[launch]]\nkernel = \"{kernel}\"\nglobal = [1]\nargs = [\n{lines}]\n");
+    if args.iter().all(|(arg, _)| arg.is_some()) {
+        return format!("\n{table}");
+    }
+    format!("\n{}", table.lines().map(|line| format!("# {line}\n")).join(""))
+}
+
+fn argument(parameter: &str) -> Option<String> {
+    let words = parameter.split([' ', '*']).map(|word| word.trim_start_matches("__")).collect_vec();
+    let has = |word| words.contains(&word);
+    let pointer = parameter.contains('*');
+    if pointer && has("local") {
+        return Some("{ local = 1024 }".to_owned());
+    }
+    if has("sampler_t") {
+        return Some("{ sampler = \"nearest\" }".to_owned());
+    }
+    if has("image2d_t") {
+        let access = if has("write_only") { "write-only" } else { "read-only" };
+        return Some(format!("{{ image = \"float\", size = [8, 8], access = \"{access}\" }}"));
+    }
+    let named = words.iter().find(|word| word.parse::<Member>().is_ok());
+    let name = if has("unsigned") {
+        format!("u{}", named.unwrap_or(&"int"))
+    } else {
+        (*named?).to_owned()
+    };
+    let Member(_, width) = name.parse().ok()?;
+    Some(if pointer {
+        format!("{{ buffer = \"{name}\", len = 256 }}")
+    } else {
+        format!("{{ value = \"{name}\", data = [{}] }}", vec!["1"; width].join(", "))
+    })
+}

@@ -1,0 +1,101 @@
+//! The names of OpenCL's error codes.
+
+/// From −1 down.
+const RUNTIME: [&str; 19] = [
+    "CL_DEVICE_NOT_FOUND",
+    "CL_DEVICE_NOT_AVAILABLE",
+    "CL_COMPILER_NOT_AVAILABLE",
+    "CL_MEM_OBJECT_ALLOCATION_FAILURE",
+    "CL_OUT_OF_RESOURCES",
+    "CL_OUT_OF_HOST_MEMORY",
+    "CL_PROFILING_INFO_NOT_AVAILABLE",
+    "CL_MEM_COPY_OVERLAP",
+    "CL_IMAGE_FORMAT_MISMATCH",
+    "CL_IMAGE_FORMAT_NOT_SUPPORTED",
+    "CL_BUILD_PROGRAM_FAILURE",
+    "CL_MAP_FAILURE",
+    "CL_MISALIGNED_SUB_BUFFER_OFFSET",
+    "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST",
+    "CL_COMPILE_PROGRAM_FAILURE",
+    "CL_LINKER_NOT_AVAILABLE",
+    "CL_LINK_PROGRAM_FAILURE",
+    "CL_DEVICE_PARTITION_FAILED",
+    "CL_KERNEL_ARG_INFO_NOT_AVAILABLE",
+];
+
+/// From −30 down.
+const INVALID: [&str; 43] = [
+    "CL_INVALID_VALUE",
+    "CL_INVALID_DEVICE_TYPE",
+    "CL_INVALID_PLATFORM",
+    "CL_INVALID_DEVICE",
+    "CL_INVALID_CONTEXT",
+    "CL_INVALID_QUEUE_PROPERTIES",
+    "CL_INVALID_COMMAND_QUEUE",
+    "CL_INVALID_HOST_PTR",
+    "CL_INVALID_MEM_OBJECT",
+    "CL_INVALID_IMAGE_FORMAT_DESCRIPTOR",
+    "CL_INVALID_IMAGE_SIZE",
+    "CL_INVALID_SAMPLER",
+    "CL_INVALID_BINARY",
+    "CL_INVALID_BUILD_OPTIONS",
+    "CL_INVALID_PROGRAM",
+    "CL_INVALID_PROGRAM_EXECUTABLE",
+    "CL_INVALID_KERNEL_NAME",
+    "CL_INVALID_KERNEL_DEFINITION",
+    "CL_INVALID_KERNEL",
+    "CL_INVALID_ARG_INDEX",
+    "CL_INVALID_ARG_VALUE",
+    "CL_INVALID_ARG_SIZE",
+    "CL_INVALID_KERNEL_ARGS",
+    "CL_INVALID_WORK_DIMENSION",
+    "CL_INVALID_WORK_GROUP_SIZE",
+    "CL_INVALID_WORK_ITEM_SIZE",
+    "CL_INVALID_GLOBAL_OFFSET",
+    "CL_INVALID_EVENT_WAIT_LIST",
+    "CL_INVALID_EVENT",
+    "CL_INVALID_OPERATION",
+    "CL_INVALID_GL_OBJECT",
+    "CL_INVALID_BUFFER_SIZE",
+    "CL_INVALID_MIP_LEVEL",
+    "CL_INVALID_GLOBAL_WORK_SIZE",
+    "CL_INVALID_PROPERTY",
+    "CL_INVALID_IMAGE_DESCRIPTOR",
+    "CL_INVALID_COMPILER_OPTIONS",
+    "CL_INVALID_LINKER_OPTIONS",
+    "CL_INVALID_DEVICE_PARTITION_COUNT",
+    "CL_INVALID_PIPE_SIZE",
+    "CL_INVALID_DEVICE_QUEUE",
+    "CL_INVALID_SPEC_ID",
+    "CL_MAX_SIZE_RESTRICTION_EXCEEDED",
+];
+
+/// Each code of the core specification, with its name.
+pub fn all() -> impl Iterator<Item = (i32, &'static str)> {
+    (1..).zip(RUNTIME).chain((30..).zip(INVALID)).map(|(number, name)| (-number, name))
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    all().map(|(_, name)| name)
+}
+
+pub fn code(name: &str) -> Option<i32> {
+    all().find(|known| known.1 == name).map(|known| known.0)
+}
+
+/// A vendor's own code is named by its number.
+pub fn name(code: i32) -> String {
+    all()
+        .find(|known| known.0 == code)
+        .map_or_else(|| format!("error {code}"), |known| known.1.to_owned())
+}
+
+#[cfg(all(test, feature = "agent"))]
+mod tests {
+    #[test]
+    fn the_names_agree_with_the_bindings() {
+        for (code, name) in super::all() {
+            assert_eq!(cl3::error_codes::error_text(code), name);
+        }
+    }
+}
