@@ -11,6 +11,7 @@ mod agent;
 mod analysis;
 mod cli;
 mod corpus;
+mod http;
 mod import;
 mod model;
 mod report;

@@ -1,3 +1,29 @@
 //! What results mean. Pure functions, with no IO.
 
+pub mod advice;
+mod cell;
+mod column;
+pub mod compare;
+pub mod diagnostic;
+mod fault;
+pub mod group;
+mod history;
+mod lineage;
+pub mod logs;
+pub mod pick;
+mod regression;
+mod times;
+mod triage;
 pub mod vendors;
+
+pub use cell::{Cell, Observation, Seen, Standing};
+pub use column::{Cause, Column, Progress, Tally};
+pub use fault::{Fault, Point};
+pub use history::{Catalog, DeviceRule, History};
+pub use lineage::Lineage;
+pub use regression::{Regression, Release};
+pub use times::{Slowdown, Times};
+pub use triage::{Mark, Outlook};
+
+#[cfg(test)]
+mod tests;

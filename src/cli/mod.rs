@@ -1,11 +1,10 @@
 //! The command line: parses, calls one function, and prints.
 
+#[cfg(feature = "agent")]
+mod agent;
 mod cases;
-mod fleet;
-mod history;
 mod options;
 mod output;
-mod reporting;
 
 use std::process::ExitCode;
 
@@ -21,14 +20,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[cfg(feature = "agent")]
+    #[command(flatten)]
+    Agent(Box<agent::Command>),
     #[command(flatten)]
     Cases(cases::Command),
-    #[command(flatten)]
-    History(history::Command),
-    #[command(flatten)]
-    Reporting(reporting::Command),
-    #[command(flatten)]
-    Fleet(fleet::Command),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,10 +40,9 @@ enum Exit {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let ended = match Cli::parse().command {
+        #[cfg(feature = "agent")]
+        Command::Agent(command) => command.run(),
         Command::Cases(command) => command.run(),
-        Command::History(command) => command.run(),
-        Command::Reporting(command) => command.run(),
-        Command::Fleet(command) => command.run(),
     };
     let exit = ended.unwrap_or_else(|error| {
         if output::reader_left(&error) {

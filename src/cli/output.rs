@@ -9,6 +9,8 @@ use comfy_table::{Table, presets};
 use console::style;
 use serde::Serialize;
 
+use crate::model::Status;
+
 /// One line of data.
 pub fn line(text: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
@@ -67,4 +69,15 @@ pub fn reader_left(error: &anyhow::Error) -> bool {
 /// `1 case`, `2 cases`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// For stderr, in its colour and padded to one width.
+pub fn status(status: Status) -> impl Display {
+    let word = style(format!("{status:<7}")).bold().for_stderr();
+    match status {
+        Status::Pass => word.green(),
+        Status::Fail | Status::Crash => word.red(),
+        Status::Hang => word.magenta(),
+        Status::Skip | Status::Blocked => word.yellow(),
+    }
 }

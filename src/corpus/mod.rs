@@ -11,7 +11,7 @@ pub mod source;
 mod walk;
 
 pub use error::{CaseError, CorpusError};
-pub use parse::restore;
+pub use parse::{from_text, restore};
 pub use scaffold::scaffold;
 pub use select::Only;
 pub use walk::{builtin, load, load_file, merge, read_limited};

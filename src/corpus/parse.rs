@@ -62,6 +62,11 @@ pub fn parse(
     Ok(Case { source, plan, workarounds })
 }
 
+/// A case that needs no other file.
+pub fn from_text(file: &str, text: &[u8]) -> Result<Case, CaseError> {
+    parse(file.trim_end_matches(".cl").into(), file, file, text.to_vec(), &|_| Ok(None))
+}
+
 /// The case again, from its stored or edited files. Its revision is computed anew.
 pub fn restore(source: &CaseSource) -> Result<Case, CaseError> {
     let reader = |path: &str| Ok(source.files.get(path).map(|file| file.to_vec()));

@@ -5,7 +5,10 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::{Captures, Regex};
 
-use crate::model::Bytes;
+use crate::model::{
+    Bytes,
+    plan::{Build, Via},
+};
 
 pub const BOM: &[u8] = b"\xef\xbb\xbf";
 
@@ -49,4 +52,23 @@ pub fn without_comments(text: &[u8]) -> Vec<u8> {
 pub fn is_identifier(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
+}
+
+/// Whether a kernel of that name is written out in the sources, outside any `#if`.
+pub fn surely_defines_kernel(build: &Build, name: &str) -> bool {
+    if build.via == Via::Spirv {
+        return build.source.contains_str(format!("{name}\0"));
+    }
+    let name = regex::escape(name);
+    let pattern = format!(
+        r"(?m)^\s*#\s*(?:(if)|(endif))|\b(?:__)?kernel\b[^;{{}}#]*?\b{name}\s*\([^;{{]*\{{"
+    );
+    let Ok(pattern) = Regex::new(&pattern) else { return false };
+    build.texts().any(|text| {
+        let mut depth = 0;
+        pattern.captures_iter(&without_comments(text)).any(|found| {
+            depth += i32::from(found.get(1).is_some()) - i32::from(found.get(2).is_some());
+            depth == 0 && found.get(1).or(found.get(2)).is_none()
+        })
+    })
 }

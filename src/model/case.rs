@@ -28,7 +28,7 @@ impl Case {
     }
 
     pub fn has_tag(&self, tag: &str) -> bool {
-        self.info().tags.iter().any(|own| own.eq_ignore_ascii_case(tag))
+        self.info().has_tag(tag)
     }
 }
 
@@ -46,6 +46,12 @@ pub struct CaseInfo {
     pub tags: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub refs: Vec<String>,
+}
+
+impl CaseInfo {
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own.eq_ignore_ascii_case(tag))
+    }
 }
 
 /// A case as it travels and is stored: its files, from which `corpus::restore` makes the same case again.

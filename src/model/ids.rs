@@ -1,6 +1,6 @@
 //! Names that must not be mixed up with each other.
 
-use std::fmt;
+use std::{fmt, num::ParseIntError, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ macro_rules! text_id {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[serde(transparent)]
-        pub struct $name(String);
+        pub struct $name(Arc<str>);
 
         impl $name {
             pub fn as_str(&self) -> &str {
@@ -19,13 +19,13 @@ macro_rules! text_id {
 
         impl From<String> for $name {
             fn from(text: String) -> Self {
-                Self(text)
+                Self(text.into())
             }
         }
 
         impl From<&str> for $name {
             fn from(text: &str) -> Self {
-                Self(text.to_owned())
+                Self(text.into())
             }
         }
 
@@ -50,6 +50,38 @@ text_id! {
     RunId
 }
 
+macro_rules! number_id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(pub i64);
+
+        impl FromStr for $name {
+            type Err = ParseIntError;
+
+            fn from_str(text: &str) -> Result<Self, ParseIntError> {
+                text.trim_start_matches('@').parse().map(Self)
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    };
+}
+
+number_id! {
+    /// A stack's number in one database.
+    StackNo
+}
+number_id! {
+    /// A run's number in one database.
+    RunNo
+}
+
 impl CaseId {
     /// The first folder of the id, by which the matrix groups its rows.
     pub fn kind(&self) -> &str {
@@ -59,6 +91,6 @@ impl CaseId {
 
 impl RunId {
     pub fn random() -> Self {
-        Self(uuid::Uuid::new_v4().to_string())
+        uuid::Uuid::new_v4().to_string().into()
     }
 }

@@ -11,6 +11,10 @@ pub const CASE_SOURCES: usize = 32 * MIB;
 pub const BUFFER: usize = 256 * MIB;
 /// One log as it is stored: a build log, stdout or stderr. A longer one loses its middle.
 pub const LOG: usize = 256 * KIB;
+/// A name in a run document: of a case, a machine, a device, a driver version.
+pub const NAME: usize = KIB;
+/// A result's message, of which a longer one loses its end; a note on a fault.
+pub const LINE: usize = 4 * KIB;
 /// What one launch may be expected to print.
 pub const EXPECTED_OUTPUT: usize = 4 * MIB;
 /// One run document, uploaded or in a file, after decompression.
@@ -33,5 +37,37 @@ pub fn timeout(seconds: f64) -> Result<f64, String> {
         Ok(seconds)
     } else {
         Err("a timeout must be more than 0 and at most 86400 seconds".to_owned())
+    }
+}
+
+/// A log as text of at most [`LOG`] bytes, with its start and its end.
+pub fn clip(log: &[u8]) -> String {
+    let text = String::from_utf8_lossy(log);
+    if text.len() <= LOG {
+        return text.into_owned();
+    }
+    let keep = LOG / 2 - 64;
+    let (head, tail) = (text.floor_char_boundary(keep), text.ceil_char_boundary(text.len() - keep));
+    format!("{}{CUT}{}", &text[..head], &text[tail..])
+}
+
+/// Stands for the middle of a log that was too long.
+pub const CUT: &str = "\n[... the middle of this log is left out ...]\n";
+
+/// A message of at most [`LINE`] bytes.
+pub fn line(text: &str) -> String {
+    text[..text.floor_char_boundary(LINE)].to_owned()
+}
+
+/// As much of a name as an error should quote.
+pub fn name(text: &str) -> &str {
+    &text[..text.floor_char_boundary(100)]
+}
+
+pub fn check_name(what: &str, text: &str) -> Result<(), String> {
+    match text.len() {
+        _ if text.trim().is_empty() => Err(format!("`{what}` is empty")),
+        0..=NAME => Ok(()),
+        _ => Err(format!("`{what}` is longer than the limit of {}", describe(NAME))),
     }
 }

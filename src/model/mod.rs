@@ -12,10 +12,10 @@ mod stack;
 
 pub use bytes::Bytes;
 pub use case::{Case, CaseInfo, CaseSource, Workaround};
-pub use ids::{CaseId, Revision, RunId};
+pub use ids::{CaseId, Revision, RunId, RunNo, StackNo};
 pub use outcome::{Difference, Mismatch, Outcome, Phase, Status};
 pub use plan::Plan;
-pub use run::{Attempt, CaseResult, FORMAT, Lockup, Run};
+pub use run::{Attempt, CaseResult, Lockup, Run, check_format};
 pub use stack::{DeviceKind, Limit, Stack};
 
 /// Keeps a default out of serialised forms, so that a new field changes no old document or revision.

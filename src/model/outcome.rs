@@ -1,5 +1,8 @@
 //! How one attempt at a case ended, with the evidence.
 
+use std::fmt;
+
+use itertools::{EitherOrBoth, Itertools};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
@@ -136,6 +139,23 @@ impl Outcome {
     pub fn new(status: Status, phase: Phase, message: impl Into<String>) -> Self {
         Self { phase: Some(phase), message: Some(message.into()), ..Self::bare(status) }
     }
+
+    pub fn of_mismatch(mismatch: Mismatch) -> Self {
+        let failed = Self::new(Status::Fail, Phase::Check, mismatch.to_string());
+        Self { mismatch: Some(mismatch), ..failed }
+    }
+
+    /// The logs that it has, each with its name.
+    pub fn logs(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let all = [
+            ("build log", &self.log),
+            ("stdout", &self.stdout),
+            ("stderr", &self.stderr),
+            ("kernel log", &self.kernel_log),
+            ("backtrace", &self.backtrace),
+        ];
+        all.into_iter().filter_map(|(name, text)| Some((name, text.as_deref()?)))
+    }
 }
 
 /// Expected against actual.
@@ -154,6 +174,31 @@ pub enum Mismatch {
         expected: String,
         actual: String,
     },
+}
+
+/// In one line.
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Values { subject, compared, wrong, first } => match first.first() {
+                Some(Difference { index, expected, actual }) => write!(
+                    f,
+                    "{subject}: element {index} is {actual}, expected {expected} \
+                     ({wrong} of {compared} wrong)"
+                ),
+                None => write!(f, "{subject} has the values that it must not have"),
+            },
+            Self::Stdout { expected, actual } => {
+                let mut pairs =
+                    expected.split_inclusive('\n').zip_longest(actual.split_inclusive('\n'));
+                let differing = pairs.find(|pair| pair.as_ref().left() != pair.as_ref().right());
+                let (expected, actual) =
+                    differing.map(EitherOrBoth::or_default).unwrap_or_default();
+                let start = |line: &str| line.chars().take(80).collect::<String>();
+                write!(f, "printed {:?}, expected {:?}", start(actual), start(expected))
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,7 +3,10 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::{CaseId, CaseSource, Outcome, Revision, RunId, Stack, Status, Workaround, is_default};
+use super::{
+    CaseId, CaseSource, Outcome, Revision, RunId, Stack, Status, Workaround, is_default,
+    limits::check_name,
+};
 
 /// The newest `format` of a run document that this release reads, and the one it writes.
 pub const FORMAT: u32 = 1;
@@ -34,6 +37,16 @@ pub struct Run {
     pub cases: Vec<CaseSource>,
 }
 
+pub fn check_format(format: u32) -> Result<(), String> {
+    match format {
+        1..=FORMAT => Ok(()),
+        0 => Err("`format` starts at 1".into()),
+        _ => Err(format!(
+            "the document has format {format}, and this release reads up to {FORMAT}; upgrade clmatrix"
+        )),
+    }
+}
+
 fn finished_unless_told() -> bool {
     true
 }
@@ -54,6 +67,28 @@ impl Run {
             agent: None,
             cases: Vec::new(),
         }
+    }
+
+    /// Why the document cannot be stored, if it cannot.
+    pub fn check(&self) -> Result<(), String> {
+        check_format(self.format)?;
+        check_name("id", self.id.as_str())?;
+        check_name("machine", &self.machine)?;
+        self.stack.check()?;
+        let sources = self.cases.iter().map(|source| (&source.case, &source.revision));
+        for (case, revision) in
+            self.results.iter().map(|it| (&it.case, &it.revision)).chain(sources)
+        {
+            check_name("case", case.as_str()).and(check_name("revision", revision.as_str()))?;
+        }
+        for result in &self.results {
+            let Outcome { seconds, build_seconds, kernel_seconds, .. } = result.outcome;
+            if [seconds, build_seconds, kernel_seconds].into_iter().flatten().any(|time| time < 0.0)
+            {
+                return Err(format!("{} has a negative time", result.case));
+            }
+        }
+        Ok(())
     }
 }
 

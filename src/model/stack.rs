@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
+use super::limits;
+
 /// Device × driver × SDK × OS. The strings are raw; `analysis` reads versions and names out of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stack {
@@ -63,6 +65,53 @@ impl Stack {
     /// `CL_DRIVER_VERSION`, trimmed.
     pub fn driver(&self) -> &str {
         self.driver_version.trim()
+    }
+
+    pub(super) fn check(&self) -> Result<(), String> {
+        let Self {
+            platform_name,
+            platform_version,
+            device_name,
+            device_version,
+            driver_version,
+            os,
+            ..
+        } = self;
+        let required =
+            [platform_name, platform_version, device_name, device_version, driver_version, os];
+        let optional =
+            [&self.sdk, &self.driver_name, &self.label, &self.kernel, &self.kernel_module];
+        match required
+            .into_iter()
+            .chain(optional.into_iter().flatten())
+            .find(|it| it.len() > limits::NAME)
+        {
+            Some(long) => Err(format!(
+                "the stack's `{}...` is longer than the limit of {}",
+                limits::name(long),
+                limits::describe(limits::NAME)
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Only what tells one stack from another.
+    pub fn essentials(&self) -> Self {
+        let trimmed = |text: &str| text.trim().to_owned();
+        Self {
+            platform_name: trimmed(&self.platform_name),
+            platform_version: trimmed(&self.platform_version),
+            device_name: trimmed(&self.device_name),
+            device_version: trimmed(&self.device_version),
+            driver_version: trimmed(&self.driver_version),
+            os: trimmed(&self.os),
+            driver_name: None,
+            cpu: None,
+            opencl_c_version: None,
+            extensions: Vec::new(),
+            limits: BTreeMap::new(),
+            ..self.clone()
+        }
     }
 
     pub fn limit(&self, limit: Limit) -> Option<u64> {

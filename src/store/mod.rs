@@ -1,5 +1,72 @@
-//! The SQLite file.
+//! The SQLite file. All SQL is here and in `migrations/`; `docs/schema.md` explains the tables.
 
+mod cells;
+mod curate;
+mod error;
+mod evidence;
 pub mod fleet;
-pub mod reporting;
-pub mod views;
+mod history;
+mod ingest;
+mod open;
+mod results;
+mod runs;
+pub mod tokens;
+mod upkeep;
+mod values;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+pub use error::{Error, Result};
+pub use ingest::Taken;
+use r2d2::Pool;
+use r2d2_sqlite::SqliteConnectionManager;
+pub use runs::{RunFilter, RunSummary};
+use rusqlite::{Connection, Transaction, TransactionBehavior};
+
+pub struct Store {
+    path: PathBuf,
+    /// One, so that this process's writes queue here and not in SQLite's busy loop.
+    writer: Mutex<Connection>,
+    readers: Pool<SqliteConnectionManager>,
+    loaded: history::Loaded,
+}
+
+impl Store {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Sees one state of the file throughout.
+    fn read<T, E: From<Error>>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut connection = self.readers.get().map_err(|_| Error::Busy)?;
+        let snapshot = connection.transaction().map_err(Error::from)?;
+        work(&snapshot)
+    }
+
+    /// All of `work` is on disk on return, or none of it.
+    fn write<T, E: From<Error>>(
+        &self,
+        work: impl FnOnce(&Transaction) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut connection = lock(&self.writer);
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate);
+        let transaction = transaction.map_err(Error::from)?;
+        let done = work(&transaction)?;
+        transaction.commit().map_err(Error::from)?;
+        Ok(done)
+    }
+}
+
+/// What these locks guard stays whole when a thread panics: a transaction rolls back.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests;

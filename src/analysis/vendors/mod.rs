@@ -15,7 +15,7 @@ mod version;
 pub use family::{Family, Vendor};
 pub(crate) use names::pattern;
 pub use sdk::Sdk;
-pub use version::Version;
+pub use version::{Version, numbers};
 
 use crate::model::Stack;
 

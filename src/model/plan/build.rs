@@ -64,6 +64,12 @@ impl Build {
         [&vec![b'\n'; self.lines_before], &*self.source].concat()
     }
 
+    /// Every text that the driver is handed or may include.
+    pub fn texts(&self) -> impl Iterator<Item = &Bytes> {
+        let units = std::iter::once(&self.source).chain(&self.units).chain(&self.library);
+        units.chain(self.headers.values()).chain(self.includes.values())
+    }
+
     /// The options of each pass over the Plan. There is always at least one.
     pub fn passes(&self) -> Vec<String> {
         if self.option_sets.is_empty() {

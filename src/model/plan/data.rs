@@ -180,6 +180,11 @@ impl Data {
         self.len * self.layout.size()
     }
 
+    /// The size as a 3-vector, if these are three scalars.
+    pub fn padded_size(&self) -> Option<usize> {
+        (self.len == 3 && self.layout.scalars() == 1).then(|| 4 * self.layout.size())
+    }
+
     /// Each scalar's type, offset and bits.
     pub fn scalars(&self) -> impl Iterator<Item = (Element, usize, u64)> {
         let slots = self.layout.slots();

@@ -90,6 +90,14 @@ impl Refusal {
         Self { errors: errors.map(String::from).into(), ..Self::default() }
     }
 
+    /// Whether the error has to come before there is a program to launch.
+    pub fn forbids_the_build(&self) -> bool {
+        let of_build = Self::of_build().errors;
+        let by_error =
+            !self.errors.is_empty() && self.errors.iter().all(|it| of_build.contains(it));
+        !self.optional && (by_error || self.phase.is_some_and(|phase| phase < Phase::Launch))
+    }
+
     pub fn accepts(&self, error: &str, phase: Phase) -> bool {
         (self.errors.is_empty() || self.errors.iter().any(|name| name == error))
             && self.phase.is_none_or(|expected| expected == phase)

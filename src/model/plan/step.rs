@@ -102,6 +102,20 @@ pub struct Image {
     pub data: Data,
 }
 
+impl Image {
+    /// Width, height, depth and array size, as `cl_image_desc` takes them.
+    pub fn dimensions(&self) -> [usize; 4] {
+        let [x, y, z] = self.size;
+        match self.kind {
+            ImageKind::Line => [x, 0, 0, 0],
+            ImageKind::LineArray => [x, 0, 0, y],
+            ImageKind::Plane => [x, y, 0, 0],
+            ImageKind::PlaneArray => [x, y, 0, z],
+            ImageKind::Volume => [x, y, z, 0],
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ImageKind {
     #[serde(rename = "1d")]
@@ -194,6 +208,13 @@ pub struct Launch {
     pub repeats: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub stdout: Option<Printed>,
+}
+
+impl Launch {
+    /// How many work-items a group must be able to have.
+    pub fn group_size(&self) -> usize {
+        self.local.iter().flatten().fold(1, |all, size| all.saturating_mul(*size))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

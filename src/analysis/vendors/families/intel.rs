@@ -76,7 +76,7 @@ fn gpu_version(text: &str) -> Reading {
         [_, _, series @ 10..=999, build] => Reading::ranked(text, "windows", vec![series, build]),
         // A build from source that was given no number.
         [1, 0, 0] => Reading::unordered(text),
-        [17.., ..] => Reading::dotted(text).with(|rank| rank.era = 2),
+        [(17..), ..] => Reading::dotted(text).with(|rank| rank.era = 2),
         _ => Reading::dotted(text),
     }
 }
@@ -85,8 +85,8 @@ fn cpu_version(text: &str) -> Reading {
     let reading = Reading::dotted(text);
     match numbers(text)[..] {
         // The build count began anew in 2014: `1.2.0.76921` is older than `1.2.0.43`.
-        [1, 0 | 1, ..] | [1, 2] | [1, 2, 0, 50_000..] => reading,
-        [year @ 2000.., compiler, month, ..] => {
+        [1, 0 | 1, ..] | [1, 2] | [1, 2, 0, (50_000..)] => reading,
+        [year @ (2000..), compiler, month, ..] => {
             reading.with(|rank| rank.era = 1).labelled(format!("{year}.{compiler}.{month}"))
         }
         _ => reading.with(|rank| rank.era = 1),

@@ -1,0 +1,133 @@
+//! Finds the devices of each driver, in a process of its own.
+
+use std::{collections::BTreeMap, fmt, path::PathBuf, thread};
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::{
+    deadline::Deadline,
+    driver::Driver,
+    interrupt::Interrupted,
+    process::Worker,
+    protocol::{Abilities, Listed, Listing, Place, Request},
+    supervise::{self, Ending},
+    system::{self, os},
+};
+use crate::{
+    analysis::vendors::{self, Family},
+    model::{DeviceKind, Stack},
+};
+
+/// The seconds that a driver has to list its devices, unless `--timeout` gives it more.
+const LISTING: f64 = 10.0;
+
+/// Which drivers to use, and what the user says about them.
+#[derive(Clone, Default)]
+pub struct Setup {
+    /// None means every installed one.
+    pub icds: Vec<PathBuf>,
+    pub env: BTreeMap<String, String>,
+    pub label: Option<String>,
+    pub sdk: Option<String>,
+    pub driver_name: Option<String>,
+    pub timeout: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Device {
+    pub driver: Driver,
+    pub place: Place,
+    pub stack: Stack,
+    pub abilities: Abilities,
+    pub pci_address: Option<String>,
+}
+
+impl Device {
+    /// Whether a kernel that hangs here can take the machine with it.
+    pub fn is_gpu(&self) -> bool {
+        matches!(self.stack.device_kind, Some(DeviceKind::Gpu | DeviceKind::Accelerator))
+    }
+
+    pub fn is_oclgrind(&self) -> bool {
+        vendors::identify(&self.stack).family == Family::Oclgrind
+    }
+}
+
+/// `PoCL 7.1 on AMD EPYC 7R13`
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let it = vendors::identify(&self.stack);
+        write!(f, "{} {} on {}", it.family.name(), it.driver, it.device_name)
+    }
+}
+
+#[derive(Default)]
+pub struct Discovery {
+    pub devices: Vec<Device>,
+    /// About the drivers that gave no device, or not all of them.
+    pub problems: Vec<String>,
+}
+
+pub fn discover(setup: &Setup) -> Result<Discovery> {
+    let mut found = Discovery::default();
+    let drivers: Vec<Driver> = if !setup.icds.is_empty() {
+        setup.icds.iter().map(|name| Driver::named(name)).try_collect()?
+    } else if let Some(installed) = os::installed_drivers() {
+        let (drivers, errors): (_, Vec<_>) =
+            installed.iter().map(|name| Driver::named(name)).partition_result();
+        found.problems.extend(errors.iter().map(|error| format!("{error:#}")));
+        drivers
+    } else {
+        vec![Driver::built_in()]
+    };
+    let drivers = drivers.iter().unique_by(|driver| driver.library()).collect_vec();
+    let listings: Vec<_> = thread::scope(|scope| {
+        let lists = drivers.iter().map(|driver| scope.spawn(|| list(driver, setup))).collect_vec();
+        lists.into_iter().map(|list| list.join().expect("listing does not panic")).try_collect()
+    })?;
+    for (driver, listing) in drivers.into_iter().zip(listings) {
+        found.problems.extend(problems(&listing).map(|problem| format!("{driver}: {problem}")));
+        found.devices.extend(listing.devices.into_iter().map(|it| device(driver, it, setup)));
+    }
+    Ok(found)
+}
+
+fn list(driver: &Driver, setup: &Setup) -> Result<Listing, Interrupted> {
+    let failed = |why: String| Ok(Listing { errors: vec![why], ..Listing::default() });
+    let mut worker = match Worker::start(driver, &setup.env, None) {
+        Ok(worker) => worker,
+        Err(error) => return failed(format!("cannot start a worker: {error}")),
+    };
+    let deadline = Deadline::of_setup(setup.timeout, LISTING);
+    let (ending, heard) = supervise::follow(&mut worker, &Request::List, deadline)?;
+    match (heard.listing, ending) {
+        (Some(listing), _) => Ok(listing),
+        (_, Ending::Died(status)) => {
+            failed(format!("it crashed ({}) while listing its devices", os::cause_of_death(status)))
+        }
+        _ => failed(format!("it hung for {:?} while listing its devices", deadline.limit)),
+    }
+}
+
+fn problems(listing: &Listing) -> impl Iterator<Item = String> {
+    let Listing { devices, empty, errors } = listing;
+    let unloaded = (devices.is_empty() && empty.is_empty() && errors.is_empty()).then(|| {
+        "the loader finds no platform in it; is its library missing, or for other hardware?".into()
+    });
+    let empty = empty.iter().map(|platform| match platform.as_str() {
+        "rusticl" => {
+            "rusticl shows no device until RUSTICL_ENABLE names a driver, such as llvmpipe".into()
+        }
+        name => format!("the platform {name} has no device"),
+    });
+    errors.iter().cloned().chain(empty).chain(unloaded)
+}
+
+fn device(driver: &Driver, listed: Listed, setup: &Setup) -> Device {
+    let Listed { place, stack, abilities, pci_address } = listed;
+    let Setup { env, label, sdk, driver_name, .. } = setup.clone();
+    let stack = system::complete(stack, pci_address.as_deref());
+    let stack = Stack { env, label, sdk, driver_name, ..stack };
+    Device { driver: driver.clone(), place, stack, abilities, pci_address }
+}

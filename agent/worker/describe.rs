@@ -1,0 +1,180 @@
+//! Asks the loaded drivers for their devices.
+
+use std::ffi::c_void;
+
+use cl3::{
+    device::{get_device_data, get_device_ids},
+    ext::*,
+    platform::{get_platform_data, get_platform_ids},
+};
+use itertools::Itertools;
+use strum::VariantArray;
+
+use super::api::{ClError, DeviceId, text};
+use crate::{
+    agent::protocol::{Abilities, Listed, Listing, Place},
+    model::{DeviceKind, Limit, Stack, plan::ClVersion},
+};
+
+pub fn list() -> Listing {
+    let mut listing = Listing::default();
+    let platforms = platforms().unwrap_or_else(|error| {
+        listing.errors.push(error.to_string());
+        Vec::new()
+    });
+    for (platform_index, &platform) in platforms.iter().enumerate() {
+        let name = get_platform_data(platform, CL_PLATFORM_NAME).map(|name| text(&name));
+        let name = name.unwrap_or_else(|_| "a platform without a name".into());
+        match devices(platform) {
+            Ok(devices) if devices.is_empty() => listing.empty.push(name),
+            Ok(devices) => {
+                for (index, device) in devices.into_iter().enumerate() {
+                    let place = Place { platform: platform_index, device: index };
+                    match describe(place, platform, Asked(device)) {
+                        Ok(listed) => listing.devices.push(listed),
+                        Err(error) => listing.errors.push(format!("{name}: {error}")),
+                    }
+                }
+            }
+            Err(error) => listing.errors.push(format!("{name}: {error}")),
+        }
+    }
+    listing
+}
+
+/// The platform and the device at that place, if they are still there.
+pub fn find(place: Place) -> Result<Option<(*mut c_void, DeviceId)>, ClError> {
+    let Some(&platform) = platforms()?.get(place.platform) else { return Ok(None) };
+    Ok(devices(platform)?.get(place.device).map(|device| (platform, *device)))
+}
+
+fn platforms() -> Result<Vec<*mut c_void>, ClError> {
+    match get_platform_ids() {
+        Err(CL_PLATFORM_NOT_FOUND_KHR) => Ok(Vec::new()),
+        found => found.map_err(ClError::of("clGetPlatformIDs")),
+    }
+}
+
+fn devices(platform: *mut c_void) -> Result<Vec<DeviceId>, ClError> {
+    get_device_ids(platform, CL_DEVICE_TYPE_ALL).map_err(ClError::of("clGetDeviceIDs"))
+}
+
+/// A device under questioning. What an older driver does not know is `None` or empty.
+struct Asked(DeviceId);
+
+impl Asked {
+    fn text(&self, name: cl_device_info) -> Result<String, ClError> {
+        let bytes = get_device_data(self.0, name).map_err(ClError::of("clGetDeviceInfo"))?;
+        Ok(text(&bytes))
+    }
+
+    fn bytes(&self, name: cl_device_info) -> Vec<u8> {
+        get_device_data(self.0, name).unwrap_or_default()
+    }
+
+    fn number(&self, name: cl_device_info) -> Option<u64> {
+        let bytes = self.bytes(name);
+        let narrow = bytes.as_slice().try_into().map(|bytes| u32::from_ne_bytes(bytes).into());
+        narrow.or(bytes.as_slice().try_into().map(u64::from_ne_bytes)).ok()
+    }
+
+    /// An array of `cl_name_version`.
+    fn named_versions(&self, name: cl_device_info) -> Vec<(String, ClVersion)> {
+        let entry = |entry: &[u8; 68]| {
+            let version = u32::from_ne_bytes([entry[0], entry[1], entry[2], entry[3]]);
+            let name = entry[4..].split(|byte| *byte == 0).next().unwrap_or_default();
+            (text(name), ClVersion((version >> 22) as u8, (version >> 12 & 0x3ff) as u8))
+        };
+        self.bytes(name).as_chunks().0.iter().map(entry).collect()
+    }
+
+    fn kind(&self) -> DeviceKind {
+        match self.number(CL_DEVICE_TYPE).map(|bits| bits & !CL_DEVICE_TYPE_DEFAULT) {
+            Some(CL_DEVICE_TYPE_CPU) => DeviceKind::Cpu,
+            Some(CL_DEVICE_TYPE_GPU) => DeviceKind::Gpu,
+            Some(CL_DEVICE_TYPE_ACCELERATOR) => DeviceKind::Accelerator,
+            _ => DeviceKind::Other,
+        }
+    }
+
+    fn pci_address(&self, extensions: &[String]) -> Option<String> {
+        let has = |name: &str| extensions.iter().any(|own| own == name);
+        let [domain, bus, device, function] = if has("cl_khr_pci_bus_info") {
+            let bytes = self.bytes(CL_DEVICE_PCI_BUS_INFO_KHR);
+            bytes.as_chunks().0.iter().map(|word| u32::from_ne_bytes(*word)).collect_array()?
+        } else if has("cl_amd_device_attribute_query") {
+            // A `cl_device_topology_amd` of the PCIe kind ends in bus, device and function.
+            let bytes: [u8; 24] = self.bytes(CL_DEVICE_TOPOLOGY_AMD).try_into().ok()?;
+            (bytes[0] == 1).then(|| [0, bytes[21], bytes[22], bytes[23]].map(u32::from))?
+        } else if has("cl_nv_device_attribute_query") {
+            let slot = self.number(CL_DEVICE_PCI_SLOT_ID_NV)? as u32;
+            [0, self.number(CL_DEVICE_PCI_BUS_ID_NV)? as u32, slot >> 3, slot & 7]
+        } else {
+            return None;
+        };
+        Some(format!("{domain:04x}:{bus:02x}:{device:02x}.{function:x}"))
+    }
+}
+
+fn describe(place: Place, platform: *mut c_void, device: Asked) -> Result<Listed, ClError> {
+    let of_platform = |name| {
+        let bytes = get_platform_data(platform, name).map_err(ClError::of("clGetPlatformInfo"));
+        bytes.map(|bytes| text(&bytes))
+    };
+    let listed = [device.text(CL_DEVICE_EXTENSIONS)?, of_platform(CL_PLATFORM_EXTENSIONS)?];
+    let features = device.named_versions(CL_DEVICE_OPENCL_C_FEATURES).into_iter().map(|it| it.0);
+    let extensions = listed.iter().flat_map(|list| list.split_whitespace().map(String::from));
+    let extensions = extensions.chain(features).sorted().dedup().collect_vec();
+    let limits = Limit::VARIANTS
+        .iter()
+        .filter_map(|limit| Some((limit.to_string(), device.number(query_of(*limit))?)));
+    let sizes = device.bytes(CL_DEVICE_MAX_WORK_ITEM_SIZES);
+    let languages = device.named_versions(CL_DEVICE_OPENCL_C_ALL_VERSIONS);
+    Ok(Listed {
+        place,
+        pci_address: device.pci_address(&extensions),
+        abilities: Abilities {
+            linker: device.number(CL_DEVICE_LINKER_AVAILABLE).is_some_and(|flag| flag != 0),
+            spirv: device.text(CL_DEVICE_IL_VERSION).is_ok_and(|list| list.contains("SPIR-V")),
+            little_endian: device.number(CL_DEVICE_ENDIAN_LITTLE) != Some(0),
+            languages: languages.into_iter().map(|it| it.1).collect(),
+            work_item_sizes: sizes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|it| usize::from_ne_bytes(*it))
+                .collect(),
+        },
+        stack: Stack {
+            platform_name: of_platform(CL_PLATFORM_NAME)?,
+            platform_version: of_platform(CL_PLATFORM_VERSION)?,
+            platform_vendor: of_platform(CL_PLATFORM_VENDOR).ok(),
+            device_name: device.text(CL_DEVICE_NAME)?,
+            device_version: device.text(CL_DEVICE_VERSION)?,
+            driver_version: device.text(CL_DRIVER_VERSION)?,
+            device_vendor: device.text(CL_DEVICE_VENDOR).ok(),
+            device_kind: Some(device.kind()),
+            opencl_c_version: device.text(CL_DEVICE_OPENCL_C_VERSION).ok(),
+            limits: limits.collect(),
+            extensions,
+            ..Stack::default()
+        },
+    })
+}
+
+fn query_of(limit: Limit) -> cl_device_info {
+    match limit {
+        Limit::AddressBits => CL_DEVICE_ADDRESS_BITS,
+        Limit::GlobalMemSize => CL_DEVICE_GLOBAL_MEM_SIZE,
+        Limit::ImageSupport => CL_DEVICE_IMAGE_SUPPORT,
+        Limit::LocalMemSize => CL_DEVICE_LOCAL_MEM_SIZE,
+        Limit::MaxComputeUnits => CL_DEVICE_MAX_COMPUTE_UNITS,
+        Limit::MaxConstantArgs => CL_DEVICE_MAX_CONSTANT_ARGS,
+        Limit::MaxConstantBufferSize => CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
+        Limit::MaxMemAllocSize => CL_DEVICE_MAX_MEM_ALLOC_SIZE,
+        Limit::MaxParameterSize => CL_DEVICE_MAX_PARAMETER_SIZE,
+        Limit::MaxWorkGroupSize => CL_DEVICE_MAX_WORK_GROUP_SIZE,
+        Limit::MemBaseAddrAlign => CL_DEVICE_MEM_BASE_ADDR_ALIGN,
+        Limit::PrintfBufferSize => CL_DEVICE_PRINTF_BUFFER_SIZE,
+    }
+}

@@ -1,0 +1,90 @@
+//! The child process that loads a driver. All OpenCL calls are in this module.
+
+#[macro_use]
+mod api;
+mod describe;
+mod execute;
+mod launch;
+mod memory;
+mod program;
+mod stop;
+
+use std::{
+    env,
+    fs::File,
+    io::{self, Write},
+    panic,
+    sync::{Arc, mpsc},
+    thread,
+};
+
+use anyhow::{Context, Result};
+
+use super::{
+    protocol::{EVENTS_VARIABLE, Event, Mark, NONCE_VARIABLE, Request},
+    system::os,
+};
+
+/// The worker's ways to the agent.
+struct Channel {
+    events: File,
+    nonce: String,
+}
+
+impl Channel {
+    /// A write fails only when the agent is gone.
+    fn send(&self, event: &Event) {
+        let mut line = serde_json::to_vec(event).expect("an event has only text keys");
+        line.push(b'\n');
+        if (&self.events).write_all(&line).is_err() {
+            os::end_own_tree();
+        }
+    }
+
+    fn mark(&self, mark: Mark) {
+        // SAFETY: a null stream asks the C library to flush all of them.
+        unsafe { libc::fflush(std::ptr::null_mut()) };
+        let line = mark.line(&self.nonce);
+        let mut written = io::stdout().write_all(line.as_bytes());
+        if mark == Mark::End {
+            written = written.and(io::stderr().write_all(line.as_bytes()));
+        }
+        if written.is_err() {
+            os::end_own_tree();
+        }
+    }
+}
+
+/// Answers requests until the agent closes stdin.
+pub fn serve() -> Result<()> {
+    let variable = |name| env::var(name).context("only `clmatrix` itself starts a worker");
+    let events = os::adopt_pipe(&variable(EVENTS_VARIABLE)?)?;
+    let channel = Arc::new(Channel { events, nonce: variable(NONCE_VARIABLE)? });
+    os::prepare_for_crashes(Mark::Crashed.line(&channel.nonce));
+    let on_panic = Arc::clone(&channel);
+    panic::set_hook(Box::new(move |panic| on_panic.send(&Event::Panicked(panic.to_string()))));
+
+    // Reading has a thread of its own, so that the agent's death also ends a worker that hangs.
+    let (sender, requests) = mpsc::channel();
+    thread::spawn(move || {
+        for line in io::stdin().lines().map_while(Result::ok) {
+            let request: Request = serde_json::from_str(&line).expect("the agent's own JSON");
+            if sender.send(request).is_err() {
+                break;
+            }
+        }
+        os::end_own_tree();
+    });
+
+    for request in requests {
+        match request {
+            Request::List => channel.send(&Event::Listed(describe::list())),
+            Request::Execute { place, plan, include_folder } => {
+                execute::attempt(&channel, place, &plan, include_folder.as_deref());
+            }
+        }
+        channel.mark(Mark::End);
+        channel.send(&Event::Released);
+    }
+    Ok(())
+}

@@ -1,0 +1,183 @@
+//! All results of one revision of a case on one stack, summed up.
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+
+use super::Times;
+use crate::model::{CaseId, Lockup, Revision, RunNo, Status};
+
+/// How many failures in a row, after passes on the same stack, are no longer a flake.
+const STEADY: u32 = 3;
+/// The chance below which failures in a row are not put down to a known flake.
+const UNLIKELY: f64 = 0.05;
+/// A flake is rare up to this share of failures.
+const RARE: f64 = 1.0 / 3.0;
+/// How many verdicts a cell remembers in order.
+const WINDOW: u32 = 62;
+
+/// One result, by its run. Ordered by time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Seen {
+    pub at: DateTime<Utc>,
+    pub run: RunNo,
+    pub status: Status,
+}
+
+/// What a cell takes from a result.
+#[derive(Clone, Copy, Debug)]
+pub struct Observation {
+    pub seen: Seen,
+    /// It passed after a failure in a fresh worker.
+    pub flake: bool,
+    pub lockup: Option<Lockup>,
+    pub build_ns: Option<i64>,
+    pub kernel_ns: Option<i64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell {
+    pub case: CaseId,
+    pub revision: Revision,
+    pub latest: Seen,
+    /// Of the latest result.
+    pub lockup: Option<Lockup>,
+    pub last_pass: Option<Seen>,
+    pub last_failure: Option<Seen>,
+    pub passes: u32,
+    pub failures: u32,
+    pub flakes: u32,
+    /// The latest verdicts, newest in the lowest bit, 1 for a failure. A flake is a failure and a pass.
+    pub recent: u64,
+    pub build: Times,
+    pub kernel: Times,
+    /// Of the last failure. The store fills it in.
+    pub message: Option<Box<str>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    /// Only skipped or blocked.
+    Unknown,
+    Good,
+    Bad,
+    /// Steady passes, then steady failures.
+    TurnedBad,
+    /// Steady failures, then steady passes.
+    TurnedGood,
+    Flaky,
+}
+
+impl Standing {
+    pub fn is_good(self) -> bool {
+        matches!(self, Self::Good | Self::TurnedGood)
+    }
+
+    pub fn is_bad(self) -> bool {
+        matches!(self, Self::Bad | Self::TurnedBad)
+    }
+}
+
+impl Cell {
+    pub fn new(case: CaseId, revision: Revision, first: Observation) -> Self {
+        let mut cell = Self {
+            case,
+            revision,
+            latest: first.seen,
+            lockup: None,
+            last_pass: None,
+            last_failure: None,
+            passes: 0,
+            failures: 0,
+            flakes: 0,
+            recent: 0,
+            build: Times::default(),
+            kernel: Times::default(),
+            message: None,
+        };
+        cell.add(first);
+        cell
+    }
+
+    /// Returns false if the result came late to a cell where order matters. The cell must then be
+    /// made again from all its results, oldest first.
+    pub fn add(&mut self, new: Observation) -> bool {
+        let Observation { seen, flake, .. } = new;
+        let in_order = seen >= self.latest;
+        if in_order {
+            (self.latest, self.lockup) = (seen, new.lockup);
+        }
+        if seen.status == Status::Pass {
+            self.passes += 1;
+            self.last_pass = self.last_pass.max(Some(seen));
+            self.build.add(new.build_ns);
+            self.kernel.add(new.kernel_ns);
+            if flake {
+                self.flakes += 1;
+                self.remember(true);
+            }
+            self.remember(false);
+        } else if seen.status.is_failure() {
+            self.failures += 1;
+            self.last_failure = self.last_failure.max(Some(seen));
+            self.remember(true);
+        }
+        in_order || !self.is_mixed()
+    }
+
+    fn remember(&mut self, failed: bool) {
+        self.recent = (self.recent << 1 | u64::from(failed)) & ((1 << WINDOW) - 1);
+    }
+
+    fn is_mixed(&self) -> bool {
+        self.passes > 0 && self.failures + self.flakes > 0
+    }
+
+    /// The result that stands for the cell: the latest verdict, if there is one.
+    pub fn shown(&self) -> Seen {
+        self.last_pass.max(self.last_failure).unwrap_or(self.latest)
+    }
+
+    /// The share of failures among the verdicts.
+    pub fn failure_rate(&self) -> f64 {
+        let failed = self.failures + self.flakes;
+        f64::from(failed) / f64::from((failed + self.passes).max(1))
+    }
+
+    pub fn standing(&self) -> Standing {
+        if !self.is_mixed() {
+            return match (self.passes, self.failures) {
+                (0, 0) => Standing::Unknown,
+                (0, _) => Standing::Bad,
+                _ => Standing::Good,
+            };
+        }
+        let failed = self.failures + self.flakes;
+        let (streak, alike, others, turned) = match self.recent & 1 {
+            1 => (self.recent.trailing_ones(), failed, self.passes, Standing::TurnedBad),
+            _ => (self.recent.trailing_zeros(), self.passes, failed, Standing::TurnedGood),
+        };
+        // A streak that fills the window is taken to go back to the first of its kind.
+        let streak = if streak >= WINDOW { alike } else { streak };
+        let earlier_rate = f64::from(alike - streak) / f64::from(alike - streak + others);
+        let was_steady = others >= 2 && earlier_rate <= RARE;
+        let by_chance = earlier_rate.powi(streak.cast_signed());
+        if was_steady && streak >= STEADY && by_chance <= UNLIKELY / 5.0 {
+            turned
+        } else if self.recent == 0 && streak >= WINDOW {
+            Standing::Good
+        } else {
+            Standing::Flaky
+        }
+    }
+
+    /// Whether it passes nearly always.
+    pub fn is_rare_flake(&self) -> bool {
+        self.standing() == Standing::Flaky && self.failure_rate() <= RARE
+    }
+
+    /// Whether these failures are too many in a row to be the flake that `earlier` shows.
+    pub fn outweighs(&self, earlier: &Self) -> bool {
+        self.failures >= 2 && earlier.failure_rate().powi(self.failures.cast_signed()) <= UNLIKELY
+    }
+}

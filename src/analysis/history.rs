@@ -1,0 +1,121 @@
+//! Everything that pages and commands show, short of logs. Its size follows stacks and cases, not runs.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+
+use itertools::Itertools;
+
+use super::{Column, Fault, Lineage, Mark, lineage::Key};
+use crate::model::{CaseId, CaseInfo, StackNo};
+
+/// What is known apart from results.
+#[derive(Default)]
+pub struct Catalog {
+    pub cases: BTreeMap<CaseId, CaseInfo>,
+    pub marks: HashMap<CaseId, Vec<Mark>>,
+    /// Oldest first.
+    pub rules: Vec<DeviceRule>,
+}
+
+/// What a user has said about the device of a stack.
+#[derive(Clone, Copy, Debug)]
+pub enum DeviceRule {
+    /// The first's device is the second's.
+    Merge(StackNo, StackNo),
+    /// The name that this stack's driver reports is a device of its own.
+    Split(StackNo),
+}
+
+#[derive(Clone, Default)]
+pub struct History {
+    /// The user's own first, then by family and device.
+    pub lineages: Vec<Arc<Lineage>>,
+    pub catalog: Arc<Catalog>,
+}
+
+impl History {
+    /// A lineage of `earlier` whose columns are the very same is not analysed again.
+    pub fn new(columns: &[Arc<Column>], catalog: Arc<Catalog>, earlier: &Self) -> Self {
+        let devices = devices(columns, &catalog.rules);
+        let mut grouped: BTreeMap<Key, Vec<Arc<Column>>> = BTreeMap::new();
+        for (column, device) in columns.iter().zip(devices) {
+            grouped.entry(Key::of(column, device)).or_default().push(Arc::clone(column));
+        }
+        let known: BTreeMap<_, _> = earlier.lineages.iter().map(|it| (&it.key, it)).collect();
+        let lineages = grouped.into_iter().map(|(key, columns)| {
+            let unchanged = known.get(&key).filter(|known| {
+                known
+                    .columns
+                    .iter()
+                    .map(Arc::as_ptr)
+                    .sorted()
+                    .eq(columns.iter().map(Arc::as_ptr).sorted())
+            });
+            unchanged.map_or_else(|| Arc::new(Lineage::new(key, columns)), |it| Arc::clone(it))
+        });
+        Self { lineages: lineages.collect(), catalog }
+    }
+
+    pub fn without_reference(&self) -> Self {
+        let own = self.lineages.iter().filter(|lineage| !lineage.key.reference);
+        Self { lineages: own.cloned().collect(), catalog: Arc::clone(&self.catalog) }
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = (&Lineage, &Arc<Column>)> {
+        self.lineages
+            .iter()
+            .flat_map(|lineage| lineage.columns.iter().map(move |it| (&**lineage, it)))
+    }
+
+    pub fn find(&self, stack: StackNo) -> Option<(&Lineage, &Arc<Column>)> {
+        self.columns().find(|(_, column)| column.no == stack)
+    }
+
+    pub fn faults(&self) -> impl Iterator<Item = (&Lineage, &Fault)> {
+        self.lineages
+            .iter()
+            .flat_map(|lineage| lineage.faults.iter().map(move |it| (&**lineage, it)))
+    }
+
+    pub fn title(&self, case: &CaseId) -> &str {
+        self.catalog.cases.get(case).map_or("", |info| &info.title)
+    }
+
+    pub fn has_tag(&self, case: &CaseId, tag: &str) -> bool {
+        self.catalog.cases.get(case).is_some_and(|info| info.has_tag(tag))
+    }
+
+    /// The latest that anyone has put on one of the fault's bad stacks.
+    pub fn mark(&self, fault: &Fault) -> Option<&Mark> {
+        let marks = self.catalog.marks.get(fault.case())?.iter();
+        marks.filter(|mark| fault.includes(mark.stack)).max_by_key(|mark| mark.updated)
+    }
+}
+
+/// Each column's device, once the user's rules are applied. A rule also holds for later stacks.
+fn devices(columns: &[Arc<Column>], rules: &[DeviceRule]) -> Vec<String> {
+    let mut devices = columns.iter().map(|column| column.identity.device_key.clone()).collect_vec();
+    let place = |no| columns.iter().position(|column| column.no == no);
+    for (number, rule) in rules.iter().enumerate() {
+        match *rule {
+            DeviceRule::Merge(from, into) => {
+                let Some((from, into)) = place(from).zip(place(into)) else { continue };
+                let (from, into) = (devices[from].clone(), devices[into].clone());
+                devices.iter_mut().filter(|it| **it == from).for_each(|it| it.clone_from(&into));
+            }
+            DeviceRule::Split(stack) => {
+                let Some(split) = place(stack).map(|index| &columns[index]) else { continue };
+                let name =
+                    |it: &Column| (it.identity.family, it.stack.device_name.trim().to_owned());
+                for (device, _) in
+                    devices.iter_mut().zip(columns).filter(|it| name(it.1) == name(split))
+                {
+                    *device = format!("{}#{number}", split.identity.device_key);
+                }
+            }
+        }
+    }
+    devices
+}

@@ -1,0 +1,81 @@
+//! A fault as `regressions --json`, the API and bundles write it.
+
+use serde::Serialize;
+
+use super::{Cause, Column, Fault, History, Lineage, Mark, Point};
+use crate::model::{CaseId, Revision, StackNo, Status};
+
+#[derive(Serialize)]
+pub struct Regression<'a> {
+    pub case: &'a CaseId,
+    pub device: &'a str,
+    pub status: Status,
+    pub last_good: Option<Release<'a>>,
+    pub first_bad: Release<'a>,
+    pub fixed_in: Option<Release<'a>>,
+    pub cause: Vec<Cause>,
+    pub fixed_by: Vec<Cause>,
+    pub revision: &'a Revision,
+    pub lineage: String,
+    pub message: &'a str,
+    pub last_bad: Release<'a>,
+    pub worse_in: Option<Release<'a>>,
+    pub stacks: Stacks,
+    pub outdated: bool,
+    pub ordered_by_time: bool,
+    pub reference: bool,
+    pub mark: Option<&'a Mark>,
+    pub outlook: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Release<'a> {
+    pub driver: &'a str,
+    pub sdk: Option<&'a str>,
+}
+
+impl<'a> Release<'a> {
+    pub fn of(column: &'a Column) -> Self {
+        Self { driver: column.stack.driver(), sdk: column.sdk() }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Stacks {
+    pub last_good: Option<StackNo>,
+    pub bad: Vec<StackNo>,
+    pub fixed_in: Option<StackNo>,
+}
+
+impl<'a> Regression<'a> {
+    pub fn new(history: &'a History, lineage: &'a Lineage, fault: &'a Fault) -> Self {
+        let release = |point: &'a Point| Release::of(&point.column);
+        let no = |point: &Point| point.column.no;
+        let mark = history.mark(fault);
+        Self {
+            case: fault.case(),
+            device: fault.last_bad().column.stack.device_name.trim(),
+            status: fault.status(),
+            last_good: fault.last_good.as_ref().map(release),
+            first_bad: release(fault.first_bad()),
+            fixed_in: fault.fixed_in.as_ref().map(release),
+            cause: fault.cause(),
+            fixed_by: fault.fixed_by(),
+            revision: fault.revision(),
+            lineage: lineage.name(),
+            message: fault.message(),
+            last_bad: release(fault.last_bad()),
+            worse_in: fault.worse_in().map(release),
+            stacks: Stacks {
+                last_good: fault.last_good.as_ref().map(no),
+                bad: fault.bad.iter().map(no).collect(),
+                fixed_in: fault.fixed_in.as_ref().map(no),
+            },
+            outdated: fault.outdated,
+            ordered_by_time: fault.ordered_by_time(),
+            reference: lineage.key.reference,
+            mark,
+            outlook: mark.map(|mark| mark.outlook(lineage, fault).to_string()),
+        }
+    }
+}

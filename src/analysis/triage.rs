@@ -1,0 +1,91 @@
+//! What people note on a fault, and what later runs make of a vendor's promise.
+
+use std::{cmp::Ordering, fmt};
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+
+use super::{
+    Column, Fault, Lineage,
+    vendors::{Version, numbers},
+};
+use crate::model::StackNo;
+
+/// It hangs on a stack where the fault was seen, since a fault's bounds move as versions arrive.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Mark {
+    #[serde(skip)]
+    pub stack: StackNo,
+    /// Left out by `run --fail-on`.
+    pub known: bool,
+    /// The vendor's number for it, or a URL.
+    pub ticket: Option<String>,
+    pub note: Option<String>,
+    /// A driver version or name, or `SDK 2.1`.
+    pub promised: Option<String>,
+    pub updated: DateTime<Utc>,
+}
+
+impl Mark {
+    pub fn blank(stack: StackNo, updated: DateTime<Utc>) -> Self {
+        Self { stack, known: false, ticket: None, note: None, promised: None, updated }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        *self == Self::blank(self.stack, self.updated)
+    }
+
+    pub fn outlook(&self, lineage: &Lineage, fault: &Fault) -> Outlook {
+        if let Some(fixed) = &fault.fixed_in {
+            return Outlook::SeenFixed(lineage.label(&fixed.column));
+        }
+        let Some(promised) = &self.promised else { return Outlook::Waiting };
+        match fault.bad.iter().rfind(|bad| has_reached(&bad.column, promised)) {
+            Some(bad) => Outlook::StillFailing(lineage.label(&bad.column)),
+            None => Outlook::Promised(promised.clone()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outlook {
+    Waiting,
+    Promised(String),
+    StillFailing(String),
+    SeenFixed(String),
+}
+
+impl fmt::Display for Outlook {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Waiting => write!(f, "not fixed yet"),
+            Self::Promised(version) => write!(f, "promised for {version}"),
+            Self::StillFailing(version) => write!(f, "promised, and still failing in {version}"),
+            Self::SeenFixed(version) => write!(f, "seen fixed in {version}"),
+        }
+    }
+}
+
+/// Whether the stack has the promised version or a later one. In doubt it has not.
+fn has_reached(column: &Column, promised: &str) -> bool {
+    let words = |text: &str| text.replace(|c: char| !c.is_alphabetic(), "").to_lowercase();
+    let said = words(promised);
+    let wanted = numbers(promised);
+    let at_least = |name: &str| !wanted.is_empty() && numbers(name) >= wanted;
+    if let Some(sdk) =
+        column.sdk().filter(|sdk| said == "sdk" || !said.is_empty() && said == words(sdk))
+    {
+        return at_least(sdk);
+    }
+    // A bare number is of the name's scheme only if it is near it: `10.4` for Catalyst 10.3.
+    let is_of = |name: &&String| match said.is_empty() {
+        true => numbers(name).first().zip(wanted.first()).is_some_and(|(a, b)| a.abs_diff(*b) <= 1),
+        false => said == words(name),
+    };
+    if let Some(name) = column.stack.driver_name.as_ref().filter(is_of) {
+        return at_least(name);
+    }
+    let driver = &column.identity.driver;
+    let version = Version::parse(column.identity.family, promised);
+    driver.to_string() == promised.trim() || driver.compare(&version).is_some_and(Ordering::is_ge)
+}

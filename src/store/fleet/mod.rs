@@ -1,1 +1,0 @@
-//! Tokens, sign-ins and the webhook's queue.

@@ -1,1 +1,0 @@
-//! The queries behind reports and exports.
