@@ -11,6 +11,8 @@ mod agent;
 mod analysis;
 mod cli;
 mod corpus;
+#[cfg(test)]
+mod fuzz;
 mod http;
 mod import;
 mod model;

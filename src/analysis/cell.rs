@@ -138,6 +138,11 @@ impl Cell {
         self.last_pass.max(self.last_failure).unwrap_or(self.latest)
     }
 
+    /// The word that the matrix has for it: a status, or `flaky`.
+    pub fn look(&self) -> &'static str {
+        if self.standing() == Standing::Flaky { "flaky" } else { self.shown().status.into() }
+    }
+
     /// The share of failures among the verdicts.
     pub fn failure_rate(&self) -> f64 {
         let failed = self.failures + self.flakes;

@@ -7,8 +7,8 @@ use std::{
 
 use itertools::Itertools;
 
-use super::{Column, Fault, Lineage, Mark, lineage::Key};
-use crate::model::{CaseId, CaseInfo, StackNo};
+use super::{Cell, Column, Fault, Lineage, Mark, lineage::Key};
+use crate::model::{CaseId, CaseInfo, Revision, StackNo};
 
 /// What is known apart from results.
 #[derive(Default)]
@@ -77,6 +77,20 @@ impl History {
         self.lineages
             .iter()
             .flat_map(|lineage| lineage.faults.iter().map(move |it| (&**lineage, it)))
+    }
+
+    /// Of each lineage, the newest version that has a verdict on this revision.
+    pub fn newest_verdicts<'a>(
+        &'a self,
+        case: &'a CaseId,
+        revision: &'a Revision,
+    ) -> impl Iterator<Item = (&'a Lineage, &'a Column, &'a Cell)> {
+        self.lineages.iter().filter_map(|lineage| {
+            lineage.columns.iter().rev().find_map(|column| {
+                let cell = column.cell_of(case, revision).filter(|it| it.shown().status.is_verdict())?;
+                Some((&**lineage, &**column, cell))
+            })
+        })
     }
 
     pub fn title(&self, case: &CaseId) -> &str {

@@ -10,6 +10,7 @@ pub mod group;
 mod history;
 mod lineage;
 pub mod logs;
+pub mod matrix;
 pub mod pick;
 mod regression;
 mod times;

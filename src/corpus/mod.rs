@@ -14,4 +14,4 @@ pub use error::{CaseError, CorpusError};
 pub use parse::{from_text, restore};
 pub use scaffold::scaffold;
 pub use select::Only;
-pub use walk::{builtin, load, load_file, merge, read_limited};
+pub use walk::{builtin, load, load_file, merge, or_builtin, read_limited};

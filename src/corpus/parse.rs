@@ -4,7 +4,7 @@ use super::{
     CaseError,
     beside::{Beside, Reader},
     error::Problem,
-    native,
+    native, piglit,
 };
 use crate::model::{Bytes, Case, CaseId, CaseInfo, CaseSource, Plan, Workaround};
 
@@ -18,14 +18,14 @@ pub struct Parsed {
 /// The endings of case files, in any letter case.
 pub const EXTENSIONS: [&str; 2] = ["cl", "program_test"];
 
-fn by_format(_file: &str, text: &[u8], beside: &mut Beside) -> Result<Parsed, Problem> {
+fn by_format(file: &str, text: &[u8], beside: &mut Beside) -> Result<Parsed, Problem> {
     if text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff") {
         return Err(Problem::new(
             1,
             "the file is UTF-16, which no OpenCL compiler reads; save it as UTF-8",
         ));
     }
-    native::parse(text, beside)
+    if piglit::claims(file, text) { piglit::parse(file, text, beside) } else { native::parse(text, beside) }
 }
 
 /// `shown` is the path that errors name.

@@ -5,6 +5,7 @@ use std::{
     fs,
     io::{self, ErrorKind},
     path::Path,
+    sync::LazyLock,
 };
 
 use include_dir::{Dir, include_dir};
@@ -16,7 +17,7 @@ use super::{
     beside::joined,
     parse::{EXTENSIONS, parse},
 };
-use crate::model::{Case, limits};
+use crate::model::{Case, CaseId, CaseSource, Revision, limits};
 
 static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
@@ -36,6 +37,13 @@ pub fn builtin() -> Result<Vec<Case>, CorpusError> {
         parse(id_of(file.path()), &format!("cases/{path}"), name, file.contents().to_vec(), &reader)
     });
     merge(all_or_errors(parsed)?)
+}
+
+/// A stored source; or else that of the built-in case, where a run document came without it.
+pub fn or_builtin(stored: Option<CaseSource>, case: &CaseId, revision: &Revision) -> Option<CaseSource> {
+    static SOURCES: LazyLock<Vec<CaseSource>> =
+        LazyLock::new(|| builtin().into_iter().flatten().map(|case| case.source).collect());
+    stored.or_else(|| SOURCES.iter().find(|it| it.case == *case && it.revision == *revision).cloned())
 }
 
 /// The cases of these folders and files, by id.
@@ -152,7 +160,7 @@ fn is_case(path: &Path) -> bool {
     })
 }
 
-fn id_of(relative: &Path) -> crate::model::CaseId {
+fn id_of(relative: &Path) -> CaseId {
     slashed(&relative.with_extension("")).into()
 }
 

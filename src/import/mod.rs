@@ -1,1 +1,109 @@
-//! Reads run documents and the results of other tools.
+//! Reads files into runs: our own documents, and other tools' results.
+//!
+//! A new format is a module with a `read` that returns a [`Foreign`], and a line in [`foreign`].
+
+mod clinfo;
+mod cts;
+mod foreign;
+mod piglit;
+pub mod reference;
+mod unpack;
+
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, anyhow, bail};
+pub use foreign::Told;
+use foreign::Foreign;
+use itertools::Itertools;
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::value::RawValue;
+pub use unpack::read_text;
+use walkdir::WalkDir;
+
+use crate::model::{Run, check_format, limits};
+
+/// The start of a run whose file has no date. Whoever stores it gives it the date of its first import.
+pub const UNDATED: chrono::DateTime<chrono::Utc> = chrono::DateTime::UNIX_EPOCH;
+
+/// What tells the formats apart.
+#[derive(Deserialize)]
+#[serde(expecting = "a JSON object")]
+struct Glance {
+    format: Option<u32>,
+    tests: Option<IgnoredAny>,
+    cmd: Option<IgnoredAny>,
+}
+
+/// One run document. The error says what is wrong with it.
+pub fn document(json: &[u8]) -> Result<Run> {
+    if json.len() > limits::RUN_DOCUMENT {
+        bail!("a run document may be at most {}", limits::describe(limits::RUN_DOCUMENT));
+    }
+    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
+    serde_json::from_slice(json).map_err(|error| {
+        // A newer format may have any shape, so its number comes before the complaint about that.
+        let format = serde_json::from_slice(json).ok().and_then(|glance: Glance| glance.format);
+        anyhow!(format.and_then(|it| check_format(it).err()).unwrap_or_else(|| format!("not a run document: {error}")))
+    })
+}
+
+fn foreign(json: &str) -> Result<Option<Foreign>> {
+    Ok(match serde_json::from_str(json)? {
+        Glance { format: None, tests: Some(_), .. } => Some(piglit::read(json).context("not piglit's results")?),
+        Glance { format: None, cmd: Some(_), .. } => Some(cts::read(json).context("not OpenCL-CTS results")?),
+        _ => None,
+    })
+}
+
+/// Hands over each run of these files and folders, without holding more than one in memory.
+pub fn read(paths: &[PathBuf], told: &Told, mut take: impl FnMut(Run) -> Result<()>) -> Result<()> {
+    for path in paths {
+        let context = || format!("cannot import {}", path.display());
+        for file in files(path).with_context(context)? {
+            let read = File::open(&file).map_err(Into::into).and_then(|it| read_stream(it, told, &mut take));
+            read.with_context(|| format!("cannot import {}", file.display()))?;
+        }
+    }
+    Ok(())
+}
+
+fn files(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let entries: Vec<_> = WalkDir::new(path).sort_by_file_name().into_iter().try_collect()?;
+    let is_json = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        entry.path().is_file() && name.contains(".json") && !name.starts_with('.')
+    };
+    let found = entries.into_iter().filter(is_json).map(walkdir::DirEntry::into_path).collect_vec();
+    if found.is_empty() {
+        bail!("the folder has no .json or .jsonl file");
+    }
+    Ok(found)
+}
+
+fn read_stream(stream: impl Read + 'static, told: &Told, take: &mut impl FnMut(Run) -> Result<()>) -> Result<()> {
+    let mut count = 0;
+    for value in unpack::json_values(stream)? {
+        let value = value?;
+        let members: Vec<&RawValue> =
+            if value.get().starts_with('[') { serde_json::from_str(value.get())? } else { vec![&value] };
+        for json in members.into_iter().map(RawValue::get) {
+            count += 1;
+            let run = document(json.as_bytes()).or_else(|error| foreign(json)?.ok_or(error)?.into_run(json, told));
+            take(if count > 1 { run.with_context(|| format!("document {count}")) } else { run }?)?;
+        }
+    }
+    if count == 0 {
+        bail!("it holds no run");
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;

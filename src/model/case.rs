@@ -80,3 +80,11 @@ pub struct Workaround {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub env: BTreeMap<String, String>,
 }
+
+impl Workaround {
+    /// `POCL_WORK_GROUP_METHOD=cbs -cl-opt-disable`
+    pub fn change(&self) -> String {
+        let variables = self.env.iter().map(|(name, value)| format!("{name}={value} "));
+        format!("{}{}", variables.collect::<String>(), self.options).trim().to_owned()
+    }
+}

@@ -19,8 +19,8 @@ pub const LINE: usize = 4 * KIB;
 pub const EXPECTED_OUTPUT: usize = 4 * MIB;
 /// One run document, uploaded or in a file, after decompression.
 pub const RUN_DOCUMENT: usize = 64 * MIB;
-/// A results file of another tool, after decompression.
-pub const FOREIGN_RESULTS: usize = 512 * MIB;
+/// One JSON value of an imported file, after decompression: another tool's results, or a list of runs.
+pub const IMPORTED_DOCUMENT: usize = 128 * MIB;
 
 /// A size as error messages name it.
 pub fn describe(bytes: usize) -> String {

@@ -19,6 +19,6 @@ pub use run::{Attempt, CaseResult, Lockup, Run, check_format};
 pub use stack::{DeviceKind, Limit, Stack};
 
 /// Keeps a default out of serialised forms, so that a new field changes no old document or revision.
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

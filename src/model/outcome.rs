@@ -3,7 +3,7 @@
 use std::fmt;
 
 use itertools::{EitherOrBoth, Itertools};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 #[derive(
@@ -16,7 +16,6 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray};
     Ord,
     Hash,
     Serialize,
-    Deserialize,
     Display,
     EnumString,
     IntoStaticStr,
@@ -58,7 +57,6 @@ impl Status {
     Ord,
     Hash,
     Serialize,
-    Deserialize,
     Display,
     EnumString,
     IntoStaticStr,
@@ -77,6 +75,24 @@ pub enum Phase {
     Check,
     Release,
 }
+
+/// Reads a word in any letter case, as other harnesses write it.
+macro_rules! deserialize_word {
+    ($kind:ident, $name:literal) => {
+        impl<'de> Deserialize<'de> for $kind {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let word = String::deserialize(deserializer)?;
+                word.trim().parse().map_err(|_| {
+                    let (word, known) = (super::limits::name(&word), Self::VARIANTS.iter().join(", "));
+                    de::Error::custom(format!("unknown {} `{word}`, expected one of {known}", $name))
+                })
+            }
+        }
+    };
+}
+
+deserialize_word!(Status, "status");
+deserialize_word!(Phase, "phase");
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {

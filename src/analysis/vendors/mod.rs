@@ -4,8 +4,6 @@
 
 mod families;
 mod family;
-#[cfg(test)]
-pub mod fuzz;
 mod names;
 mod sdk;
 #[cfg(test)]

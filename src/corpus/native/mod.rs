@@ -20,6 +20,7 @@ use super::{
     source,
 };
 use crate::model::{CaseInfo, Plan, Workaround, plan::Requires};
+pub(super) use build::gather_includes;
 use header::Header;
 
 pub const OPEN: &str = "/*+++";
@@ -55,7 +56,7 @@ pub fn parse(file: &[u8], beside: &mut Beside) -> Result<Parsed, Problem> {
         toml::from_str(&parts.header).map_err(|error| located(toml_mistake(&error)))?;
     let mut texts = text::Texts::new(beside);
     let mut plan = plan(&header, &parts, &mut texts).map_err(located)?;
-    build::gather_includes(&mut plan, header.build.exact, beside)?;
+    gather_includes(&mut plan, header.build.exact, beside)?;
     let workarounds =
         header.workaround.iter().map(workaround).collect::<Result<_, _>>().map_err(located)?;
     let Header { title, about, spec, tags, refs, .. } = header;

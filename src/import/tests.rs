@@ -1,0 +1,138 @@
+//! The samples here are invented, in the shapes that the tools write.
+
+use std::io::Cursor;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::{fuzz, model::Status};
+
+const CLINFO: &str = "Number of platforms   2
+  Platform Name       First
+  Platform Version    OpenCL 1.2 one
+  Platform Name       Second
+  Platform Version    OpenCL 3.0 two
+
+  Platform Name       First
+Number of devices     1
+  Device Name         Slow
+  Device Version      OpenCL 1.2
+  Driver Version      1.0
+  Platform Name       Second
+  Device Name         Fast
+  Device Vendor ID    0x1
+  Driver Version      2.0
+  Device Type         GPU
+NULL platform behavior
+    Device Name       Slow
+";
+const PIGLIT: &str = r##"{"info": {"system": {"uname": "Linux bench 6.1.0 #1",
+  "clinfo": "  Platform Name   P\n  Device Name   D\n  Driver Version   1.0"}},
+ "time_elapsed": {"start": 1700000000.5, "end": 1700000009},
+ "tests": {
+  "program@a": {"result": "pass", "returncode": -11, "subtests": {"one": "pass", "__type__": "Subtests"}},
+  "program@b": {"result": "fail", "returncode": 1, "subtests": {"two": "fail"}, "out": "#   Platform: P\n#   Device: D\n"},
+  "program@c": {"result": "timeout", "returncode": -9, "time": {"start": 1, "end": 3}},
+  "program@d": {"result": "incomplete"}}}"##;
+const CTS: &str = r#"{"cmd": "./test_basic", "args": "", "results": {"if": "pass", "loop": "FAIL"}}"#;
+const RUN: &str = r#"{"format": 1, "id": "a", "machine": "m", "started": "2026-03-02T10:00:00Z", "new": 1,
+ "stack": {"platform_name": "P", "platform_version": "", "device_name": "D", "device_version": "",
+           "driver_version": "1", "os": "Linux"},
+ "results": [{"case": "a/b", "revision": "1", "status": "fail", "phase": "check", "seconds": 0.07}]}"#;
+
+fn runs(text: impl Into<Vec<u8>>, told: &Told) -> Result<Vec<Run>, String> {
+    let mut runs = Vec::new();
+    let mut take = |run| {
+        runs.push(run);
+        Ok(())
+    };
+    read_stream(Cursor::new(text.into()), told, &mut take).map_err(|error| format!("{error:#}"))?;
+    Ok(runs)
+}
+
+fn verdicts(run: &Run) -> Vec<(&str, Status)> {
+    run.results.iter().map(|it| (it.case.as_str(), it.outcome.status)).collect()
+}
+
+#[test]
+fn clinfo_gives_each_device_its_own_platform() {
+    let stacks = clinfo::stacks(&CLINFO.replace('\n', "\r\n"));
+    let named = stacks.iter().map(|it| [&it.platform_version, &it.device_name, &it.driver_version]);
+    assert_eq!(named.collect_vec(), [["OpenCL 1.2 one", "Slow", "1.0"], ["OpenCL 3.0 two", "Fast", "2.0"]]);
+}
+
+#[test]
+fn piglit_has_one_verdict_a_test_and_keeps_the_crash_that_it_hides() {
+    let run = runs(PIGLIT, &Told::default()).unwrap().remove(0);
+    let statuses = [Status::Crash, Status::Fail, Status::Hang, Status::Blocked];
+    assert_eq!(verdicts(&run).iter().map(|it| it.1).collect_vec(), statuses);
+    assert_eq!(run.results[1].case.as_str(), "piglit/program/b");
+    assert_eq!((run.machine.as_str(), run.stack.driver(), run.started.timestamp()), ("bench", "1.0", 1_700_000_000));
+}
+
+#[test]
+fn piglit_results_merged_over_devices_blame_none() {
+    let merged = PIGLIT.replace(r"Device: D\n", r"Device: D\n#   Platform: Q\n#   Device: E\n");
+    assert!(runs(merged, &Told::default()).unwrap_err().contains("several devices"));
+}
+
+#[test]
+fn cts_needs_to_be_told_its_device() {
+    assert!(runs(CTS, &Told::default()).unwrap_err().contains("--clinfo"));
+    let told = Told { clinfo: Some(CLINFO.into()), ..Told::default() };
+    assert!(runs(CTS, &told).unwrap_err().contains("--device: Slow (First 1.0), Fast (Second 2.0)"));
+    let run = runs(CTS, &Told { device: Some("fast".into()), ..told }).unwrap().remove(0);
+    assert_eq!(verdicts(&run), [("cts/basic/if", Status::Pass), ("cts/basic/loop", Status::Fail)]);
+    assert_eq!(run.stack.driver(), "2.0");
+}
+
+#[test]
+fn a_run_without_one_pass_is_a_broken_set_up() {
+    let results = (0..20).map(|number| format!(r#""t{number}": "fail""#)).join(",");
+    let told = Told { clinfo: Some(CLINFO.into()), device: Some("slow".into()), ..Told::default() };
+    let run = runs(format!(r#"{{"cmd": "x", "results": {{{results}}}}}"#), &told).unwrap().remove(0);
+    assert!(verdicts(&run).iter().all(|it| it.1 == Status::Blocked));
+}
+
+#[test]
+fn the_way_a_file_is_saved_changes_no_run() {
+    for sample in [RUN, PIGLIT] {
+        let clean = runs(sample, &Told::default()).unwrap();
+        let wide = format!("\u{feff}{sample}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
+        let crlf = format!("\u{feff}\r\n{}\r\n\r\n", sample.replace('\n', "\r\n")).into_bytes();
+        let packed = zstd::encode_all(sample.as_bytes(), 0).unwrap();
+        for saved in [wide, crlf, packed, format!("[{sample}]").into_bytes()] {
+            assert_eq!(runs(saved, &Told::default()).unwrap(), clean);
+        }
+    }
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_cause() {
+    for (text, cause) in [
+        (RUN[..100].to_owned(), "it is cut off"),
+        ("case,status".into(), "it is not JSON"),
+        (" \n".into(), "it holds no run"),
+        (format!("{RUN}{}", RUN.replace("machine", "host")), "document 2: not a run document: missing field `machine`"),
+        (RUN.replace("\"fail\"", "\"broken\""), "unknown status `broken`"),
+        (r#"{"format": 2, "shape": "new"}"#.into(), "upgrade clmatrix"),
+    ] {
+        let error = runs(text, &Told::default()).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(fuzz::config())]
+
+    #[test]
+    fn no_damage_to_a_results_file_panics(
+        text in prop_oneof![fuzz::damaged(RUN), fuzz::damaged(PIGLIT), fuzz::damaged(CTS)],
+        clinfo in fuzz::damaged(CLINFO),
+    ) {
+        let told = Told { clinfo: Some(String::from_utf8_lossy(&clinfo).into()), device: Some("fast".into()), ..Told::default() };
+        for run in runs(text, &told).unwrap_or_default() {
+            prop_assert_eq!(document(&serde_json::to_vec(&run).unwrap()).unwrap(), run);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The matrix and its regressions as a document to mail or publish.
+
+use std::io::Write;
+
+use anyhow::Result;
+use askama::Template;
+
+use crate::{
+    analysis::{
+        group::{self, Group},
+        matrix::{Matrix, Row},
+    },
+    report::markdown as md,
+};
+
+#[derive(Template)]
+#[template(path = "report/summary.md", escape = "none")]
+struct Markdown<'a> {
+    matrix: &'a Matrix<'a>,
+    regressions: Vec<Group<'a>>,
+    /// Those with a failure.
+    rows: Vec<&'a Row<'a>>,
+}
+
+#[derive(Template)]
+#[template(path = "report/summary.html")]
+struct Html<'a> {
+    matrix: &'a Matrix<'a>,
+    regressions: Vec<Group<'a>>,
+}
+
+fn regressions<'a>(matrix: &Matrix<'a>) -> Vec<Group<'a>> {
+    group::group(matrix.faults().filter(|(_, fault)| fault.is_regression()))
+}
+
+pub fn markdown(matrix: &Matrix, mut out: impl Write) -> Result<()> {
+    let rows = matrix.rows.iter().filter(|row| row.spots.iter().flatten().any(|it| it.cell.failures > 0));
+    Ok(Markdown { matrix, regressions: regressions(matrix), rows: rows.collect() }.write_into(&mut out)?)
+}
+
+pub fn html(matrix: &Matrix, mut out: impl Write) -> Result<()> {
+    Ok(Html { matrix, regressions: regressions(matrix) }.write_into(&mut out)?)
+}

@@ -1,0 +1,111 @@
+//! `report.md`, laid out to answer a vendor's form. The layouts are in `templates/report/forms/`.
+
+use askama::Template;
+use itertools::Itertools;
+use serde::Deserialize;
+use strum::{Display, EnumString, VariantArray};
+
+use super::{Dossier, markdown as md};
+use crate::{
+    analysis::{Point, group, vendors::Vendor},
+    model::{Case, Mismatch, Stack},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Display, EnumString, VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Form {
+    Intel,
+    Amd,
+    Nvidia,
+    Mesa,
+    Pocl,
+    Plain,
+}
+
+impl Form {
+    pub fn of(vendor: Vendor) -> Self {
+        vendor.to_string().parse().unwrap_or(Self::Plain)
+    }
+}
+
+/// Each field is Markdown.
+#[derive(Template)]
+#[template(path = "report/forms/report.md", escape = "none")]
+struct Answers<'a> {
+    form: Form,
+    dossier: &'a Dossier<'a>,
+    stack: &'a Stack,
+    case: Option<Case>,
+    heading: String,
+    last_good: String,
+    first_bad: String,
+    fixed_in: String,
+    rate: String,
+}
+
+/// In the form of the driver's vendor, unless another is asked for.
+pub fn write_up(dossier: &Dossier, form: Option<Form>) -> askama::Result<String> {
+    let Dossier { cell, column, fault, .. } = *dossier;
+    let version = |point: &Point| {
+        let sdk = point.column.own_sdk().map(|sdk| format!(" with {}", md::text(sdk)));
+        format!("{}{}", md::code(point.column.stack.driver()), sdk.unwrap_or_default())
+    };
+    let attempts = &dossier.bad.result().attempts;
+    let failed = 1 + attempts.iter().filter(|it| it.outcome.status.is_failure()).count();
+    let answers = Answers {
+        form: form.unwrap_or(Form::of(column.identity.family.vendor())),
+        dossier,
+        stack: &dossier.bad.0.stack,
+        case: dossier.case(),
+        heading: md::text(&format!("{}: {} on {}", cell.case, dossier.bad.outcome().status, column.driver())),
+        last_good: fault.and_then(|it| it.last_good.as_ref()).map_or("none is known".into(), version),
+        first_bad: fault.map_or(md::code(column.stack.driver()), |it| version(it.first_bad())),
+        fixed_in: fault.and_then(|it| it.fixed_in.as_ref()).map_or("no fix has been seen".into(), version),
+        rate: format!(
+            "{} of {} runs on this stack; in the last of them, {failed} of {} attempts",
+            cell.failures,
+            cell.failures + cell.passes,
+            attempts.len() + 1
+        ),
+    };
+    answers.render().map(|text| text.trim_end().to_owned() + "\n")
+}
+
+impl Answers<'_> {
+    fn known(&self, fact: &Option<String>) -> String {
+        fact.as_deref().map_or("not recorded".into(), md::text)
+    }
+
+    fn story(&self) -> String {
+        let story = self.dossier.fault.map(|fault| group::story(self.dossier.lineage, fault));
+        md::text(story.as_deref().unwrap_or("it fails only now and then"))
+    }
+
+    fn options(&self) -> String {
+        let passes = self.case.iter().flat_map(|case| case.plan.build.passes());
+        passes.map(|options| if options.is_empty() { "none".into() } else { md::code(&options) }).join(", then ")
+    }
+
+    fn environment(&self) -> String {
+        let all = self.stack.env.iter().chain(self.case.iter().flat_map(|case| &case.plan.env));
+        Some(all.map(|(name, value)| md::code(&format!("{name}={value}"))).join(", ")).filter(|it| !it.is_empty()).unwrap_or("none".into())
+    }
+
+    fn difference(&self) -> Option<String> {
+        Some(match self.dossier.bad.outcome().mismatch.as_ref()? {
+            Mismatch::Values { first, .. } => {
+                let rows = first.iter().map(|it| format!("| {} | {} | {} |", it.index, md::code(&it.expected), md::code(&it.actual)));
+                format!("| element | expected | actual |\n|---|---|---|\n{}", rows.format("\n"))
+            }
+            Mismatch::Stdout { expected, actual } => {
+                format!("Expected output:\n\n{}\n\nActual output:\n\n{}", md::block("", expected, 20), md::block("", actual, 20))
+            }
+        })
+    }
+
+    fn kernel(&self) -> Option<String> {
+        let build = &self.case.as_ref()?.plan.build;
+        Some(md::block("c", str::from_utf8(&build.source).ok().filter(|text| !text.contains('\0'))?, 80))
+    }
+}

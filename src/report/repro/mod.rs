@@ -1,0 +1,127 @@
+//! Prints a Plan as a C program that does what the worker does, and needs nothing of ours.
+//!
+//! This module writes the body of `test()`. The functions that it calls are in
+//! `templates/report/repro/`, and each is included only where it is called.
+
+mod build;
+mod needs;
+mod steps;
+
+use askama::Template;
+use itertools::Itertools;
+
+use super::c;
+use crate::model::{Case, Stack, plan::{Refusal, Via}};
+
+#[derive(Template)]
+#[template(path = "report/repro/main.c", escape = "none")]
+struct Program {
+    heading: String,
+    deadline: u64,
+    /// Literals.
+    platform: String,
+    device: String,
+    env: Vec<String>,
+    passes: String,
+    /// The sources, by their variables' names.
+    texts: Vec<(String, String)>,
+    memories: Vec<String>,
+    /// Statements of `main()` and of `test()`.
+    preparations: Vec<String>,
+    body: Vec<String>,
+    refusal: Option<Refused>,
+    uses: Uses,
+}
+
+struct Refused {
+    /// Joined with `&&` to the test for an expected error.
+    condition: String,
+    described: String,
+    optional: bool,
+}
+
+/// What the statements need of the supporting code.
+struct Uses {
+    /// The statements, without their literals.
+    code: String,
+    spirv: bool,
+    steps: bool,
+    data: bool,
+    requirements: bool,
+    fits_launches: bool,
+    /// The sizes of arrays.
+    contexts: usize,
+    programs: usize,
+    kernels: usize,
+    scalars: usize,
+}
+
+impl Uses {
+    fn calls(&self, function: &str) -> bool {
+        let call = format!("{function}(");
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        self.code.match_indices(&call).any(|(at, _)| !self.code[..at].ends_with(is_word))
+    }
+}
+
+/// It prefers the device of `stack`, and sets that stack's variables.
+pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
+    let plan = &case.plan;
+    let build::Statements { texts, headers, mut body } = build::statements(&plan.build);
+    let launches = !plan.steps.is_empty() && !plan.refusal.as_ref().is_some_and(Refusal::forbids_the_build);
+    let steps = if launches { steps::statements(plan) } else { steps::Statements::default() };
+    body.extend(steps.body);
+    let preparations = needs::statements(plan).into_iter().chain(headers).collect_vec();
+
+    let code = preparations.iter().chain(&body).join("\n");
+    let code = crate::analysis::vendors::pattern!(r#""(\\.|[^"\\])*""#).replace_all(&code, "").into_owned();
+    let passes = plan.build.passes();
+    let mut uses = Uses {
+        code,
+        spirv: plan.build.via == Via::Spirv,
+        steps: launches,
+        data: steps.scalars > 0,
+        requirements: false,
+        fits_launches: steps.kernels > 0 && plan.refusal.as_ref().is_none_or(|it| it.optional),
+        contexts: 2 * passes.len(),
+        programs: (texts.len() + 3) * passes.len(),
+        kernels: steps.kernels,
+        scalars: steps.scalars,
+    };
+    uses.requirements =
+        uses.fits_launches || ["require", "reload", "with_language", "image"].iter().any(|it| uses.calls(it));
+
+    let info = case.info();
+    let heading = [format!("{}: {}", case.id(), info.title), info.about.clone(), info.spec.clone()];
+    let env = stack.env.iter().chain(&plan.env).map(|(name, value)| c::string(format!("{name}={value}")));
+    let seconds = plan.timeout.unwrap_or(30.0) + plan.build.timeout.unwrap_or(0.0) * passes.len() as f64;
+    let program = Program {
+        heading: heading.iter().filter(|it| !it.is_empty()).map(|it| c::comment(it)).join("\n *\n"),
+        deadline: seconds.ceil() as u64,
+        platform: c::string(stack.platform_name.trim()),
+        device: c::string(stack.device_name.trim()),
+        env: env.collect(),
+        passes: passes.iter().map(c::string).join(", "),
+        texts,
+        memories: steps.memories,
+        preparations,
+        body,
+        refusal: plan.refusal.as_ref().map(refused),
+        uses,
+    };
+    program.render()
+}
+
+fn refused(refusal: &Refusal) -> Refused {
+    // By number, since the headers hide the names of newer errors.
+    let codes = refusal.errors.iter().filter_map(|name| {
+        Some(format!("error == {} /* {name} */", crate::model::cl_error::code(name)?))
+    });
+    let errors = Some(codes.collect_vec()).filter(|all| !all.is_empty()).map(|all| format!(" && ({})", all.join(" || ")));
+    let phase = refusal.phase.map(|phase| format!(" && !strcmp(phase, \"{phase}\")"));
+    Refused {
+        condition: errors.into_iter().chain(phase).collect(),
+        described: c::string(refusal.describe()),
+        optional: refusal.optional,
+    }
+}

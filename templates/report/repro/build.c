@@ -1,0 +1,108 @@
+/* ---- Making the program ---- */
+
+static void open_context(void) {
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
+    CREATE(context, clCreateContext, properties, 1, &device, NULL, NULL);
+    contexts[context_count++] = context;
+}
+
+static void show_log(void) {
+    size_t size = 0;
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    if (log[strspn(log, " \r\n")]) printf("build log:\n%s\n", log);
+    free(log);
+}
+{%- if uses.spirv %}
+
+static void load_spirv(const char *module, size_t size) {
+    CREATE(program, clCreateProgramWithIL, context, module, size);
+    programs[program_count++] = program;
+}
+{%- else %}
+
+static cl_program load_source(const char *text, size_t size) {
+    CREATE(program, clCreateProgramWithSource, context, 1, &text, &size);
+    return programs[program_count++] = program;
+}
+{%- endif %}
+{%- if uses.calls("build") || uses.calls("reload") %}
+
+static void build(const char *options) {
+    cl_int error = clBuildProgram(program, 1, &device, options, NULL, NULL);
+    show_log();
+    check(error, "clBuildProgram");
+}
+{%- endif %}
+{%- if uses.calls("compile") %}
+
+static cl_program compile(const char *options, cl_uint count, const cl_program *headers, const char **names) {
+    cl_int error = clCompileProgram(program, 1, &device, options, count, headers, names, NULL, NULL);
+    show_log();
+    check(error, "clCompileProgram");
+    return program;
+}
+
+static cl_program link_objects(const char *options, cl_uint count, const cl_program *objects) {
+    program = clLinkProgram(context, 1, &device, options, count, objects, NULL, NULL, &status);
+    if (program) programs[program_count++] = program, show_log();
+    check(status, "clLinkProgram");
+    return program;
+}
+{%- endif %}
+{%- if uses.calls("reload") %}
+
+/* Takes the program's binary, and loads and builds it in a new context. */
+static void reload(const char *options) {
+    size_t size;
+    CALL(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    require(size > 0, "a driver that gives binaries");
+    unsigned char *binary = malloc(size);
+    CALL(clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
+    open_context();
+    CREATE(program, clCreateProgramWithBinary, context, 1, &device, &size, (const unsigned char **)&binary, NULL);
+    programs[program_count++] = program;
+    build(options);
+    free(binary);
+}
+{%- endif %}
+{%- if uses.calls("joined") || uses.calls("with_language") %}
+
+static const char *joined(const char *options, const char *more) {
+    char *both = malloc(strlen(options) + strlen(more) + 2);
+    sprintf(both, "%s %s", options, more);
+    return both;
+}
+{%- endif %}
+{%- if uses.calls("with_language") %}
+
+/* Asks for the newest language that the device has, up to `newest`. */
+static const char *with_language(const char *options, int oldest, int newest) {
+    int chosen = newest;
+    char option[32];
+    if (version_of(CL_DEVICE_VERSION) < chosen) chosen = version_of(CL_DEVICE_VERSION);
+    if (version_of(CL_DEVICE_OPENCL_C_VERSION) < chosen) chosen = version_of(CL_DEVICE_OPENCL_C_VERSION);
+    require(chosen >= oldest, "a newer OpenCL C");
+    sprintf(option, "-cl-std=CL%d.%d", chosen / 10, chosen % 10);
+    return chosen > 10 && !strstr(options, "-cl-std") ? joined(options, option) : options;
+}
+{%- endif %}
+{%- if uses.calls("write_header") %}
+
+static void write_header(const char *name, const char *text, size_t size) {
+    char *path = strdup(name);
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') *slash = 0, mkdir(path, 0777);
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(text, 1, size, file) != size || fclose(file)) perror(path), end(2);
+    free(path);
+}
+{%- endif %}
+{%- if !uses.steps %}
+
+static void release_all(void) {
+    for (size_t i = 0; i < program_count; i++) clReleaseProgram(programs[i]);
+    for (size_t i = 0; i < context_count; i++) clReleaseContext(contexts[i]);
+}
+{%- endif %}
+

@@ -1,0 +1,87 @@
+/*
+{{ heading }}
+ *
+ * Build:  cc repro.c -lOpenCL -lm -o repro
+ * Run:    ./repro [part of a platform's or a device's name]
+ *
+ * Exit status: 0 the driver is correct; 1 it is not; 124 it hung; 77 the device lacks what the test
+ * needs; 2 the test could not start. The test itself is the function test(), near the end.
+ */
+
+#define _XOPEN_SOURCE 700
+#define CL_TARGET_OPENCL_VERSION {% if uses.spirv %}210{% else %}120{% endif %}
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+
+#ifdef __APPLE__
+#include <OpenCL/cl.h>
+#else
+#include <CL/cl.h>
+#endif
+#include <math.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef _WIN32
+#include <direct.h>
+#include <io.h>
+#include <windows.h>
+#define mkdir(path, mode) _mkdir(path)
+#else
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
+#define DEADLINE {{ deadline }} /* seconds */
+#define COUNT(array) (sizeof(array) / sizeof(array)[0])
+{% for (name, text) in texts %}
+static const char {{ name }}[] =
+{{ text }};
+{% endfor %}
+{% include "report/repro/driver.c" %}
+{% include "report/repro/build.c" %}
+{%- if uses.data %}
+{% include "report/repro/data.c" %}
+{%- endif %}
+{%- if uses.steps %}
+{% include "report/repro/steps.c" %}
+{%- endif %}
+
+/* ---- The test ---- */
+
+static void test(const char *options) {
+{%- for line in body %}
+{% if !line.is_empty() %}    {{ line }}{% endif %}
+{%- endfor %}
+}
+
+int main(int argc, char **argv) {
+    static const char *const option_sets[] = { {{- passes -}} };
+{%- for variable in env %}
+    putenv({{ variable }});
+{%- endfor %}
+    setvbuf(stdout, NULL, _IONBF, 0);
+    start_watchdog();
+    choose_device(argc > 1 ? argv[1] : NULL);
+{%- for line in preparations %}
+    {{ line }}
+{%- endfor %}
+    for (volatile size_t set = 0; set < COUNT(option_sets); set++) {
+{%- if let Some(refusal) = refusal %}
+        if (setjmp(on_expected_error)) continue;
+        test(option_sets[set]);
+{%- if !refusal.optional %}
+        printf("FAIL: expected %s, but there was no error\n", {{ refusal.described }});
+        end(1);
+{%- endif %}
+{%- else %}
+        test(option_sets[set]);
+{%- endif %}
+    }
+    release_all();
+    printf("PASS\n");
+    end(0);
+}
+
