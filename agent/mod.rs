@@ -7,7 +7,7 @@ pub mod confirm;
 mod deadline;
 pub mod discovery;
 mod driver;
-mod fitness;
+pub mod fitness;
 pub mod interrupt;
 pub mod investigate;
 mod journal;

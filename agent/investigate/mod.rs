@@ -1,1 +1,6 @@
-//! Finds out more about a failure: whose fault it is, how small it gets, and what avoids it.
+//! Finds out more about one failure: whose fault it is, how small it gets, and what avoids it.
+
+pub mod blame;
+pub mod oclgrind;
+pub mod reduce;
+pub mod workaround;

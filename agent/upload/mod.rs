@@ -9,17 +9,18 @@ use std::{
     path::{Path, PathBuf},
     sync::Arc,
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-use remote::Remote;
+use remote::{Failure, Remote};
 use sender::Sender;
 use spool::Spool;
 
+use super::interrupt;
 use crate::{http::Url, model::Run};
 
 /// How long the end of a run waits for the server.
-pub const PATIENCE: Duration = Duration::from_secs(20);
+pub const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -84,11 +85,21 @@ impl Uploader {
         });
     }
 
-    /// Waits until all is sent, or retrying is of no use, or `patience` is over.
+    /// Waits until all is sent, or retrying is of no use, or nothing has got through for `patience`.
     pub fn finish(self, patience: Duration) -> Result<Delivery, Error> {
         let Sender { spool, .. } = &*self.0;
         self.0.update(|progress| progress.finishing = true);
-        self.0.wait_until(patience, |progress| progress.ended);
+        let mut moved = (0, Instant::now());
+        while moved.1.elapsed() < patience && !self.0.update(|progress| progress.ended) {
+            self.0.wait_until(Duration::from_millis(200), |progress| progress.ended);
+            let sent = self.0.update(|progress| progress.sent);
+            if sent > moved.0 {
+                moved = (sent, Instant::now());
+            }
+            if interrupt::check().is_err() {
+                break;
+            }
+        }
 
         let (sent, refused, failure, silent) = self.0.update(|progress| {
             progress.ended = true;
@@ -98,10 +109,12 @@ impl Uploader {
         let lost = spool.flush().err();
         let unsent = spool.waiting().map_err(Error::spool(spool.folder()))?.len();
         let set_aside = spool.refused().map_err(Error::spool(spool.folder()))?.len();
+        let misconfigured = matches!(failure, Some(Failure::Misconfigured(_)));
         let why =
             failure.map_or("the server has not answered in time".into(), |why| why.to_string());
         Ok(Delivery {
             sent,
+            misconfigured,
             spooled: unsent.saturating_sub(lost.as_ref().map_or(0, |(count, _)| *count)),
             lost,
             refused_earlier: set_aside.saturating_sub(refused.len()),
@@ -129,6 +142,7 @@ pub struct Refusal {
 #[derive(Debug)]
 pub struct Delivery {
     pub sent: usize,
+    misconfigured: bool,
     spooled: usize,
     /// How many neither the server nor the disk took, and the disk's reason.
     lost: Option<(usize, io::Error)>,
@@ -143,6 +157,11 @@ impl Delivery {
     /// Whether the server has all that was offered to it.
     pub fn is_complete(&self) -> bool {
         self.obstacle.is_none() && self.refused.is_empty()
+    }
+
+    /// Whether waiting will not help: the token or the address is wrong, or a document was refused.
+    pub fn needs_mending(&self) -> bool {
+        self.misconfigured || !self.refused.is_empty() || self.lost.is_some()
     }
 
     /// What the user should know, each with what to do about it.

@@ -147,6 +147,13 @@ impl Column {
         self.revisions(case).find(|cell| cell.revision == *revision)
     }
 
+    /// The cases that are blamed for taking the machine down.
+    pub fn lockups(&self) -> impl Iterator<Item = &Cell> {
+        self.cells
+            .iter()
+            .filter(|cell| cell.lockup.is_some() && self.cell(&cell.case) == Some(cell))
+    }
+
     /// A run is going on, unless its agent has been silent for long.
     pub fn running(&self, now: DateTime<Utc>) -> Option<Progress> {
         self.progress.filter(|progress| (now - progress.heard).num_minutes() < 15)

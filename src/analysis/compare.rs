@@ -57,6 +57,12 @@ pub struct Change<'a> {
     pub to: Option<&'a Cell>,
 }
 
+impl<'a> Change<'a> {
+    pub fn sides(&self) -> [Option<&'a Cell>; 2] {
+        [self.from, self.to]
+    }
+}
+
 /// By kind of change, then by case.
 pub fn compare<'a>(from: &'a Column, to: &'a Column) -> Vec<Change<'a>> {
     let kept = to.current().map(|cell| {
@@ -76,8 +82,7 @@ pub fn compare<'a>(from: &'a Column, to: &'a Column) -> Vec<Change<'a>> {
 
 impl Serialize for Change<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let status = |cell: Option<&Cell>| cell.map(|cell| cell.shown().status);
-        let (from, to) = (status(self.from), status(self.to));
+        let [from, to] = self.sides().map(|cell| cell.map(|cell| cell.shown().status));
         serde_json::json!({ "case": self.case, "change": self.shift, "from": from, "to": to })
             .serialize(serializer)
     }

@@ -22,7 +22,7 @@ impl Point {
     }
 
     /// How it fails there.
-    fn failure(&self) -> Status {
+    pub fn failure(&self) -> Status {
         self.cell().last_failure.map_or(Status::Fail, |seen| seen.status)
     }
 }

@@ -7,7 +7,7 @@ use std::{
 
 use itertools::Itertools;
 
-use super::{Cell, Column, Fault, Lineage, Mark, lineage::Key};
+use super::{Cell, Column, Fault, Lineage, Mark, Slowdown, lineage::Key};
 use crate::model::{CaseId, CaseInfo, Revision, StackNo};
 
 /// What is known apart from results.
@@ -79,6 +79,23 @@ impl History {
             .flat_map(|lineage| lineage.faults.iter().map(move |it| (&**lineage, it)))
     }
 
+    pub fn faults_of(&self, case: &CaseId) -> impl Iterator<Item = (&Lineage, &Fault)> {
+        self.lineages
+            .iter()
+            .flat_map(|lineage| lineage.faults_of(case).iter().map(move |it| (&**lineage, it)))
+    }
+
+    pub fn slowdowns(&self) -> impl Iterator<Item = (&Lineage, &Slowdown)> {
+        self.lineages
+            .iter()
+            .flat_map(|lineage| lineage.slowdowns.iter().map(move |it| (&**lineage, it)))
+    }
+
+    /// Those that have a result, by id.
+    pub fn cases(&self) -> Vec<&CaseId> {
+        self.lineages.iter().map(|lineage| lineage.revisions.keys()).kmerge().dedup().collect()
+    }
+
     /// Of each lineage, the newest version that has a verdict on this revision.
     pub fn newest_verdicts<'a>(
         &'a self,
@@ -87,7 +104,8 @@ impl History {
     ) -> impl Iterator<Item = (&'a Lineage, &'a Column, &'a Cell)> {
         self.lineages.iter().filter_map(|lineage| {
             lineage.columns.iter().rev().find_map(|column| {
-                let cell = column.cell_of(case, revision).filter(|it| it.shown().status.is_verdict())?;
+                let cell =
+                    column.cell_of(case, revision).filter(|it| it.shown().status.is_verdict())?;
                 Some((&**lineage, &**column, cell))
             })
         })

@@ -6,6 +6,7 @@ use std::{
     sync::Arc,
 };
 
+use chrono::{DateTime, Utc};
 use itertools::Itertools;
 
 use super::{Column, Fault, Point, Slowdown, vendors::Family};
@@ -77,6 +78,21 @@ impl Lineage {
 
     pub fn newest(&self) -> &Arc<Column> {
         &self.columns[self.columns.len() - 1]
+    }
+
+    pub fn last_seen(&self) -> DateTime<Utc> {
+        self.columns.iter().map(|column| column.last_seen).max().expect("a lineage has a stack")
+    }
+
+    /// Whether there is a stack, and it is one of these.
+    pub fn has(&self, stack: Option<StackNo>) -> bool {
+        stack.is_some_and(|no| self.column(no).is_some())
+    }
+
+    pub fn open_regressions(&self) -> impl Iterator<Item = &Fault> {
+        self.faults
+            .iter()
+            .filter(|fault| fault.is_regression() && fault.is_open() && !fault.outdated)
     }
 
     pub fn family(&self) -> Family {

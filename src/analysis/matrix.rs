@@ -1,44 +1,33 @@
 //! Cases by stacks, narrowed by filters: what the matrix page and the exports show.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::{Cell, Column, History, Lineage, Standing, compare::Shift};
-use crate::model::{CaseId, StackNo, is_default};
+use crate::model::{CaseId, StackNo};
 
 /// An empty text, or no number, leaves all in.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Filter {
     /// Words that must all be in the id, the title or the tags.
-    #[serde(skip_serializing_if = "is_default")]
     pub q: String,
-    #[serde(skip_serializing_if = "is_default")]
     pub kind: String,
-    #[serde(skip_serializing_if = "is_default")]
     pub tag: String,
     /// Rows with a cell of this status, or `flaky`.
-    #[serde(skip_serializing_if = "is_default")]
     pub status: String,
-    #[serde(skip_serializing_if = "is_default")]
     pub vendor: String,
     /// The lineage of this stack.
-    #[serde(skip_serializing_if = "is_default")]
     pub device: Option<StackNo>,
-    #[serde(skip_serializing_if = "is_default")]
     pub sdk: String,
-    #[serde(skip_serializing_if = "is_default")]
     pub machine: String,
     /// Only the newest so many stacks of each lineage.
-    #[serde(skip_serializing_if = "is_default")]
     pub versions: Option<usize>,
     /// Rows whose verdicts are not all the same.
-    #[serde(skip_serializing_if = "is_default")]
     pub differ: bool,
     /// Rows whose verdict changes between two versions of one device.
-    #[serde(skip_serializing_if = "is_default")]
     pub changes: bool,
 }
 
@@ -61,8 +50,7 @@ pub struct Spot<'a> {
     pub turn: Option<Turn>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Turn {
     Regressed,
@@ -75,14 +63,28 @@ fn wanted(given: &str, has: impl FnOnce(&str) -> bool) -> bool {
 
 impl Filter {
     fn takes_column(&self, column: &Column) -> bool {
-        wanted(&self.vendor, |it| column.identity.family.vendor().to_string().eq_ignore_ascii_case(it))
-            && wanted(&self.sdk, |it| column.sdk() == Some(it))
+        wanted(&self.vendor, |it| {
+            column.identity.family.vendor().to_string().eq_ignore_ascii_case(it)
+        }) && wanted(&self.sdk, |it| column.sdk() == Some(it))
             && wanted(&self.machine, |it| column.machines.iter().any(|machine| machine == it))
+    }
+
+    /// By lineage.
+    pub fn columns<'a>(&self, history: &'a History) -> Vec<(&'a Lineage, Vec<&'a Column>)> {
+        let lineages =
+            history.lineages.iter().filter(|it| self.device.is_none() || it.has(self.device));
+        let groups = lineages.map(|lineage| {
+            let columns = lineage.columns.iter().map(|it| &**it).filter(|it| self.takes_column(it));
+            let most = self.versions.filter(|most| *most > 0).unwrap_or(usize::MAX);
+            (&**lineage, columns.tail(most.min(lineage.columns.len())).collect_vec())
+        });
+        groups.filter(|(_, columns)| !columns.is_empty()).collect()
     }
 
     pub fn takes_case(&self, history: &History, case: &CaseId) -> bool {
         let has_words = |words: &str| {
-            let tags = history.catalog.cases.get(case).map(|info| info.tags.join(" ")).unwrap_or_default();
+            let tags =
+                history.catalog.cases.get(case).map(|info| info.tags.join(" ")).unwrap_or_default();
             let text = format!("{case} {} {tags}", history.title(case)).to_lowercase();
             words.to_lowercase().split_whitespace().all(|word| text.contains(word))
         };
@@ -99,35 +101,39 @@ impl Filter {
         let changes = || {
             let mut rest = row.spots.as_slice();
             widths.iter().filter_map(|width| rest.split_off(..*width)).any(|spots| {
-                let known = spots.iter().flatten().filter(|it| it.cell.standing() != Standing::Unknown);
-                let shifts = |(a, b): (&Spot, &Spot)| Shift::between(Some(a.cell), Some(b.cell)).is_some_and(Shift::is_change);
-                spots.iter().flatten().any(|it| it.turn.is_some()) || known.tuple_windows().any(shifts)
+                let known =
+                    spots.iter().flatten().filter(|it| it.cell.standing() != Standing::Unknown);
+                let shifts = |(a, b): (&Spot, &Spot)| {
+                    Shift::between(Some(a.cell), Some(b.cell)).is_some_and(Shift::is_change)
+                };
+                spots.iter().flatten().any(|it| it.turn.is_some())
+                    || known.tuple_windows().any(shifts)
             })
         };
-        wanted(&self.status, |it| row.spots.iter().flatten().any(|spot| spot.cell.look().eq_ignore_ascii_case(it)))
-            && (!self.differ || !verdicts(&row.spots).iter().all_equal())
+        wanted(&self.status, |it| {
+            row.spots.iter().flatten().any(|spot| spot.cell.look().eq_ignore_ascii_case(it))
+        }) && (!self.differ || !verdicts(&row.spots).iter().all_equal())
             && (!self.changes || changes())
     }
 }
 
 impl<'a> Matrix<'a> {
     pub fn new(history: &'a History, filter: &Filter) -> Self {
-        let lineages = history.lineages.iter().filter(|it| filter.device.is_none_or(|no| it.column(no).is_some()));
-        let groups = lineages.map(|lineage| {
-            let columns = lineage.columns.iter().map(|it| &**it).filter(|it| filter.takes_column(it));
-            (&**lineage, columns.tail(filter.versions.filter(|most| *most > 0).unwrap_or(usize::MAX).min(lineage.columns.len())).collect_vec())
-        });
-        let groups = groups.filter(|(_, columns)| !columns.is_empty()).collect_vec();
+        let groups = filter.columns(history);
         let widths = groups.iter().map(|(_, columns)| columns.len()).collect_vec();
 
-        let cases: BTreeSet<_> = groups.iter().flat_map(|(lineage, _)| lineage.revisions.keys()).collect();
-        let cases = cases.into_iter().filter(|case| filter.takes_case(history, case));
-        let mut rows = cases.map(|case| Row { case, spots: vec![None; widths.iter().sum()] }).collect_vec();
+        let cases = groups.iter().map(|(lineage, _)| lineage.revisions.keys()).kmerge().dedup();
+        let cases = cases.filter(|case| filter.takes_case(history, case));
+        let mut rows =
+            cases.map(|case| Row { case, spots: vec![None; widths.iter().sum()] }).collect_vec();
         let turns: HashMap<_, _> = groups.iter().flat_map(|(lineage, _)| turns(lineage)).collect();
         for (index, column) in groups.iter().flat_map(|(_, columns)| columns).enumerate() {
-            let pairs = rows.iter_mut().merge_join_by(column.current(), |row, cell| row.case.cmp(&cell.case));
+            let pairs = rows
+                .iter_mut()
+                .merge_join_by(column.current(), |row, cell| row.case.cmp(&cell.case));
             for (row, cell) in pairs.filter_map(|pair| pair.both()) {
-                row.spots[index] = Some(Spot { cell, turn: turns.get(&std::ptr::from_ref(cell)).copied() });
+                row.spots[index] =
+                    Some(Spot { cell, turn: turns.get(&std::ptr::from_ref(cell)).copied() });
             }
         }
         rows.retain(|row| row.spots.iter().any(Option::is_some) && filter.takes_row(row, &widths));
@@ -136,14 +142,18 @@ impl<'a> Matrix<'a> {
     }
 
     pub fn columns(&self) -> impl Iterator<Item = (&'a Lineage, &'a Column)> {
-        self.groups.iter().flat_map(|(lineage, columns)| columns.iter().map(|column| (*lineage, *column)))
+        self.groups
+            .iter()
+            .flat_map(|(lineage, columns)| columns.iter().map(|column| (*lineage, *column)))
     }
 
     /// The faults of the rows that touch one of the columns.
     pub fn faults(&self) -> impl Iterator<Item = (&'a Lineage, &'a super::Fault)> {
         self.groups.iter().flat_map(|(lineage, columns)| {
             let faults = self.rows.iter().flat_map(|row| lineage.faults_of(row.case));
-            faults.filter(|fault| columns.iter().any(|it| fault.includes(it.no))).map(|fault| (*lineage, fault))
+            faults
+                .filter(|fault| columns.iter().any(|it| fault.includes(it.no)))
+                .map(|fault| (*lineage, fault))
         })
     }
 }
@@ -152,7 +162,8 @@ impl<'a> Matrix<'a> {
 fn turns(lineage: &Lineage) -> impl Iterator<Item = (*const Cell, Turn)> {
     lineage.faults.iter().flat_map(|fault| {
         let regressed = fault.last_good.as_ref().map(|_| (fault.first_bad(), Turn::Regressed));
-        let all = regressed.into_iter().chain(fault.fixed_in.as_ref().map(|point| (point, Turn::Fixed)));
+        let all =
+            regressed.into_iter().chain(fault.fixed_in.as_ref().map(|point| (point, Turn::Fixed)));
         all.map(|(point, turn)| (std::ptr::from_ref(point.cell()), turn))
     })
 }

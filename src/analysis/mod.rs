@@ -5,6 +5,7 @@ mod cell;
 mod column;
 pub mod compare;
 pub mod diagnostic;
+mod entries;
 mod fault;
 pub mod group;
 mod history;
@@ -12,17 +13,16 @@ mod lineage;
 pub mod logs;
 pub mod matrix;
 pub mod pick;
-mod regression;
 mod times;
 mod triage;
 pub mod vendors;
 
 pub use cell::{Cell, Observation, Seen, Standing};
 pub use column::{Cause, Column, Progress, Tally};
+pub use entries::{Regression, Release, SlowdownEntry, StackEntry};
 pub use fault::{Fault, Point};
 pub use history::{Catalog, DeviceRule, History};
 pub use lineage::Lineage;
-pub use regression::{Regression, Release};
 pub use times::{Slowdown, Times};
 pub use triage::{Mark, Outlook};
 

@@ -36,6 +36,27 @@ pub fn is_device(lineage: &Lineage, text: &str) -> bool {
     has(&lineage.name()) || lineage.columns.iter().any(|column| has(&column.stack.device_name))
 }
 
+/// As [`stack`], where those that are `preferred` settle what the version leaves open.
+pub fn preferring<'a>(
+    all: Vec<Candidate<'a>>,
+    version: &str,
+    preferred: impl Fn(&Candidate) -> bool,
+) -> Result<Candidate<'a>, PickError> {
+    let whole = stack(all.clone(), version);
+    let Ok(narrow) = stack(all.iter().copied().filter(preferred).collect(), version) else {
+        return whole;
+    };
+    // A beginning that fits several versions stays ambiguous, and the user's own stack stays the one meant.
+    let same_version = |it: &Candidate| it.1.stack.driver() == narrow.1.stack.driver();
+    let others =
+        all.into_iter().filter(|it| !same_version(it) && it.0.no() == narrow.0.no()).collect();
+    match whole {
+        Ok(meant) if !same_version(&meant) || meant.1.reference != narrow.1.reference => Ok(meant),
+        Err(error) if !matches!(stack(others, version), Err(PickError::None { .. })) => Err(error),
+        _ => Ok(narrow),
+    }
+}
+
 /// `version` is `@` and a stack's number, or a driver's version or name, or the beginning of one.
 /// The user's own results come before the reference, and of one driver's stacks the newest is meant.
 pub fn stack<'a>(all: Vec<Candidate<'a>>, version: &str) -> Result<Candidate<'a>, PickError> {
@@ -54,7 +75,7 @@ pub fn stack<'a>(all: Vec<Candidate<'a>>, version: &str) -> Result<Candidate<'a>
     if found.iter().any(|it| !it.1.reference) {
         found.retain(|it| !it.1.reference);
     }
-    let wanted = format!("`{version}`");
+    let wanted = if text.is_empty() { "that".into() } else { format!("`{version}`") };
     match found.last() {
         None => Err(PickError::None { wanted, known: describe(&all) }),
         Some(newest) if found.iter().map(|it| (it.0.no(), it.1.stack.driver())).all_equal() => {

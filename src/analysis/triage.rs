@@ -31,6 +31,19 @@ impl Mark {
         Self { stack, known: false, ticket: None, note: None, promised: None, updated }
     }
 
+    /// A text as typed. An empty one is none.
+    pub fn field(text: &str) -> Option<String> {
+        Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+    }
+
+    /// `known; ticket 1234; promised for 10.4`
+    pub fn summary(&self, lineage: &Lineage, fault: &Fault) -> String {
+        let known = self.known.then(|| "known".to_owned());
+        let ticket = self.ticket.as_ref().map(|ticket| format!("ticket {ticket}"));
+        let outlook = Some(self.outlook(lineage, fault).to_string());
+        itertools::join([known, ticket, self.note.clone(), outlook].into_iter().flatten(), "; ")
+    }
+
     pub fn is_blank(&self) -> bool {
         *self == Self::blank(self.stack, self.updated)
     }

@@ -71,8 +71,7 @@ impl Selection {
             bail!("no case matches `{only}`; `clmatrix cases` lists their ids");
         }
         cases.retain(|case| {
-            (self.only.is_empty() || self.only.iter().any(|only| only.matches(case.id())))
-                && (self.tag.is_empty() || self.tag.iter().any(|tag| case.has_tag(tag)))
+            corpus::is_picked(&self.only, &self.tag, case.id(), |tag| case.has_tag(tag))
         });
         if cases.is_empty() {
             bail!("none of these cases has the tag `{}`", self.tag.iter().join("` or `"));
@@ -129,4 +128,31 @@ fn new(kernel: PathBuf, out: Option<PathBuf>) -> Result<()> {
         out.display()
     ));
     Ok(())
+}
+
+/// A file, or else the built-in case with that id.
+#[cfg(feature = "agent")]
+pub fn one(name: &std::path::Path) -> Result<Case> {
+    let id = name.to_string_lossy();
+    let builtin = if name.is_file() {
+        None
+    } else {
+        corpus::builtin()?.into_iter().find(|it| it.id().as_str() == id)
+    };
+    Ok(builtin.map_or_else(|| corpus::load_file(name), Ok)?)
+}
+
+/// As [`one`]; or else the case that was recorded here under that id.
+#[cfg(feature = "agent")]
+pub fn recorded(name: &std::path::Path, store: &crate::store::Store) -> Result<Case> {
+    let history = store.history()?;
+    let id = CaseId::from(&*name.to_string_lossy());
+    let latest =
+        history.columns().filter_map(|(_, column)| column.cell(&id)).max_by_key(|cell| cell.latest);
+    one(name).or_else(|error| {
+        match latest.map(|cell| store.source(&id, &cell.revision)).transpose()?.flatten() {
+            Some(source) if !name.is_file() => Ok(corpus::restore(&source)?),
+            _ => Err(error),
+        }
+    })
 }

@@ -2,9 +2,12 @@
 
 use std::{
     fmt::Display,
-    io::{self, Write},
+    fs::File,
+    io::{self, BufWriter, Write},
+    path::Path,
 };
 
+use anyhow::Context;
 use comfy_table::{Table, presets};
 use console::style;
 use serde::Serialize;
@@ -21,7 +24,7 @@ pub fn json(value: &impl Serialize) -> io::Result<()> {
     line(serde_json::to_string(value)?)
 }
 
-/// Columns under a heading row.
+/// Columns under a heading row; nothing where there are no rows.
 pub fn table<const N: usize>(
     heading: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
@@ -32,7 +35,7 @@ pub fn table<const N: usize>(
     for column in table.column_iter_mut() {
         column.set_padding((0, 2));
     }
-    line(table.trim_fmt())
+    if table.is_empty() { Ok(()) } else { line(table.trim_fmt()) }
 }
 
 /// Text from a driver or a file, without the control characters that a terminal would obey.
@@ -80,4 +83,32 @@ pub fn status(status: Status) -> impl Display {
         Status::Hang => word.magenta(),
         Status::Skip | Status::Blocked => word.yellow(),
     }
+}
+
+/// `a, b and 3 more`
+pub fn some_of(all: &[impl Display], most: usize) -> String {
+    let more =
+        if all.len() > most { format!(" and {} more", all.len() - most) } else { String::new() };
+    format!("{}{more}", itertools::join(all.iter().take(most), ", "))
+}
+
+/// An earlier file of that name stays until the new one is whole.
+pub fn to_file(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let whole = || {
+        // A device or a pipe must not be replaced.
+        if path.metadata().is_ok_and(|it| !it.is_file()) || path.is_symlink() {
+            return write(&mut File::create(path)?);
+        }
+        let folder = std::path::absolute(path)?.with_file_name("");
+        std::fs::create_dir_all(&folder)?;
+        let mut file =
+            BufWriter::new(tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?);
+        write(&mut file)?;
+        file.into_inner().map_err(io::IntoInnerError::into_error)?.persist(path)?;
+        Ok(())
+    };
+    whole().with_context(|| format!("cannot write {}", path.display()))
 }

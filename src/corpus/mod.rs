@@ -11,7 +11,8 @@ pub mod source;
 mod walk;
 
 pub use error::{CaseError, CorpusError};
+pub use native::write;
 pub use parse::{from_text, restore};
 pub use scaffold::scaffold;
-pub use select::Only;
-pub use walk::{builtin, load, load_file, merge, or_builtin, read_limited};
+pub use select::{Only, is_picked};
+pub use walk::{builtin, builtin_source, load, load_file, merge, or_builtin, read_limited};

@@ -25,7 +25,11 @@ fn by_format(file: &str, text: &[u8], beside: &mut Beside) -> Result<Parsed, Pro
             "the file is UTF-16, which no OpenCL compiler reads; save it as UTF-8",
         ));
     }
-    if piglit::claims(file, text) { piglit::parse(file, text, beside) } else { native::parse(text, beside) }
+    if piglit::claims(file, text) {
+        piglit::parse(file, text, beside)
+    } else {
+        native::parse(text, beside)
+    }
 }
 
 /// `shown` is the path that errors name.

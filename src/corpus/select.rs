@@ -34,3 +34,14 @@ impl Only {
             || id.match_indices('/').any(|(end, _)| id[..end] == *self.0.glob().glob())
     }
 }
+
+/// Whether the case matches one of the globs and has one of the tags. An empty list asks nothing.
+pub fn is_picked(
+    only: &[Only],
+    tags: &[String],
+    case: &CaseId,
+    has_tag: impl Fn(&str) -> bool,
+) -> bool {
+    (only.is_empty() || only.iter().any(|only| only.matches(case)))
+        && (tags.is_empty() || tags.iter().any(|tag| has_tag(tag)))
+}

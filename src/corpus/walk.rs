@@ -39,11 +39,19 @@ pub fn builtin() -> Result<Vec<Case>, CorpusError> {
     merge(all_or_errors(parsed)?)
 }
 
-/// A stored source; or else that of the built-in case, where a run document came without it.
-pub fn or_builtin(stored: Option<CaseSource>, case: &CaseId, revision: &Revision) -> Option<CaseSource> {
+pub fn builtin_source(case: &CaseId) -> Option<CaseSource> {
     static SOURCES: LazyLock<Vec<CaseSource>> =
         LazyLock::new(|| builtin().into_iter().flatten().map(|case| case.source).collect());
-    stored.or_else(|| SOURCES.iter().find(|it| it.case == *case && it.revision == *revision).cloned())
+    SOURCES.iter().find(|source| source.case == *case).cloned()
+}
+
+/// A stored source; or else that of the built-in case, where a run document came without it.
+pub fn or_builtin(
+    stored: Option<CaseSource>,
+    case: &CaseId,
+    revision: &Revision,
+) -> Option<CaseSource> {
+    stored.or_else(|| builtin_source(case).filter(|source| source.revision == *revision))
 }
 
 /// The cases of these folders and files, by id.

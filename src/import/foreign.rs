@@ -46,16 +46,24 @@ impl Foreign {
         let machine = told.machine.clone().or(self.machine).unwrap_or_else(|| "imported".into());
         let started = told.started.or(self.started);
         let content: serde_json::Value = serde_json::from_str(json)?;
-        let id = Uuid::new_v5(&Uuid::NAMESPACE_OID, &serde_json::to_vec(&(content, &stack, &machine, started))?);
+        let id = Uuid::new_v5(
+            &Uuid::NAMESPACE_OID,
+            &serde_json::to_vec(&(content, &stack, &machine, started))?,
+        );
 
-        let count = |counts: fn(Status) -> bool| self.outcomes.iter().filter(|it| counts(it.1.status)).count();
+        let count = |counts: fn(Status) -> bool| {
+            self.outcomes.iter().filter(|it| counts(it.1.status)).count()
+        };
         if count(|status| status == Status::Pass) == 0 && count(Status::is_failure) >= HOPELESS {
             for (_, outcome) in self.outcomes.iter_mut().filter(|it| it.1.status.is_failure()) {
                 outcome.status = Status::Blocked;
-                outcome.message = Some("no test of this run passed, so the set-up was likely broken".into());
+                outcome.message =
+                    Some("no test of this run passed, so the set-up was likely broken".into());
             }
         }
-        let result = |(name, outcome)| CaseResult::new(format!("{}/{name}", self.tool).into(), REVISION.into(), outcome);
+        let result = |(name, outcome)| {
+            CaseResult::new(format!("{}/{name}", self.tool).into(), REVISION.into(), outcome)
+        };
         Ok(Run {
             results: self.outcomes.into_iter().map(result).collect(),
             agent: Some(self.tool.into()),
@@ -65,18 +73,35 @@ impl Foreign {
 
     fn stack(&self, told: &Told) -> Result<Stack> {
         if self.ran_on.len() > 1 {
-            let names = self.ran_on.iter().map(|(platform, device)| format!("{device} ({platform})")).join(", ");
-            bail!("the tests ran on several devices, whose outcomes are merged: {names}. Run one device at a time");
+            let names = self
+                .ran_on
+                .iter()
+                .map(|(platform, device)| format!("{device} ({platform})"))
+                .join(", ");
+            bail!(
+                "the tests ran on several devices, whose outcomes are merged: {names}. Run one device at a time"
+            );
         }
-        let mut listed = told.clinfo.as_ref().or(self.clinfo.as_ref()).map(|it| clinfo::stacks(it)).unwrap_or_default();
+        let mut listed = told
+            .clinfo
+            .as_ref()
+            .or(self.clinfo.as_ref())
+            .map(|it| clinfo::stacks(it))
+            .unwrap_or_default();
         if told.clinfo.is_some() && listed.is_empty() {
             bail!("the file of --clinfo lists no device");
         }
-        let name = |stack: &Stack| format!("{} ({} {})", stack.device_name, stack.platform_name, stack.driver_version);
+        let name = |stack: &Stack| {
+            format!("{} ({} {})", stack.device_name, stack.platform_name, stack.driver_version)
+        };
         let all = listed.iter().map(name).join(", ");
         match (&told.device, self.ran_on.first()) {
-            (Some(text), _) => listed.retain(|stack| name(stack).to_lowercase().contains(&text.to_lowercase())),
-            (None, Some(ran)) if listed.len() > 1 => listed.retain(|it| (&it.platform_name, &it.device_name) == (&ran.0, &ran.1)),
+            (Some(text), _) => {
+                listed.retain(|stack| name(stack).to_lowercase().contains(&text.to_lowercase()))
+            }
+            (None, Some(ran)) if listed.len() > 1 => {
+                listed.retain(|it| (&it.platform_name, &it.device_name) == (&ran.0, &ran.1))
+            }
             _ => {}
         }
         let found = match listed.into_iter().dedup().at_most_one() {
@@ -84,7 +109,8 @@ impl Foreign {
             _ => bail!("pick one of clinfo's devices with --device: {all}"),
         };
 
-        let either = |told: &String, found: String| if told.is_empty() { found } else { told.clone() };
+        let either =
+            |told: &String, found: String| if told.is_empty() { found } else { told.clone() };
         let given = &told.stack;
         let stack = Stack {
             platform_name: either(&given.platform_name, found.platform_name),
@@ -97,7 +123,10 @@ impl Foreign {
             device_kind: found.device_kind,
             ..given.clone()
         };
-        if [&stack.platform_name, &stack.device_name, &stack.driver_version].iter().any(|it| it.is_empty()) {
+        if [&stack.platform_name, &stack.device_name, &stack.driver_version]
+            .iter()
+            .any(|it| it.is_empty())
+        {
             bail!(
                 "the file does not name its device and driver. Give `clinfo`'s output with --clinfo, \
                  or --platform-name, --device-name and --driver-version"

@@ -16,8 +16,8 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail};
-pub use foreign::Told;
 use foreign::Foreign;
+pub use foreign::Told;
 use itertools::Itertools;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::value::RawValue;
@@ -47,14 +47,22 @@ pub fn document(json: &[u8]) -> Result<Run> {
     serde_json::from_slice(json).map_err(|error| {
         // A newer format may have any shape, so its number comes before the complaint about that.
         let format = serde_json::from_slice(json).ok().and_then(|glance: Glance| glance.format);
-        anyhow!(format.and_then(|it| check_format(it).err()).unwrap_or_else(|| format!("not a run document: {error}")))
+        anyhow!(
+            format
+                .and_then(|it| check_format(it).err())
+                .unwrap_or_else(|| format!("not a run document: {error}"))
+        )
     })
 }
 
 fn foreign(json: &str) -> Result<Option<Foreign>> {
     Ok(match serde_json::from_str(json)? {
-        Glance { format: None, tests: Some(_), .. } => Some(piglit::read(json).context("not piglit's results")?),
-        Glance { format: None, cmd: Some(_), .. } => Some(cts::read(json).context("not OpenCL-CTS results")?),
+        Glance { format: None, tests: Some(_), .. } => {
+            Some(piglit::read(json).context("not piglit's results")?)
+        }
+        Glance { format: None, cmd: Some(_), .. } => {
+            Some(cts::read(json).context("not OpenCL-CTS results")?)
+        }
         _ => None,
     })
 }
@@ -64,7 +72,9 @@ pub fn read(paths: &[PathBuf], told: &Told, mut take: impl FnMut(Run) -> Result<
     for path in paths {
         let context = || format!("cannot import {}", path.display());
         for file in files(path).with_context(context)? {
-            let read = File::open(&file).map_err(Into::into).and_then(|it| read_stream(it, told, &mut take));
+            let read = File::open(&file)
+                .map_err(Into::into)
+                .and_then(|it| read_stream(it, told, &mut take));
             read.with_context(|| format!("cannot import {}", file.display()))?;
         }
     }
@@ -87,15 +97,23 @@ fn files(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-fn read_stream(stream: impl Read + 'static, told: &Told, take: &mut impl FnMut(Run) -> Result<()>) -> Result<()> {
+fn read_stream(
+    stream: impl Read + 'static,
+    told: &Told,
+    take: &mut impl FnMut(Run) -> Result<()>,
+) -> Result<()> {
     let mut count = 0;
     for value in unpack::json_values(stream)? {
         let value = value?;
-        let members: Vec<&RawValue> =
-            if value.get().starts_with('[') { serde_json::from_str(value.get())? } else { vec![&value] };
+        let members: Vec<&RawValue> = if value.get().starts_with('[') {
+            serde_json::from_str(value.get())?
+        } else {
+            vec![&value]
+        };
         for json in members.into_iter().map(RawValue::get) {
             count += 1;
-            let run = document(json.as_bytes()).or_else(|error| foreign(json)?.ok_or(error)?.into_run(json, told));
+            let run = document(json.as_bytes())
+                .or_else(|error| foreign(json)?.ok_or(error)?.into_run(json, told));
             take(if count > 1 { run.with_context(|| format!("document {count}")) } else { run }?)?;
         }
     }

@@ -55,9 +55,16 @@ pub fn read(json: &str) -> Result<Foreign> {
     let System { clinfo, uname } = info.map(|info| info.system).unwrap_or_default();
     let uname = |index| uname.as_deref()?.split_whitespace().nth(index).map(String::from);
     let heading = pattern!(r"#\s+Platform: (.*)\n#\s+Device: (.*)");
-    let ran_on = tests.values().filter_map(|test| test.out.as_deref()).flat_map(|out| heading.captures_iter(out));
-    let ran_on = ran_on.map(|found| (found[1].trim().to_owned(), found[2].trim().to_owned())).unique().collect();
-    let outcomes = tests.into_iter().map(|(name, test)| Ok((name.replace('@', "/"), outcome(&name, test)?)));
+    let ran_on = tests
+        .values()
+        .filter_map(|test| test.out.as_deref())
+        .flat_map(|out| heading.captures_iter(out));
+    let ran_on = ran_on
+        .map(|found| (found[1].trim().to_owned(), found[2].trim().to_owned()))
+        .unique()
+        .collect();
+    let outcomes =
+        tests.into_iter().map(|(name, test)| Ok((name.replace('@', "/"), outcome(&name, test)?)));
     let started = time_elapsed.map(|span| span.start).filter(|start| *start > 0.0);
     Ok(Foreign {
         tool: "piglit",
@@ -84,11 +91,19 @@ fn outcome(name: &str, test: Test) -> Result<Outcome> {
         ("skip" | "notrun", _) => Status::Skip,
         _ => bail!("{name} has the unknown result `{said}`"),
     };
-    let failed = test.subtests.iter().filter(|(_, result)| result.ends_with("fail")).map(|it| it.0).join(", ");
+    let failed = test
+        .subtests
+        .iter()
+        .filter(|(_, result)| result.ends_with("fail"))
+        .map(|it| it.0)
+        .join(", ");
     let text = |text: Option<String>| text.filter(|text| !text.is_empty());
     let mut outcome = Outcome {
         seconds: test.time.map(|span| (span.end - span.start).max(0.0)),
-        signal: test.returncode.filter(|code| *code < 0).map(|code| format!("signal {}", code.unsigned_abs())),
+        signal: test
+            .returncode
+            .filter(|code| *code < 0)
+            .map(|code| format!("signal {}", code.unsigned_abs())),
         stdout: text(test.out),
         stderr: text(test.err),
         kernel_log: text(test.dmesg),

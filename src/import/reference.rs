@@ -15,7 +15,11 @@ pub fn runs() -> Result<Vec<Run>> {
         let ran = cases.iter().filter(|case| {
             run.results.iter().any(|it| it.case == *case.id() && it.revision == *case.revision())
         });
-        runs.push(Run { reference: true, cases: ran.map(|case| case.source.clone()).collect(), ..run });
+        runs.push(Run {
+            reference: true,
+            cases: ran.map(|case| case.source.clone()).collect(),
+            ..run
+        });
         Ok(())
     })?;
     Ok(runs)

@@ -34,7 +34,8 @@ const PIGLIT: &str = r##"{"info": {"system": {"uname": "Linux bench 6.1.0 #1",
   "program@b": {"result": "fail", "returncode": 1, "subtests": {"two": "fail"}, "out": "#   Platform: P\n#   Device: D\n"},
   "program@c": {"result": "timeout", "returncode": -9, "time": {"start": 1, "end": 3}},
   "program@d": {"result": "incomplete"}}}"##;
-const CTS: &str = r#"{"cmd": "./test_basic", "args": "", "results": {"if": "pass", "loop": "FAIL"}}"#;
+const CTS: &str =
+    r#"{"cmd": "./test_basic", "args": "", "results": {"if": "pass", "loop": "FAIL"}}"#;
 const RUN: &str = r#"{"format": 1, "id": "a", "machine": "m", "started": "2026-03-02T10:00:00Z", "new": 1,
  "stack": {"platform_name": "P", "platform_version": "", "device_name": "D", "device_version": "",
            "driver_version": "1", "os": "Linux"},
@@ -58,7 +59,10 @@ fn verdicts(run: &Run) -> Vec<(&str, Status)> {
 fn clinfo_gives_each_device_its_own_platform() {
     let stacks = clinfo::stacks(&CLINFO.replace('\n', "\r\n"));
     let named = stacks.iter().map(|it| [&it.platform_version, &it.device_name, &it.driver_version]);
-    assert_eq!(named.collect_vec(), [["OpenCL 1.2 one", "Slow", "1.0"], ["OpenCL 3.0 two", "Fast", "2.0"]]);
+    assert_eq!(
+        named.collect_vec(),
+        [["OpenCL 1.2 one", "Slow", "1.0"], ["OpenCL 3.0 two", "Fast", "2.0"]]
+    );
 }
 
 #[test]
@@ -67,7 +71,10 @@ fn piglit_has_one_verdict_a_test_and_keeps_the_crash_that_it_hides() {
     let statuses = [Status::Crash, Status::Fail, Status::Hang, Status::Blocked];
     assert_eq!(verdicts(&run).iter().map(|it| it.1).collect_vec(), statuses);
     assert_eq!(run.results[1].case.as_str(), "piglit/program/b");
-    assert_eq!((run.machine.as_str(), run.stack.driver(), run.started.timestamp()), ("bench", "1.0", 1_700_000_000));
+    assert_eq!(
+        (run.machine.as_str(), run.stack.driver(), run.started.timestamp()),
+        ("bench", "1.0", 1_700_000_000)
+    );
 }
 
 #[test]
@@ -80,7 +87,9 @@ fn piglit_results_merged_over_devices_blame_none() {
 fn cts_needs_to_be_told_its_device() {
     assert!(runs(CTS, &Told::default()).unwrap_err().contains("--clinfo"));
     let told = Told { clinfo: Some(CLINFO.into()), ..Told::default() };
-    assert!(runs(CTS, &told).unwrap_err().contains("--device: Slow (First 1.0), Fast (Second 2.0)"));
+    assert!(
+        runs(CTS, &told).unwrap_err().contains("--device: Slow (First 1.0), Fast (Second 2.0)")
+    );
     let run = runs(CTS, &Told { device: Some("fast".into()), ..told }).unwrap().remove(0);
     assert_eq!(verdicts(&run), [("cts/basic/if", Status::Pass), ("cts/basic/loop", Status::Fail)]);
     assert_eq!(run.stack.driver(), "2.0");
@@ -90,7 +99,8 @@ fn cts_needs_to_be_told_its_device() {
 fn a_run_without_one_pass_is_a_broken_set_up() {
     let results = (0..20).map(|number| format!(r#""t{number}": "fail""#)).join(",");
     let told = Told { clinfo: Some(CLINFO.into()), device: Some("slow".into()), ..Told::default() };
-    let run = runs(format!(r#"{{"cmd": "x", "results": {{{results}}}}}"#), &told).unwrap().remove(0);
+    let run =
+        runs(format!(r#"{{"cmd": "x", "results": {{{results}}}}}"#), &told).unwrap().remove(0);
     assert!(verdicts(&run).iter().all(|it| it.1 == Status::Blocked));
 }
 
@@ -98,7 +108,8 @@ fn a_run_without_one_pass_is_a_broken_set_up() {
 fn the_way_a_file_is_saved_changes_no_run() {
     for sample in [RUN, PIGLIT] {
         let clean = runs(sample, &Told::default()).unwrap();
-        let wide = format!("\u{feff}{sample}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
+        let wide =
+            format!("\u{feff}{sample}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
         let crlf = format!("\u{feff}\r\n{}\r\n\r\n", sample.replace('\n', "\r\n")).into_bytes();
         let packed = zstd::encode_all(sample.as_bytes(), 0).unwrap();
         for saved in [wide, crlf, packed, format!("[{sample}]").into_bytes()] {
@@ -113,7 +124,10 @@ fn a_bad_file_is_refused_with_its_cause() {
         (RUN[..100].to_owned(), "it is cut off"),
         ("case,status".into(), "it is not JSON"),
         (" \n".into(), "it holds no run"),
-        (format!("{RUN}{}", RUN.replace("machine", "host")), "document 2: not a run document: missing field `machine`"),
+        (
+            format!("{RUN}{}", RUN.replace("machine", "host")),
+            "document 2: not a run document: missing field `machine`",
+        ),
         (RUN.replace("\"fail\"", "\"broken\""), "unknown status `broken`"),
         (r#"{"format": 2, "shape": "new"}"#.into(), "upgrade clmatrix"),
     ] {

@@ -25,7 +25,9 @@ impl<R: Read> Read for Limited<R> {
         let size = self.text.read(buffer)?;
         let left = self.allowance.get().checked_sub(size).ok_or_else(|| {
             let limit = limits::describe(limits::IMPORTED_DOCUMENT);
-            io::Error::other(format!("one document is larger than the limit of {limit}, once unpacked"))
+            io::Error::other(format!(
+                "one document is larger than the limit of {limit}, once unpacked"
+            ))
         })?;
         self.allowance.set(left);
         Ok(size)
@@ -45,10 +47,13 @@ fn unpacked(file: impl Read + 'static) -> io::Result<Limited<impl Read>> {
     Ok(Limited { text, allowance: Rc::new(Cell::new(limits::IMPORTED_DOCUMENT)) })
 }
 
-pub fn json_values(file: impl Read + 'static) -> io::Result<impl Iterator<Item = Result<Box<RawValue>>>> {
+pub fn json_values(
+    file: impl Read + 'static,
+) -> io::Result<impl Iterator<Item = Result<Box<RawValue>>>> {
     let text = unpacked(file)?;
     let allowance = Rc::clone(&text.allowance);
-    let values = serde_json::Deserializer::from_reader(BufReader::with_capacity(1 << 16, text)).into_iter();
+    let values =
+        serde_json::Deserializer::from_reader(BufReader::with_capacity(1 << 16, text)).into_iter();
     Ok(values.map(move |value| {
         allowance.set(limits::IMPORTED_DOCUMENT);
         value.map_err(|error| match error.io_error_kind() {

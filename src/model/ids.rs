@@ -87,6 +87,11 @@ impl CaseId {
     pub fn kind(&self) -> &str {
         self.0.split_once('/').map_or("other", |(kind, _)| kind)
     }
+
+    /// The id without its kind.
+    pub fn name(&self) -> &str {
+        self.0.split_once('/').map_or(&self.0, |(_, name)| name)
+    }
 }
 
 impl RunId {

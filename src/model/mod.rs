@@ -19,6 +19,6 @@ pub use run::{Attempt, CaseResult, Lockup, Run, check_format};
 pub use stack::{DeviceKind, Limit, Stack};
 
 /// Keeps a default out of serialised forms, so that a new field changes no old document or revision.
-pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -83,8 +83,12 @@ macro_rules! deserialize_word {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let word = String::deserialize(deserializer)?;
                 word.trim().parse().map_err(|_| {
-                    let (word, known) = (super::limits::name(&word), Self::VARIANTS.iter().join(", "));
-                    de::Error::custom(format!("unknown {} `{word}`, expected one of {known}", $name))
+                    let (word, known) =
+                        (super::limits::name(&word), Self::VARIANTS.iter().join(", "));
+                    de::Error::custom(format!(
+                        "unknown {} `{word}`, expected one of {known}",
+                        $name
+                    ))
                 })
             }
         }

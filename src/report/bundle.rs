@@ -28,18 +28,33 @@ pub fn of_stack(
     form: Option<Form>,
     private: bool,
 ) -> Result<Vec<u8>> {
-    let open = lineage.faults.iter().filter(|it| it.includes(column.no) && it.is_open() && !it.outdated);
-    let heading = markdown::text(&format!("Open faults of {} on {}", column.driver(), lineage.device()));
+    let open =
+        lineage.faults.iter().filter(|it| it.includes(column.no) && it.is_open() && !it.outdated);
+    let heading =
+        markdown::text(&format!("Open faults of {} on {}", column.driver(), lineage.device()));
     let mut index = format!("# {heading}\n\n| case | verdict | versions |\n|---|---|---|\n");
     let mut all = Files::new();
     for fault in open {
-        let (dossier, folder) = (Dossier::gather(store, history, place, fault.case(), private)?, path(fault.case().as_str()));
+        let (dossier, folder) = (
+            Dossier::gather(store, history, place, fault.case(), private)?,
+            path(fault.case().as_str()),
+        );
         let story = markdown::text(&crate::analysis::group::story(lineage, fault));
-        index += &format!("| [{}]({folder}/report.md) | {} | {story} |\n", markdown::text(&folder), dossier.bad.outcome().status);
-        all.extend(files(&dossier, form)?.into_iter().map(|(name, bytes)| (format!("{folder}/{name}"), bytes)));
+        index += &format!(
+            "| [{}]({folder}/report.md) | {} | {story} |\n",
+            markdown::text(&folder),
+            dossier.bad.outcome().status
+        );
+        all.extend(
+            files(&dossier, form)?
+                .into_iter()
+                .map(|(name, bytes)| (format!("{folder}/{name}"), bytes)),
+        );
     }
     if all.is_empty() {
-        return Err(Error::Invalid(format!("{} has no open fault to report", column.driver())).into());
+        return Err(
+            Error::Invalid(format!("{} has no open fault to report", column.driver())).into()
+        );
     }
     all.insert(0, ("report.md".into(), index.into()));
     zip(all, column)
@@ -67,8 +82,11 @@ fn files(dossier: &Dossier, form: Option<Form>) -> Result<Files> {
     }
     files.push(("system.json".into(), serde_json::to_vec_pretty(stack)?));
     let witnesses = [("bad", Some(&dossier.bad)), ("last-good", dossier.good.as_ref())];
-    let witnesses = witnesses.into_iter().filter_map(|(name, witness)| Some((name, witness?))).collect_vec();
-    files.extend(witnesses.iter().map(|(name, witness)| (format!("logs/{name}.log"), log(witness).into())));
+    let witnesses =
+        witnesses.into_iter().filter_map(|(name, witness)| Some((name, witness?))).collect_vec();
+    files.extend(
+        witnesses.iter().map(|(name, witness)| (format!("logs/{name}.log"), log(witness).into())),
+    );
     let runs = witnesses.iter().map(|(_, witness)| &witness.0).collect_vec();
     files.push(("results.json".into(), serde_json::to_vec_pretty(&runs)?));
     Ok(files)
@@ -77,22 +95,36 @@ fn files(dossier: &Dossier, form: Option<Form>) -> Result<Files> {
 fn options(case: &Case, run: &Run) -> String {
     let build = &case.plan.build;
     let passes = build.passes().into_iter().map(|options| format!("build options: {options}\n"));
-    let link = Some(&build.link_options).filter(|it| !it.is_empty()).map(|it| format!("link options: {it}\n"));
-    let env = run.stack.env.iter().chain(&case.plan.env).map(|(name, value)| format!("environment: {name}={value}\n"));
+    let link = Some(&build.link_options)
+        .filter(|it| !it.is_empty())
+        .map(|it| format!("link options: {it}\n"));
+    let env = run
+        .stack
+        .env
+        .iter()
+        .chain(&case.plan.env)
+        .map(|(name, value)| format!("environment: {name}={value}\n"));
     passes.chain(link).chain(env).collect()
 }
 
 fn log(witness: &Witness) -> String {
     let (run, outcome) = (&witness.0, witness.outcome());
     let message = outcome.message.as_deref().unwrap_or_default();
-    let head = format!("driver {}, {}\n{} {message}\n", run.stack.driver(), run.started.to_rfc3339(), outcome.status);
+    let head = format!(
+        "driver {}, {}\n{} {message}\n",
+        run.stack.driver(),
+        run.started.to_rfc3339(),
+        outcome.status
+    );
     outcome.logs().fold(head, |all, (name, text)| format!("{all}\n---- {name}\n{text}\n"))
 }
 
 fn zip(files: Files, column: &Column) -> Result<Vec<u8>> {
     let at = column.last_seen;
-    let [month, day, hour, minute] = [at.month(), at.day(), at.hour(), at.minute()].map(|part| part as u8);
-    let dated = DateTime::from_date_and_time(at.year() as u16, month, day, hour, minute, 0).unwrap_or_default();
+    let [month, day, hour, minute] =
+        [at.month(), at.day(), at.hour(), at.minute()].map(|part| part as u8);
+    let dated = DateTime::from_date_and_time(at.year() as u16, month, day, hour, minute, 0)
+        .unwrap_or_default();
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files.into_iter().unique_by(|file| file.0.clone()) {
         zip.start_file(name, SimpleFileOptions::default().last_modified_time(dated))?;

@@ -13,8 +13,10 @@ pub struct Witness(pub Run);
 
 impl Witness {
     fn load(store: &Store, run: RunNo, case: &CaseId, private: bool) -> Result<Self> {
-        let (summary, result) = store.run(run)?.zip(store.result(run, case)?).ok_or(Error::Damaged)?;
-        let run = Run { results: vec![result], planned: None, finished: true, ..summary.into_document() };
+        let (summary, result) =
+            store.run(run)?.zip(store.result(run, case)?).ok_or(Error::Damaged)?;
+        let run =
+            Run { results: vec![result], planned: None, finished: true, ..summary.into_document() };
         Ok(Self(if private { run } else { privacy::scrub(run) }))
     }
 
@@ -52,7 +54,10 @@ impl<'a> Dossier<'a> {
     ) -> Result<Self> {
         let failed = column.revisions(case).find_map(|cell| Some((cell, cell.last_failure?)));
         let (cell, failure) = failed.ok_or_else(|| {
-            Error::Invalid(format!("{case} has not failed on {}, so there is nothing to report", column.driver()))
+            Error::Invalid(format!(
+                "{case} has not failed on {}, so there is nothing to report",
+                column.driver()
+            ))
         })?;
         let fault = lineage.fault_at(case, &cell.revision, column.no);
         let last_pass = fault.and_then(|fault| fault.last_good.as_ref()?.cell().last_pass);
@@ -63,15 +68,22 @@ impl<'a> Dossier<'a> {
             cell,
             fault,
             bad: Witness::load(store, failure.run, case, private)?,
-            good: last_pass.map(|pass| Witness::load(store, pass.run, case, private)).transpose()?,
+            good: last_pass
+                .map(|pass| Witness::load(store, pass.run, case, private))
+                .transpose()?,
             source: corpus::or_builtin(store.source(case, &cell.revision)?, case, &cell.revision),
-            workarounds: store.workarounds(case, &cell.revision)?.remove(&column.no).unwrap_or_default(),
+            workarounds: store
+                .workarounds(case, &cell.revision)?
+                .remove(&column.no)
+                .unwrap_or_default(),
         })
     }
 
     /// Only if the stored files make the very Plan that was run.
     pub fn case(&self) -> Option<Case> {
-        corpus::restore(self.source.as_ref()?).ok().filter(|case| *case.revision() == self.cell.revision)
+        corpus::restore(self.source.as_ref()?)
+            .ok()
+            .filter(|case| *case.revision() == self.cell.revision)
     }
 
     /// The newest verdict on this revision in each other lineage.

@@ -24,6 +24,10 @@ pub enum Form {
 }
 
 impl Form {
+    pub fn name(self) -> String {
+        self.to_string().parse().map_or("Plain".into(), |vendor: Vendor| vendor.to_string())
+    }
+
     pub fn of(vendor: Vendor) -> Self {
         vendor.to_string().parse().unwrap_or(Self::Plain)
     }
@@ -58,10 +62,19 @@ pub fn write_up(dossier: &Dossier, form: Option<Form>) -> askama::Result<String>
         dossier,
         stack: &dossier.bad.0.stack,
         case: dossier.case(),
-        heading: md::text(&format!("{}: {} on {}", cell.case, dossier.bad.outcome().status, column.driver())),
-        last_good: fault.and_then(|it| it.last_good.as_ref()).map_or("none is known".into(), version),
+        heading: md::text(&format!(
+            "{}: {} on {}",
+            cell.case,
+            dossier.bad.outcome().status,
+            column.driver()
+        )),
+        last_good: fault
+            .and_then(|it| it.last_good.as_ref())
+            .map_or("none is known".into(), version),
         first_bad: fault.map_or(md::code(column.stack.driver()), |it| version(it.first_bad())),
-        fixed_in: fault.and_then(|it| it.fixed_in.as_ref()).map_or("no fix has been seen".into(), version),
+        fixed_in: fault
+            .and_then(|it| it.fixed_in.as_ref())
+            .map_or("no fix has been seen".into(), version),
         rate: format!(
             "{} of {} runs on this stack; in the last of them, {failed} of {} attempts",
             cell.failures,
@@ -84,28 +97,47 @@ impl Answers<'_> {
 
     fn options(&self) -> String {
         let passes = self.case.iter().flat_map(|case| case.plan.build.passes());
-        passes.map(|options| if options.is_empty() { "none".into() } else { md::code(&options) }).join(", then ")
+        passes
+            .map(|options| if options.is_empty() { "none".into() } else { md::code(&options) })
+            .join(", then ")
     }
 
     fn environment(&self) -> String {
         let all = self.stack.env.iter().chain(self.case.iter().flat_map(|case| &case.plan.env));
-        Some(all.map(|(name, value)| md::code(&format!("{name}={value}"))).join(", ")).filter(|it| !it.is_empty()).unwrap_or("none".into())
+        Some(all.map(|(name, value)| md::code(&format!("{name}={value}"))).join(", "))
+            .filter(|it| !it.is_empty())
+            .unwrap_or("none".into())
     }
 
     fn difference(&self) -> Option<String> {
         Some(match self.dossier.bad.outcome().mismatch.as_ref()? {
             Mismatch::Values { first, .. } => {
-                let rows = first.iter().map(|it| format!("| {} | {} | {} |", it.index, md::code(&it.expected), md::code(&it.actual)));
+                let rows = first.iter().map(|it| {
+                    format!(
+                        "| {} | {} | {} |",
+                        it.index,
+                        md::code(&it.expected),
+                        md::code(&it.actual)
+                    )
+                });
                 format!("| element | expected | actual |\n|---|---|---|\n{}", rows.format("\n"))
             }
             Mismatch::Stdout { expected, actual } => {
-                format!("Expected output:\n\n{}\n\nActual output:\n\n{}", md::block("", expected, 20), md::block("", actual, 20))
+                format!(
+                    "Expected output:\n\n{}\n\nActual output:\n\n{}",
+                    md::block("", expected, 20),
+                    md::block("", actual, 20)
+                )
             }
         })
     }
 
     fn kernel(&self) -> Option<String> {
         let build = &self.case.as_ref()?.plan.build;
-        Some(md::block("c", str::from_utf8(&build.source).ok().filter(|text| !text.contains('\0'))?, 80))
+        Some(md::block(
+            "c",
+            str::from_utf8(&build.source).ok().filter(|text| !text.contains('\0'))?,
+            80,
+        ))
     }
 }

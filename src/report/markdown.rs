@@ -11,7 +11,10 @@ pub fn text(text: &str) -> String {
         '@' => "@&#8203;".into(),
         c => c.into(),
     };
-    let spaced = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|it| !it.is_empty()).join(" ");
+    let spaced = text
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|it| !it.is_empty())
+        .join(" ");
     spaced.chars().map(escaped).collect()
 }
 
@@ -23,14 +26,24 @@ fn fence(text: &str, least: usize) -> String {
 /// A span of code, which may also stand in a table.
 pub fn code(text: &str) -> String {
     let text = text.trim().replace(char::is_control, " ").replace('|', "\\|");
-    let (fence, pad) = (fence(&text, 1), if text.contains('`') || text.is_empty() { " " } else { "" });
+    let (fence, pad) =
+        (fence(&text, 1), if text.contains('`') || text.is_empty() { " " } else { "" });
     format!("{fence}{pad}{text}{pad}{fence}")
 }
 
 /// A block of at most `lines` lines.
 pub fn block(language: &str, text: &str, lines: usize) -> String {
-    let shown = text.trim_matches('\n').lines().take(lines).map(|line| &line[..line.floor_char_boundary(400)]).join("\n");
-    let cut = if text.trim_matches('\n').lines().count() > lines { "\n[... the rest is in the bundle]" } else { "" };
+    let shown = text
+        .trim_matches('\n')
+        .lines()
+        .take(lines)
+        .map(|line| &line[..line.floor_char_boundary(400)])
+        .join("\n");
+    let cut = if text.trim_matches('\n').lines().count() > lines {
+        "\n[... the rest is in the bundle]"
+    } else {
+        ""
+    };
     let fence = fence(&shown, 3);
     format!("{fence}{language}\n{shown}{cut}\n{fence}")
 }

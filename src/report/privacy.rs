@@ -16,10 +16,18 @@ struct Scrubber(Vec<(Regex, &'static str)>);
 impl Scrubber {
     fn new(run: &Run) -> Self {
         let home = pattern!(r"(?i)[/\\](?:home|users)[/\\]+([\w.-]+)");
-        let outcomes = run.results.iter().flat_map(|it| it.attempts.iter().map(|it| &it.outcome).chain([&it.outcome]));
-        let texts = outcomes.flat_map(|it| it.logs().map(|log| log.1)).chain(run.stack.env.values().map(String::as_str));
-        let users = texts.flat_map(|text| home.captures_iter(text)).map(|found| (found[1].to_owned(), "<user>"));
-        let hosts = [&run.machine, run.machine.split('.').next().unwrap_or_default()].map(|it| (it.to_owned(), "<host>"));
+        let outcomes = run
+            .results
+            .iter()
+            .flat_map(|it| it.attempts.iter().map(|it| &it.outcome).chain([&it.outcome]));
+        let texts = outcomes
+            .flat_map(|it| it.logs().map(|log| log.1))
+            .chain(run.stack.env.values().map(String::as_str));
+        let users = texts
+            .flat_map(|text| home.captures_iter(text))
+            .map(|found| (found[1].to_owned(), "<user>"));
+        let hosts = [&run.machine, run.machine.split('.').next().unwrap_or_default()]
+            .map(|it| (it.to_owned(), "<host>"));
         // A name as short as `vm`, or one like `gpu`, would take parts of the log with it.
         let names = hosts.into_iter().chain(users).unique().filter(|(name, _)| name.len() > 3);
         let word = |name: &str| Regex::new(&format!(r"\b{}\b", regex::escape(name))).ok();
@@ -35,12 +43,17 @@ impl Scrubber {
                (?: [^\s:'"()]* [/\\] )?"#
         );
         let scrubbed = folder.replace_all(text, "<folder>/").into_owned();
-        *text = self.0.iter().fold(scrubbed, |text, (name, blank)| name.replace_all(&text, NoExpand(blank)).into_owned());
+        *text = self.0.iter().fold(scrubbed, |text, (name, blank)| {
+            name.replace_all(&text, NoExpand(blank)).into_owned()
+        });
     }
 
     fn outcome(&self, outcome: &mut Outcome) {
         let Outcome { message, log, stdout, stderr, kernel_log, backtrace, mismatch, .. } = outcome;
-        [message, log, stdout, stderr, kernel_log, backtrace].into_iter().flatten().for_each(|it| self.text(it));
+        [message, log, stdout, stderr, kernel_log, backtrace]
+            .into_iter()
+            .flatten()
+            .for_each(|it| self.text(it));
         if let Some(Mismatch::Stdout { actual, .. }) = mismatch {
             self.text(actual);
         }
@@ -67,11 +80,19 @@ mod tests {
         let log = "/home/tester/.cache/pocl/a.cl:3: error on bench-7 for tester\n\
                    C:\\Users\\Test Person\\AppData\\x.h(2) /root/lib/libpocl.so(+0x12) /usr/lib/libc.so in /home/tester";
         let outcome = Outcome { log: Some(log.into()), ..Outcome::bare(Status::Fail) };
-        let mut run = Run::new("1".into(), "bench-7.example.org".into(), chrono::Utc::now(), Stack::default());
+        let mut run = Run::new(
+            "1".into(),
+            "bench-7.example.org".into(),
+            chrono::Utc::now(),
+            Stack::default(),
+        );
         run.results.push(CaseResult::new("a".into(), "1".into(), outcome));
         let run = scrub(run);
         let expected = "<folder>/a.cl:3: error on <host> for <user>\n\
                         <folder>/x.h(2) <folder>/libpocl.so(+0x12) /usr/lib/libc.so in <folder>/";
-        assert_eq!((run.machine.as_str(), run.results[0].outcome.log.as_deref()), (MACHINE, Some(expected)));
+        assert_eq!(
+            (run.machine.as_str(), run.results[0].outcome.log.as_deref()),
+            (MACHINE, Some(expected))
+        );
     }
 }

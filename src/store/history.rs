@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, NaiveDate, Utc};
 use itertools::Itertools;
 use rusqlite::{Connection, OptionalExtension};
 
@@ -58,8 +58,16 @@ impl Store {
         Ok(Arc::clone(&lock(&self.loaded.current).insert(loaded).1))
     }
 
+    /// As it stood at the end of a day, or now; with the reference results, or without.
+    pub fn view(&self, as_of: Option<NaiveDate>, reference: bool) -> Result<History> {
+        let end = as_of.and_then(|day| day.and_hms_micro_opt(23, 59, 59, 999_999));
+        let history =
+            end.map_or_else(|| self.history(), |end| self.history_as_of(end.and_utc()))?;
+        Ok(if reference { History::clone(&history) } else { history.without_reference() })
+    }
+
     /// From the runs that had started by then. Only stacks in use at that moment are summed up again.
-    pub fn history_as_of(&self, moment: DateTime<Utc>) -> Result<Arc<History>> {
+    fn history_as_of(&self, moment: DateTime<Utc>) -> Result<Arc<History>> {
         let mut past = lock(&self.loaded.past);
         let key = (self.generation()?, moment);
         if let Some((_, history)) = past.as_ref().filter(|past| past.0 == key) {

@@ -23,6 +23,7 @@ pub use error::{Error, Result};
 pub use ingest::Taken;
 use r2d2::Pool;
 use r2d2_sqlite::SqliteConnectionManager;
+pub use results::Sighting;
 pub use runs::{RunFilter, RunSummary};
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 

@@ -12,7 +12,7 @@ use super::{Error, Result, Store};
 
 static MIGRATIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/migrations");
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"CLMX");
-const READERS: u32 = 8;
+const READERS: u32 = 16;
 /// Long enough for another process to import a large file.
 const PATIENCE: Duration = Duration::from_secs(120);
 

@@ -5,25 +5,21 @@ use std::collections::HashMap;
 use chrono::{DateTime, Utc};
 use itertools::Itertools;
 use rusqlite::{Connection, OptionalExtension, Params};
-use serde::Serialize;
 
 use super::{
     Result, Store, evidence,
-    values::{self, At, Json},
+    values::{At, Json},
 };
 use crate::model::{
     Attempt, CaseId, CaseResult, CaseSource, Revision, RunNo, Stack, StackNo, Status, Workaround,
 };
 
 /// One line of a case's list of runs.
-#[derive(Debug, Serialize)]
 pub struct Sighting {
     pub run: RunNo,
-    pub stack: StackNo,
     pub started: DateTime<Utc>,
     pub machine: String,
     pub status: Status,
-    pub seconds: Option<f64>,
 }
 
 fn select(db: &Connection, which: &str, values: impl Params) -> Result<Vec<CaseResult>> {
@@ -80,19 +76,25 @@ impl Store {
         self.read(|db| source(db, case, revision))
     }
 
-    /// The case's latest results on a stack, the newest first.
-    pub fn sightings(&self, case: &CaseId, stack: StackNo, limit: u32) -> Result<Vec<Sighting>> {
+    /// The case's latest results on a stack up to a moment, the newest first.
+    pub fn sightings(
+        &self,
+        case: &CaseId,
+        stack: StackNo,
+        until: DateTime<Utc>,
+        limit: u32,
+    ) -> Result<Vec<Sighting>> {
         self.read(|db| {
             let mut query = db.prepare_cached(
-                "SELECT u.id, u.started, m.name, r.status, r.total_ns
+                "SELECT u.id, u.started, m.name, r.status
                  FROM runs u CROSS JOIN results r ON r.run = u.id JOIN machines m ON m.id = u.machine
-                 WHERE u.stack = ? AND u.excluded IS NULL
+                 WHERE u.stack = ? AND u.started <= ? AND u.excluded IS NULL
                      AND r.case_id = (SELECT id FROM cases WHERE name = ?)
                  ORDER BY u.started DESC LIMIT ?",
             )?;
-            let sightings = query.query_map((stack, case, limit), |row| {
-                let (run, At(started), machine, status, time) = row.try_into()?;
-                Ok(Sighting { run, stack, started, machine, status, seconds: values::seconds(time) })
+            let sightings = query.query_map((stack, At(until), case, limit), |row| {
+                let (run, At(started), machine, status) = row.try_into()?;
+                Ok(Sighting { run, started, machine, status })
             })?;
             Ok(sightings.try_collect()?)
         })

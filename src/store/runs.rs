@@ -36,6 +36,17 @@ pub struct RunSummary {
 }
 
 impl RunSummary {
+    /// What sets it apart from an ordinary run, if anything.
+    pub fn remark(&self) -> String {
+        match (&self.excluded, self.planned) {
+            (Some(reason), _) => format!("excluded: {reason}"),
+            _ if !self.finished => "not finished".into(),
+            (_, Some(planned)) if planned as usize > self.tally.total() => "stopped early".into(),
+            _ if self.reference => "reference".into(),
+            _ => String::new(),
+        }
+    }
+
     /// With no results yet.
     pub fn into_document(self) -> Run {
         let Self { id, machine, started, stack, reference, finished, planned, agent, .. } = self;
@@ -46,6 +57,9 @@ impl RunSummary {
 
 pub struct RunFilter {
     pub stack: Option<StackNo>,
+    pub before: Option<DateTime<Utc>>,
+    /// Whether reference results are listed too.
+    pub reference: bool,
     pub limit: u32,
 }
 
@@ -108,11 +122,14 @@ impl Store {
     /// The newest first.
     pub fn runs(&self, filter: &RunFilter) -> Result<Vec<RunSummary>> {
         let which = if filter.stack.is_some() { "u.stack = ?1" } else { "?1 IS NULL" };
-        let sql = format!("{SUMMARY} WHERE {which} ORDER BY u.started DESC LIMIT ?2");
+        let sql = format!(
+            "{SUMMARY} WHERE {which} AND u.started < ?2 AND s.reference <= ?3 ORDER BY u.started DESC LIMIT ?4"
+        );
+        let before = At(filter.before.unwrap_or(DateTime::<Utc>::MAX_UTC));
         self.read(|db| {
             Ok(db
                 .prepare_cached(&sql)?
-                .query_map((filter.stack, filter.limit), summary)?
+                .query_map((filter.stack, before, filter.reference, filter.limit), summary)?
                 .try_collect()?)
         })
     }

@@ -201,7 +201,7 @@ const ANY_STRING: &str =
     r"(cpu-|gfx|AMD-APP \(|Intel |macOS |1\.2 1\.0|\[0x|Date: |[0-9./(),]{1,30}|\PC){0,8}";
 
 proptest! {
-    #![proptest_config(super::fuzz::config())]
+    #![proptest_config(crate::fuzz::config())]
 
     #[test]
     fn fuzz_the_order_of_versions_is_antisymmetric_and_transitive(

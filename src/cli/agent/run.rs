@@ -1,7 +1,6 @@
 //! `run`
 
 use std::{
-    env,
     num::NonZero,
     path::PathBuf,
     sync::mpsc::{self, RecvTimeoutError},
@@ -13,7 +12,7 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
 
-use super::{devices::Drivers, progress::Progress, summary};
+use super::{devices::Drivers, progress::Progress, summary, upload::Reporting};
 use crate::{
     agent::{
         discovery::Device,
@@ -22,16 +21,9 @@ use crate::{
         recorder::{self, Recorder},
         runner::{self, Job, Listener, Pace, Track},
         schedule::schedule,
-        system,
-        upload::{self, Uploader},
+        upload::Uploader,
     },
-    cli::{
-        Exit,
-        cases::Selection,
-        options::{self, Database},
-        output,
-    },
-    http::Url,
+    cli::{Exit, cases::Selection, options::Database, output},
     model::{Case, CaseResult, Run},
     store::Store,
 };
@@ -78,43 +70,6 @@ pub enum FailOn {
     Regression,
     /// Any fail, hang or crash
     Failure,
-}
-
-/// The flags that say where results go, apart from the database, and in whose name.
-#[derive(Args)]
-pub struct Reporting {
-    /// Also upload the results, with the token in $CLMATRIX_TOKEN
-    #[arg(long, value_name = "URL", env = "CLMATRIX_SERVER")]
-    server: Option<Url>,
-    /// This machine's name in the results [default: its host name]
-    #[arg(long, value_name = "NAME", env = "CLMATRIX_MACHINE", value_parser = options::name)]
-    machine: Option<String>,
-}
-
-impl Reporting {
-    pub fn machine(&self) -> String {
-        self.machine.clone().unwrap_or_else(system::machine_name)
-    }
-
-    /// Does `work` with an uploader, if there is a server. What cannot be sent waits in the spool.
-    pub fn with_uploader<T>(
-        &self,
-        store: &Store,
-        work: impl FnOnce(Option<&Uploader>) -> Result<T>,
-    ) -> Result<T> {
-        let Some(url) = &self.server else { return work(None) };
-        let uploader = start_uploader(store.path(), url)?;
-        uploader.heartbeat(&self.machine());
-        let done = work(Some(&uploader));
-        let patience = interrupt::check().map_or(Duration::from_secs(1), |()| upload::PATIENCE);
-        uploader.finish(patience)?.warnings().iter().for_each(output::warning);
-        done
-    }
-}
-
-pub fn start_uploader(database: &std::path::Path, url: &Url) -> Result<Uploader> {
-    let token = env::var("CLMATRIX_TOKEN").unwrap_or_default();
-    Ok(Uploader::start(&upload::spool_beside(database), url.clone(), &token)?)
 }
 
 impl RunCases {

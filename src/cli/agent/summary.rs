@@ -84,12 +84,7 @@ fn changes(lineage: &Lineage, column: &Column, before: &History) {
     let changes = changes.iter().filter(|change| change.shift.is_change()).chunk_by(|it| it.shift);
     let lines = changes.into_iter().map(|(shift, changes)| {
         let cases = changes.map(|change| change.case).collect_vec();
-        let more = if cases.len() > NAMED {
-            format!(" and {} more", cases.len() - NAMED)
-        } else {
-            String::new()
-        };
-        format!("\n    {shift} ({}): {}{more}", cases.len(), cases.iter().take(NAMED).join(", "))
+        format!("\n    {shift} ({}): {}", cases.len(), output::some_of(&cases, NAMED))
     });
     let lines = Some(lines.collect::<String>()).filter(|lines| !lines.is_empty());
     let text = format!(

@@ -7,6 +7,7 @@ mod memory;
 mod steps;
 mod text;
 mod values;
+mod write;
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -22,6 +23,7 @@ use super::{
 use crate::model::{CaseInfo, Plan, Workaround, plan::Requires};
 pub(super) use build::gather_includes;
 use header::Header;
+pub use write::write;
 
 pub const OPEN: &str = "/*+++";
 const CLOSE: &str = "+++*/";

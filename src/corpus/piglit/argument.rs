@@ -27,13 +27,22 @@ impl Argument {
         };
         let [index, form @ ..] = words else { return Err("the argument is empty".into()) };
         let index = index.parse().map_err(|_| format!("`{index}` is not an argument's index"))?;
-        let plain = |arg| if is_output { Err("this cannot be an output".into()) } else { Ok((index, Self::Plain(arg))) };
+        let plain = |arg| {
+            if is_output {
+                Err("this cannot be an output".into())
+            } else {
+                Ok((index, Self::Plain(arg)))
+            }
+        };
         let (data, image) = match form {
             ["buffer", _, "[", _, "]", "null"] => return plain(Arg::Null),
-            ["buffer", member, "[", len, "]", values @ ..] => (buffer(member.parse()?, size(len)?, values)?, None),
+            ["buffer", member, "[", len, "]", values @ ..] => {
+                (buffer(member.parse()?, size(len)?, values)?, None)
+            }
             ["buffer", ..] => return Err("a buffer is written `buffer TYPE[N] DATA`".into()),
             ["image", member, rest @ ..] => {
-                let (values, settings) = rest.split_at(rest.iter().take_while(|it| !it.starts_with("image_")).count());
+                let (values, settings) =
+                    rest.split_at(rest.iter().take_while(|it| !it.starts_with("image_")).count());
                 let image = image(member.parse()?, values, settings, is_output)?;
                 (image.data.clone(), Some(image))
             }
@@ -43,7 +52,8 @@ impl Argument {
         };
         let tolerance = tolerance_of(data.layout.0[0].0, tolerance)?;
         let expected = is_output.then(|| Expected { tolerance, ..Expected::exactly(data.clone()) });
-        let data = if is_output { Data { values: Values::Cycle(Vec::new()), ..data } } else { data };
+        let data =
+            if is_output { Data { values: Values::Cycle(Vec::new()), ..data } } else { data };
         let memory = match image {
             Some(image) => Memory::Image(Image { data, ..image }),
             None => Memory::Buffer { data, access: Access::ReadWrite, host: HostMemory::Copy },
@@ -54,10 +64,19 @@ impl Argument {
     /// An index that is both an input and an output is one buffer.
     pub fn merge(self, other: Self) -> Result<Self, String> {
         match (self, other) {
-            (Self::Memory { memory, filled: true, expected: None }, Self::Memory { filled: false, expected: Some(expected), .. })
-            | (Self::Memory { filled: false, expected: Some(expected), .. }, Self::Memory { memory, filled: true, expected: None }) => {
-                if !matches!(&memory, Memory::Buffer { data, .. } if data.size() == expected.data.size()) {
-                    return Err("an input and an output with one index must be buffers of one size".into());
+            (
+                Self::Memory { memory, filled: true, expected: None },
+                Self::Memory { filled: false, expected: Some(expected), .. },
+            )
+            | (
+                Self::Memory { filled: false, expected: Some(expected), .. },
+                Self::Memory { memory, filled: true, expected: None },
+            ) => {
+                if !matches!(&memory, Memory::Buffer { data, .. } if data.size() == expected.data.size())
+                {
+                    return Err(
+                        "an input and an output with one index must be buffers of one size".into(),
+                    );
                 }
                 Ok(Self::Memory { memory, filled: true, expected: Some(expected) })
             }
@@ -76,12 +95,15 @@ pub fn sizes(text: &str, dimensions: usize) -> Result<Option<Vec<usize>>, String
 }
 
 fn size(word: &str) -> Result<usize, String> {
-    integer(word).and_then(|number| number.try_into().ok()).ok_or_else(|| format!("`{word}` is not a size"))
+    integer(word)
+        .and_then(|number| number.try_into().ok())
+        .ok_or_else(|| format!("`{word}` is not a size"))
 }
 
 /// As C writes it.
 fn integer(word: &str) -> Option<i128> {
-    let (sign, digits) = word.strip_prefix('-').map_or((1, word.trim_start_matches('+')), |rest| (-1, rest));
+    let (sign, digits) =
+        word.strip_prefix('-').map_or((1, word.trim_start_matches('+')), |rest| (-1, rest));
     let (radix, digits) = match digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {
         Some(digits) => (16, digits),
         None => (if digits.starts_with('0') { 8 } else { 10 }, digits),
@@ -99,16 +121,24 @@ fn bits(element: Element, word: &str) -> Result<u64, String> {
         float(word).map(|value| {
             let nearest = element.bits_of_float(value);
             // piglit narrows to half by cutting bits off, and its files are written to that.
-            let went_up = element == Element::Half && element.float(nearest).abs() > value.abs() && value.abs() < 65536.0;
+            let went_up = element == Element::Half
+                && element.float(nearest).abs() > value.abs()
+                && value.abs() < 65536.0;
             nearest - u64::from(went_up)
         })
     } else {
-        integer(word).filter(|value| *value >= 0 || element.is_signed()).map(|it| element.bits_of_integer(it))
+        integer(word)
+            .filter(|value| *value >= 0 || element.is_signed())
+            .map(|it| element.bits_of_integer(it))
     };
     bits.ok_or_else(|| format!("`{word}` is not a value of type {element}"))
 }
 
-fn buffer(member @ Member(element, width): Member, len: usize, words: &[&str]) -> Result<Data, String> {
+fn buffer(
+    member @ Member(element, width): Member,
+    len: usize,
+    words: &[&str],
+) -> Result<Data, String> {
     let layout = Layout(vec![member]);
     if !(1..=limits::BUFFER / layout.size()).contains(&len) {
         return Err(format!("a buffer has from one item to {}", limits::describe(limits::BUFFER)));
@@ -125,8 +155,11 @@ fn buffer(member @ Member(element, width): Member, len: usize, words: &[&str]) -
 
 fn tolerance_of(element: Element, words: &[&str]) -> Result<Tolerance, String> {
     let amount = |word| {
-        let number = if element.is_float() { float(word) } else { integer(word).map(|it| it as f64) };
-        number.filter(|it| it.is_finite() && *it >= 0.0).ok_or_else(|| format!("`{word}` is not a tolerance"))
+        let number =
+            if element.is_float() { float(word) } else { integer(word).map(|it| it as f64) };
+        number
+            .filter(|it| it.is_finite() && *it >= 0.0)
+            .ok_or_else(|| format!("`{word}` is not a tolerance"))
     };
     match words {
         [] => Ok(Tolerance::Exact),
@@ -145,11 +178,17 @@ fn named<T: DeserializeOwned>(word: &str) -> Result<T, String> {
     T::deserialize(word.into_deserializer()).map_err(|error: ValueError| error.to_string())
 }
 
-fn image(member: Member, values: &[&str], settings: &[&str], is_output: bool) -> Result<Image, String> {
+fn image(
+    member: Member,
+    values: &[&str],
+    settings: &[&str],
+    is_output: bool,
+) -> Result<Image, String> {
     if setting(settings, "image_type")? != "2d" {
         return Err("`image_type` must be 2d".into());
     }
-    let [width, height] = [size(setting(settings, "image_width")?)?, size(setting(settings, "image_height")?)?];
+    let [width, height] =
+        [size(setting(settings, "image_width")?)?, size(setting(settings, "image_height")?)?];
     let image = Image {
         kind: ImageKind::Plane,
         size: [width, height, 1],

@@ -37,8 +37,14 @@ impl Section {
         self.entries.iter().rfind(|entry| entry.key == key)
     }
 
-    pub fn read<T>(&self, key: &str, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<Option<T>, Problem> {
-        self.entry(key).map(|entry| parse(&entry.value).map_err(|why| entry.problem(why))).transpose()
+    pub fn read<T>(
+        &self,
+        key: &str,
+        parse: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, Problem> {
+        self.entry(key)
+            .map(|entry| parse(&entry.value).map_err(|why| entry.problem(why)))
+            .transpose()
     }
 }
 
@@ -62,7 +68,9 @@ impl Description {
             let whole = whole.trim();
             match (whole.to_ascii_lowercase().as_str(), sections.len()) {
                 ("", _) => {}
-                ("[config]", 0) | ("[test]", 1..) => sections.push(Section { line, entries: Vec::new() }),
+                ("[config]", 0) | ("[test]", 1..) => {
+                    sections.push(Section { line, entries: Vec::new() })
+                }
                 (_, 0) => return Err(Problem::new(line, "`[config]` must come first")),
                 ("[program source]", _) => {
                     embedded = Some(bstr::join("\n", lines.by_ref().map(|(_, code)| code)));

@@ -42,9 +42,10 @@ pub fn parse(file: &str, text: &[u8], beside: &mut Beside) -> Result<Parsed, Pro
         None => (Description::read(&text, 1)?, None),
         Some(start) => {
             let line = 1 + source::line_ends(&text[..start]);
-            let (inside, after) = text[start + OPEN.len()..]
-                .split_once_str(CLOSE)
-                .ok_or_else(|| Problem::new(line, format!("the description has no closing `{CLOSE}`")))?;
+            let (inside, after) =
+                text[start + OPEN.len()..].split_once_str(CLOSE).ok_or_else(|| {
+                    Problem::new(line, format!("the description has no closing `{CLOSE}`"))
+                })?;
             let blank = vec![b'\n'; source::line_ends(inside)];
             (Description::read(inside, line)?, Some([&text[..start], &blank, after].concat()))
         }
@@ -55,7 +56,8 @@ pub fn parse(file: &str, text: &[u8], beside: &mut Beside) -> Result<Parsed, Pro
     }
     let named = config.read("program_source_file", |name| beside.file(name))?.map(|file| file.0);
     let code = code.or(named).or(embedded);
-    let code = code.ok_or_else(|| config.problem("there is no `program_source_file` or `[program source]`"))?;
+    let code = code
+        .ok_or_else(|| config.problem("there is no `program_source_file` or `[program source]`"))?;
     let (code, lines_before) = source::tidy(&code);
 
     let mut plan = Plan {
@@ -106,12 +108,20 @@ fn version(text: &str) -> Result<ClVersion, String> {
 }
 
 fn requires(config: &Section) -> Result<Requires, Problem> {
-    let pattern = |text: &str| regex::Regex::new(text).map(|_| text.into()).map_err(|error| error.to_string());
-    let lists = ["require_platform_extensions", "require_device_extensions"].map(|key| config.entry(key));
+    let pattern = |text: &str| {
+        regex::Regex::new(text).map(|_| text.into()).map_err(|error| error.to_string())
+    };
+    let lists =
+        ["require_platform_extensions", "require_device_extensions"].map(|key| config.entry(key));
     let images = config.read("need_image_support", flag)?.filter(|needed| *needed);
     Ok(Requires {
         opencl: None,
-        extensions: lists.iter().flatten().flat_map(|it| it.value.split_whitespace()).map(String::from).collect(),
+        extensions: lists
+            .iter()
+            .flatten()
+            .flat_map(|it| it.value.split_whitespace())
+            .map(String::from)
+            .collect(),
         limits: images.map(|_| (Limit::ImageSupport, 1)).into_iter().collect(),
         platform: config.read("platform_regex", pattern)?,
         device: config.read("device_regex", pattern)?,
@@ -134,7 +144,8 @@ fn steps(test: &Section, config: &Section, number: usize) -> Result<Vec<Step>, P
     let kernel = kernel.filter(|name| source::is_identifier(name));
     let mut launch = Launch {
         kernel: kernel.ok_or_else(|| test.problem("the test has no valid `kernel_name`"))?,
-        global: sizes("global_size", ones.clone())?.ok_or_else(|| test.problem("`global_size` cannot be NULL"))?,
+        global: sizes("global_size", ones.clone())?
+            .ok_or_else(|| test.problem("`global_size` cannot be NULL"))?,
         local: sizes("local_size", ones)?,
         offset: sizes("global_offset", None)?,
         ..Launch::default()
@@ -143,13 +154,15 @@ fn steps(test: &Section, config: &Section, number: usize) -> Result<Vec<Step>, P
     let inverted = holder("expect_test_fail").read("expect_test_fail", flag)?.unwrap_or(false);
     let mut arguments: BTreeMap<usize, Argument> = BTreeMap::new();
     for entry in test.entries.iter().filter(|entry| entry.key.starts_with("arg_")) {
-        let added = Argument::read(&entry.value, entry.key == "arg_out").and_then(|(index, new)| {
-            let merged = arguments.remove(&index).into_iter().try_fold(new, Argument::merge)?;
-            Ok(arguments.insert(index, merged))
-        });
+        let added =
+            Argument::read(&entry.value, entry.key == "arg_out").and_then(|(index, new)| {
+                let merged = arguments.remove(&index).into_iter().try_fold(new, Argument::merge)?;
+                Ok(arguments.insert(index, merged))
+            });
         added.map_err(|why| entry.problem(why))?;
     }
-    let name = test.entry("name").map_or(format!("test {number}"), |name| format!("\"{}\"", name.value));
+    let name =
+        test.entry("name").map_or(format!("test {number}"), |name| format!("\"{}\"", name.value));
     let (mut creates, mut checks) = (Vec::new(), Vec::new());
     for (position, (index, argument)) in arguments.into_iter().enumerate() {
         if index != position {
@@ -158,7 +171,8 @@ fn steps(test: &Section, config: &Section, number: usize) -> Result<Vec<Step>, P
         launch.args.push(match argument {
             Argument::Plain(arg) => arg,
             Argument::Memory { memory, expected, .. } => {
-                let (subject, name) = (format!("argument {index} in {name}"), format!("arg{index}"));
+                let (subject, name) =
+                    (format!("argument {index} in {name}"), format!("arg{index}"));
                 creates.push(Step::Create { name: name.clone(), memory });
                 checks.extend(expected.map(|mut expected| {
                     expected.inverted = inverted;

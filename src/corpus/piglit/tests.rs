@@ -38,15 +38,24 @@ fn problem(text: &str) -> String {
 #[test]
 fn numbers_and_defaults_are_read_as_piglit_reads_them() {
     let plan = plan(FILE);
-    let [Step::Create { memory: Memory::Buffer { data, .. }, .. }, _, Step::Launch(launch), _, Step::Check { expected, .. }] =
-        &plan.steps[..]
+    let [
+        Step::Create { memory: Memory::Buffer { data, .. }, .. },
+        _,
+        Step::Launch(launch),
+        _,
+        Step::Check { expected, .. },
+    ] = &plan.steps[..]
     else {
         panic!("{:?}", plan.steps)
     };
     assert_eq!(data.to_bytes(), [8, 16, 255, 255]);
     assert_eq!((&launch.global, &launch.local), (&vec![2], &Some(vec![1])));
-    let floats: Vec<_> = expected.data.scalars().map(|(element, _, bits)| element.float(bits)).collect();
-    assert_eq!((floats, expected.tolerance), (vec![16.0, 3.0, f64::NEG_INFINITY], Tolerance::Gaps(2.0)));
+    let floats: Vec<_> =
+        expected.data.scalars().map(|(element, _, bits)| element.float(bits)).collect();
+    assert_eq!(
+        (floats, expected.tolerance),
+        (vec![16.0, 3.0, f64::NEG_INFINITY], Tolerance::Gaps(2.0))
+    );
     let crate::model::plan::Arg::Value(half) = &launch.args[2] else { panic!() };
     assert_eq!(half.to_bytes(), 0x3c00_u16.to_le_bytes());
     assert_eq!(plan.build.lines_before, 15);
@@ -60,7 +69,8 @@ fn the_way_a_file_is_saved_changes_no_revision() {
 
 #[test]
 fn a_description_may_hold_its_source() {
-    let case = from_text("a.program_test", b"[config]\n[program source]\n#define A\nkernel void k() {}");
+    let case =
+        from_text("a.program_test", b"[config]\n[program source]\n#define A\nkernel void k() {}");
     assert_eq!(*case.unwrap().plan.build.source, *b"#define A\nkernel void k() {}\n");
 }
 
@@ -72,9 +82,15 @@ fn a_doxygen_comment_is_no_description() {
 #[test]
 fn mistakes_name_their_line() {
     let with = |from, to| problem(&FILE.replace(from, to));
-    assert_eq!(with("global_size", "globl_size"), "a.cl:6: unknown key `globl_size`; did you mean `global_size`?");
+    assert_eq!(
+        with("global_size", "globl_size"),
+        "a.cl:6: unknown key `globl_size`; did you mean `global_size`?"
+    );
     assert_eq!(with("255 ", ""), "a.cl:9: expected 4 values, and there are 3");
-    assert_eq!(with("0 buffer char[4] 010", "0 buffer uchar[4] 010"), "a.cl:9: `-1` is not a value of type uchar");
+    assert_eq!(
+        with("0 buffer char[4] 010", "0 buffer uchar[4] 010"),
+        "a.cl:9: `-1` is not a value of type uchar"
+    );
     assert_eq!(with("3 buffer", "4 buffer"), "a.cl:8: the test has no argument 3");
 }
 

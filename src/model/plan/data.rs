@@ -180,6 +180,12 @@ impl Data {
         self.len * self.layout.size()
     }
 
+    /// The same scalars, each an item of its own. Only for one type with no padding, as in an image.
+    pub fn flattened(&self) -> Self {
+        let layout = Layout::scalar(self.layout.0[0].0);
+        Self { layout, len: self.len * self.layout.scalars(), values: self.values.clone() }
+    }
+
     /// The size as a 3-vector, if these are three scalars.
     pub fn padded_size(&self) -> Option<usize> {
         (self.len == 3 && self.layout.scalars() == 1).then(|| 4 * self.layout.size())

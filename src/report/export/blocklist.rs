@@ -66,7 +66,8 @@ struct Header {
 
 /// A fault under a label or the user's variables is left out, since a program cannot ask for those.
 pub fn header(matrix: &Matrix, mut out: impl Write) -> Result<()> {
-    let plain = faults(matrix).filter(|(lineage, _)| lineage.key.label.is_none() && lineage.key.env.is_empty());
+    let plain = faults(matrix)
+        .filter(|(lineage, _)| lineage.key.label.is_none() && lineage.key.env.is_empty());
     let rows = plain.flat_map(|(lineage, fault)| rows(lineage, fault)).unique().collect();
     Ok(Header { rows }.write_into(&mut out)?)
 }
@@ -74,23 +75,42 @@ pub fn header(matrix: &Matrix, mut out: impl Write) -> Result<()> {
 fn rows(lineage: &Lineage, fault: &Fault) -> Vec<String> {
     let literal = |text: Option<&str>| text.map_or("0".into(), c::string);
     let good = lineage.columns.iter().filter(|column| {
-        column.cell_of(fault.case(), fault.revision()).is_some_and(|cell| cell.standing() == Standing::Good)
+        column
+            .cell_of(fault.case(), fault.revision())
+            .is_some_and(|cell| cell.standing() == Standing::Good)
     });
     let good = good.map(|column| column.stack.driver()).collect_vec();
     // Where the same driver also passes, only the platform's version can tell the two apart.
     let seen = fault.bad.iter().map(|point| {
         let stack = &point.column.stack;
-        let platform = Some(stack.platform_version.as_str()).filter(|_| good.contains(&stack.driver()));
-        (stack.device_name.as_str(), format!("CLMATRIX_SEEN_FAILING, {}, 0, {}", c::string(stack.driver()), literal(platform)))
+        let platform =
+            Some(stack.platform_version.as_str()).filter(|_| good.contains(&stack.driver()));
+        (
+            stack.device_name.as_str(),
+            format!(
+                "CLMATRIX_SEEN_FAILING, {}, 0, {}",
+                c::string(stack.driver()),
+                literal(platform)
+            ),
+        )
     });
     // The lookup compares numbers, so there is a range only where that order agrees with all that is known.
-    let (from, until) = (fault.first_bad().column.stack.driver(), fault.fixed_in.as_ref().map(|it| it.column.stack.driver()));
-    let within = |driver: &str| numbers(driver) >= numbers(from) && until.is_none_or(|it| numbers(driver) < numbers(it));
+    let (from, until) = (
+        fault.first_bad().column.stack.driver(),
+        fault.fixed_in.as_ref().map(|it| it.column.stack.driver()),
+    );
+    let within = |driver: &str| {
+        numbers(driver) >= numbers(from) && until.is_none_or(|it| numbers(driver) < numbers(it))
+    };
     let agrees = !fault.ordered_by_time()
         && fault.bad.iter().all(|point| within(point.column.stack.driver()))
         && !good.iter().any(|driver| within(driver));
     let range = format!("CLMATRIX_PRESUMED_FAILING, {}, {}, 0", c::string(from), literal(until));
-    let ranges = device_names(lineage).into_iter().filter(|_| agrees).map(|device| (device, range.clone()));
-    let (case, platform) = (c::string(fault.case().as_str()), c::string(&fault.last_bad().column.stack.platform_name));
-    seen.chain(ranges).map(|(device, rest)| format!("{case}, {platform}, {}, {rest}", c::string(device))).collect()
+    let ranges =
+        device_names(lineage).into_iter().filter(|_| agrees).map(|device| (device, range.clone()));
+    let (case, platform) =
+        (c::string(fault.case().as_str()), c::string(&fault.last_bad().column.stack.platform_name));
+    seen.chain(ranges)
+        .map(|(device, rest)| format!("{case}, {platform}, {}, {rest}", c::string(device)))
+        .collect()
 }

@@ -22,13 +22,17 @@ impl<W: Write> Table<W> {
 
 /// A spreadsheet would take a cell that starts like a formula for one.
 fn inert(cell: &str) -> Cow<'_, str> {
-    let is_formula = cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
+    let is_formula =
+        cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
     if is_formula { format!("'{cell}").into() } else { cell.into() }
 }
 
 pub fn results(export: &Export, out: impl Write) -> Result<()> {
     let mut table = Table(csv::Writer::from_writer(out));
-    table.row("case status phase device driver sdk os machine started seconds message revision run".split(' '))?;
+    table.row(
+        "case status phase device driver sdk os machine started seconds message revision run"
+            .split(' '),
+    )?;
     export.each_run(false, |run| {
         let (stack, started) = (&run.stack, run.started.to_rfc3339());
         let sdk = vendors::identify(stack).sdk.map(|sdk| sdk.name).unwrap_or_default();
@@ -58,7 +62,10 @@ pub fn results(export: &Export, out: impl Write) -> Result<()> {
 
 pub fn matrix(matrix: &Matrix, out: impl Write) -> Result<()> {
     let mut table = Table(csv::Writer::from_writer(out));
-    let names: Vec<_> = matrix.columns().map(|(lineage, it)| format!("{}: {}", lineage.name(), lineage.label(it))).collect();
+    let names: Vec<_> = matrix
+        .columns()
+        .map(|(lineage, it)| format!("{}: {}", lineage.name(), lineage.label(it)))
+        .collect();
     table.row(["case", "title"].into_iter().chain(names.iter().map(String::as_str)))?;
     for row in &matrix.rows {
         let looks = row.spots.iter().map(|spot| spot.map_or("", |spot| spot.cell.look()));

@@ -16,7 +16,10 @@ pub fn write(matrix: &Matrix, out: impl Write) -> Result<()> {
         let name = format!("{}: {}", lineage.name(), lineage.label(column));
         let mut suite = TestSuite::new(&name);
         suite.set_timestamp(column.last_seen);
-        suite.add_properties([("device", column.stack.device_name.trim()), ("driver", column.stack.driver())]);
+        suite.add_properties([
+            ("device", column.stack.device_name.trim()),
+            ("driver", column.stack.driver()),
+        ]);
         suite.add_test_cases(matrix.rows.iter().filter_map(|row| row.spots[index]).map(|spot| {
             let mut case = TestCase::new(spot.cell.case.as_str(), status(spot.cell));
             case.set_classname(&name);
@@ -33,7 +36,9 @@ fn status(cell: &Cell) -> TestCaseStatus {
         Status::Pass => return TestCaseStatus::success(),
         Status::Skip => TestCaseStatus::skipped(),
         Status::Blocked => TestCaseStatus::non_success(NonSuccessKind::Error),
-        Status::Fail | Status::Hang | Status::Crash => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Status::Fail | Status::Hang | Status::Crash => {
+            TestCaseStatus::non_success(NonSuccessKind::Failure)
+        }
     };
     status.set_type(cell.look()).set_message(cell.message.as_deref().unwrap_or(shown.into()));
     status

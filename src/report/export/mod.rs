@@ -85,9 +85,13 @@ impl Export<'_> {
     }
 
     fn each_run(&self, sources: bool, mut take: impl FnMut(Run) -> Result<()>) -> Result<()> {
-        let stacks: std::collections::HashMap<_, _> = self.matrix.columns().map(|(_, it)| (it.no, it.last_seen)).collect();
-        let cases: std::collections::HashSet<_> = self.matrix.rows.iter().map(|row| row.case).collect();
-        let wanted = |run: &crate::store::RunSummary| stacks.get(&run.stack_no).is_some_and(|last| run.started <= *last);
+        let stacks: std::collections::HashMap<_, _> =
+            self.matrix.columns().map(|(_, it)| (it.no, it.last_seen)).collect();
+        let cases: std::collections::HashSet<_> =
+            self.matrix.rows.iter().map(|row| row.case).collect();
+        let wanted = |run: &crate::store::RunSummary| {
+            stacks.get(&run.stack_no).is_some_and(|last| run.started <= *last)
+        };
         self.store.each_run(sources, wanted, |mut run| {
             run.results.retain(|result| cases.contains(&result.case));
             run.cases.retain(|source| cases.contains(&source.case));

@@ -29,19 +29,27 @@ pub fn statements(build: &Build) -> Statements {
     let mut it = Statements::default();
     let source = it.text("source".into(), &build.numbered_source());
     if let Some(range) = build.standard {
-        it.body.push(format!("options = with_language(options, {}, {});", number(range.min), number(range.max)));
+        it.body.push(format!(
+            "options = with_language(options, {}, {});",
+            number(range.min),
+            number(range.max)
+        ));
     }
     let folder = format!("repro-{}", build.include_folder());
     for (index, (name, text)) in build.includes.iter().enumerate() {
         let text = it.text(format!("include_{index}"), text);
-        it.headers.push(format!("write_header({}, {text});", c::string(format!("{folder}/{name}"))));
+        it.headers
+            .push(format!("write_header({}, {text});", c::string(format!("{folder}/{name}"))));
     }
     if !build.includes.is_empty() {
         it.body.push(format!("options = joined(options, \"-I {folder}\");"));
     }
-    it.body.extend(["phase = \"setup\";", "open_context();", "phase = \"build\";"].map(String::from));
+    it.body
+        .extend(["phase = \"setup\";", "open_context();", "phase = \"build\";"].map(String::from));
     match build.via {
-        Via::Source => it.body.extend([format!("load_source({source});"), "build(options);".into()]),
+        Via::Source => {
+            it.body.extend([format!("load_source({source});"), "build(options);".into()])
+        }
         Via::Spirv => it.body.extend([format!("load_spirv({source});"), "build(options);".into()]),
         Via::Link => link(&mut it, build, source),
     }
@@ -55,7 +63,10 @@ fn link(it: &mut Statements, build: &Build, source: String) {
     let mut headers = "0, NULL, NULL".to_owned();
     if !build.headers.is_empty() {
         let count = build.headers.len();
-        it.body.push(format!("const char *names[] = {{{}}};", build.headers.keys().map(c::string).join(", ")));
+        it.body.push(format!(
+            "const char *names[] = {{{}}};",
+            build.headers.keys().map(c::string).join(", ")
+        ));
         it.body.push(format!("cl_program headers[{count}];"));
         for (index, text) in build.headers.values().enumerate() {
             let text = it.text(format!("header_{index}"), text);
@@ -64,16 +75,24 @@ fn link(it: &mut Statements, build: &Build, source: String) {
         headers = format!("{count}, headers, names");
     }
     let others = (1..).zip(build.units.iter().chain(&build.library));
-    let units = [source].into_iter().chain(others.map(|(index, text)| it.text(format!("unit_{index}"), text))).collect_vec();
+    let units = [source]
+        .into_iter()
+        .chain(others.map(|(index, text)| it.text(format!("unit_{index}"), text)))
+        .collect_vec();
     it.body.push(format!("cl_program objects[{}];", units.len()));
     for (index, unit) in units.iter().enumerate() {
-        it.body.extend([format!("load_source({unit});"), format!("objects[{index}] = compile(options, {headers});")]);
+        it.body.extend([
+            format!("load_source({unit});"),
+            format!("objects[{index}] = compile(options, {headers});"),
+        ]);
     }
     it.body.push("phase = \"link\";".into());
     let mut count = 1 + build.units.len();
     if !build.library.is_empty() {
         let members = build.library.len();
-        it.body.push(format!("objects[{count}] = link_objects(\"-create-library\", {members}, objects + {count});"));
+        it.body.push(format!(
+            "objects[{count}] = link_objects(\"-create-library\", {members}, objects + {count});"
+        ));
         count += 1;
     }
     it.body.push(format!("link_objects({}, {count}, objects);", c::string(&build.link_options)));

@@ -11,7 +11,10 @@ use askama::Template;
 use itertools::Itertools;
 
 use super::c;
-use crate::model::{Case, Stack, plan::{Refusal, Via}};
+use crate::model::{
+    Case, Stack,
+    plan::{Refusal, Via},
+};
 
 #[derive(Template)]
 #[template(path = "report/repro/main.c", escape = "none")]
@@ -68,13 +71,16 @@ impl Uses {
 pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
     let plan = &case.plan;
     let build::Statements { texts, headers, mut body } = build::statements(&plan.build);
-    let launches = !plan.steps.is_empty() && !plan.refusal.as_ref().is_some_and(Refusal::forbids_the_build);
+    let launches =
+        !plan.steps.is_empty() && !plan.refusal.as_ref().is_some_and(Refusal::forbids_the_build);
     let steps = if launches { steps::statements(plan) } else { steps::Statements::default() };
     body.extend(steps.body);
     let preparations = needs::statements(plan).into_iter().chain(headers).collect_vec();
 
     let code = preparations.iter().chain(&body).join("\n");
-    let code = crate::analysis::vendors::pattern!(r#""(\\.|[^"\\])*""#).replace_all(&code, "").into_owned();
+    let code = crate::analysis::vendors::pattern!(r#""(\\.|[^"\\])*""#)
+        .replace_all(&code, "")
+        .into_owned();
     let passes = plan.build.passes();
     let mut uses = Uses {
         code,
@@ -88,13 +94,15 @@ pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
         kernels: steps.kernels,
         scalars: steps.scalars,
     };
-    uses.requirements =
-        uses.fits_launches || ["require", "reload", "with_language", "image"].iter().any(|it| uses.calls(it));
+    uses.requirements = uses.fits_launches
+        || ["require", "reload", "with_language", "image"].iter().any(|it| uses.calls(it));
 
     let info = case.info();
     let heading = [format!("{}: {}", case.id(), info.title), info.about.clone(), info.spec.clone()];
-    let env = stack.env.iter().chain(&plan.env).map(|(name, value)| c::string(format!("{name}={value}")));
-    let seconds = plan.timeout.unwrap_or(30.0) + plan.build.timeout.unwrap_or(0.0) * passes.len() as f64;
+    let env =
+        stack.env.iter().chain(&plan.env).map(|(name, value)| c::string(format!("{name}={value}")));
+    let seconds =
+        plan.timeout.unwrap_or(30.0) + plan.build.timeout.unwrap_or(0.0) * passes.len() as f64;
     let program = Program {
         heading: heading.iter().filter(|it| !it.is_empty()).map(|it| c::comment(it)).join("\n *\n"),
         deadline: seconds.ceil() as u64,
@@ -117,7 +125,9 @@ fn refused(refusal: &Refusal) -> Refused {
     let codes = refusal.errors.iter().filter_map(|name| {
         Some(format!("error == {} /* {name} */", crate::model::cl_error::code(name)?))
     });
-    let errors = Some(codes.collect_vec()).filter(|all| !all.is_empty()).map(|all| format!(" && ({})", all.join(" || ")));
+    let errors = Some(codes.collect_vec())
+        .filter(|all| !all.is_empty())
+        .map(|all| format!(" && ({})", all.join(" || ")));
     let phase = refusal.phase.map(|phase| format!(" && !strcmp(phase, \"{phase}\")"));
     Refused {
         condition: errors.into_iter().chain(phase).collect(),

@@ -16,12 +16,22 @@ pub fn number(version: ClVersion) -> u32 {
 
 pub fn statements(plan: &Plan) -> Vec<String> {
     let requires = &plan.requires;
-    let opencl = |least| (format!("version_of(CL_DEVICE_VERSION) >= {}", number(least)), format!("OpenCL {least}"));
+    let opencl = |least| {
+        (format!("version_of(CL_DEVICE_VERSION) >= {}", number(least)), format!("OpenCL {least}"))
+    };
     let at_least = |limit: &str, least: u64| {
-        (format!("device_number(CL_DEVICE_{}) >= {least}u", limit.to_uppercase()), format!("{limit} of {least}"))
+        (
+            format!("device_number(CL_DEVICE_{}) >= {least}u", limit.to_uppercase()),
+            format!("{limit} of {least}"),
+        )
     };
     let mut needs = Vec::from_iter(requires.opencl.map(opencl));
-    needs.extend(requires.extensions.iter().map(|name| (format!("has_extension({})", c::string(name)), name.clone())));
+    needs.extend(
+        requires
+            .extensions
+            .iter()
+            .map(|name| (format!("has_extension({})", c::string(name)), name.clone())),
+    );
     needs.extend(requires.limits.iter().map(|(limit, least)| at_least(&limit.to_string(), *least)));
     match plan.build.via {
         Via::Source => {}
@@ -31,11 +41,21 @@ pub fn statements(plan: &Plan) -> Vec<String> {
     for language in plan.build.passes().iter().filter_map(|options| ClVersion::requested(options)) {
         needs.push((format!("has_language({})", number(language)), format!("OpenCL C {language}")));
     }
-    for step in plan.setup.iter().chain(&plan.steps).filter(|_| plan.refusal.as_ref().is_none_or(|it| it.optional)) {
+    for step in plan
+        .setup
+        .iter()
+        .chain(&plan.steps)
+        .filter(|_| plan.refusal.as_ref().is_none_or(|it| it.optional))
+    {
         if let Step::Create { memory: Memory::SubBuffer { offset, .. }, .. } = step {
-            let aligned = format!("{offset} % (device_number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8) == 0");
+            let aligned =
+                format!("{offset} % (device_number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8) == 0");
             needs.push((aligned, format!("a sub-buffer at byte {offset}")));
         }
     }
-    needs.into_iter().unique().map(|(met, what)| format!("require({met}, {});", c::string(what))).collect()
+    needs
+        .into_iter()
+        .unique()
+        .map(|(met, what)| format!("require({met}, {});", c::string(what)))
+        .collect()
 }

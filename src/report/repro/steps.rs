@@ -49,7 +49,13 @@ pub fn statements(plan: &Plan) -> Statements {
 }
 
 fn variable(name: &str) -> String {
-    let plain = |c: char| if c.is_ascii_alphanumeric() || c == '_' { c.into() } else { format!("_{:x}", u32::from(c)) };
+    let plain = |c: char| {
+        if c.is_ascii_alphanumeric() || c == '_' {
+            c.into()
+        } else {
+            format!("_{:x}", u32::from(c))
+        }
+    };
     format!("mem_{}", name.chars().map(plain).collect::<String>())
 }
 
@@ -68,25 +74,37 @@ fn access(access: Access) -> &'static str {
 /// As `strtod` and `strtoull` read it.
 fn number(element: Element, bits: u64) -> String {
     match element.is_float().then(|| element.float(bits)) {
-        Some(value) if value.is_nan() => if value.is_sign_negative() { "-nan" } else { "nan" }.into(),
+        Some(value) if value.is_nan() => {
+            if value.is_sign_negative() { "-nan" } else { "nan" }.into()
+        }
         _ => element.show(bits),
     }
 }
 
 /// On one line if it is short.
 fn literal(bytes: &[u8]) -> String {
-    if bytes.len() <= 60 { c::string(bytes) } else { format!("\n    {}", c::lines(bytes).replace('\n', "\n    ")) }
+    if bytes.len() <= 60 {
+        c::string(bytes)
+    } else {
+        format!("\n    {}", c::lines(bytes).replace('\n', "\n    "))
+    }
 }
 
 impl<'a> Writer<'a> {
     fn data(&mut self, data: &Data) -> String {
         self.out.scalars = self.out.scalars.max(data.layout.scalars());
-        let name = |Member(element, width): &Member| if *width > 1 { format!("{element}{width}") } else { element.to_string() };
+        let name = |Member(element, width): &Member| {
+            if *width > 1 { format!("{element}{width}") } else { element.to_string() }
+        };
         let (kind, len) = (data.layout.0.iter().map(name).join(" "), data.len);
         match &data.values {
             Values::Cycle(cycle) if cycle.is_empty() => format!("zeros(\"{kind}\", {len})"),
             Values::Cycle(cycle) => {
-                let numbers = data.scalars().take(cycle.len()).map(|(element, _, bits)| number(element, bits)).join(" ");
+                let numbers = data
+                    .scalars()
+                    .take(cycle.len())
+                    .map(|(element, _, bits)| number(element, bits))
+                    .join(" ");
                 format!("values(\"{kind}\", {len}, {})", literal(numbers.as_bytes()))
             }
             Values::Ramp { start, step } => format!("ramp(\"{kind}\", {len}, {start}, {step})"),
@@ -105,20 +123,32 @@ impl<'a> Writer<'a> {
             }
             Step::Copy { from, from_offset, to, to_offset, size } => {
                 let (from, to) = (variable(from), variable(to));
-                let copy = format!("CALL(clEnqueueCopyBuffer, queue, {from}, {to}, {from_offset}, {to_offset}, {size}, 0, NULL, NULL);");
+                let copy = format!(
+                    "CALL(clEnqueueCopyBuffer, queue, {from}, {to}, {from_offset}, {to_offset}, {size}, 0, NULL, NULL);"
+                );
                 vec![copy, "CALL(clFinish, queue);".into()]
             }
             Step::Launch(launch) => self.launch(launch),
             Step::Check { name, subject, offset, expected, map } => {
                 let (memory, size) = (variable(name), expected.data.size());
                 let read = match self.regions.get(name.as_str()) {
-                    Some(region) => format!("read_image({memory}, {}, {size})", sizes(Some(region))),
+                    Some(region) => {
+                        format!("read_image({memory}, {}, {size})", sizes(Some(region)))
+                    }
                     None if *map => format!("read_mapped({memory}, {offset}, {size})"),
                     None => format!("read_buffer({memory}, {offset}, {size})"),
                 };
-                let legal = [&expected.data].into_iter().chain(&expected.alternatives).map(|it| self.data(it)).collect_vec();
-                let (subject, rule, count) = (c::string(subject), rule(expected, *offset), legal.len());
-                vec![format!("expect({subject}, {read}, {rule},\n           {count}, (Data[]){{{}}});", legal.join(", "))]
+                let legal = [&expected.data]
+                    .into_iter()
+                    .chain(&expected.alternatives)
+                    .map(|it| self.data(it))
+                    .collect_vec();
+                let (subject, rule, count) =
+                    (c::string(subject), rule(expected, *offset), legal.len());
+                vec![format!(
+                    "expect({subject}, {read}, {rule},\n           {count}, (Data[]){{{}}});",
+                    legal.join(", ")
+                )]
             }
         }
     }
@@ -143,9 +173,13 @@ impl<'a> Writer<'a> {
             }
             Memory::Image(image) => {
                 self.regions.insert(name, image.size);
-                let format = format!("(cl_image_format){{CL_{}, CL_{}}}", image.order, image.channel);
-                let (allowed, shape, data) = (access(image.access), shape(image), self.data(&image.data));
-                format!("image(&{target}, {allowed}, {format},\n          {shape},\n          {data});")
+                let format =
+                    format!("(cl_image_format){{CL_{}, CL_{}}}", image.order, image.channel);
+                let (allowed, shape, data) =
+                    (access(image.access), shape(image), self.data(&image.data));
+                format!(
+                    "image(&{target}, {allowed}, {format},\n          {shape},\n          {data});"
+                )
             }
         }
     }
@@ -159,23 +193,36 @@ impl<'a> Writer<'a> {
         lines.extend(launch.args.iter().enumerate().map(|(index, arg)| match arg {
             Arg::Value(data) => format!("set_value({index}, {});", self.data(data)),
             Arg::Local(size) => format!("CALL(clSetKernelArg, kernel, {index}, {size}, NULL);"),
-            Arg::Memory(name) => format!("CALL(clSetKernelArg, kernel, {index}, sizeof(cl_mem), &{});", variable(name)),
+            Arg::Memory(name) => format!(
+                "CALL(clSetKernelArg, kernel, {index}, sizeof(cl_mem), &{});",
+                variable(name)
+            ),
             Arg::Null => format!("CALL(clSetKernelArg, kernel, {index}, sizeof(cl_mem), NULL);"),
             Arg::Sampler(it) => {
                 let normalized = if it.normalized { "CL_TRUE" } else { "CL_FALSE" };
-                format!("set_sampler({index}, {normalized}, CL_ADDRESS_{}, CL_FILTER_{});", it.addressing, it.filter)
+                format!(
+                    "set_sampler({index}, {normalized}, CL_ADDRESS_{}, CL_FILTER_{});",
+                    it.addressing, it.filter
+                )
             }
         }));
         lines.extend(launch.stdout.as_ref().map(|_| "capture_stdout();".to_owned()));
-        let [global, local, offset] = [Some(&launch.global[..]), launch.local.as_deref(), launch.offset.as_deref()].map(sizes);
-        lines.push(format!("launch({}, {global}, {local}, {offset}, {});", launch.global.len(), launch.repeats + 1));
+        let [global, local, offset] =
+            [Some(&launch.global[..]), launch.local.as_deref(), launch.offset.as_deref()]
+                .map(sizes);
+        lines.push(format!(
+            "launch({}, {global}, {local}, {offset}, {});",
+            launch.global.len(),
+            launch.repeats + 1
+        ));
         lines.extend(launch.stdout.as_ref().map(|printed| {
             let matching = match printed.matching {
                 Matching::Exact => "EXACTLY",
                 Matching::AnyOrder => "LINES_IN_ANY_ORDER",
                 Matching::Interleaved => "BYTES_IN_ANY_ORDER",
             };
-            let legal = printed.any_of.iter().map(|text| format!("OUTPUT({})", literal(text))).join(", ");
+            let legal =
+                printed.any_of.iter().map(|text| format!("OUTPUT({})", literal(text))).join(", ");
             format!("expect_stdout({matching}, {}, (Output[]){{{legal}}});", printed.any_of.len())
         }));
         lines
@@ -195,7 +242,8 @@ fn rule(expected: &Expected, offset: usize) -> String {
         ("inverted", usize::from(expected.inverted)),
         ("first", offset / layout.size() * layout.scalars()),
     ];
-    let others = numbers.iter().filter(|it| it.1 > 0).map(|(name, value)| format!(", .{name} = {value}"));
+    let others =
+        numbers.iter().filter(|it| it.1 > 0).map(|(name, value)| format!(", .{name} = {value}"));
     format!("(Rule){{{tolerance}{}}}", others.collect::<String>())
 }
 
@@ -208,6 +256,9 @@ fn shape(image: &Image) -> String {
         ImageKind::Volume => "3D",
     };
     let names = ["width", "height", "depth", "array_size"].into_iter().zip(image.dimensions());
-    let sizes = names.filter(|it| it.1 > 0).map(|(name, size)| format!(".image_{name} = {size}")).join(", ");
+    let sizes = names
+        .filter(|it| it.1 > 0)
+        .map(|(name, size)| format!(".image_{name} = {size}"))
+        .join(", ");
     format!("(cl_image_desc){{.image_type = CL_MEM_OBJECT_IMAGE{kind}, {sizes}}}")
 }

@@ -1,9 +1,10 @@
-//! A fault as `regressions --json`, the API and bundles write it.
+//! Faults, stacks and slowdowns as `--json` and the API write them. Programs rely on these fields.
 
 use serde::Serialize;
 
-use super::{Cause, Column, Fault, History, Lineage, Mark, Point};
-use crate::model::{CaseId, Revision, StackNo, Status};
+use super::{Cause, Column, Fault, History, Lineage, Mark, Point, Slowdown, Tally, times::Measure};
+use crate::model::{CaseId, Revision, Stack, StackNo, Status};
+use chrono::{DateTime, Utc};
 
 #[derive(Serialize)]
 pub struct Regression<'a> {
@@ -76,6 +77,69 @@ impl<'a> Regression<'a> {
             reference: lineage.key.reference,
             mark,
             outlook: mark.map(|mark| mark.outlook(lineage, fault).to_string()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct StackEntry<'a> {
+    pub number: StackNo,
+    /// The number of the lineage's first stack.
+    pub lineage_number: StackNo,
+    pub lineage: String,
+    pub device: &'a str,
+    #[serde(flatten)]
+    pub release: Release<'a>,
+    pub label: String,
+    pub reference: bool,
+    pub first_seen: DateTime<Utc>,
+    pub last_seen: DateTime<Utc>,
+    pub machines: &'a [String],
+    pub tally: Tally,
+    pub stack: &'a Stack,
+}
+
+impl<'a> StackEntry<'a> {
+    pub fn new(lineage: &Lineage, column: &'a Column) -> Self {
+        Self {
+            number: column.no,
+            lineage_number: lineage.no(),
+            lineage: lineage.name(),
+            device: &column.stack.device_name,
+            release: Release::of(column),
+            label: lineage.label(column),
+            reference: column.reference,
+            first_seen: column.first_seen,
+            last_seen: column.last_seen,
+            machines: &column.machines,
+            tally: column.tally,
+            stack: &column.stack,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct SlowdownEntry<'a> {
+    pub case: &'a CaseId,
+    pub lineage: String,
+    pub measure: Measure,
+    pub before: Release<'a>,
+    pub after: Release<'a>,
+    pub seconds_before: f64,
+    pub seconds_after: f64,
+}
+
+impl<'a> SlowdownEntry<'a> {
+    pub fn new(lineage: &Lineage, slowdown: &'a Slowdown) -> Self {
+        let Slowdown { measure, before, after, seconds_before, seconds_after } = slowdown;
+        Self {
+            case: &after.cell().case,
+            lineage: lineage.name(),
+            measure: *measure,
+            before: Release::of(&before.column),
+            after: Release::of(&after.column),
+            seconds_before: *seconds_before,
+            seconds_after: *seconds_after,
         }
     }
 }

@@ -1,0 +1,55 @@
+//! `/`: what is broken now, what was fixed, and how each device does.
+
+use super::prelude::*;
+use crate::analysis::Cell;
+
+const OPEN: usize = 6;
+const FIXED: usize = 6;
+const DEVICES: usize = 12;
+
+#[derive(Template)]
+#[template(path = "home.html")]
+struct Home<'a> {
+    frame: &'a Frame,
+    history: &'a History,
+    open: Vec<Group<'a>>,
+    fixed: Vec<Group<'a>>,
+    /// Counted in cases.
+    open_count: usize,
+    fixed_count: usize,
+    untriaged: usize,
+    lockups: Vec<(&'a Column, &'a Cell)>,
+    /// The most recently run.
+    lineages: Vec<&'a Lineage>,
+}
+
+pub async fn page(view: View) -> Result<Html<String>> {
+    render(view, |_, history, frame| {
+        let current = history.faults().filter(|(_, fault)| !fault.outdated);
+        let (open, fixed): (Vec<_>, Vec<_>) = current.partition(|(_, fault)| fault.is_open());
+        let open = open.into_iter().filter(|(_, fault)| fault.is_regression()).collect_vec();
+        let lockups = history
+            .columns()
+            .flat_map(|(_, column)| column.lockups().map(move |cell| (&**column, cell)));
+        let recency =
+            |it: &&Lineage| (!it.key.reference, it.last_seen().date_naive(), it.columns.len());
+        let home = Home {
+            frame,
+            history,
+            open_count: open.len(),
+            fixed_count: fixed.len(),
+            untriaged: open.iter().filter(|(_, fault)| history.mark(fault).is_none()).count(),
+            open: group::group(open).into_iter().take(OPEN).collect(),
+            fixed: group::group(fixed).into_iter().take(FIXED).collect(),
+            lockups: lockups.take(20).collect(),
+            lineages: history
+                .lineages
+                .iter()
+                .map(|it| &**it)
+                .k_largest_by_key(DEVICES, recency)
+                .collect(),
+        };
+        Ok(home.render()?)
+    })
+    .await
+}

@@ -1,0 +1,105 @@
+//! `/runs/{run}/{case}`: one result with all its evidence, and what to send the vendor.
+
+use axum::extract::Path;
+use strum::VariantArray;
+
+use super::prelude::*;
+use crate::{
+    analysis::{
+        Cell, Fault, Mark,
+        logs::{self, Line},
+    },
+    model::{CaseId, CaseResult, Mismatch, Outcome, RunNo, Workaround},
+    report::{self, Dossier, Form},
+    server::downloads::Wishes,
+    store::{RunSummary, Store},
+};
+
+#[derive(Template)]
+#[template(path = "result.html")]
+struct Page<'a> {
+    frame: &'a Frame,
+    history: &'a History,
+    run: RunSummary,
+    result: &'a CaseResult,
+    /// None for a run that is excluded or hidden.
+    place: Option<(&'a Lineage, &'a Column)>,
+    fault: Option<&'a Fault>,
+    mark: Option<&'a Mark>,
+    /// With the version of the last good result.
+    diff: Option<(String, Vec<Line>)>,
+    report: Option<(Form, String)>,
+    workarounds: Vec<Workaround>,
+    elsewhere: Vec<(&'a Lineage, &'a Column, &'a Cell)>,
+}
+
+pub fn find(store: &Store, run: RunNo, case: &CaseId) -> Result<CaseResult> {
+    store
+        .result(run, case)?
+        .ok_or_else(|| Error::NotFound(format!("Run {run} has no result for {case}.")))
+}
+
+fn all_logs(outcome: &Outcome) -> String {
+    outcome.logs().map(|(name, log)| format!("[{name}]\n{}\n", log.trim_end())).collect()
+}
+
+pub async fn page(
+    view: View,
+    Path((no, case)): Path<(RunNo, CaseId)>,
+    Query(wishes): Query<Wishes>,
+) -> Result<Html<String>> {
+    render(view, move |store, history, frame| {
+        let (run, result) = (super::run::find(store, no)?, &find(store, no, &case)?);
+        let place = view::stack(history, run.stack_no).ok().filter(|_| run.excluded.is_none());
+        let failed = place.filter(|(_, it)| {
+            result.outcome.status.is_failure() && it.revisions(&case).any(|it| it.failures > 0)
+        });
+        let fault = failed
+            .and_then(|(lineage, column)| lineage.fault_at(&case, &result.revision, column.no));
+        let (mut diff, mut report, mut workarounds) = (None, None, Vec::new());
+        if let Some((lineage, column)) = failed {
+            let last_good =
+                fault.and_then(|it| it.last_good.as_ref()).map_or(column, |it| &it.column);
+            if let Some(pass) =
+                last_good.cell_of(&case, &result.revision).and_then(|cell| cell.last_pass)
+            {
+                let good = all_logs(&find(store, pass.run, &case)?.outcome);
+                diff =
+                    Some((lineage.label(last_good), logs::diff(&good, &all_logs(&result.outcome))));
+            }
+            let dossier = Dossier::gather(store, history, (lineage, column), &case, false)?;
+            let form = wishes.vendor.unwrap_or(Form::of(column.identity.family.vendor()));
+            report = Some((form, report::write_up(&dossier, Some(form))?));
+            workarounds = dossier.workarounds;
+        }
+        let others =
+            history.newest_verdicts(&case, &result.revision).filter(|it| it.1.no != run.stack_no);
+        let (mark, elsewhere) = (fault.and_then(|fault| history.mark(fault)), others.collect());
+        Ok(Page {
+            frame,
+            history,
+            run,
+            result,
+            place,
+            fault,
+            mark,
+            diff,
+            report,
+            workarounds,
+            elsewhere,
+        }
+        .render()?)
+    })
+    .await
+}
+
+impl Page<'_> {
+    fn marked(&self, field: fn(&Mark) -> &Option<String>) -> &str {
+        self.mark.and_then(|mark| field(mark).as_deref()).unwrap_or_default()
+    }
+
+    /// Ticket, promise and note.
+    fn fields(&self) -> [&str; 3] {
+        [self.marked(|it| &it.ticket), self.marked(|it| &it.promised), self.marked(|it| &it.note)]
+    }
+}

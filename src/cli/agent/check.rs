@@ -1,0 +1,97 @@
+//! `check`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+use clap::Args;
+use serde_json::json;
+
+use super::devices::Drivers;
+use crate::{
+    agent::investigate::{
+        blame::{self, Conclusion, Trial},
+        oclgrind,
+    },
+    analysis::diagnostic::Diagnostic,
+    cli::{Exit, cases, output},
+    model::Case,
+};
+
+#[derive(Args)]
+pub struct Check {
+    /// A kernel or a case file, or the id of a built-in case
+    #[arg(value_name = "FILE.cl")]
+    file: PathBuf,
+    /// Do not look for undefined behaviour with Oclgrind, even where it is installed
+    #[arg(long)]
+    no_oclgrind: bool,
+    /// Print the conclusion as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    drivers: Drivers,
+}
+
+impl Check {
+    pub fn run(self) -> Result<Exit> {
+        let case = cases::one(&self.file)?;
+        let mut devices = self.drivers.find()?;
+        if !self.no_oclgrind && !devices.iter().any(|device| device.is_oclgrind()) {
+            devices.extend(oclgrind::find()?);
+        }
+        let tell = |Trial { device, outcome, .. }: &Trial| {
+            let message =
+                outcome.message.as_ref().map(|it| format!("\n        {it}")).unwrap_or_default();
+            output::note(format_args!(
+                "{} {}",
+                output::status(outcome.status),
+                output::printable(&format!("{device}{message}"))
+            ));
+        };
+        let (trials, conclusion) = blame::examine(&case, &devices, self.drivers.timeout, tell)?;
+        if case.plan.steps.is_empty() && case.plan.refusal.is_none() {
+            output::note("It was only built. `clmatrix new` adds launches, so that it is run too.");
+        } else if !devices.iter().any(|device| device.is_oclgrind()) {
+            output::note(
+                "Nothing watched for undefined behaviour; Oclgrind would, where it is installed.",
+            );
+        }
+        if self.json {
+            let trials = trials.iter().map(|it| json!({ "device": it.device, "status": it.outcome.status, "message": it.outcome.message }));
+            let mut line = json!(conclusion);
+            line["trials"] = trials.collect();
+            output::json(&line)?;
+        } else {
+            output::note("");
+            output::line(output::printable(&in_words(&case, &conclusion)))?;
+        }
+        Ok(Exit::Done)
+    }
+}
+
+fn in_words(case: &Case, conclusion: &Conclusion) -> String {
+    match conclusion {
+        Conclusion::InvalidKernel { by, problems } => {
+            let places = problems.iter().map(|problem| place(case, problem));
+            format!("Your kernel is invalid, according to {by}:{}", places.collect::<String>())
+        }
+        Conclusion::OddOneOut { drivers } => {
+            format!("This driver is the odd one out: {}", drivers.join("; "))
+        }
+        Conclusion::NoFault => "No fault: it passes on every driver that can run it.".into(),
+        Conclusion::Undecided { why } => format!("Undecided: {why}."),
+    }
+}
+
+fn place(case: &Case, Diagnostic { file, line, message }: &Diagnostic) -> String {
+    let (source, name) = (&case.source, file.as_ref().unwrap_or(&case.source.file));
+    let Some(line) = line else { return format!("\n  {name}: {message}") };
+    let text = file.as_ref().map_or(Some(&source.text), |file| source.files.get(file));
+    let text = text.map(|text| crate::corpus::source::plain(text)).unwrap_or_default();
+    let quoted = text
+        .lines()
+        .nth(line.saturating_sub(1))
+        .map(|it| format!("\n      {}", it.trim().as_bstr()));
+    format!("\n  {name}:{line}: {message}{}", quoted.unwrap_or_default())
+}

@@ -1,0 +1,163 @@
+//! `reduce`
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::Args;
+use indicatif::ProgressBar;
+use itertools::Itertools;
+
+use super::{devices::Drivers, progress};
+use crate::{
+    agent::{
+        discovery::Device,
+        fitness,
+        interrupt::Interrupted,
+        investigate::{
+            oclgrind,
+            reduce::{self, Oracle, OutOfTime, Reducer, Watcher},
+        },
+        lockup::{self, Daring},
+        session::{Health, Session},
+    },
+    cli::{Exit, cases, options, output},
+    corpus,
+    model::{Case, Plan},
+};
+
+#[derive(Args)]
+pub struct Reduce {
+    /// A failing case file, or the id of a built-in case
+    #[arg(value_name = "FILE.cl")]
+    file: PathBuf,
+    /// A driver on which the case passes
+    #[arg(long, value_name = "FILE")]
+    reference_icd: PathBuf,
+    /// The case file to write. It always holds the smallest case so far
+    #[arg(long, value_name = "FILE.cl")]
+    out: PathBuf,
+    /// Stop after this long
+    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = options::seconds)]
+    budget: f64,
+    /// Do not have Oclgrind watch for undefined behaviour; make only cautious cuts
+    #[arg(long)]
+    no_oclgrind: bool,
+    /// Do not hand what is left to C-Vise
+    #[arg(long)]
+    no_cvise: bool,
+    /// On a GPU, also reduce a case tagged locks-machine
+    #[arg(long)]
+    allow_lockups: bool,
+    #[command(flatten)]
+    drivers: Drivers,
+}
+
+impl Reduce {
+    pub fn run(self) -> Result<Exit> {
+        let began = Instant::now();
+        let case = cases::one(&self.file)?;
+        let is_the_input = self
+            .out
+            .canonicalize()
+            .is_ok_and(|out| self.file.canonicalize().is_ok_and(|it| it == out));
+        ensure!(!is_the_input, "--out names the case itself, which would be lost");
+        let bad = self.drivers.find()?.into_iter().exactly_one();
+        let bad = bad.map_err(|all| {
+            anyhow!("pick one device with --icd or --device: {}", all.format("; "))
+        })?;
+        let mut other = Drivers::default();
+        other.icd.push(self.reference_icd.clone());
+        let reference = other.find()?.remove(0);
+        let daring = Daring { tagged: self.allow_lockups, blamed: false };
+        if let Some(withheld) =
+            [&bad, &reference].iter().find_map(|it| lockup::withhold(&case, it, None, daring))
+        {
+            bail!(withheld.outcome.message.unwrap_or_default());
+        }
+        let watcher = if self.no_oclgrind { None } else { oclgrind::find()? };
+
+        let plan = fitness::fit(&case.plan, &bad)
+            .map_err(|lack| anyhow!("{bad} skips the case: it {lack}"))?;
+        let health: [Health; 3] = Default::default();
+        let session = |device, health| Session::new(device, health, self.drivers.timeout);
+        let drivers = reduce::Drivers {
+            bad: session(&bad, &health[0]),
+            reference: session(&reference, &health[1]),
+            watcher: watcher.as_ref().map(|device: &Device| session(device, &health[2])),
+        };
+        let oracle = Oracle::new(drivers, &plan, bad.is_gpu())?;
+        let failure = oracle.failure();
+        let said = output::printable(&format!(
+            "{bad}: {}",
+            failure.message.as_deref().unwrap_or_default()
+        ));
+        output::note(format_args!("{} {said}", output::status(failure.status)));
+        if !oracle.is_watched() && !plan.steps.is_empty() {
+            output::note("Oclgrind is not watching this kernel, so only cautious cuts are made.");
+        }
+
+        let bar = progress::bar(0, "{elapsed:>4} {pos} tries, {prefix} left: {msg}");
+        let mut saver = Saver { case: &case, out: &self.out, bar, lines: 0 };
+        saver.improved(&plan)?;
+        let before = saver.lines;
+        let mut reducer =
+            Reducer::new(oracle, plan, &mut saver, began + Duration::from_secs_f64(self.budget));
+        let (smallest, stopped) = match reducer.shrink(!self.no_cvise) {
+            Ok(()) => (reducer.confirmed(), ""),
+            Err(error) if error.is::<OutOfTime>() => {
+                (reducer.confirmed(), " The time was up; --budget gives more.")
+            }
+            Err(error) => (Err(error), " Interrupted; that is the smallest so far."),
+        };
+        let saved = smallest.and_then(|plan| saver.improved(&plan));
+        saver.bar.finish_and_clear();
+        saved.or_else(|error| if error.is::<Interrupted>() { Ok(()) } else { Err(error) })?;
+        let (after, out) = (output::count(saver.lines, "line"), self.out.display());
+        output::note(format_args!(
+            "From {before} to {after} of source in {:.0?}: {out}.{stopped}",
+            began.elapsed()
+        ));
+        Ok(Exit::Done)
+    }
+}
+
+struct Saver<'a> {
+    case: &'a Case,
+    out: &'a Path,
+    bar: ProgressBar,
+    lines: usize,
+}
+
+impl Watcher for Saver<'_> {
+    fn tried(&mut self, stage: &str) {
+        self.bar.inc(1);
+        self.bar.set_message(stage.to_owned());
+    }
+
+    fn improved(&mut self, plan: &Plan) -> Result<()> {
+        let text = corpus::write(plan, self.case.info()).map_err(|why| anyhow!(why))?;
+        output::to_file(self.out, |file| Ok(file.write_all(&text)?))?;
+        // The files that it includes go beside it, unless they are there.
+        for (name, text) in
+            plan.build.includes.iter().filter(|it| !self.out.with_file_name(it.0).exists())
+        {
+            let file = self.out.with_file_name(name);
+            let written = file
+                .parent()
+                .map_or(Ok(()), fs::create_dir_all)
+                .and_then(|()| fs::write(&file, &**text));
+            written.with_context(|| format!("cannot write {}", file.display()))?;
+        }
+        let lines = reduce::lines(plan);
+        if self.bar.is_hidden() && lines < self.lines {
+            output::note(output::count(lines, "line"));
+        }
+        self.lines = lines;
+        self.bar.set_prefix(output::count(lines, "line"));
+        Ok(())
+    }
+}

@@ -1,0 +1,51 @@
+//! `serve`
+
+use std::{io, net::SocketAddr};
+
+use anyhow::Result;
+use clap::Args;
+
+use super::{Exit, options::Database, output};
+use crate::{
+    http::Url,
+    server::{self, Settings},
+    store::Store,
+};
+
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    database: Database,
+    /// Port 0 takes a free one. The address is printed on stdout
+    #[arg(long, value_name = "ADDRESS:PORT", env = "CLMATRIX_LISTEN", default_value = "127.0.0.1:8470", value_parser = address)]
+    listen: SocketAddr,
+    /// Ask for a token for reading too
+    #[arg(long, env = "CLMATRIX_PRIVATE")]
+    private: bool,
+    /// Post each new regression and fix here, in Slack's format
+    #[arg(long, value_name = "URL", env = "CLMATRIX_WEBHOOK", hide_env_values = true)]
+    webhook: Option<Url>,
+    /// The address at which people reach this server, for links in the webhook and the feed
+    #[arg(long, value_name = "URL", env = "CLMATRIX_PUBLIC_URL")]
+    public_url: Option<Url>,
+    /// Log a JSON object a line. RUST_LOG=debug adds every request
+    #[arg(long, env = "CLMATRIX_LOG_JSON")]
+    log_json: bool,
+}
+
+fn address(text: &str) -> io::Result<SocketAddr> {
+    std::net::ToSocketAddrs::to_socket_addrs(text)?
+        .next()
+        .ok_or_else(|| io::Error::other("the name has no address"))
+}
+
+impl Serve {
+    pub fn run(self) -> Result<Exit> {
+        let Self { database, listen, private, webhook, public_url, log_json } = self;
+        let store = Store::open(&database.path()?)?;
+        server::start_logging(log_json);
+        let settings = Settings { listen, private, webhook, public_url };
+        server::serve(store, settings, |address| output::line(format_args!("http://{address}")))?;
+        Ok(Exit::Done)
+    }
+}
