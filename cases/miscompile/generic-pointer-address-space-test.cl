@@ -1,0 +1,23 @@
+/*+++
+title = "to_local and to_global tell the address space of a generic pointer"
+about = "to_global and to_local return NULL for a pointer into another address space."
+spec = "OpenCL C: Address Space Qualifier Functions"
+tags = ["address-space"]
+requires.extensions = ["__opencl_c_generic_address_space"]
+build.options = "-cl-std=CL3.0"
+requires.opencl = "3.0"
+
+[[launch]]
+kernel = "k"
+global = [1]
+local = [1]
+args = [
+  { buffer = "int", len = 3, expect = [1, 2, 4] },
+]
++++*/
+int where(int *p) { return (to_global(p) != NULL) + 2 * (to_local(p) != NULL) + 4 * (to_private(p) != NULL); }
+kernel void k(global int *out) {
+    local int shared;
+    int mine;
+    out[0] = where(out); out[1] = where(&shared); out[2] = where(&mine);
+}
