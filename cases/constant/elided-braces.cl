@@ -5,10 +5,6 @@ C fills nested members in order when braces are left out, and zeroes the rest. B
 writes its zero and its curve points this way."""
 spec = "C99 §6.7.8 Initialization"
 tags = ["table", "struct", "initialiser"]
-refs = [
-  "https://github.com/johguse/profanity/issues/1",
-  "https://github.com/Houzich/Profanity-Crack/issues/1",
-]
 
 [[launch]]
 kernel = "k"

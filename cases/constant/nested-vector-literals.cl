@@ -5,7 +5,6 @@ A literal may join vectors and scalars, or repeat one scalar in every component.
 has to fold each form at build time."""
 spec = "OpenCL C: Vector Literals; OpenCL C: Initialization"
 tags = ["table", "vector", "initialiser"]
-refs = ["https://github.com/KhronosGroupArchives/webcl-validator/issues/67"]
 
 [[launch]]
 kernel = "k"

@@ -5,7 +5,6 @@ Compilers keep the initialisers in a hidden constant table. Each work-item chang
 of its own copy, so all sums are 45 + 100."""
 spec = "OpenCL C: Initialization; C99 §6.7.8 Initialization"
 tags = ["initialiser", "private-memory"]
-refs = ["https://github.com/pocl/pocl/issues/445"]
 build.option_sets = ["", "-cl-opt-disable"]
 
 [[launch]]

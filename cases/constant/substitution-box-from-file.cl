@@ -12,10 +12,6 @@ global = [2]
 args = [
   { buffer = "uchar4", data = [0, 1, 127, 128, 129, 200, 254, 255], expect = [3, 10, 124, 131, 138, 123, 245, 252] },
 ]
-
-[[workaround]]
-name = "no vectoriser"
-env = { CL_CONFIG_CPU_VECTORIZER_MODE = "1", POCL_WORK_GROUP_METHOD = "loops" }
 +++*/
 constant uchar box[256] = {
 #include "substitution-box.inc"

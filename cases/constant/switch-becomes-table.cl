@@ -12,10 +12,6 @@ global = [5]
 args = [
   { buffer = "int", data = [0, 3, 5, 6, -1], expect = [1700, -40000, 99, 0, 0] },
 ]
-
-[[workaround]]
-name = "no optimisation"
-options = "-cl-opt-disable"
 +++*/
 int lookup(int key) {
     switch (key) {

@@ -18,6 +18,10 @@ args = [
   { value = "int", data = [5] },
   { value = "int", data = [16] },
 ]
+
+[[workaround]]
+name = "PoCL's continuation-based work-groups"
+env = { POCL_WORK_GROUP_METHOD = "cbs" }
 +++*/
 kernel void k(global const int *in, global int *out, int active, int size) {
     local int hits;

@@ -13,6 +13,10 @@ args = [
   { buffer = "uint", len = 4, expect = [7, 7, 11, 11] },
   { value = "uint", data = [6] },
 ]
+
+[[workaround]]
+name = "no optimisation"
+options = "-cl-opt-disable"
 +++*/
 typedef struct { uint used; uint slot[12]; } heap;
 kernel void k(global uint *out, uint used) {

@@ -14,13 +14,13 @@ global = [4]
 local = [4]
 args = [
   { buffer = "uchar", data = [1, 2, 3, 4], expect = [7, 10, 13, 4] },
-  { value = ["int", "uchar"], data = [3, 1] },
+  { value = ["uchar", "int"], data = [1, 3] },
   { local = 4 },
 ]
 +++*/
 typedef struct {
-    int gain;
     uchar lift;
+    int gain;
 } tone;
 
 kernel void stage(global const uchar *bytes, tone t, local uchar *box) {

@@ -19,7 +19,7 @@ args = [
   { buffer = "uint", len = 1, expect = [77] },
 ]
 +++*/
-#include <stdint.h>
+#include "stdint.h"
 
 kernel void k(global uint32_t *out) {
     out[0] = FROM_EMBEDDED_HEADER;

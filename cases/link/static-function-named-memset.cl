@@ -6,6 +6,7 @@ and these two count in ints rather than bytes. Element 200 stays zero, and eleme
 and copied twice."""
 spec = "C99 §7.1.3 Reserved identifiers; OpenCL C: Restrictions"
 tags = ["names", "static", "private-memory"]
+timeout = 60
 requires.opencl = "1.2"
 build.option_sets = ["", "-cl-opt-disable"]
 

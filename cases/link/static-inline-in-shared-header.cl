@@ -5,10 +5,7 @@ static inline is the portable way to share a helper: each unit gets its own copy
 it is inlined. The result is (3 + 1) + 10 * (4 + 1)."""
 spec = "C99 §6.7.4 Function specifiers; OpenCL C: Storage-Class Specifiers"
 tags = ["headers", "inline", "units"]
-refs = [
-  "https://github.com/darktable-org/darktable/pull/9359",
-  "https://github.com/openwall/john/pull/5638",
-]
+refs = ["https://github.com/darktable-org/darktable/pull/9359"]
 requires.opencl = "1.2"
 build.via = "link"
 build.option_sets = ["", "-cl-opt-disable"]

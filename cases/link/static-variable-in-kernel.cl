@@ -5,7 +5,6 @@ Its symbol is named after the kernel, as a local array's is, yet it is initialis
 lasts as long as the program."""
 spec = "OpenCL C: Storage-Class Specifiers; OpenCL C: Initialization"
 tags = ["program-scope", "static"]
-refs = ["https://github.com/pocl/pocl/commit/f0538f80a4126504aef3c5e4045810fa2ccf815f"]
 requires.opencl = "3.0"
 requires.extensions = ["__opencl_c_program_scope_global_variables"]
 build.options = "-cl-std=CL3.0"

@@ -14,6 +14,10 @@ local = [8]
 args = [
   { buffer = "int", len = 8, expect = [7, 6, 5, 4, 3, 2, 1, 0] },
 ]
+
+[[workaround]]
+name = "PoCL's continuation-based work-groups"
+env = { POCL_WORK_GROUP_METHOD = "cbs" }
 +++*/
 kernel void k(global int *out) {
     local int t[8];

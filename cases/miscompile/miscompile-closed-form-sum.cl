@@ -13,6 +13,10 @@ args = [
   { value = "int", data = [20] },
   { value = "int", data = [3] },
 ]
+
+[[workaround]]
+name = "no optimisation"
+options = "-cl-opt-disable"
 +++*/
 kernel void k(global int *out, int n, int step) {
     int me = get_global_id(0), sum = 0;

@@ -21,6 +21,10 @@ args = [
     15602.0, 17552.0, 19658.0, 21926.0, 24362.0, 26972.0, 29762.0,
   ] },
 ]
+
+[[workaround]]
+name = "no optimisation"
+options = "-cl-opt-disable"
 +++*/
 kernel void k(global const float *in, global float *out) {
     size_t g = get_global_id(0);

@@ -3,7 +3,7 @@ title = "A multi-word shift of uint4 values carries bits in every lane"
 about = "Shifts and | on vectors work lane by lane."
 spec = "OpenCL C: Shift Operators"
 tags = ["vector", "optimiser"]
-refs = ["https://github.com/intel/intel-graphics-compiler/issues/358"]
+refs = ["https://github.com/intel/intel-graphics-compiler/issues/358", "https://github.com/jrprice/Oclgrind/issues/205"]
 
 [[launch]]
 kernel = "k"

@@ -14,14 +14,14 @@ global = [4]
 local = [4]
 args = [
   { buffer = "uchar", data = [1, 2, 3, 4], expect = [13, 10, 7, 4] },
-  { value = ["int", "uchar"], data = [3, 1] },
+  { value = ["uchar", "int"], data = [1, 3] },
   { local = 4 },
 ]
 stdout = "gain 3 first 4\n"
 +++*/
 typedef struct {
-    int gain;
     uchar lift;
+    int gain;
 } tone;
 
 kernel void stage(global const uchar *bytes, tone t, local uchar *box) {

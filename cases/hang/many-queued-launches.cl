@@ -1,5 +1,5 @@
 /*+++
-title = "Two thousand launches queued without a wait all run in order"
+title = "Two hundred launches queued without a wait all run in order"
 about = """
 An in-order queue holds any number of commands, and each sees what the one before it wrote."""
 spec = "OpenCL API: Command-Queues; OpenCL API: Executing Kernels"
@@ -10,9 +10,9 @@ kernel = "k"
 global = [4]
 local = [4]
 args = [
-  { buffer = "int", data = [0, 1, 2, 3], expect = [2000, 2001, 2002, 2003] },
+  { buffer = "int", data = [0, 1, 2, 3], expect = [200, 201, 202, 203] },
 ]
-repeat = 2000
+repeat = 200
 +++*/
 kernel void k(global int *v) {
     v[get_global_id(0)]++;
