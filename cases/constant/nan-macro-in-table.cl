@@ -2,9 +2,9 @@
 title = "NAN initialises a constant"
 about = """
 The specification defines NAN as a constant expression of type float, so it may stand in a table \
-as a marker for missing values. No driver of the lab passes: their headers define it through \
+as a marker for missing values. No reference driver passes: their headers define it through \
 as_float, which their compilers do not fold."""
-spec = "OpenCL C: Initialization"
+spec = "OpenCL C: Math Functions; OpenCL C: Initialization"
 tags = ["table", "literal"]
 
 [[launch]]

@@ -4,7 +4,7 @@ about = """
 atomic_cmpxchg on local and global memory is atomic, and a retry loop may run a different number \
 of times in each work-item."""
 spec = "OpenCL C: OpenCL C 1.x Legacy Atomics; OpenCL C: Synchronization Functions"
-tags = ["atomics", "barrier", "locks-machine"]
+tags = ["atomics", "barrier"]
 refs = ["https://github.com/pocl/pocl/issues/1509"]
 requires.opencl = "1.1"
 

@@ -4,7 +4,7 @@ about = """
 A barrier that every work-item of the group reaches is valid and orders their accesses to \
 memory."""
 spec = "OpenCL C: Synchronization Functions"
-tags = ["barrier", "loop", "locks-machine"]
+tags = ["barrier", "loop"]
 refs = ["https://github.com/pocl/pocl/issues/1990", "https://github.com/arrayfire/arrayfire/pull/3535"]
 requires.opencl = "1.1"
 

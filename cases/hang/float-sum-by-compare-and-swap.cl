@@ -4,7 +4,7 @@ about = """
 A retry happens only when another work-item has succeeded, so the loop needs no fairness. The \
 sums are exact in any order."""
 spec = "OpenCL C: OpenCL C 1.x Legacy Atomics"
-tags = ["atomics", "loop", "locks-machine"]
+tags = ["atomics", "loop"]
 requires.opencl = "1.1"
 
 [[launch]]

@@ -5,7 +5,7 @@ The valid form of a sort that locked a computer after its first run in 2010: the
 local memory and lends it to the scan. Each of ten rounds shuffles two groups of the keys 0 to \
 31 and sorts them."""
 spec = "OpenCL C: Synchronization Functions"
-tags = ["forum-2010", "barrier", "sort-and-scan", "locks-machine"]
+tags = ["forum-2010", "barrier", "sort-and-scan"]
 repeat = 10
 
 [buffers]

@@ -4,7 +4,7 @@ about = """
 No work-item waits for another: one alone could finish the 100 tasks. Each of the 32 draws one \
 ticket too many."""
 spec = "OpenCL C: OpenCL C 1.x Legacy Atomics"
-tags = ["atomics", "loop", "locks-machine"]
+tags = ["atomics", "loop"]
 requires.opencl = "1.1"
 
 [[launch]]

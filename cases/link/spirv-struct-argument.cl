@@ -2,7 +2,7 @@
 title = "A SPIR-V kernel receives a struct by value, with a copy for each work-item"
 about = """
 The struct is a pointer with the ByVal attribute, so one work-item's change is not seen by the \
-next. No driver of the lab passes: those that take SPIR-V share one copy in a group. The module \
+next. No reference driver passes: those that take SPIR-V share one copy in a group. The module \
 is the source below, compiled by Clang 15 for spir64 and translated to SPIR-V 1.0 by llvm-spirv."""
 spec = "OpenCL API: Creating Program Objects; OpenCL API: Setting Kernel Arguments"
 tags = ["spirv", "struct"]
