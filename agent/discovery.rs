@@ -86,7 +86,14 @@ pub fn discover(setup: &Setup) -> Result<Discovery> {
         let lists = drivers.iter().map(|driver| scope.spawn(|| list(driver, setup))).collect_vec();
         lists.into_iter().map(|list| list.join().expect("listing does not panic")).try_collect()
     })?;
+    let mut seen = Vec::new();
     for (driver, listing) in drivers.into_iter().zip(listings) {
+        // One library can be installed under two names.
+        let stacks = listing.devices.iter().map(|it| it.stack.essentials()).collect_vec();
+        if setup.icds.is_empty() && !stacks.is_empty() && seen.contains(&stacks) {
+            continue;
+        }
+        seen.push(stacks);
         found.problems.extend(problems(&listing).map(|problem| format!("{driver}: {problem}")));
         found.devices.extend(listing.devices.into_iter().map(|it| device(driver, it, setup)));
     }

@@ -7,8 +7,8 @@ use super::{
 };
 use crate::model::{Case, CaseResult, Lockup, Outcome, Phase, Run, Status};
 
-/// The tag of cases that have taken machines down.
-const TAG: &str = "locks-machine";
+/// The tags of cases that have taken machines down, or may do anything at all.
+const TAGS: [&str; 2] = ["locks-machine", "undefined"];
 
 /// What the user has allowed.
 #[derive(Clone, Copy, Default)]
@@ -76,11 +76,13 @@ pub fn withhold(
         Some(lockup) if !daring.blamed => {
             Outcome::new(Status::Blocked, Phase::Setup, held_back(lockup))
         }
-        None if device.is_gpu() && case.has_tag(TAG) && !daring.tagged => Outcome::new(
-            Status::Skip,
-            Phase::Setup,
-            "it can lock a machine; --allow-lockups runs it on a GPU",
-        ),
+        None if device.is_gpu() && TAGS.iter().any(|tag| case.has_tag(tag)) && !daring.tagged => {
+            Outcome::new(
+                Status::Skip,
+                Phase::Setup,
+                "it can lock a machine; --allow-lockups runs it on a GPU",
+            )
+        }
         _ => return None,
     };
     let result = CaseResult::new(case.id().clone(), case.revision().clone(), outcome);

@@ -14,6 +14,10 @@ pub const EVENTS_VARIABLE: &str = "CLMATRIX_WORKER_EVENTS";
 /// A random word that starts each mark. It also tells a worker's descendants from other processes.
 pub const NONCE_VARIABLE: &str = "CLMATRIX_WORKER";
 
+/// The driver that the worker is for.
+#[cfg(windows)]
+pub const LIBRARY_VARIABLE: &str = "CLMATRIX_WORKER_LIBRARY";
+
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     List,

@@ -60,6 +60,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_loader_can_join_its_folder_and_a_name_without_a_slash() {
+        let (scratch, mut command) = (tempfile::tempdir().unwrap(), std::process::Command::new("a"));
+        os::select_driver(&mut command, Path::new("liba.so"), scratch.path()).unwrap();
+        let folder = command.get_envs().find(|it| it.0 == "OCL_ICD_VENDORS").unwrap().1.unwrap();
+        assert_eq!(fs::read_to_string(format!("{}only.icd", folder.display())).unwrap(), "liba.so\n");
+    }
+
+    #[test]
     fn a_card_is_read_from_sysfs() {
         let root = tempfile::tempdir().unwrap();
         let card = root.path();

@@ -163,7 +163,8 @@ pub fn select_driver(command: &mut Command, library: &Path, scratch: &Path) -> i
     let vendors = scratch.join("vendors");
     fs::create_dir(&vendors)?;
     fs::write(vendors.join("only.icd"), [library.as_os_str().as_encoded_bytes(), b"\n"].concat())?;
-    command.env("OCL_ICD_VENDORS", vendors).env_remove("OCL_ICD_FILENAMES");
+    // The loader of the CUDA toolkit puts no slash between the folder and a file's name.
+    command.env("OCL_ICD_VENDORS", vendors.join("")).env_remove("OCL_ICD_FILENAMES");
     Ok(())
 }
 

@@ -111,8 +111,7 @@ pub fn installed_drivers() -> Option<Vec<PathBuf>> {
     Some(drivers)
 }
 
-/// The loader cannot be kept from the registry's other drivers. So the worker has the loader call
-/// this library alone: see `worker::describe`.
+/// See `worker::direct`.
 pub fn select_driver(command: &mut Command, library: &Path, _scratch: &Path) -> io::Result<()> {
     command.env(crate::agent::protocol::LIBRARY_VARIABLE, library);
     Ok(())

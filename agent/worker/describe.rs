@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use cl3::{
     device::{get_device_data, get_device_ids},
     ext::*,
-    platform::{get_platform_data, get_platform_ids},
+    platform::get_platform_data,
 };
 use itertools::Itertools;
 use strum::VariantArray;
@@ -48,8 +48,14 @@ pub fn find(place: Place) -> Result<Option<(*mut c_void, DeviceId)>, ClError> {
     Ok(devices(platform)?.get(place.device).map(|device| (platform, *device)))
 }
 
+#[cfg(windows)]
 fn platforms() -> Result<Vec<*mut c_void>, ClError> {
-    match get_platform_ids() {
+    Ok(super::direct::platforms())
+}
+
+#[cfg(not(windows))]
+fn platforms() -> Result<Vec<*mut c_void>, ClError> {
+    match cl3::platform::get_platform_ids() {
         Err(CL_PLATFORM_NOT_FOUND_KHR) => Ok(Vec::new()),
         found => found.map_err(ClError::of("clGetPlatformIDs")),
     }

@@ -3,6 +3,8 @@
 #[macro_use]
 mod api;
 mod describe;
+#[cfg(windows)]
+mod direct;
 mod execute;
 mod launch;
 mod memory;

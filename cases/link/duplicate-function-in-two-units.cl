@@ -4,7 +4,7 @@ about = """
 C allows one definition and does not demand a message for two. Both are the same here, so the \
 result is 8 if the driver links them; a crash is not a way to refuse."""
 spec = "OpenCL API: Separate Compilation and Linking of Programs; C99 §6.9 External definitions"
-tags = ["units", "duplicate-symbol"]
+tags = ["undefined", "units", "duplicate-symbol"]
 requires.opencl = "1.2"
 build.via = "link"
 build.expect = "either"

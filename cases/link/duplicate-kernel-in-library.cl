@@ -4,7 +4,7 @@ about = """
 A linker may report the duplicate or prefer either copy. Both store 6; a crash is not a way to \
 refuse."""
 spec = "OpenCL API: Separate Compilation and Linking of Programs; C99 §6.9 External definitions"
-tags = ["library", "duplicate-symbol"]
+tags = ["undefined", "library", "duplicate-symbol"]
 requires.opencl = "1.2"
 build.via = "link"
 build.expect = "either"

@@ -5,7 +5,7 @@ A plain inline definition provides no symbol, and the compiler may call the exte
 is absent. Many programs rely on it all the same. The build may fail, but one that succeeds must \
 give a kernel that runs."""
 spec = "C99 §6.7.4 Function specifiers; OpenCL API: Building Program Executables"
-tags = ["inline", "missing-symbol"]
+tags = ["undefined", "inline", "missing-symbol"]
 refs = [
   "https://github.com/darktable-org/darktable/pull/9359",
   "https://github.com/jrprice/Oclgrind/issues/142",

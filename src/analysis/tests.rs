@@ -1,1 +1,254 @@
+//! Tables of invented histories.
 
+use std::sync::Arc;
+
+use chrono::DateTime;
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use super::{group::story, *};
+use crate::model::{RunNo, Stack, StackNo, Status};
+
+/// A letter a run: `P`ass, `F`ail, `H`ang, `C`rash, `S`kip, `B`locked, or `f` for a pass after a failure.
+fn cell(case: &str, revision: &str, verdicts: &str, start: i64, kernel_ms: &[i64]) -> Option<Cell> {
+    let mut observations = verdicts.chars().enumerate().map(|(index, letter)| {
+        let statuses = [
+            ('F', Status::Fail),
+            ('H', Status::Hang),
+            ('C', Status::Crash),
+            ('S', Status::Skip),
+            ('B', Status::Blocked),
+        ];
+        let status = statuses.iter().find(|it| it.0 == letter).map_or(Status::Pass, |it| it.1);
+        let number = start * 1000 + index as i64;
+        let seen =
+            Seen { at: DateTime::from_timestamp(number, 0).unwrap(), run: RunNo(number), status };
+        let kernel_ns = kernel_ms.get(index).map(|time| time * 1_000_000);
+        Observation { seen, flake: letter == 'f', lockup: None, build_ns: None, kernel_ns }
+    });
+    let mut cell = Cell::new(case.into(), revision.into(), observations.next()?);
+    observations.for_each(|it| assert!(cell.add(it)));
+    Some(cell)
+}
+
+/// `name` is `driver[/sdk[/os]]`.
+fn stack(name: &str) -> Stack {
+    let mut parts = name.split('/').map(String::from);
+    Stack {
+        platform_name: "Invented".into(),
+        device_name: "Card".into(),
+        driver_version: parts.next().unwrap(),
+        sdk: parts.next().filter(|sdk| !sdk.is_empty()),
+        os: parts.next().unwrap_or("Linux".into()),
+        ..Stack::default()
+    }
+}
+
+fn history(columns: impl IntoIterator<Item = (Stack, Vec<Cell>)>) -> History {
+    let columns = (0..).zip(columns).map(|(number, (stack, cells))| {
+        Arc::new(Column::new(
+            StackNo(number),
+            stack,
+            [DateTime::from_timestamp(number * 1000, 0).unwrap(); 2],
+            cells,
+        ))
+    });
+    History::new(&columns.collect_vec(), Arc::default(), &History::default())
+}
+
+/// `stack:verdicts[:revision]`, in the order in which they were run.
+fn of(text: &str) -> History {
+    history((0..).zip(text.split(' ')).map(|(start, entry)| {
+        let parts = entry.split(':').collect_vec();
+        (
+            stack(parts[0]),
+            Vec::from_iter(cell("a", parts.get(2).unwrap_or(&"1"), parts[1], start, &[])),
+        )
+    }))
+}
+
+fn stories(history: &History) -> String {
+    history.faults().map(|(lineage, fault)| story(lineage, fault)).join(" | ")
+}
+
+#[test]
+fn the_link_failure_of_2010_is_broken_by_a_driver_and_fixed_by_an_sdk() {
+    let history = of("9.2/2.0:P 10.3/2.0:F 10.4/2.0:F 10.4/2.1:P");
+    assert_eq!(stories(&history), "broken by driver 10.3, still broken in 10.4, fixed by SDK 2.1");
+}
+
+#[test]
+fn faults_follow_the_rules() {
+    for (runs, expected) in [
+        // Order is by version, not by date.
+        ("2:F 1:P", "broken by driver 2"),
+        ("10:P 9:F", "broken in 9, the first version tried, fixed by driver 10"),
+        // What has no verdict is passed over.
+        ("1:P 2:S 3:B 4: 5:F", "broken by driver 5"),
+        ("1:P 2:FB 3:S", "broken by driver 2"),
+        ("1:P 2:B", ""),
+        // New and edited cases.
+        ("1: 2:F", "broken in 2, the first version tried"),
+        ("1:P 2:F:edited", "broken in 2, the first version tried"),
+        // A fault comes back, or gets worse.
+        ("1:P 2:F 3:P 4:C", "broken by driver 2, fixed by driver 3 | broken by driver 4"),
+        ("1:P 2:F 3:H", "broken by driver 2, worse in 3 (hang)"),
+        // Flakes.
+        ("1:P 2:PFPF", ""),
+        ("1:P 2:f", ""),
+        ("1:PF", ""),
+        ("1:P 2:PFPF 3:F", ""),
+        ("1:PPPPFPPPPP 2:F", ""),
+        ("1:PPPPFPPPPP 2:FF", "broken by driver 2"),
+        ("1:P 2:PFPF 3:FFFFFF", "broken by driver 3"),
+        ("1:P 2:F 3:PFPF", "broken by driver 2"),
+        ("1:PFFPFPFFF", ""),
+        // Changes on one stack.
+        ("1:PPPFFF", "broken on 1 with no known cause"),
+        ("1:PFPPPPPPFFFF 2:P", "broken on 1 with no known cause, fixed by driver 2"),
+        ("1:P 2:FFFPPP", "broken by driver 2, fixed on 2 with no known cause"),
+        // The SDK and the OS.
+        ("1/1:P 2/2:F", "broken by driver 2 or SDK 2"),
+        ("1//Os-22:P 1//Os-24:F", "broken by OS Os-24"),
+        ("1/1:P 1/2:P 2/1:F 2/2:F", "broken by driver 2, still broken in 2 · 2"),
+        ("1/1:P 1/2:F 2/1:P 2/2:F", "broken by SDK 2, still broken in 2"),
+        (
+            "1/1:F 1/2:P 2/1:F 2/2:P",
+            "broken in 1 · 1, the first version tried, still broken in 2, fixed by SDK 2",
+        ),
+    ] {
+        assert_eq!(stories(&of(runs)), expected, "{runs}");
+    }
+}
+
+#[test]
+fn a_long_steady_failure_stays_a_regression() {
+    assert_eq!(
+        stories(&of(&format!("1:PPP{}", "F".repeat(200)))),
+        "broken on 1 with no known cause"
+    );
+}
+
+#[test]
+fn only_stacks_of_one_lineage_are_compared() {
+    let changes: [fn(&mut Stack); 5] = [
+        |it| it.device_name = "Another".into(),
+        |it| it.os = "Windows 11".into(),
+        |it| it.bits = Some(32),
+        |it| it.label = Some("hot".into()),
+        |it| it.env = [("A".into(), "1".into())].into(),
+    ];
+    for change in changes {
+        let mut other = stack("2");
+        change(&mut other);
+        let cells = |verdict, start| Vec::from_iter(cell("a", "1", verdict, start, &[]));
+        let history = history([(stack("1"), cells("P", 0)), (other, cells("F", 1))]);
+        assert!(
+            history.lineages.len() == 2
+                && !history.faults().any(|(_, fault)| fault.is_regression())
+        );
+    }
+}
+
+#[test]
+fn a_fault_says_when_its_revision_is_old_or_its_order_is_by_time() {
+    let flags =
+        |runs| of(runs).faults().map(|(_, it)| (it.outdated, it.ordered_by_time())).collect_vec();
+    assert_eq!(flags("1:P 2:F 3:P:edited"), [(true, false)]);
+    assert_eq!(flags("zebra:P apple:F"), [(false, true)]);
+}
+
+#[test]
+fn cases_that_begin_to_fail_alike_are_one_entry() {
+    let messages = [("a", "error in /tmp/x1.cl"), ("b", "error in /tmp/y2.cl"), ("c", "another")];
+    let cells = |verdict, start| {
+        messages
+            .map(|(case, text)| Cell {
+                message: Some(text.into()),
+                ..cell(case, "1", verdict, start, &[]).unwrap()
+            })
+            .into()
+    };
+    let history = history([(stack("1"), cells("P", 0)), (stack("2"), cells("F", 1))]);
+    assert_eq!(
+        group::group(history.faults()).iter().map(|it| it.faults.len()).collect_vec(),
+        [2, 1]
+    );
+}
+
+#[test]
+fn a_time_is_flagged_only_when_it_grows_severalfold_beyond_its_noise() {
+    for (before, after, flagged) in [
+        (&[10, 11, 10][..], &[50, 52, 49][..], true),
+        (&[10, 11, 10], &[20, 21, 20], false),
+        (&[10, 2, 40], &[50, 52, 49], false),
+        (&[10], &[500], false),
+        (&[1, 1], &[4, 4], false),
+    ] {
+        let cells = |times: &[i64], start| {
+            Vec::from_iter(cell("a", "1", &"P".repeat(times.len()), start, times))
+        };
+        let history = history([(stack("1"), cells(before, 0)), (stack("2"), cells(after, 1))]);
+        assert_eq!(
+            (history.slowdowns().count() == 1, history.faults().count()),
+            (flagged, 0),
+            "{before:?} {after:?}"
+        );
+    }
+}
+
+#[test]
+fn a_promise_is_broken_only_by_the_version_that_it_names() {
+    for (runs, promised, expected) in [
+        ("1/1:F", "2", "promised for 2"),
+        ("1/1:F 2.1/1:F", "2", "promised, and still failing in 2.1"),
+        ("1/1:F 9/1:F", "SDK 2", "promised for SDK 2"),
+        ("1/1:F 9/2:F", "SDK 2", "promised, and still failing in 9"),
+        ("1/1:F 9/1:F", "the next one", "promised for the next one"),
+        ("1/1:F 3/1:P", "2", "seen fixed in 3"),
+    ] {
+        let history = of(runs);
+        let (lineage, fault) = history.faults().next().unwrap();
+        let mark = Mark {
+            promised: Some(promised.into()),
+            ..Mark::blank(StackNo(0), DateTime::UNIX_EPOCH)
+        };
+        assert_eq!(mark.outlook(lineage, fault).to_string(), expected, "{runs}");
+    }
+}
+
+fn runs(letters: &'static str) -> impl Strategy<Value = Vec<String>> {
+    let numbered = |all: Vec<(u8, String)>| {
+        (1..)
+            .zip(all)
+            .map(|(driver, (sdk, it))| format!("{}/{sdk}.{}:{it}", driver / 2, driver % 2))
+            .collect()
+    };
+    prop::collection::vec((1..3_u8, letters), 1..9).prop_map(numbered)
+}
+
+proptest! {
+    #![proptest_config(crate::fuzz::config())]
+
+    #[test]
+    fn the_order_in_which_drivers_were_run_changes_nothing(
+        (ordered, shuffled) in runs("[PPFFHSBf]{0,5}").prop_flat_map(|it| (Just(it.clone()), Just(it).prop_shuffle())),
+    ) {
+        prop_assert_eq!(stories(&of(&shuffled.join(" "))), stories(&of(&ordered.join(" "))));
+    }
+
+    #[test]
+    fn every_fault_rests_on_real_passes_and_failures_in_version_order(runs in runs("[PPFFHSBf]{0,7}")) {
+        for (_, fault) in of(&runs.join(" ")).faults() {
+            prop_assert!(fault.bad.iter().all(|it| it.cell().failures > 0 && it.cell().standing() != Standing::Flaky));
+            prop_assert!(fault.last_good.iter().chain(&fault.fixed_in).all(|it| it.cell().passes > 0));
+            let steps = fault.last_good.iter().chain([fault.first_bad()]).chain(&fault.fixed_in);
+            prop_assert!(steps.tuple_windows().all(|(a, b)| a.column.order(&b.column).is_some_and(std::cmp::Ordering::is_le)));
+        }
+    }
+
+    #[test]
+    fn without_a_failure_there_is_no_fault(runs in runs("[PSBf]{0,9}")) {
+        prop_assert_eq!(stories(&of(&runs.join(" "))), "");
+    }
+}

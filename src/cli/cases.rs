@@ -1,4 +1,4 @@
-//! `cases` and `new`: the corpus, without a driver.
+//! `cases`, `new` and `repro`: the corpus, without a driver.
 
 use std::{
     fs::{self, File},
@@ -14,7 +14,8 @@ use serde::Serialize;
 use super::{Exit, output};
 use crate::{
     corpus::{self, Only},
-    model::{Case, CaseId, CaseInfo, Revision},
+    model::{Case, CaseId, CaseInfo, Revision, Stack},
+    report::repro,
 };
 
 #[derive(Subcommand)]
@@ -38,6 +39,12 @@ pub enum Command {
         /// The case file to create [default: stdout]
         #[arg(long, value_name = "FILE.cl")]
         out: Option<PathBuf>,
+    },
+    /// Print a case as a C program that needs nothing but OpenCL
+    Repro {
+        /// A case file, or the id of a built-in case
+        #[arg(value_name = "CASE")]
+        case: PathBuf,
     },
 }
 
@@ -93,6 +100,9 @@ impl Command {
         match self {
             Self::Cases { selection, check, json } => list(&selection.load()?, check, json)?,
             Self::New { kernel, out } => new(kernel, out)?,
+            Self::Repro { case } => {
+                output::line(repro::print(&one(&case)?, &Stack::default())?.trim_end())?
+            }
         }
         Ok(Exit::Done)
     }
@@ -131,7 +141,6 @@ fn new(kernel: PathBuf, out: Option<PathBuf>) -> Result<()> {
 }
 
 /// A file, or else the built-in case with that id.
-#[cfg(feature = "agent")]
 pub fn one(name: &std::path::Path) -> Result<Case> {
     let id = name.to_string_lossy();
     let builtin = if name.is_file() {

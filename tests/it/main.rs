@@ -1,10 +1,18 @@
 //! Drives the real binary, on real drivers and a real SQLite file.
+//!
+//! A test marked `#[ignore]` needs root or old driver versions; `scripts/test --all` runs it.
+
+#![cfg(all(unix, feature = "agent", feature = "server"))]
 
 mod agent;
-mod corpus;
 mod dashboard;
+mod docs;
+mod exports;
 mod fleet;
-mod formats;
 mod history;
+mod imports;
+mod invented;
+mod investigate;
 mod reports;
+mod server;
 mod support;

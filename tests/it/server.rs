@@ -28,9 +28,7 @@ pub struct Server {
 
 pub struct Reply {
     pub status: u16,
-    /// As text. `bytes` has it as it came.
     pub body: String,
-    pub bytes: Vec<u8>,
     headers: HeaderMap,
 }
 
@@ -114,7 +112,7 @@ impl Server {
         let (parts, body) = response.unwrap().into_parts();
         let bytes = body.into_with_config().read_to_vec().unwrap();
         let body = String::from_utf8_lossy(&bytes).into_owned();
-        Reply { status: parts.status.as_u16(), body, bytes, headers: parts.headers }
+        Reply { status: parts.status.as_u16(), body, headers: parts.headers }
     }
 }
 

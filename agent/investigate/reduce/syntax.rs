@@ -226,10 +226,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::fuzz::config())]
 
         #[test]
         fn any_text_is_covered_by_its_statements(source in r#"(if|do|else|case|f|[{}();:,= "\n#]){0,40}"#) {

@@ -49,7 +49,7 @@ pub struct Reduce {
     /// Do not hand what is left to C-Vise
     #[arg(long)]
     no_cvise: bool,
-    /// On a GPU, also reduce a case tagged locks-machine
+    /// On a GPU, also reduce a case tagged locks-machine or undefined
     #[arg(long)]
     allow_lockups: bool,
     #[command(flatten)]

@@ -46,7 +46,7 @@ pub struct RunCases {
     if_changed: bool,
     #[command(flatten)]
     reporting: Reporting,
-    /// On a GPU, also run the cases tagged locks-machine
+    /// On a GPU, also run the cases tagged locks-machine or undefined
     #[arg(long)]
     allow_lockups: bool,
     /// Run again the cases that were running when this machine went down

@@ -36,7 +36,7 @@ pub struct Workarounds {
     /// Print a JSON line for each case and device
     #[arg(long)]
     json: bool,
-    /// On a GPU, also try cases tagged locks-machine
+    /// On a GPU, also try cases tagged locks-machine or undefined
     #[arg(long)]
     allow_lockups: bool,
     #[command(flatten)]

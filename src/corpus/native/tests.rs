@@ -1,4 +1,4 @@
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use crate::{
     corpus::{CaseError, parse::parse},
@@ -212,7 +212,7 @@ fn an_include_that_may_never_be_read_may_be_missing() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::fuzz::config())]
 
     #[test]
     fn a_damaged_file_is_read_or_refused_at_one_of_its_lines(
@@ -226,5 +226,22 @@ proptest! {
             Ok(case) => prop_assert_eq!(crate::corpus::restore(&case.source).unwrap().source, case.source),
             Err(error) => prop_assert!(error.line.is_some_and(|line| line <= EVERYTHING.lines().count() + 9)),
         }
+    }
+}
+
+#[test]
+fn a_written_case_is_read_as_the_same_plan() {
+    for case in crate::corpus::builtin().unwrap().into_iter().chain([read(EVERYTHING).unwrap()]) {
+        let text = super::write(&case.plan, case.info()).unwrap();
+        let again =
+            crate::model::CaseSource { text: crate::model::Bytes(text), ..case.source.clone() };
+        let read = crate::corpus::restore(&again)
+            .unwrap_or_else(|error| panic!("{error}: {:?}", again.text));
+        assert_eq!(super::write(&read.plan, read.info()).unwrap(), *again.text, "{}", case.id());
+        assert_eq!(
+            read.plan.build.texts().collect::<Vec<_>>(),
+            case.plan.build.texts().collect::<Vec<_>>()
+        );
+        assert_eq!(read.plan.steps.len(), case.plan.steps.len(), "{}", case.id());
     }
 }

@@ -1,1 +1,4 @@
-//! Finding drivers and running cases on them.
+mod corpus;
+mod devices;
+mod misbehaving;
+mod verdicts;

@@ -1,1 +1,5 @@
-//! Uploads, access and staying up.
+mod access;
+mod chaos;
+mod lockups;
+mod uploads;
+mod webhook;

@@ -1,0 +1,108 @@
+//! The built-in corpus, users' own cases, and piglit's.
+
+use crate::support::*;
+
+#[test]
+fn the_corpus_is_large_and_explained() {
+    let cases = Sandbox::new().json(&["cases", "--json"]);
+    assert!(cases.len() >= 250);
+    for kind in ["link/", "hang/", "constant/", "printf/"] {
+        assert!(
+            cases.iter().filter(|it| it["case"].as_str().unwrap().starts_with(kind)).count() >= 40,
+            "{kind}"
+        );
+    }
+    for case in &cases {
+        assert!(case["about"].is_string() && case["spec"].is_string(), "{}", case["case"]);
+    }
+    let mut revisions = fields(&cases, &["/revision"]);
+    revisions.dedup();
+    assert_eq!(revisions.len(), cases.len());
+}
+
+#[test]
+fn the_reference_results_are_of_the_corpus_as_it_is() {
+    let sandbox = Sandbox::new();
+    sandbox.stdout(&["reference"]);
+    let (cases, runs) =
+        (fields(&sandbox.json(&["cases", "--json"]), &["/case", "/revision"]), sandbox.exported());
+    assert_eq!(runs.len(), 12);
+    for run in &runs {
+        let recorded = fields(run["results"].as_array().unwrap(), &["/case", "/revision"]);
+        // A new case has no reference result until `scripts/record-reference` is run; an edit must not go unnoticed.
+        assert!(
+            recorded.len() >= 250 && recorded.iter().all(|it| cases.contains(it)),
+            "{}",
+            run["stack"]["driver_version"]
+        );
+        assert!(run["reference"] == true && run["machine"] == "anonymous");
+        let text = run["results"].to_string();
+        assert!(!["/home/", "/root/", "/tmp/", "\"blocked\""].iter().any(|it| text.contains(it)));
+    }
+    assert!(sandbox.json(&["regressions", "--all", "--json", "--no-reference"]).is_empty());
+}
+
+#[test]
+fn oclgrind_can_judge_every_case_and_sees_no_race() {
+    let sandbox = Sandbox::new();
+    let lines =
+        sandbox.json(&["run", "--json", "--icd", OCLGRIND, "--env", "OCLGRIND_DATA_RACES=1"]);
+    assert_eq!(lines.iter().find(|line| line["status"] == "blocked"), None);
+    for result in sandbox.results() {
+        let said = result["stderr"].as_str().unwrap_or_default();
+        assert!(!said.contains("data race") && !said.contains("divergence"), "{result}");
+        assert!(
+            !said.contains("Invalid ") || said.contains("Unsupported constant pointer"),
+            "{result}"
+        );
+    }
+}
+
+#[test]
+fn a_bad_case_file_is_named_with_its_line_and_nothing_runs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases/a.cl", case("titel = 'x'", ""));
+    for command in [&["cases", "--check"][..], &["run"]] {
+        let said = sandbox.refusal(&[command, &["--cases", "cases"]].concat());
+        assert_has(said, "cases/a.cl:2: unknown key `titel`; did you mean `title`?");
+    }
+    sandbox.cases(&[("a", "")]);
+    assert_has(
+        sandbox.refusal(&["cases", "--cases", "cases", "--cases", "cases/a.cl"]),
+        "two cases have the id `a`",
+    );
+}
+
+#[test]
+fn a_new_case_from_a_kernel_runs_beside_the_corpus() {
+    let sandbox = Sandbox::new();
+    sandbox.write("blur.cl", "kernel void blur(global float *out, int n, local int *part) { out[get_global_id(0)] = n; }");
+    sandbox.stdout(&["new", "blur.cl", "--out", "cases/blur.cl"]);
+    let lines = sandbox
+        .run(OCLGRIND, &["--with-builtin", "--only", "blur", "--only", "invalid/error-directive"]);
+    assert_eq!(
+        fields(&lines, &["/case", "/status"]),
+        ["blur pass", "invalid/error-directive pass"]
+    );
+}
+
+#[test]
+fn a_piglit_file_runs_unchanged() {
+    let sandbox = Sandbox::new();
+    let description = |sum| {
+        format!(
+            "[config]\nkernel_name: add\n[test]\narg_out: 0 buffer int[1] {sum}\narg_in: 1 int2 2 3\n"
+        )
+    };
+    let kernel = "kernel void add(global int *out, int2 in) { *out = in.x + in.y; }";
+    sandbox.write("cases/right.cl", format!("/*!\n{}!*/\n{kernel}", description(5)));
+    sandbox.write(
+        "cases/wrong.program_test",
+        description(6).replace("[test]", "program_source_file: add.inc\n[test]"),
+    );
+    sandbox.write("cases/add.inc", kernel);
+    assert_eq!(
+        fields(&sandbox.run(POCL, &[]), &["/case", "/status"]),
+        ["right pass", "wrong fail"]
+    );
+}

@@ -1,1 +1,0 @@
-//! Case files, and the built-in corpus.

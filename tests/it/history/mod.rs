@@ -1,1 +1,0 @@
-//! The store, and what is derived from it.

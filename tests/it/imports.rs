@@ -1,0 +1,107 @@
+//! `import`, and files that are not what they should be.
+
+use std::{fs, io::Write};
+
+use crate::{invented::*, support::*};
+
+#[test]
+fn an_export_imports_as_the_same_and_twice_is_once() {
+    let (first, second) = (Sandbox::new(), Sandbox::new());
+    first.cases(&[("wrong", "*v = 7;"), ("refused", "no;")]);
+    first.run(OCLGRIND, &[]);
+    first.import(&three_versions());
+    second.import(&first.exported());
+    second.import(&first.exported());
+    assert_eq!(second.exported(), first.exported());
+}
+
+#[test]
+fn a_bad_file_changes_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.import(&[run("r1", 1, "570.1", "a:pass")]);
+    let (before, good) = (sandbox.exported(), run("r2", 2, "570.1", "a:pass").to_string());
+    let mut bomb = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    bomb.write_all(&[b' '; 1 << 20]).unwrap();
+    for (text, cause) in [
+        (format!("{good}\n{}", &good[..90]).into_bytes(), "it is cut off"),
+        (
+            format!("{good}\n{}", run("r1", 1, "570.1", "a:fail")).into_bytes(),
+            "already has a result for a with another status",
+        ),
+        (run("r1", 1, "575.1", "b:pass").to_string().into_bytes(), "stored with another stack"),
+        (
+            run("r3", 1, "575.1", "b:pass b:fail").to_string().into_bytes(),
+            "already has a result for b",
+        ),
+        (good.replace("\"format\":1", "\"format\":2").into_bytes(), "upgrade clmatrix"),
+        (good.replace("bench-1", &"x".repeat(2000)).into_bytes(), "longer than the limit of 1 KiB"),
+        (bomb.finish().unwrap().repeat(4000), "larger than the limit of 128 MiB"),
+    ] {
+        sandbox.write("bad.json", text);
+        assert_has(sandbox.refusal(&["import", "bad.json"]), cause);
+        assert_eq!(sandbox.exported(), before);
+    }
+}
+
+#[test]
+fn a_file_that_is_not_our_database_is_refused_and_left_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.import(&three_versions());
+    let whole = fs::read(sandbox.db()).unwrap();
+    sandbox.write("cut.db", &whole[..whole.len() / 2]);
+    sandbox.write("text.db", "not a database, but long enough to be looked at as one".repeat(20));
+    rusqlite::Connection::open(sandbox.path("other.db"))
+        .unwrap()
+        .execute_batch("CREATE TABLE t (a)")
+        .unwrap();
+    rusqlite::Connection::open(sandbox.db())
+        .unwrap()
+        .execute_batch("PRAGMA user_version = 99")
+        .unwrap();
+    for (file, cause) in [
+        ("text.db", "not a database"),
+        ("cut.db", "damaged"),
+        ("other.db", "another program's"),
+        ("clmatrix.db", "newer release"),
+    ] {
+        let before = fs::read(sandbox.path(file)).unwrap();
+        assert_has(sandbox.refusal(&["import", "--db", file, "import.jsonl"]), cause);
+        assert!(fs::read(sandbox.path(file)).unwrap() == before, "{file}");
+    }
+    assert_has(sandbox.refusal(&["regressions", "--db", "slip.db"]), "no such file");
+}
+
+#[test]
+fn cts_results_take_their_stack_from_real_clinfo_output() {
+    let sandbox = Sandbox::new();
+    sandbox.write("basic.json", r#"{"cmd": "test_basic", "args": "", "results": {"if": "pass"}}"#);
+    sandbox.write("pocl.icd", POCL);
+    let device = sandbox.json(&["devices", "--json", "--icd", POCL]).remove(0);
+    for flags in [&[][..], &["--raw"]] {
+        let clinfo = std::process::Command::new("clinfo")
+            .args(flags)
+            .env("OCL_ICD_VENDORS", sandbox.path("pocl.icd"))
+            .output();
+        sandbox.write("clinfo.txt", clinfo.unwrap().stdout);
+        sandbox.stdout(&["import", "basic.json", "--clinfo", "clinfo.txt"]);
+    }
+    let named = ["/stack/platform_version", "/stack/device_name", "/stack/driver_version"];
+    assert_eq!(fields(&sandbox.exported(), &named), fields(&[device], &named));
+}
+
+#[test]
+#[ignore = "needs scripts/lab"]
+fn real_piglit_runs_show_intels_change_as_a_regression() {
+    let sandbox = Sandbox::new();
+    for driver in ["intel-2026.2", "intel-2025.2"] {
+        let mut piglit = assert_cmd::Command::new("piglit");
+        piglit.args(["run", "cl", "-t", "store-hi16"]).arg(sandbox.path(driver));
+        piglit.env("OCL_ICD_VENDORS", lab_driver(driver)).assert().success();
+        sandbox.stdout(&["import", driver, driver]);
+    }
+    assert_eq!(
+        fields(&sandbox.json(&["regressions", "--json"]), &["/case"]),
+        ["piglit/program/execute/store-hi16-generic"]
+    );
+    assert_eq!(sandbox.exported().len(), 2);
+}

@@ -1,1 +1,0 @@
-//! Reproducers, bundles, exports and the tools that investigate a failure.
