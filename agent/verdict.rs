@@ -1,5 +1,7 @@
 //! From what a worker said and how it ended to an outcome. In doubt, the driver is not blamed.
 
+use bstr::ByteSlice;
+
 use super::{
     deadline::Overrun,
     supervise::{Ending, Transcript},
@@ -93,7 +95,9 @@ fn excuse(plan: &Plan, outcome: &Outcome) -> Option<String> {
     }
     let missing = logs().find_map(|log| pattern!("'([^'\n]+)' file not found").captures(log))?;
     let name = &missing[1];
-    let was_handed_over = plan.build.headers.contains_key(name);
-    (!was_handed_over && outcome.status != Status::Pass)
+    // A driver that was handed headers, and misses one that no source names, has taken another file.
+    let (headers, is_named) = (&plan.build.headers, plan.build.texts().any(|text| text.contains_str(name)));
+    let is_the_drivers = headers.contains_key(name) || !headers.is_empty() && !is_named;
+    (!is_the_drivers && outcome.status != Status::Pass)
         .then(|| format!("the compiler does not find `{name}`; put it beside the case"))
 }

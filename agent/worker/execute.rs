@@ -36,7 +36,8 @@ pub struct Execution<'a> {
     pub contexts: Vec<Context>,
 }
 
-pub fn attempt(channel: &Channel, place: Place, plan: &Plan, include_folder: Option<&Path>) {
+/// `spare` is the context that the last case passed in. Making one can take longer than most cases.
+pub fn attempt(channel: &Channel, spare: &mut Option<Context>, place: Place, plan: &Plan, include_folder: Option<&Path>) {
     let blocked = |why: String| {
         channel.send(&Event::Ended(Outcome::new(Status::Blocked, Phase::Setup, why).into()));
     };
@@ -57,7 +58,7 @@ pub fn attempt(channel: &Channel, place: Place, plan: &Plan, include_folder: Opt
         memories: Memories::default(),
         programs: Vec::new(),
         queue: None,
-        contexts: Vec::new(),
+        contexts: Vec::from_iter(spare.take()),
     };
     let mut outcome = Outcome::bare(Status::Pass);
     for options in plan.build.passes() {
@@ -71,8 +72,10 @@ pub fn attempt(channel: &Channel, place: Place, plan: &Plan, include_folder: Opt
         }
     }
     outcome.kernel_seconds = execution.kernel_nanoseconds.map(|time| time as f64 / 1e9);
+    let is_sound = outcome.status == Status::Pass;
     channel.send(&Event::Ended(outcome.into()));
     execution.enter(Phase::Release);
+    *spare = is_sound.then(|| execution.contexts.remove(0));
 }
 
 impl Execution<'_> {
@@ -101,7 +104,9 @@ impl Execution<'_> {
         self.enter(Phase::Setup);
         self.kernels.clear();
         self.memories = Memories::default();
-        self.open_context()?;
+        if self.contexts.is_empty() {
+ self.open_context()?;
+}
 
         let began = Instant::now();
         let built = self.build(options, include_folder);

@@ -78,11 +78,12 @@ pub fn serve() -> Result<()> {
         os::end_own_tree();
     });
 
+    let mut context = None;
     for request in requests {
         match request {
             Request::List => channel.send(&Event::Listed(describe::list())),
             Request::Execute { place, plan, include_folder } => {
-                execute::attempt(&channel, place, &plan, include_folder.as_deref());
+                execute::attempt(&channel, &mut context, place, &plan, include_folder.as_deref());
             }
         }
         channel.mark(Mark::End);

@@ -165,7 +165,7 @@ impl Cell {
         // A streak that fills the window is taken to go back to the first of its kind.
         let streak = if streak >= WINDOW { alike } else { streak };
         let earlier_rate = f64::from(alike - streak) / f64::from(alike - streak + others);
-        let was_steady = others >= 2 && earlier_rate <= RARE;
+        let was_steady = self.passes >= 2 && self.failures >= 2 && earlier_rate <= RARE;
         let by_chance = earlier_rate.powi(streak.cast_signed());
         if was_steady && streak >= STEADY && by_chance <= UNLIKELY / 5.0 {
             turned

@@ -78,7 +78,7 @@ fn several_can_create_one_database_at_once() {
 
 #[test]
 fn a_released_migration_is_never_edited() {
-    assert_eq!(hex::encode(values::hash(include_bytes!("../../migrations/01-history/up.sql"))), "");
+    assert_eq!(hex::encode(values::hash(include_bytes!("../../migrations/01-history/up.sql"))), "5aab04924d3124ff0a9a40ecabb22acc");
 }
 
 proptest! {

@@ -94,7 +94,7 @@ fn revision(text: &str) -> String {
 fn revisions_are_pinned() {
     assert_eq!(
         [revision(TWICE), revision(EVERYTHING), revision("kernel void k() {}")],
-        ["", "", ""]
+        ["444349263e6f9321", "bf61ea6011ce13ea", "7fcffe6d89974086"]
     );
 }
 

@@ -45,7 +45,7 @@ pub fn statements(build: &Build) -> Statements {
         it.body.push(format!("options = joined(options, \"-I {folder}\");"));
     }
     it.body
-        .extend(["phase = \"setup\";", "open_context();", "phase = \"build\";"].map(String::from));
+        .extend(["phase = \"setup\";", "if (!context) open_context();", "phase = \"build\";"].map(String::from));
     match build.via {
         Via::Source => {
             it.body.extend([format!("load_source({source});"), "build(options);".into()])

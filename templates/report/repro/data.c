@@ -4,12 +4,14 @@
 typedef struct { char kind; size_t size, offset; } Scalar;
 /* Items of one type, as a little-endian device holds them. */
 typedef struct { Scalar scalars[{{ uses.scalars }}]; size_t per_item, stride, count, size; unsigned char *bytes; } Data;
+{%- if uses.calls("values") || uses.calls("ramp") || uses.calls("expect") %}
 
 static Scalar scalar_at(const Data *data, size_t index) {
     Scalar scalar = data->scalars[index % data->per_item];
     scalar.offset += index / data->per_item * data->stride;
     return scalar;
 }
+{%- endif %}
 
 /* `type` is "int" or "float3", or the members of a struct: "char float4". */
 static Data zeros(const char *type, size_t items) {

@@ -26,7 +26,7 @@ fn each_way_of_failing_has_its_status_phase_and_evidence() {
     assert_has(refused["log"].as_str().unwrap(), ":6:6: use of undeclared identifier 'missing'");
     assert!(right["build_seconds"].as_f64() > Some(0.0) && right["kernel_seconds"].is_number());
     assert_eq!(wild["signal"], "SIGSEGV");
-    assert_has(wild["backtrace"].as_str().unwrap(), "libpocl");
+    assert_has(wild["backtrace"].as_str().unwrap(), "_pocl_kernel_k");
     assert_eq!(wrong["message"], "argument 0 of k: element 0 is 7, expected 2 (1 of 1 wrong)");
     assert_eq!(wrong["attempts"][0]["status"], "fail");
 }
@@ -133,11 +133,10 @@ fn a_driver_fills_no_cache_that_outlasts_its_worker() {
 }
 
 #[test]
-#[ignore = "needs scripts/lab"]
 fn a_driver_that_compiles_nothing_is_one_broken_set_up() {
     let sandbox = Sandbox::new();
     sandbox.cases(&[("a", "*v += 1;"), ("b", "*v = 7;")]);
-    let results = sandbox.run(&lab_driver("broken-pocl-1.3"), &[]);
+    let results = sandbox.run(POCL, &["--env", "POCL_EXTRA_BUILD_FLAGS=-Dnumber=0"]);
     assert_eq!(fields(&results, &["/status", "/phase"]), ["blocked setup"; 2]);
     assert_has(results[0]["message"].as_str().unwrap(), "cannot run a trivial kernel");
 }
