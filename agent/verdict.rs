@@ -96,7 +96,8 @@ fn excuse(plan: &Plan, outcome: &Outcome) -> Option<String> {
     let missing = logs().find_map(|log| pattern!("'([^'\n]+)' file not found").captures(log))?;
     let name = &missing[1];
     // A driver that was handed headers, and misses one that no source names, has taken another file.
-    let (headers, is_named) = (&plan.build.headers, plan.build.texts().any(|text| text.contains_str(name)));
+    let (headers, is_named) =
+        (&plan.build.headers, plan.build.texts().any(|text| text.contains_str(name)));
     let is_the_drivers = headers.contains_key(name) || !headers.is_empty() && !is_named;
     (!is_the_drivers && outcome.status != Status::Pass)
         .then(|| format!("the compiler does not find `{name}`; put it beside the case"))

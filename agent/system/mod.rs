@@ -8,6 +8,8 @@ pub mod procfs;
 
 use std::{env, fs, path::Path, sync::LazyLock};
 
+use os_info::{Type, Version};
+
 use crate::model::Stack;
 
 pub fn machine_name() -> String {
@@ -18,11 +20,7 @@ pub fn machine_name() -> String {
 pub fn complete(stack: Stack, pci_address: Option<&str>) -> Stack {
     static NAME: LazyLock<String> = LazyLock::new(|| {
         let info = os_info::get();
-        match info.version() {
-            os_info::Version::Unknown | os_info::Version::Rolling(_) => info.os_type().to_string(),
-            // A distribution's `12` is read as `12.0.0`.
-            version => format!("{} {}", info.os_type(), version.to_string().trim_end_matches(".0")),
-        }
+        system_name(info.os_type(), info.version())
     });
     let card = pci_address.map(|address| Path::new("/sys/bus/pci/devices").join(address));
     Stack {
@@ -34,6 +32,19 @@ pub fn complete(stack: Stack, pci_address: Option<&str>) -> Stack {
         bits: Some(usize::BITS as u8),
         cpu: os::processor(),
         ..stack
+    }
+}
+
+/// The library reads every version as three numbers: `12` as 12.0.0, and `24.04` as 24.4.0.
+fn system_name(system: Type, version: &Version) -> String {
+    match version {
+        Version::Unknown | Version::Rolling(_) => system.to_string(),
+        Version::Semantic(year, month, _)
+            if matches!(system, Type::Ubuntu | Type::Pop | Type::NixOS) =>
+        {
+            format!("{system} {year}.{month:02}")
+        }
+        _ => format!("{system} {}", version.to_string().trim_end_matches(".0")),
     }
 }
 
@@ -61,10 +72,20 @@ mod tests {
 
     #[test]
     fn a_loader_can_join_its_folder_and_a_name_without_a_slash() {
-        let (scratch, mut command) = (tempfile::tempdir().unwrap(), std::process::Command::new("a"));
+        let (scratch, mut command) =
+            (tempfile::tempdir().unwrap(), std::process::Command::new("a"));
         os::select_driver(&mut command, Path::new("liba.so"), scratch.path()).unwrap();
         let folder = command.get_envs().find(|it| it.0 == "OCL_ICD_VENDORS").unwrap().1.unwrap();
-        assert_eq!(fs::read_to_string(format!("{}only.icd", folder.display())).unwrap(), "liba.so\n");
+        assert_eq!(
+            fs::read_to_string(format!("{}only.icd", folder.display())).unwrap(),
+            "liba.so\n"
+        );
+    }
+
+    #[test]
+    fn a_system_is_named_as_its_makers_name_it() {
+        assert_eq!(system_name(Type::Ubuntu, &Version::Semantic(24, 4, 0)), "Ubuntu 24.04");
+        assert_eq!(system_name(Type::Fedora, &Version::Semantic(40, 0, 0)), "Fedora 40");
     }
 
     #[test]

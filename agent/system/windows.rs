@@ -24,9 +24,7 @@ use windows_sys::Win32::{
 
 /// Starts a process in a job of its own, which ends all that it starts. Ctrl-C does not reach it.
 pub fn spawn_tree(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
-    let mut flags = CreationFlags(Default::default());
-    flags.0.0 = CREATE_NEW_PROCESS_GROUP;
-    CommandWrap::from(command).wrap(flags).wrap(JobObject).spawn()
+    CommandWrap::from(command).wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(JobObject).spawn()
 }
 
 /// Nothing leaves a job.

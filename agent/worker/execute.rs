@@ -36,8 +36,14 @@ pub struct Execution<'a> {
     pub contexts: Vec<Context>,
 }
 
-/// `spare` is the context that the last case passed in. Making one can take longer than most cases.
-pub fn attempt(channel: &Channel, spare: &mut Option<Context>, place: Place, plan: &Plan, include_folder: Option<&Path>) {
+/// `spare` is the context that the last case left sound. Making one can take longer than most cases.
+pub fn attempt(
+    channel: &Channel,
+    spare: &mut Option<Context>,
+    place: Place,
+    plan: &Plan,
+    include_folder: Option<&Path>,
+) {
     let blocked = |why: String| {
         channel.send(&Event::Ended(Outcome::new(Status::Blocked, Phase::Setup, why).into()));
     };
@@ -72,7 +78,7 @@ pub fn attempt(channel: &Channel, spare: &mut Option<Context>, place: Place, pla
         }
     }
     outcome.kernel_seconds = execution.kernel_nanoseconds.map(|time| time as f64 / 1e9);
-    let is_sound = outcome.status == Status::Pass;
+    let is_sound = matches!(outcome.status, Status::Pass | Status::Skip);
     channel.send(&Event::Ended(outcome.into()));
     execution.enter(Phase::Release);
     *spare = is_sound.then(|| execution.contexts.remove(0));
@@ -105,8 +111,8 @@ impl Execution<'_> {
         self.kernels.clear();
         self.memories = Memories::default();
         if self.contexts.is_empty() {
- self.open_context()?;
-}
+            self.open_context()?;
+        }
 
         let began = Instant::now();
         let built = self.build(options, include_folder);

@@ -93,14 +93,18 @@ impl Fault {
     }
 
     pub fn fixed_by(&self) -> Vec<Cause> {
-        let step =
-            |fixed: &Point| Some(nearest(&self.bad[..self.before_fix], fixed)?.column.differences(&fixed.column));
+        let step = |fixed: &Point| {
+            Some(nearest(&self.bad[..self.before_fix], fixed)?.column.differences(&fixed.column))
+        };
         self.fixed_in.as_ref().and_then(step).unwrap_or_default()
     }
 
     /// Whether one of its steps rests on the time first seen, since the versions have no order.
     pub fn ordered_by_time(&self) -> bool {
-        let steps = [(&self.last_good, self.first_bad()), (&self.fixed_in, &self.bad[self.before_fix.max(1) - 1])];
+        let steps = [
+            (&self.last_good, self.first_bad()),
+            (&self.fixed_in, &self.bad[self.before_fix.max(1) - 1]),
+        ];
         steps.iter().any(|(good, bad)| {
             good.as_ref().is_some_and(|good| {
                 let unordered = good.column.order(&bad.column).is_none_or(Ordering::is_eq);
@@ -169,7 +173,7 @@ impl Walk {
             Some(_) if self.precedent(point) == Some(None) => {}
             Some(open) => {
                 let fault = &mut self.faults[open];
-(fault.fixed_in, fault.before_fix) = (Some(point.clone()), fault.bad.len());
+                (fault.fixed_in, fault.before_fix) = (Some(point.clone()), fault.bad.len());
                 self.good = vec![point.clone()];
             }
             None => self.good.push(point.clone()),
@@ -188,7 +192,13 @@ impl Walk {
         self.flaky = None;
         let index = known.unwrap_or_else(|| {
             let last_good = nearest(&self.good, point).cloned();
-            self.faults.push(Fault { last_good, bad: Vec::new(), fixed_in: None, before_fix: 0, outdated: false });
+            self.faults.push(Fault {
+                last_good,
+                bad: Vec::new(),
+                fixed_in: None,
+                before_fix: 0,
+                outdated: false,
+            });
             self.faults.len() - 1
         });
         self.faults[index].bad.push(point.clone());

@@ -63,7 +63,8 @@ impl Lineage {
         let (mut faults, mut slowdowns) = (Vec::new(), Vec::new());
         for ((case, revision), track) in tracks.iter().sorted_by_key(|track| track.0) {
             let outdated = revisions[case] != *revision;
-            faults.extend(Fault::among(track).into_iter().update(|fault| fault.outdated = outdated));
+            faults
+                .extend(Fault::among(track).into_iter().update(|fault| fault.outdated = outdated));
             if !outdated {
                 slowdowns.extend(Slowdown::among(track));
             }

@@ -251,7 +251,9 @@ impl Import {
                     sender.send(Ok(dated(run))).map_err(|_| anyhow!("stopped"))
                 });
                 // If nobody listens any more, the store has its own error to tell.
-                read.or_else(|error| sender.send(Err(error))).ok();
+                if let Err(error) = read {
+ sender.send(Err(error)).ok();
+}
             });
             store.ingest_all(runs).map_err(|error| anyhow!("{error:#}; nothing was imported"))
         })

@@ -2,20 +2,23 @@
 
 use itertools::Itertools;
 
+use crate::analysis::vendors::pattern;
+
 /// Prose, on one line. It also cannot mention a user or an issue where a tracker renders it.
 pub fn text(text: &str) -> String {
     let escaped = |c: char| match c {
         '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => format!("\\{c}"),
         '<' => "&lt;".into(),
         '&' => "&amp;".into(),
-        '@' => "@&#8203;".into(),
         c => c.into(),
     };
     let spaced = text
         .split(|c: char| c.is_whitespace() || c.is_control())
         .filter(|it| !it.is_empty())
         .join(" ");
-    spaced.chars().map(escaped).collect()
+    pattern!(r"@\b")
+        .replace_all(&spaced.chars().map(escaped).collect::<String>(), "@&#8203;")
+        .into_owned()
 }
 
 fn fence(text: &str, least: usize) -> String {
@@ -56,6 +59,7 @@ mod tests {
     fn no_text_can_end_its_span_or_block() {
         assert_eq!(code("a`|b\n"), "`` a`\\|b ``");
         assert_eq!(block("", "```\n# x", 9), "````\n```\n# x\n````");
+        assert_eq!(text("@all @ 2 GHz"), "@&#8203;all @ 2 GHz");
         assert_eq!(text("<b>[x](y)\n# z"), "&lt;b>\\[x\\](y) \\# z");
     }
 }

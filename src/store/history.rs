@@ -20,14 +20,17 @@ use crate::{
     model::{CaseId, Stack, StackNo},
 };
 
+/// A past moment, as a generation of the store saw it.
+type Moment = (i64, DateTime<Utc>);
+
 #[derive(Default)]
 pub struct Loaded {
     /// With the generation that it shows.
     current: Mutex<Option<(i64, Arc<History>)>>,
     /// Held while loading, so that one reader does it for all.
     loading: Mutex<Names>,
-    /// The last past moment asked for, with its generation.
-    past: Mutex<Option<((i64, DateTime<Utc>), Arc<History>)>>,
+    /// The last that was asked for.
+    past: Mutex<Option<(Moment, Arc<History>)>>,
 }
 
 fn generations(db: &Connection) -> Result<(i64, i64)> {

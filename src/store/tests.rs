@@ -48,9 +48,9 @@ fn cells(history: &crate::analysis::History) -> String {
 #[test]
 fn a_log_that_repeats_is_stored_once_in_a_wal_database() {
     let (_folder, store) = open();
-    (0..3).for_each(|day| {
-        drop(store.ingest(&run(day, day as i64, 1, &[(1, Status::Fail); 4])).unwrap())
-    });
+    for day in 0..3 {
+ store.ingest(&run(day, day as i64, 1, &[(1, Status::Fail); 4])).unwrap();
+}
     let found = store.read(|db| {
         let sql = "SELECT (SELECT count(*) FROM results), (SELECT count(*) FROM logs), journal_mode FROM pragma_journal_mode";
         Result::<(u32, u32, String)>::Ok(db.query_one(sql, [], |row| row.try_into())?)
@@ -78,7 +78,10 @@ fn several_can_create_one_database_at_once() {
 
 #[test]
 fn a_released_migration_is_never_edited() {
-    assert_eq!(hex::encode(values::hash(include_bytes!("../../migrations/01-history/up.sql"))), "5aab04924d3124ff0a9a40ecabb22acc");
+    assert_eq!(
+        hex::encode(values::hash(include_bytes!("../../migrations/01-history/up.sql"))),
+        "5aab04924d3124ff0a9a40ecabb22acc"
+    );
 }
 
 proptest! {

@@ -20,18 +20,19 @@ fn blocks(text: &str, kind: &str) -> Vec<String> {
     block.captures_iter(text).map(|found| found[1].to_owned()).collect()
 }
 
-/// A page's blocks of that kind run in order, in one folder. A `c` block is saved under the name
-/// that its fence gives.
+/// A page's blocks of that kind run in order, in one folder. A block whose fence has a file's
+/// name is saved there first.
 fn run_examples(kind: &str) {
     let binary = PathBuf::from(env!("CARGO_BIN_EXE_clmatrix")).with_file_name("");
     let scripts =
         pages().into_iter().map(|(page, text)| (blocks(&text, kind).concat(), page, text));
     let scripts: Vec<_> = scripts.filter(|(script, ..)| !script.is_empty()).collect();
     assert!(!scripts.is_empty());
+    let named = Regex::new(r"(?s)```\w+ (\S+\.\w+)\n(.*?)```").unwrap();
     for (script, page, text) in scripts {
         let sandbox = Sandbox::new();
         sandbox.write("vendors/pocl.icd", POCL);
-        for file in Regex::new(r"(?s)```\w+ (\S+\.\w+)\n(.*?)```").unwrap().captures_iter(&text) {
+        for file in named.captures_iter(&text) {
             sandbox.write(&file[1], &file[2]);
         }
         let mut shell = Command::new("bash");

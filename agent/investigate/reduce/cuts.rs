@@ -154,7 +154,7 @@ pub fn is_cautious(source: &[u8], cut: &[Range<usize>]) -> bool {
                 && gone.iter().all(|at| {
                     let token = &syntax.tokens[*at];
                     let calls_helper = indexes && helpers.contains(token.text);
-                    !calls_helper && !(names.contains(token.text) && may_be_written(&syntax, *at))
+                    !(calls_helper || names.contains(token.text) && may_be_written(&syntax, *at))
                 })
     })
 }

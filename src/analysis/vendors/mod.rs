@@ -1,4 +1,4 @@
-//! Reads a stack's raw strings the way its vendor means them. `docs/versions.md` has the rules.
+//! Reads a stack's raw strings the way its vendor means them. `docs/regressions.md` has the rules.
 //!
 //! To add a vendor, start at `family.rs`.
 

@@ -81,7 +81,7 @@ pub fn write(plan: &Plan, info: &CaseInfo) -> Result<Vec<u8>, String> {
     let build = &plan.build;
     let is_spirv = build.via == Via::Spirv;
     let is_tidy = crate::corpus::source::tidy(&build.source).0 == build.source
- && !build.includes.values().any(|text| text.contains(&b'\r'));
+        && !build.includes.values().any(|text| text.contains(&b'\r'));
     let mut keys = Keys::default()
         .with("title", &info.title)
         .with("spec", &info.spec)

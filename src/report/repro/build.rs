@@ -44,8 +44,10 @@ pub fn statements(build: &Build) -> Statements {
     if !build.includes.is_empty() {
         it.body.push(format!("options = joined(options, \"-I {folder}\");"));
     }
-    it.body
-        .extend(["phase = \"setup\";", "if (!context) open_context();", "phase = \"build\";"].map(String::from));
+    it.body.extend(
+        ["phase = \"setup\";", "if (!context) open_context();", "phase = \"build\";"]
+            .map(String::from),
+    );
     match build.via {
         Via::Source => {
             it.body.extend([format!("load_source({source});"), "build(options);".into()])
