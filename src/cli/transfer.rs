@@ -252,8 +252,8 @@ impl Import {
                 });
                 // If nobody listens any more, the store has its own error to tell.
                 if let Err(error) = read {
- sender.send(Err(error)).ok();
-}
+                    sender.send(Err(error)).ok();
+                }
             });
             store.ingest_all(runs).map_err(|error| anyhow!("{error:#}; nothing was imported"))
         })

@@ -54,6 +54,17 @@ impl Scrubber {
             .into_iter()
             .flatten()
             .for_each(|it| self.text(it));
+        // A frame names where a library or this program lies, which can be any folder of the user's.
+        if let Some(frames) = backtrace {
+            let shorten = |found: &regex::Captures| {
+                if pattern!("^/(usr|lib)").is_match(&found[0]) {
+                    found[0].to_owned()
+                } else {
+                    "<folder>/".into()
+                }
+            };
+            *frames = pattern!(r"(?m)^/[^(\n]*/").replace_all(frames, shorten).into_owned();
+        }
         if let Some(Mismatch::Stdout { actual, .. }) = mismatch {
             self.text(actual);
         }
@@ -79,7 +90,11 @@ mod tests {
     fn names_and_folders_go_and_the_rest_stays() {
         let log = "/home/tester/.cache/pocl/a.cl:3: error on bench-7 for tester\n\
                    C:\\Users\\Test Person\\AppData\\x.h(2) /root/lib/libpocl.so(+0x12) /usr/lib/libc.so in /home/tester";
-        let outcome = Outcome { log: Some(log.into()), ..Outcome::bare(Status::Fail) };
+        let outcome = Outcome {
+            log: Some(log.into()),
+            backtrace: Some("/lib/libc.so(+0x1)\n/data/me/tool(+0x2)".into()),
+            ..Outcome::bare(Status::Fail)
+        };
         let mut run = Run::new(
             "1".into(),
             "bench-7.example.org".into(),
@@ -88,6 +103,10 @@ mod tests {
         );
         run.results.push(CaseResult::new("a".into(), "1".into(), outcome));
         let run = scrub(run);
+        assert_eq!(
+            run.results[0].outcome.backtrace.as_deref(),
+            Some("/lib/libc.so(+0x1)\n<folder>/tool(+0x2)")
+        );
         let expected = "<folder>/a.cl:3: error on <host> for <user>\n\
                         <folder>/x.h(2) <folder>/libpocl.so(+0x12) /usr/lib/libc.so in <folder>/";
         assert_eq!(

@@ -49,8 +49,8 @@ fn cells(history: &crate::analysis::History) -> String {
 fn a_log_that_repeats_is_stored_once_in_a_wal_database() {
     let (_folder, store) = open();
     for day in 0..3 {
- store.ingest(&run(day, day as i64, 1, &[(1, Status::Fail); 4])).unwrap();
-}
+        store.ingest(&run(day, day as i64, 1, &[(1, Status::Fail); 4])).unwrap();
+    }
     let found = store.read(|db| {
         let sql = "SELECT (SELECT count(*) FROM results), (SELECT count(*) FROM logs), journal_mode FROM pragma_journal_mode";
         Result::<(u32, u32, String)>::Ok(db.query_one(sql, [], |row| row.try_into())?)

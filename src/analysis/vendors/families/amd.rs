@@ -26,7 +26,9 @@ pub const ROCM: Rules = Rules {
 };
 
 fn is_amd(stack: &Stack) -> bool {
-    platform_has(stack, "amd accelerated") || platform_has(stack, "ati stream")
+    platform_has(stack, "amd accelerated")
+        || platform_has(stack, "ati stream")
+        || runtime(stack).is_some()
 }
 
 /// Target features (`gfx906+sram-ecc`, `gfx908:sramecc+:xnack-`) come and go.
@@ -54,7 +56,7 @@ fn build(stack: &Stack) -> Option<Reading> {
     if !pattern!(r"^(1\.[01]|2\.0)( \(.*\))?$").is_match(stack.driver()) {
         return None;
     }
-    Some(sdk_version(runtime(stack)?))
+    Some(sdk_version(runtime(stack)?).with(|rank| rank.era = 0))
 }
 
 fn runtime(stack: &Stack) -> Option<&str> {

@@ -9,7 +9,9 @@ pub const APPLE: Rules = Rules {
     key: "apple",
     name: "Apple",
     vendor: Vendor::Apple,
-    claims: |stack| stack.platform_name.trim().eq_ignore_ascii_case("apple"),
+    claims: |stack| {
+        stack.platform_name.trim().eq_ignore_ascii_case("apple") || dated(stack.driver()).is_some()
+    },
     device: |stack| Device::named(stack.device_name.trim().trim_end_matches(" Compute Engine")),
     version: |text| dated(text).unwrap_or_else(|| Reading::dotted(text)),
     build,
