@@ -98,17 +98,16 @@ fn files(path: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn read_stream(
-    stream: impl Read + 'static,
+    stream: impl Read,
     told: &Told,
     take: &mut impl FnMut(Run) -> Result<()>,
 ) -> Result<()> {
     let mut count = 0;
-    for value in unpack::json_values(stream)? {
-        let value = value?;
+    unpack::each_json_value(stream, |value| {
         let members: Vec<&RawValue> = if value.get().starts_with('[') {
             serde_json::from_str(value.get())?
         } else {
-            vec![&value]
+            vec![value]
         };
         for json in members.into_iter().map(RawValue::get) {
             count += 1;
@@ -116,7 +115,8 @@ fn read_stream(
                 .or_else(|error| foreign(json)?.ok_or(error)?.into_run(json, told));
             take(if count > 1 { run.with_context(|| format!("document {count}")) } else { run }?)?;
         }
-    }
+        Ok(())
+    })?;
     if count == 0 {
         bail!("it holds no run");
     }

@@ -119,6 +119,16 @@ fn the_way_a_file_is_saved_changes_no_run() {
 }
 
 #[test]
+fn a_file_of_several_chunks_is_read_whole_and_its_error_has_the_files_line() {
+    let long = RUN.replace("\"new\": 1", &format!("\"new\": \"{}\"", "x".repeat(999_999))) + "\n";
+    assert_eq!(runs(long.repeat(10), &Told::default()).unwrap().len(), 10);
+    assert_eq!(
+        runs(long.repeat(10) + "?", &Told::default()).unwrap_err(),
+        "it is not JSON: expected value at line 41"
+    );
+}
+
+#[test]
 fn a_bad_file_is_refused_with_its_cause() {
     for (text, cause) in [
         (RUN[..100].to_owned(), "it is cut off"),

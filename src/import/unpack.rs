@@ -1,40 +1,21 @@
 //! From a file that may be compressed to text and JSON values, in bounded memory.
 
 use std::{
-    cell::Cell,
     fs::File,
     io::{self, BufRead, BufReader, Read},
     path::Path,
-    rc::Rc,
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use bstr::ByteSlice;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::value::RawValue;
 
-use crate::model::limits;
+use crate::model::limits::{self, IMPORTED_DOCUMENT};
 
-/// Fails once more than the limit has been read since the allowance was last renewed.
-struct Limited<R> {
-    text: R,
-    allowance: Rc<Cell<usize>>,
-}
+const CHUNK: usize = 4 << 20;
 
-impl<R: Read> Read for Limited<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let size = self.text.read(buffer)?;
-        let left = self.allowance.get().checked_sub(size).ok_or_else(|| {
-            let limit = limits::describe(limits::IMPORTED_DOCUMENT);
-            io::Error::other(format!(
-                "one document is larger than the limit of {limit}, once unpacked"
-            ))
-        })?;
-        self.allowance.set(left);
-        Ok(size)
-    }
-}
-
-fn unpacked(file: impl Read + 'static) -> io::Result<Limited<impl Read>> {
+fn unpacked<'a>(file: impl Read + 'a) -> io::Result<impl Read + 'a> {
     let mut file = BufReader::new(file);
     let bytes: Box<dyn Read> = match file.fill_buf()? {
         [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
@@ -43,31 +24,62 @@ fn unpacked(file: impl Read + 'static) -> io::Result<Limited<impl Read>> {
         [0x28, 0xb5, 0x2f, 0xfd, ..] => Box::new(zstd::Decoder::with_buffer(file)?),
         _ => Box::new(file),
     };
-    let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes);
-    Ok(Limited { text, allowance: Rc::new(Cell::new(limits::IMPORTED_DOCUMENT)) })
+    Ok(DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes))
 }
 
-pub fn json_values(
-    file: impl Read + 'static,
-) -> io::Result<impl Iterator<Item = Result<Box<RawValue>>>> {
-    let text = unpacked(file)?;
-    let allowance = Rc::clone(&text.allowance);
-    let values =
-        serde_json::Deserializer::from_reader(BufReader::with_capacity(1 << 16, text)).into_iter();
-    Ok(values.map(move |value| {
-        allowance.set(limits::IMPORTED_DOCUMENT);
-        value.map_err(|error| match error.io_error_kind() {
-            Some(io::ErrorKind::UnexpectedEof) => anyhow!("the compressed file is cut off"),
-            Some(_) => io::Error::from(error).into(),
-            None if error.is_eof() => anyhow!("it is cut off: {error}"),
-            None => anyhow!("it is not JSON: {error}"),
-        })
-    }))
+/// Adds as much again to what is held, and returns whether there was any more.
+fn read_on(text: &mut impl Read, held: &mut Vec<u8>) -> Result<bool> {
+    let limit = limits::describe(IMPORTED_DOCUMENT);
+    ensure!(
+        held.len() <= IMPORTED_DOCUMENT,
+        "one document is larger than the limit of {limit}, once unpacked"
+    );
+    let wanted = held.len().max(CHUNK).min(IMPORTED_DOCUMENT + 1 - held.len());
+    let read = text.take(wanted as u64).read_to_end(held).map_err(|error| match error.kind() {
+        io::ErrorKind::UnexpectedEof => anyhow!("the compressed file is cut off"),
+        _ => error.into(),
+    });
+    Ok(read? > 0)
+}
+
+/// Hands over each top-level value. Parsing a slice is several times as fast as parsing a reader.
+pub fn each_json_value(
+    file: impl Read,
+    mut take: impl FnMut(&RawValue) -> Result<()>,
+) -> Result<()> {
+    let (mut text, mut held, mut lines_done) = (unpacked(file)?, Vec::new(), 0);
+    loop {
+        let more = read_on(&mut text, &mut held)?;
+        // No token goes past the end of a line, so up to there an error is not the chunk's doing.
+        let end = if more { held.rfind_byte(b'\n').unwrap_or(0) } else { held.len() };
+        let (mut values, mut done) =
+            (serde_json::Deserializer::from_slice(&held[..end]).into_iter(), 0);
+        while let Some(value) = values.next() {
+            match value {
+                Ok(value) => take(value)?,
+                Err(error) if error.is_eof() && more => break,
+                Err(error) => {
+                    let what = if error.is_eof() { "cut off" } else { "not JSON" };
+                    let cause = error.to_string();
+                    let cause = cause.split(" at line ").next().unwrap_or_default();
+                    bail!("it is {what}: {cause} at line {}", lines_done + error.line());
+                }
+            }
+            done = values.byte_offset();
+        }
+        if !more {
+            return Ok(());
+        }
+        lines_done += held[..done].find_iter("\n").count();
+        held.drain(..done);
+    }
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    let mut text = Vec::new();
-    let read = File::open(path).and_then(|file| unpacked(file)?.read_to_end(&mut text));
-    read.with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(String::from_utf8_lossy(&text).into_owned())
+    let read = || {
+        let (mut text, mut held) = (unpacked(File::open(path)?)?, Vec::new());
+        while read_on(&mut text, &mut held)? {}
+        anyhow::Ok(String::from_utf8_lossy(&held).into_owned())
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
 }

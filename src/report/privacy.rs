@@ -1,7 +1,7 @@
 //! Takes host names, user names and private folders out of what is sent to others.
 
 use itertools::Itertools;
-use regex::{NoExpand, Regex};
+use regex::{Captures, NoExpand, Regex};
 
 use crate::{
     analysis::vendors::pattern,
@@ -50,20 +50,18 @@ impl Scrubber {
 
     fn outcome(&self, outcome: &mut Outcome) {
         let Outcome { message, log, stdout, stderr, kernel_log, backtrace, mismatch, .. } = outcome;
-        [message, log, stdout, stderr, kernel_log, backtrace]
+        [message, &mut *log, stdout, &mut *stderr, kernel_log, &mut *backtrace]
             .into_iter()
             .flatten()
             .for_each(|it| self.text(it));
-        // A frame names where a library or this program lies, which can be any folder of the user's.
-        if let Some(frames) = backtrace {
-            let shorten = |found: &regex::Captures| {
-                if pattern!("^/(usr|lib)").is_match(&found[0]) {
-                    found[0].to_owned()
-                } else {
-                    "<folder>/".into()
-                }
-            };
-            *frames = pattern!(r"(?m)^/[^(\n]*/").replace_all(frames, shorten).into_owned();
+        // Compilers name the working folder and frames name the program's, which can be anywhere.
+        let folder = pattern!(r#"(?m)(^|[\s'"(])/([\w.+-]+)/(?:[\w.+-]+/)*"#);
+        let shorten = |found: &Captures| match &found[2] {
+            "usr" | "lib" | "lib64" | "etc" | "dev" => found[0].to_owned(),
+            _ => format!("{}<folder>/", &found[1]),
+        };
+        for text in [log, stderr, backtrace].into_iter().flatten() {
+            *text = folder.replace_all(text, shorten).into_owned();
         }
         if let Some(Mismatch::Stdout { actual, .. }) = mismatch {
             self.text(actual);

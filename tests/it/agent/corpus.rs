@@ -27,6 +27,7 @@ fn the_reference_results_are_of_the_corpus_as_it_is() {
     let (cases, runs) =
         (fields(&sandbox.json(&["cases", "--json"]), &["/case", "/revision"]), sandbox.exported());
     assert_eq!(runs.len(), 12);
+    let folders = regex::Regex::new(r#"(?:[ "]|\\n)/(\w+)/"#).unwrap();
     for run in &runs {
         let recorded = fields(run["results"].as_array().unwrap(), &["/case", "/revision"]);
         // A new case has no reference result until `scripts/record-reference` is run; an edit must not go unnoticed.
@@ -37,7 +38,10 @@ fn the_reference_results_are_of_the_corpus_as_it_is() {
         );
         assert!(run["reference"] == true && run["machine"] == "anonymous");
         let text = run["results"].to_string();
-        assert!(!["/home/", "/root/", "/tmp/", "\"blocked\""].iter().any(|it| text.contains(it)));
+        assert!(
+            folders.captures_iter(&text).all(|found| ["usr", "lib"].contains(&&found[1]))
+                && !text.contains("\"blocked\"")
+        );
     }
     assert!(sandbox.json(&["regressions", "--all", "--json", "--no-reference"]).is_empty());
 }
