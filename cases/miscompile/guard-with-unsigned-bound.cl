@@ -1,6 +1,8 @@
 /*+++
 title = "A guard against a bound of 2^63 or more compares without a sign"
-about = "Every id is below the largest ulong, and none is above it."
+about = """
+Every id is below the largest ulong, and none is above it. A driver that gets the bound wrong may \
+write outside the buffer, so its verdict can move between fail and crash."""
 spec = "OpenCL C: Work-Item Functions; OpenCL C: Relational Operators"
 tags = ["guard", "vectoriser"]
 
