@@ -16,6 +16,8 @@ from pathlib import Path
 HERE = Path(__file__).parent
 # These write past their buffers, which a process that goes on to other cases may not survive.
 UNDEFINED = {"bswap", "clz-optimizations"}
+# piglit passes these only by its lax comparisons: see docs/piglit.md.
+LAX = {"fdiv-modifiers-f32", "fdiv-modifiers-f64", "gegl-rgb-gamma-u8-to-ragabaf"}
 SHARED = ["_Exit=end_case", "clCreateContext=one_context", "clReleaseContext=keep_context"]
 
 
@@ -59,7 +61,7 @@ def main() -> None:
     args = parser.parse_args()
 
     found = {file.stem: file for file in sorted((args.piglit / "tests/cl/program").rglob("*.cl"))}
-    candidates = [file for name, file in found.items() if name not in UNDEFINED][:: args.every]
+    candidates = [file for name, file in found.items() if name not in UNDEFINED | LAX][:: args.every]
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         env = os.environ | {"OCL_ICD_VENDORS": str(args.icd), "POCL_KERNEL_CACHE": "0", "POCL_CACHE_DIR": folder}
