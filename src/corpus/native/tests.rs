@@ -233,8 +233,11 @@ proptest! {
 fn a_written_case_is_read_as_the_same_plan() {
     for case in crate::corpus::builtin().unwrap().into_iter().chain([read(EVERYTHING).unwrap()]) {
         let text = super::write(&case.plan, case.info()).unwrap();
-        let again =
-            crate::model::CaseSource { text: crate::model::Bytes(text), files: case.plan.build.includes.clone(), ..case.source.clone() };
+        let again = crate::model::CaseSource {
+            text: crate::model::Bytes(text),
+            files: case.plan.build.includes.clone(),
+            ..case.source.clone()
+        };
         let read = crate::corpus::restore(&again)
             .unwrap_or_else(|error| panic!("{error}: {:?}", again.text));
         assert_eq!(super::write(&read.plan, read.info()).unwrap(), *again.text, "{}", case.id());
