@@ -21,7 +21,7 @@ pub fn fit(plan: &Plan, device: &Device) -> Result<Plan, String> {
     }
     needs.stated(&plan)?;
     needs.of_build(&plan)?;
-    let wants_error = plan.refusal.as_ref().is_some_and(|refusal| !refusal.optional);
+    let wants_error = plan.demands_an_error();
     for step in plan.setup.iter().chain(&plan.steps) {
         needs.features(step)?;
         if !wants_error {

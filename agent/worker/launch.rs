@@ -26,7 +26,7 @@ pub type Kernels = HashMap<String, Kernel>;
 impl Execution<'_> {
     pub fn launch(&mut self, index: usize, launch: &Launch) -> Result<(), Stop> {
         let kernel = self.kernel(&launch.kernel)?;
-        let wants_error = self.plan.refusal.as_ref().is_some_and(|refusal| !refusal.optional);
+        let wants_error = self.plan.demands_an_error();
         let takes = query!(cl_uint, clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS))? as usize;
         if takes != launch.args.len() && !wants_error {
             let (name, given) = (&launch.kernel, launch.args.len());

@@ -92,6 +92,11 @@ pub fn some_of(all: &[impl Display], most: usize) -> String {
     format!("{}{more}", itertools::join(all.iter().take(most), ", "))
 }
 
+/// Whether both exist and are one file, under whatever names.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    first.canonicalize().is_ok_and(|first| second.canonicalize().is_ok_and(|it| it == first))
+}
+
 /// An earlier file of that name stays until the new one is whole.
 pub fn to_file(
     path: &Path,

@@ -219,9 +219,7 @@ impl Export {
         };
         match &self.out {
             Some(file) => {
-                let is_the_database = file
-                    .canonicalize()
-                    .is_ok_and(|it| store.path().canonicalize().is_ok_and(|db| db == it));
+                let is_the_database = output::is_same_file(file, store.path());
                 anyhow::ensure!(
                     !is_the_database,
                     "--out names the database itself, which would be lost"

@@ -60,10 +60,7 @@ impl Reduce {
     pub fn run(self) -> Result<Exit> {
         let began = Instant::now();
         let case = cases::one(&self.file)?;
-        let is_the_input = self
-            .out
-            .canonicalize()
-            .is_ok_and(|out| self.file.canonicalize().is_ok_and(|it| it == out));
+        let is_the_input = output::is_same_file(&self.out, &self.file);
         ensure!(!is_the_input, "--out names the case itself, which would be lost");
         let bad = self.drivers.find()?.into_iter().exactly_one();
         let bad = bad.map_err(|all| {

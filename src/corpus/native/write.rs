@@ -124,9 +124,7 @@ pub fn write(plan: &Plan, info: &CaseInfo) -> Result<Vec<u8>, String> {
 }
 
 fn type_of(layout: &Layout) -> String {
-    let name = |Member(element, width): &Member| {
-        if *width > 1 { format!("\"{element}{width}\"") } else { format!("\"{element}\"") }
-    };
+    let name = |member: &Member| format!("\"{member}\"");
     match layout.0.as_slice() {
         [only] => name(only),
         members => list(members.iter().map(name)),

@@ -103,6 +103,13 @@ impl Member {
     }
 }
 
+impl std::fmt::Display for Member {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self(element, width) = self;
+        if *width > 1 { write!(f, "{element}{width}") } else { write!(f, "{element}") }
+    }
+}
+
 impl std::str::FromStr for Member {
     type Err = String;
 

@@ -60,6 +60,11 @@ impl Plan {
         hex::encode(&Sha256::digest(json)[..8]).into()
     }
 
+    /// Whether only an error passes. Such a Plan is launched whatever its sizes.
+    pub fn demands_an_error(&self) -> bool {
+        self.refusal.as_ref().is_some_and(|refusal| !refusal.optional)
+    }
+
     pub fn launches(&self) -> impl Iterator<Item = &Launch> {
         self.steps.iter().filter_map(|step| match step {
             Step::Launch(launch) => Some(launch),

@@ -88,7 +88,7 @@ pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
         steps: launches,
         data: steps.scalars > 0,
         requirements: false,
-        fits_launches: steps.kernels > 0 && plan.refusal.as_ref().is_none_or(|it| it.optional),
+        fits_launches: steps.kernels > 0 && !plan.demands_an_error(),
         contexts: 2 * passes.len(),
         programs: (texts.len() + 3) * passes.len(),
         kernels: steps.kernels,

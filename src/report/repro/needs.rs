@@ -41,12 +41,7 @@ pub fn statements(plan: &Plan) -> Vec<String> {
     for language in plan.build.passes().iter().filter_map(|options| ClVersion::requested(options)) {
         needs.push((format!("has_language({})", number(language)), format!("OpenCL C {language}")));
     }
-    for step in plan
-        .setup
-        .iter()
-        .chain(&plan.steps)
-        .filter(|_| plan.refusal.as_ref().is_none_or(|it| it.optional))
-    {
+    for step in plan.setup.iter().chain(&plan.steps).filter(|_| !plan.demands_an_error()) {
         if let Step::Create { memory: Memory::SubBuffer { offset, .. }, .. } = step {
             let aligned =
                 format!("{offset} % (device_number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8) == 0");

@@ -9,7 +9,7 @@ use crate::{
         Plan,
         plan::{
             Access, Arg, Data, Element, Expected, HostMemory, Image, ImageKind, Launch, Matching,
-            Member, Memory, Step, Tolerance, Values,
+            Memory, Step, Tolerance, Values,
         },
     },
     report::c,
@@ -93,10 +93,7 @@ fn literal(bytes: &[u8]) -> String {
 impl<'a> Writer<'a> {
     fn data(&mut self, data: &Data) -> String {
         self.out.scalars = self.out.scalars.max(data.layout.scalars());
-        let name = |Member(element, width): &Member| {
-            if *width > 1 { format!("{element}{width}") } else { element.to_string() }
-        };
-        let (kind, len) = (data.layout.0.iter().map(name).join(" "), data.len);
+        let (kind, len) = (data.layout.0.iter().join(" "), data.len);
         match &data.values {
             Values::Cycle(cycle) if cycle.is_empty() => format!("zeros(\"{kind}\", {len})"),
             Values::Cycle(cycle) => {
