@@ -13,7 +13,8 @@ use crate::model::{Outcome, Phase, Plan, Stack, plan::ClVersion};
 pub const EVENTS_VARIABLE: &str = "CLMATRIX_WORKER_EVENTS";
 /// A random word that starts each mark. It also tells a worker's descendants from other processes.
 pub const NONCE_VARIABLE: &str = "CLMATRIX_WORKER";
-
+/// The folder that goes with the worker.
+pub const SCRATCH_VARIABLE: &str = "CLMATRIX_WORKER_SCRATCH";
 /// The driver that the worker is for.
 #[cfg(windows)]
 pub const LIBRARY_VARIABLE: &str = "CLMATRIX_WORKER_LIBRARY";

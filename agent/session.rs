@@ -198,7 +198,7 @@ impl<'a> Session<'a> {
         };
         let seconds = Some(verdict::to_microseconds(began.elapsed().as_secs_f64()));
         let passed = heard.outcome.as_ref().is_some_and(|said| said.status == Status::Pass);
-        let log = log.filter(|_| cfg!(unix) || !passed).map(LogTail::read).unwrap_or_default();
+        let log = log.map(|log| log.read(!passed)).unwrap_or_default();
         Ok((Outcome { seconds, ..verdict::conclude(plan, &ending, heard, &log) }, ending))
     }
 }

@@ -49,26 +49,26 @@ install_native() {
   fi
 }
 
+least_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+
 rust_is_recent() {
-  has cargo && printf '%s\n' "$1" "$(cargo --version 2>/dev/null | cut -d' ' -f2)" | sort -CV
+  has cargo && printf '%s\n' "$least_rust" "$(cargo --version 2>/dev/null | cut -d' ' -f2)" | sort -CV
 }
 
 # Distributions' own Rust is often too old, so a missing one comes from rustup, in the user's home.
 need_rust() {
-  local least
-  least=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
   has cc || install_native "gcc libc6-dev" gcc gcc
-  rust_is_recent "$least" && return
+  rust_is_recent && return
   PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
-  rust_is_recent "$least" && return
-  say "Installing Rust $least with rustup, for this user"
+  rust_is_recent && return
+  say "Installing Rust $least_rust with rustup, for this user"
   if ! has rustup; then
     has curl || install_native "curl ca-certificates" curl curl
     curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path --default-toolchain none ||
-      die "cannot get rustup; install Rust $least or later, and run this again"
+      die "cannot get rustup; install Rust $least_rust or later, and run this again"
   fi
-  rustup toolchain install "$least" --profile minimal --component clippy,rustfmt
-  export RUSTUP_TOOLCHAIN=$least
+  rustup toolchain install "$least_rust" --profile minimal --component clippy,rustfmt
+  export RUSTUP_TOOLCHAIN=$least_rust
 }
 
 lab=${CLMATRIX_LAB:-${TMPDIR:-/tmp}/clmatrix-lab}
@@ -83,6 +83,15 @@ conda_install() {
   rm -rf "$1"
   micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}" >/dev/null
   touch "$1/.complete"
+}
+
+# cross COMMAND TARGET [ARGUMENT...]: cargo for another system, with its standard library built from
+# source, since neither distributions nor conda-forge have it compiled for all of them.
+cross() {
+  local rust=$lab/rust-$least_rust.0
+  conda_install "$rust" --no-deps {rust,rust-src,"rust-std-$(uname -m)-unknown-linux-gnu"}="$least_rust.0"
+  PATH=$rust/bin:$PATH RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$target/cross \
+    "$rust/bin/cargo" "$1" --locked -Zbuild-std --target "${@:2}"
 }
 
 # Sets $clmatrix to a release build, unless the caller's $CLMATRIX names a program.

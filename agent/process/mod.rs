@@ -19,7 +19,7 @@ use tempfile::TempDir;
 
 use super::{
     driver::Driver,
-    protocol::{EVENTS_VARIABLE, Event, Mark, NONCE_VARIABLE, Request},
+    protocol::{EVENTS_VARIABLE, Event, Mark, NONCE_VARIABLE, Request, SCRATCH_VARIABLE},
     system::os,
 };
 
@@ -67,6 +67,7 @@ impl Worker {
         }
         let pipe = os::share_pipe(&mut command, &events_end)?;
         command.envs(env).env(EVENTS_VARIABLE, pipe).env(NONCE_VARIABLE, &nonce);
+        command.env(SCRATCH_VARIABLE, scratch.path());
         let mut child = os::spawn_tree(command)?;
 
         let (sender, messages) = mpsc::sync_channel(64);

@@ -1,8 +1,8 @@
 //! The machine around the drivers. All that differs between operating systems is in [`os`].
 
 pub mod kernel_log;
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 pub mod os;
 pub mod procfs;
 
@@ -69,18 +69,6 @@ fn kernel_module(card: &Path) -> Option<String> {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_loader_can_join_its_folder_and_a_name_without_a_slash() {
-        let (scratch, mut command) =
-            (tempfile::tempdir().unwrap(), std::process::Command::new("a"));
-        os::select_driver(&mut command, Path::new("liba.so"), scratch.path()).unwrap();
-        let folder = command.get_envs().find(|it| it.0 == "OCL_ICD_VENDORS").unwrap().1.unwrap();
-        assert_eq!(
-            fs::read_to_string(format!("{}only.icd", folder.display())).unwrap(),
-            "liba.so\n"
-        );
-    }
 
     #[test]
     fn a_system_is_named_as_its_makers_name_it() {

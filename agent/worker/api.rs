@@ -1,64 +1,72 @@
 //! OpenCL calls that name themselves when they fail, and objects that release themselves.
 //!
-//! The calls go straight to the loader: the bindings' helpers make calls of their own, lose build
-//! logs and panic on a driver's error, which would all look like the driver's doing.
+//! No binding's helpers stand between: they make calls of their own, lose build logs and panic on a
+//! driver's error, which would all look like the driver's doing.
 
-use std::{ffi::c_void, fmt};
+use std::{ffi::c_void, fmt, ptr::null_mut};
 
-use cl3::error_codes::{DLOPEN_FUNCTION_NOT_AVAILABLE, DLOPEN_RUNTIME_LOAD_FAILED};
+use opencl_sys::CL_CONTEXT_PLATFORM;
 
 use crate::model::cl_error;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, thiserror::Error)]
 pub struct ClError {
     pub call: &'static str,
     pub code: i32,
 }
 
 impl ClError {
-    pub fn of(call: &'static str) -> impl Fn(i32) -> Self {
-        move |code| Self { call, code }
+    /// No driver returns this: the function is not there to be called.
+    pub const MISSING: i32 = -2001;
+
+    pub fn unless_zero(call: &'static str, code: i32) -> Result<(), Self> {
+        if code == 0 { Ok(()) } else { Err(Self { call, code }) }
     }
 
     pub fn name(self) -> String {
         cl_error::name(self.code)
     }
 
-    /// The call never reached a driver.
-    pub fn is_the_loaders(self) -> bool {
-        matches!(self.code, DLOPEN_RUNTIME_LOAD_FAILED | DLOPEN_FUNCTION_NOT_AVAILABLE)
+    pub fn reached_the_driver(self) -> bool {
+        self.code != Self::MISSING
     }
 }
 
 impl fmt::Display for ClError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.code {
-            DLOPEN_RUNTIME_LOAD_FAILED => write!(f, "the OpenCL loader is not installed"),
-            DLOPEN_FUNCTION_NOT_AVAILABLE => write!(f, "the OpenCL loader lacks {}", self.call),
+            Self::MISSING => write!(f, "this system's OpenCL lacks {}", self.call),
             _ => write!(f, "{} returned {}", self.call, self.name()),
         }
     }
 }
 
-/// What the function returns, if the loader has it.
+/// The function of that name that serves an object.
+macro_rules! function {
+    ($function:ident, $object:expr) => {{
+        use $crate::agent::worker::{api::ClError, entry};
+        let offset = std::mem::offset_of!(opencl_sys::cl_icd::cl_icd_dispatch, $function);
+        let (slot, object) = (entry::Slot { name: stringify!($function), offset }, $object);
+        // SAFETY: one name gives the slot and the type, and the worker holds only live objects.
+        let found = unsafe { entry::find(&slot, |table| table.$function, object) };
+        found.ok_or(ClError { call: slot.name, code: ClError::MISSING })
+    }};
+}
+
+/// What a function returns whose first argument is an object.
 macro_rules! raw {
-    ($function:ident($($argument:expr),* $(,)?)) => {
-        match cl3::load_library() {
-            Ok(loader) => loader
-                .$function($($argument),*)
-                .ok_or(cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE),
-            Err(_) => Err(cl3::error_codes::DLOPEN_RUNTIME_LOAD_FAILED),
-        }
-        .map_err($crate::agent::worker::api::ClError::of(stringify!($function)))
+    ($function:ident($object:expr $(, $argument:expr)* $(,)?)) => {
+        // SAFETY: each caller passes what the specification asks for. A driver's crash ends this
+        // process only.
+        function!($function, $object).map(|function| unsafe { function($object $(, $argument)*) })
     };
 }
 
 /// Calls a function that returns an error code.
 macro_rules! call {
     ($function:ident($($argument:expr),* $(,)?)) => {
-        raw!($function($($argument),*)).and_then(|code| match code {
-            0 => Ok(()),
-            code => Err($crate::agent::worker::api::ClError { call: stringify!($function), code }),
+        raw!($function($($argument),*)).and_then(|code| {
+            $crate::agent::worker::api::ClError::unless_zero(stringify!($function), code)
         })
     };
 }
@@ -67,12 +75,20 @@ macro_rules! call {
 macro_rules! create {
     ($function:ident($($argument:expr),* $(,)?)) => {{
         let mut code = 0;
-        let handle = raw!($function($($argument,)* &raw mut code));
-        handle.and_then(|handle| match code {
-            0 => Ok(handle),
-            code => Err($crate::agent::worker::api::ClError { call: stringify!($function), code }),
+        raw!($function($($argument,)* &raw mut code)).and_then(|handle| {
+            $crate::agent::worker::api::ClError::unless_zero(stringify!($function), code)
+                .map(|()| handle)
         })
     }};
+}
+
+/// Calls a `clGet...Info` function for a value of any size.
+macro_rules! query_bytes {
+    ($function:ident($($argument:expr),* $(,)?)) => {
+        $crate::agent::worker::api::listed(0_u8, |room, place: *mut u8, size| {
+            call!($function($($argument,)* room, place.cast(), size))
+        })
+    };
 }
 
 /// Calls a `clGet...Info` function for a value of a fixed size.
@@ -111,10 +127,28 @@ pub type DeviceId = *mut c_void;
 
 impl Context {
     pub fn new(platform: *mut c_void, device: DeviceId) -> Result<Self, ClError> {
-        let properties = [cl3::ext::CL_CONTEXT_PLATFORM, platform as isize, 0];
-        let (devices, nothing) = (&raw const device, std::ptr::null_mut());
-        create!(clCreateContext(properties.as_ptr(), 1, devices, None, nothing)).map(Self)
+        let (properties, mut code) = ([CL_CONTEXT_PLATFORM, platform as isize, 0], 0);
+        let create = function!(clCreateContext, device)?;
+        // SAFETY: the properties end in zero, and one device is passed.
+        let context = unsafe {
+            create(properties.as_ptr(), 1, &raw const device, None, null_mut(), &raw mut code)
+        };
+        ClError::unless_zero("clCreateContext", code).map(|()| Self(context))
     }
+}
+
+/// Asks for a list's length, and then for the list. `ask` takes the room, the list and the length.
+pub fn listed<T: Clone, N: Copy + Default + TryInto<usize>>(
+    blank: T,
+    ask: impl Fn(N, *mut T, *mut N) -> Result<(), ClError>,
+) -> Result<Vec<T>, ClError> {
+    let mut length = N::default();
+    ask(N::default(), null_mut(), &raw mut length)?;
+    let mut list = vec![blank; length.try_into().unwrap_or(0)];
+    if !list.is_empty() {
+        ask(length, list.as_mut_ptr(), null_mut())?;
+    }
+    Ok(list)
 }
 
 /// A driver's string, which may not be UTF-8.

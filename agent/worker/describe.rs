@@ -1,16 +1,15 @@
 //! Asks the loaded drivers for their devices.
 
-use std::ffi::c_void;
+use std::{ffi::c_void, ptr::null_mut};
 
-use cl3::{
-    device::{get_device_data, get_device_ids},
-    ext::*,
-    platform::get_platform_data,
-};
 use itertools::Itertools;
+use opencl_sys::*;
 use strum::VariantArray;
 
-use super::api::{ClError, DeviceId, text};
+use super::{
+    api::{ClError, DeviceId, listed, text},
+    entry::platforms,
+};
 use crate::{
     agent::protocol::{Abilities, Listed, Listing, Place},
     model::{DeviceKind, Limit, Stack, plan::ClVersion},
@@ -19,11 +18,11 @@ use crate::{
 pub fn list() -> Listing {
     let mut listing = Listing::default();
     let platforms = platforms().unwrap_or_else(|error| {
-        listing.errors.push(error.to_string());
+        listing.errors.push(format!("{error:#}"));
         Vec::new()
     });
     for (platform_index, &platform) in platforms.iter().enumerate() {
-        let name = get_platform_data(platform, CL_PLATFORM_NAME).map(|name| text(&name));
+        let name = platform_text(platform, CL_PLATFORM_NAME);
         let name = name.unwrap_or_else(|_| "a platform without a name".into());
         match devices(platform) {
             Ok(devices) if devices.is_empty() => listing.empty.push(name),
@@ -43,26 +42,22 @@ pub fn list() -> Listing {
 }
 
 /// The platform and the device at that place, if they are still there.
-pub fn find(place: Place) -> Result<Option<(*mut c_void, DeviceId)>, ClError> {
+pub fn find(place: Place) -> anyhow::Result<Option<(*mut c_void, DeviceId)>> {
     let Some(&platform) = platforms()?.get(place.platform) else { return Ok(None) };
     Ok(devices(platform)?.get(place.device).map(|device| (platform, *device)))
 }
 
-#[cfg(windows)]
-fn platforms() -> Result<Vec<*mut c_void>, ClError> {
-    Ok(super::direct::platforms())
-}
-
-#[cfg(not(windows))]
-fn platforms() -> Result<Vec<*mut c_void>, ClError> {
-    match cl3::platform::get_platform_ids() {
-        Err(CL_PLATFORM_NOT_FOUND_KHR) => Ok(Vec::new()),
-        found => found.map_err(ClError::of("clGetPlatformIDs")),
-    }
+fn platform_text(platform: *mut c_void, name: cl_platform_info) -> Result<String, ClError> {
+    Ok(text(&query_bytes!(clGetPlatformInfo(platform, name))?))
 }
 
 fn devices(platform: *mut c_void) -> Result<Vec<DeviceId>, ClError> {
-    get_device_ids(platform, CL_DEVICE_TYPE_ALL).map_err(ClError::of("clGetDeviceIDs"))
+    match listed(null_mut(), |room, place, count| {
+        call!(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, place, count))
+    }) {
+        Err(ClError { code: CL_DEVICE_NOT_FOUND, .. }) => Ok(Vec::new()),
+        found => found,
+    }
 }
 
 /// A device under questioning. What an older driver does not know is `None` or empty.
@@ -70,12 +65,11 @@ struct Asked(DeviceId);
 
 impl Asked {
     fn text(&self, name: cl_device_info) -> Result<String, ClError> {
-        let bytes = get_device_data(self.0, name).map_err(ClError::of("clGetDeviceInfo"))?;
-        Ok(text(&bytes))
+        Ok(text(&query_bytes!(clGetDeviceInfo(self.0, name))?))
     }
 
     fn bytes(&self, name: cl_device_info) -> Vec<u8> {
-        get_device_data(self.0, name).unwrap_or_default()
+        query_bytes!(clGetDeviceInfo(self.0, name)).unwrap_or_default()
     }
 
     fn number(&self, name: cl_device_info) -> Option<u64> {
@@ -123,13 +117,10 @@ impl Asked {
 }
 
 fn describe(place: Place, platform: *mut c_void, device: Asked) -> Result<Listed, ClError> {
-    let of_platform = |name| {
-        let bytes = get_platform_data(platform, name).map_err(ClError::of("clGetPlatformInfo"));
-        bytes.map(|bytes| text(&bytes))
-    };
-    let listed = [device.text(CL_DEVICE_EXTENSIONS)?, of_platform(CL_PLATFORM_EXTENSIONS)?];
+    let of_platform = |name| platform_text(platform, name);
+    let lists = [device.text(CL_DEVICE_EXTENSIONS)?, of_platform(CL_PLATFORM_EXTENSIONS)?];
     let features = device.named_versions(CL_DEVICE_OPENCL_C_FEATURES).into_iter().map(|it| it.0);
-    let extensions = listed.iter().flat_map(|list| list.split_whitespace().map(String::from));
+    let extensions = lists.iter().flat_map(|list| list.split_whitespace().map(String::from));
     let extensions = extensions.chain(features).sorted().dedup().collect_vec();
     let limits = Limit::VARIANTS
         .iter()

@@ -2,7 +2,7 @@
 
 use std::{ffi::c_void, path::Path, time::Instant};
 
-use cl3::ext::CL_QUEUE_PROFILING_ENABLE;
+use opencl_sys::CL_QUEUE_PROFILING_ENABLE;
 
 use super::{
     Channel,
@@ -50,7 +50,7 @@ pub fn attempt(
     let (platform, device) = match describe::find(place) {
         Ok(Some(found)) => found,
         Ok(None) => return blocked("the driver no longer lists the device".into()),
-        Err(error) => return blocked(error.to_string()),
+        Err(error) => return blocked(format!("{error:#}")),
     };
     let mut execution = Execution {
         channel,

@@ -6,7 +6,7 @@ use std::{
     ptr::{null, null_mut},
 };
 
-use cl3::ext::*;
+use opencl_sys::*;
 
 use super::{
     api::{ClError, ClEvent, Kernel, Sampler},

@@ -6,10 +6,10 @@ use std::{
     ptr::{self, null, null_mut},
 };
 
-use cl3::{ext::*, memory::get_supported_image_formats};
+use opencl_sys::*;
 
 use super::{
-    api::{ClError, Mem},
+    api::{ClError, Mem, listed},
     execute::Execution,
     stop::Stop,
 };
@@ -85,12 +85,11 @@ impl Execution<'_> {
     }
 
     fn require_format(&self, image: &Image) -> Result<(), Stop> {
-        let formats = get_supported_image_formats(
-            self.context(),
-            flags(image.access),
-            image_type(image.kind),
-        )
-        .map_err(ClError::of("clGetSupportedImageFormats"))?;
+        let blank = cl_image_format { image_channel_order: 0, image_channel_data_type: 0 };
+        let (context, flags, kind) = (self.context(), flags(image.access), image_type(image.kind));
+        let formats = listed(blank, |room, place, count| {
+            call!(clGetSupportedImageFormats(context, flags, kind, room, place, count))
+        })?;
         let wanted = (image.order as u32, image.channel as u32);
         if formats.iter().any(|it| (it.image_channel_order, it.image_channel_data_type) == wanted) {
             return Ok(());

@@ -3,8 +3,7 @@
 #[macro_use]
 mod api;
 mod describe;
-#[cfg(windows)]
-mod direct;
+mod entry;
 mod execute;
 mod launch;
 mod memory;
@@ -13,7 +12,7 @@ mod stop;
 
 use std::{
     env,
-    fs::File,
+    fs::{self, File},
     io::{self, Write},
     panic,
     sync::{Arc, mpsc},
@@ -23,7 +22,7 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{
-    protocol::{EVENTS_VARIABLE, Event, Mark, NONCE_VARIABLE, Request},
+    protocol::{EVENTS_VARIABLE, Event, Mark, NONCE_VARIABLE, Request, SCRATCH_VARIABLE},
     system::os,
 };
 
@@ -39,22 +38,30 @@ impl Channel {
         let mut line = serde_json::to_vec(event).expect("an event has only text keys");
         line.push(b'\n');
         if (&self.events).write_all(&line).is_err() {
-            os::end_own_tree();
+            leave();
         }
     }
 
     fn mark(&self, mark: Mark) {
-        // SAFETY: a null stream asks the C library to flush all of them.
-        unsafe { libc::fflush(std::ptr::null_mut()) };
+        os::flush_c_streams();
         let line = mark.line(&self.nonce);
         let mut written = io::stdout().write_all(line.as_bytes());
         if mark == Mark::End {
             written = written.and(io::stderr().write_all(line.as_bytes()));
         }
         if written.is_err() {
-            os::end_own_tree();
+            leave();
         }
     }
+}
+
+/// The agent is gone, so nobody else will clear up.
+fn leave() -> ! {
+    if let Some(scratch) = env::var_os(SCRATCH_VARIABLE) {
+        // There is nobody left to tell of an error.
+        fs::remove_dir_all(scratch).ok();
+    }
+    os::end_own_tree()
 }
 
 /// Answers requests until the agent closes stdin.
@@ -63,6 +70,7 @@ pub fn serve() -> Result<()> {
     let events = os::adopt_pipe(&variable(EVENTS_VARIABLE)?)?;
     let channel = Arc::new(Channel { events, nonce: variable(NONCE_VARIABLE)? });
     os::prepare_for_crashes(Mark::Crashed.line(&channel.nonce));
+    os::bind_descendants()?;
     let on_panic = Arc::clone(&channel);
     panic::set_hook(Box::new(move |panic| on_panic.send(&Event::Panicked(panic.to_string()))));
 
@@ -75,7 +83,7 @@ pub fn serve() -> Result<()> {
                 break;
             }
         }
-        os::end_own_tree();
+        leave();
     });
 
     let mut context = None;

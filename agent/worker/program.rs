@@ -1,13 +1,13 @@
 //! Makes a Plan's program: from source, by linking or from SPIR-V, and again from its binary.
 
 use std::{
-    ffi::{CString, c_void},
-    path::Path,
+    ffi::{CString, c_char, c_void},
+    path::{MAIN_SEPARATOR, Path},
     ptr::{null, null_mut},
 };
 
 use bstr::ByteSlice;
-use cl3::{ext::*, program::get_program_build_data};
+use opencl_sys::*;
 
 use super::{
     api::{ClError, Program},
@@ -25,7 +25,9 @@ impl Execution<'_> {
     /// Leaves the program to launch as the last of `programs`.
     pub fn build(&mut self, options: &str, include_folder: Option<&Path>) -> Result<(), Stop> {
         let build = &self.plan.build;
-        let with_includes = c_string(&match include_folder.map(Path::to_string_lossy) {
+        // Some drivers read a backslash in their options as an escape.
+        let folder = include_folder.map(|it| it.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
+        let with_includes = c_string(&match folder {
             Some(folder) if folder.contains(' ') => format!("{options} -I \"{folder}\""),
             Some(folder) => format!("{options} -I {folder}"),
             None => options.to_owned(),
@@ -54,9 +56,13 @@ impl Execution<'_> {
     fn load_source(&mut self, source: &[u8]) -> Result<Handle, ClError> {
         // A length of zero means "up to the NUL", and some drivers read that far whatever the length.
         let terminated = [source, b"\0"].concat();
-        let (text, length) = ([terminated.as_ptr().cast()], [source.len()]);
-        let program =
-            create!(clCreateProgramWithSource(self.context(), 1, text.as_ptr(), length.as_ptr()))?;
+        let (text, length) = ([terminated.as_ptr().cast::<c_char>()], [source.len()]);
+        let program = create!(clCreateProgramWithSource(
+            self.context(),
+            1,
+            text.as_ptr().cast_mut(),
+            length.as_ptr()
+        ))?;
         self.programs.push(Program(program));
         Ok(program)
     }
@@ -108,7 +114,7 @@ impl Execution<'_> {
             options,
             count as u32,
             programs,
-            names,
+            names.cast_mut(),
             None,
             null_mut()
         ));
@@ -164,7 +170,7 @@ impl Execution<'_> {
             1,
             device,
             &raw const size,
-            binaries.as_ptr(),
+            binaries.as_ptr().cast_mut(),
             null_mut()
         ))?;
         self.programs.push(Program(loaded));
@@ -174,7 +180,7 @@ impl Execution<'_> {
 
     /// A driver that has no log to give still has its verdict.
     fn keep_log(&mut self, program: Handle) {
-        let log = get_program_build_data(program, self.device, CL_PROGRAM_BUILD_LOG);
+        let log = query_bytes!(clGetProgramBuildInfo(program, self.device, CL_PROGRAM_BUILD_LOG));
         let log = log.unwrap_or_default();
         let log = log.trim_end_with(|c| c == '\0' || c.is_whitespace());
         if !log.is_empty() {

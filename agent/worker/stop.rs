@@ -1,6 +1,6 @@
 //! Why a Plan was not carried out to its end, and whose fault that is.
 
-use cl3::ext::CL_OUT_OF_HOST_MEMORY;
+use opencl_sys::CL_OUT_OF_HOST_MEMORY;
 
 use super::api::ClError;
 use crate::model::{Mismatch, Outcome, Phase, Status, plan::Refusal};
@@ -45,10 +45,10 @@ pub fn judge(ended: Result<(), Stop>, phase: Phase, refusal: Option<&Refusal>) -
         Err(Stop::Doubt(error, why)) => (error, Some(why)),
     };
     let is_the_machines =
-        error.is_the_loaders() || phase == Phase::Setup || error.code == CL_OUT_OF_HOST_MEMORY;
+        !error.reached_the_driver() || phase == Phase::Setup || error.code == CL_OUT_OF_HOST_MEMORY;
     let expected = refusal.is_some_and(|refusal| refusal.accepts(&error.name(), phase));
     let verdict = match (doubt, refusal) {
-        _ if expected && phase != Phase::Setup && !error.is_the_loaders() => passed,
+        _ if expected && phase != Phase::Setup && error.reached_the_driver() => passed,
         (Some(why), _) => outcome(Status::Blocked, format!("{error}: {why}")),
         _ if is_the_machines => outcome(Status::Blocked, error.to_string()),
         (_, Some(refusal)) if !refusal.optional => {

@@ -90,12 +90,14 @@ pub fn name(code: i32) -> String {
         .map_or_else(|| format!("error {code}"), |known| known.1.to_owned())
 }
 
-#[cfg(all(test, feature = "agent"))]
+#[cfg(test)]
 mod tests {
     #[test]
-    fn the_names_agree_with_the_bindings() {
+    fn the_names_agree_with_the_installed_header() {
+        let header = std::fs::read_to_string("/usr/include/CL/cl.h").unwrap();
         for (code, name) in super::all() {
-            assert_eq!(cl3::error_codes::error_text(code), name);
+            let definition = ["#define", name, &code.to_string()];
+            assert!(header.lines().any(|line| line.split_whitespace().eq(definition)), "{name}");
         }
     }
 }

@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #ifdef _WIN32
+#include <windows.h>
 #define EXPORT __declspec(dllexport)
 #else
 #define EXPORT
@@ -130,7 +131,10 @@ static void flood(FILE *stream) {
 static cl_int build(Object *program, cl_uint count, void *devices, const char *options, void *notify, void *data) {
     if (is_noted("wedged")) return CL_BUILD_PROGRAM_FAILURE;
     if (says(program, "note_start")) note("started");
-#ifndef _WIN32
+#ifdef _WIN32
+    if (says(program, "fork_child"))
+        CreateProcessA(NULL, (char[]){"linger"}, NULL, NULL, FALSE, 0, NULL, NULL, &(STARTUPINFOA){sizeof(STARTUPINFOA)}, &(PROCESS_INFORMATION){0});
+#else
     if (says(program, "fork_child")) {
         if (!fork()) setsid(), note("started"), hang();
         if (!fork()) note("started"), hang();
@@ -178,6 +182,11 @@ static cl_int launch(Object *queue, Object *kernel, cl_uint dimensions, void *of
     if (says(kernel, "wrong_once") && !is_noted("was_wrong")) note("was_wrong"), wrong = 1;
     if (says(kernel, "wrong_from_2")) wrong = atoi(variable("MISBEHAVE_VERSION", "1")) >= 2;
     if (says(kernel, "wedge")) note("wedged"), crash();
+    if (says(kernel, "be_reset")) return note("reset"), CL_OUT_OF_RESOURCES;
+#ifdef _WIN32
+    /* With another C library than the agent's, and not flushed. */
+    if (says(kernel, "greet")) ((int (*)(const char *))GetProcAddress(LoadLibraryA("ucrtbase"), "puts"))("hello");
+#endif
     if (says(kernel, "dawdle")) usleep(30000);
     *(int *)((Object *)kernel->other)->bytes += wrong ? 2 : 1;
     *event = make("", 0, NULL, NULL);

@@ -1,6 +1,7 @@
 //! Drives the real binary, on real drivers and a real SQLite file.
 //!
-//! A test marked `#[ignore]` needs root or old driver versions; `scripts/test --all` runs it.
+//! A test marked `#[ignore]` needs root or old driver versions; `scripts/test --all` runs it, or
+//! for those of `windows`, `scripts/test-windows`.
 
 #![cfg(all(unix, feature = "agent", feature = "server"))]
 
@@ -16,3 +17,4 @@ mod investigate;
 mod reports;
 mod server;
 mod support;
+mod windows;

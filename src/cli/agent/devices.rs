@@ -8,15 +8,15 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    agent::discovery::{self, Device, Setup},
+    agent::{
+        discovery::{self, Device, Setup},
+        system::os,
+    },
     analysis::vendors,
     cli::{Exit, options, output},
     corpus::source::is_identifier,
     model::Stack,
 };
-
-const HOW_TO_GET_ONE: &str = "no OpenCL device was found. Install your GPU's driver, or PoCL, which \
-    runs on any CPU: `apt install pocl-opencl-icd`, `dnf install pocl` or `pacman -S pocl`";
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Drivers")]
@@ -62,7 +62,7 @@ impl Drivers {
         let found = discovery::discover(&setup)?;
         found.problems.iter().for_each(output::warning);
         if found.devices.is_empty() {
-            bail!(HOW_TO_GET_ONE);
+            bail!("no OpenCL device was found. {}", os::HOW_TO_GET_A_DRIVER);
         }
         let mut all = (1..).zip(found.devices).collect_vec();
         if let Some(text) = self.device.iter().find(|text| !all.iter().any(|it| is_meant(it, text)))

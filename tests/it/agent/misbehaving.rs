@@ -96,6 +96,8 @@ fn ctrl_c_keeps_what_has_finished_and_a_kill_leaves_no_process_either() {
         signal(agent.id(), name);
         assert_eq!(agent.wait().unwrap().code(), (name != "KILL").then_some(2));
         assert_all_gone(&started(&sandbox));
+        let entries = fs::read_dir(sandbox.path("")).unwrap().map(|it| it.unwrap().file_name());
+        assert_eq!(entries.filter(|it| it.to_str().unwrap().starts_with("clmatrix-")).count(), 0);
         if name != "KILL" {
             assert_eq!(fields(&sandbox.results(), &["/case", "/status"]), ["a pass"]);
         }

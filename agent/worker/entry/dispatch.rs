@@ -1,0 +1,58 @@
+//! On Windows the loader loads every driver of the registry, whatever it is told, so one bad driver
+//! would take down the workers of all. A worker loads its own, and calls it as `cl_khr_icd` says.
+
+use std::{
+    env,
+    ffi::{c_char, c_void},
+    path::PathBuf,
+    ptr::{NonNull, null_mut},
+    sync::LazyLock,
+};
+
+use anyhow::{Context, Result, anyhow};
+use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
+use opencl_sys::CL_PLATFORM_NOT_FOUND_KHR;
+
+use super::Slot;
+use crate::agent::{
+    protocol::LIBRARY_VARIABLE,
+    worker::api::{ClError, listed},
+};
+
+type FindFunction = unsafe extern "system" fn(*const c_char) -> Option<ListPlatforms>;
+type ListPlatforms = unsafe extern "system" fn(u32, *mut *mut c_void, *mut u32) -> i32;
+
+static DRIVER: LazyLock<Result<(Library, ListPlatforms)>> = LazyLock::new(|| {
+    let path = PathBuf::from(env::var_os(LIBRARY_VARIABLE).context("no driver was named")?);
+    // The flag finds the libraries beside a driver, and is defined only for an absolute path.
+    let flags = if path.is_absolute() { LOAD_WITH_ALTERED_SEARCH_PATH } else { 0 };
+    // SAFETY: running the driver is what this process is for, and `cl_khr_icd` fixes both types.
+    unsafe {
+        let library = Library::load_with_flags(&path, flags)
+            .context("it does not load; is it for this many bits, and installed whole?")?;
+        let find = library.get::<FindFunction>("clGetExtensionFunctionAddress").ok();
+        let list = find.and_then(|find| find(c"clIcdGetPlatformIDsKHR".as_ptr()));
+        Ok((library, list.context("it is a library, but no OpenCL driver")?))
+    }
+});
+
+/// # Safety
+/// `object` is null or a live OpenCL object, of a driver that is new enough to have the slot.
+pub unsafe fn address(slot: &Slot, object: *mut c_void) -> Option<NonNull<c_void>> {
+    // SAFETY: every object begins with a pointer to its table.
+    unsafe {
+        let table = NonNull::new(object)?.cast::<*const *mut c_void>().read();
+        NonNull::new(table.byte_add(slot.offset).read())
+    }
+}
+
+pub fn platforms() -> Result<Vec<*mut c_void>> {
+    let (_, list) = DRIVER.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+    // SAFETY: `listed` states the room that the list has.
+    match listed(null_mut(), |room, place, count| {
+        ClError::unless_zero("clIcdGetPlatformIDsKHR", unsafe { list(room, place, count) })
+    }) {
+        Err(ClError { code: CL_PLATFORM_NOT_FOUND_KHR, .. }) => Ok(Vec::new()),
+        found => Ok(found?),
+    }
+}

@@ -1,0 +1,48 @@
+//! The system's OpenCL library, which the agent has told to see one driver only.
+
+use std::{
+    env,
+    ffi::c_void,
+    ptr::{NonNull, null_mut},
+    sync::LazyLock,
+};
+
+use libloading::Library;
+use opencl_sys::CL_PLATFORM_NOT_FOUND_KHR;
+
+use super::Slot;
+use crate::agent::worker::api::{ClError, listed};
+
+const NAME: &str = if cfg!(target_os = "macos") {
+    "/System/Library/Frameworks/OpenCL.framework/OpenCL"
+} else {
+    "libOpenCL.so.1"
+};
+
+static LOADER: LazyLock<Result<Library, libloading::Error>> = LazyLock::new(|| {
+    let name = env::var_os("OPENCL_DYLIB_PATH").unwrap_or(NAME.into());
+    // SAFETY: running its initialisers is what this process is for.
+    unsafe { Library::new(name) }
+});
+
+/// # Safety
+/// None is needed here; the signature is that of `dispatch`.
+pub unsafe fn address(slot: &Slot, _object: *mut c_void) -> Option<NonNull<c_void>> {
+    // SAFETY: only the symbol's address is taken, and the library is never unloaded.
+    NonNull::new(*unsafe { LOADER.as_ref().ok()?.get::<*mut c_void>(slot.name) }.ok()?)
+}
+
+pub fn platforms() -> anyhow::Result<Vec<*mut c_void>> {
+    if let Err(error) = &*LOADER {
+        let cause = std::error::Error::source(error).unwrap_or(error);
+        anyhow::bail!("the OpenCL loader is not installed: {cause}");
+    }
+    let list = function!(clGetPlatformIDs, null_mut())?;
+    // SAFETY: `listed` states the room that the list has.
+    match listed(null_mut(), |room, place, count| {
+        ClError::unless_zero("clGetPlatformIDs", unsafe { list(room, place, count) })
+    }) {
+        Err(ClError { code: CL_PLATFORM_NOT_FOUND_KHR, .. }) => Ok(Vec::new()),
+        found => Ok(found?),
+    }
+}

@@ -1,0 +1,222 @@
+//! The Windows agent, under Wine. `scripts/test-windows` builds it, and runs these.
+
+use std::{
+    env, fs,
+    path::PathBuf,
+    process::{Command, Stdio},
+};
+
+use assert_cmd::assert::OutputAssertExt;
+use serde_json::Value;
+
+use crate::{server::Server, support::*};
+
+const VENDORS: &str = r"SOFTWARE\Khronos\OpenCL\Vendors";
+
+/// A file that `scripts/test-windows` has built or fetched.
+fn built(name: &str) -> PathBuf {
+    PathBuf::from(env::var_os("CLMATRIX_WINDOWS").expect("run scripts/test-windows")).join(name)
+}
+
+fn for_windows(path: PathBuf) -> String {
+    format!("Z:{}", path.display()).replace('/', "\\")
+}
+
+fn wine(sandbox: &Sandbox, program: impl AsRef<std::ffi::OsStr>, args: &[&str]) -> Command {
+    let mut command = Command::new("wine");
+    command.arg(program).args(args).current_dir(sandbox.path(""));
+    command.env("CLMATRIX_DB", for_windows(sandbox.db())).env("SANDBOX", sandbox.path(""));
+    command
+}
+
+fn agent(sandbox: &Sandbox, args: &[&str]) -> Command {
+    wine(sandbox, built("clmatrix.exe"), args)
+}
+
+fn running(sandbox: &Sandbox, driver: &str, flags: &[&str]) -> Command {
+    let driver = for_windows(built(driver));
+    agent(sandbox, &[&["run", "--json", "--icd", &driver], flags].concat())
+}
+
+fn misbehave(sandbox: &Sandbox, flags: &[&str]) -> Command {
+    running(sandbox, "misbehave.dll", &[&["--cases", "cases"], flags].concat())
+}
+
+fn lines(command: &mut Command) -> Vec<Value> {
+    json_lines(command.assert().success().get_output())
+}
+
+fn register(sandbox: &Sandbox, key: &str, name: &str, kind: &str, value: &str) {
+    let args = ["add", &format!(r"HKLM\{key}"), "/v", name, "/t", kind, "/d", value, "/f"];
+    wine(sandbox, "reg", &args).assert().success();
+}
+
+/// The command lines of the sandbox's workers, and of what their drivers have started.
+fn descendants(sandbox: &Sandbox) -> Vec<String> {
+    let mark = format!("SANDBOX={}", sandbox.path("").display());
+    let read = |file| Some(String::from_utf8_lossy(&fs::read(file).ok()?).into_owned());
+    let ours = fs::read_dir("/proc").unwrap().filter_map(|process| {
+        let process = process.unwrap().path();
+        read(process.join("environ")).filter(|it| it.contains(&mark))?;
+        read(process.join("cmdline"))
+    });
+    ours.filter(|line| line.contains("worker") || line.contains("linger")).collect()
+}
+
+fn await_lingerer(sandbox: &Sandbox) {
+    eventually("the driver's child", || {
+        descendants(sandbox).into_iter().find(|it| it.contains("linger"))
+    });
+}
+
+#[test]
+#[ignore = "needs scripts/test-windows"]
+fn drivers_come_from_the_registry_and_a_bad_one_hides_no_other() {
+    let sandbox = Sandbox::new();
+    let [test, intel, other] = ["misbehave.dll", "intel/intelocl64.dll", "bcryptprimitives.dll"]
+        .map(built)
+        .map(for_windows);
+    let adapter =
+        r"SYSTEM\CurrentControlSet\Control\Class\{4d36e968-e325-11ce-bfc1-08002be10318}\0007";
+    register(&sandbox, VENDORS, &intel, "REG_DWORD", "0");
+    register(&sandbox, VENDORS, &other, "REG_DWORD", "0");
+    register(&sandbox, VENDORS, "switched-off.dll", "REG_DWORD", "1");
+    register(&sandbox, VENDORS, "removed.dll", "REG_DWORD", "0");
+    register(&sandbox, adapter, "OpenCLDriverName", "REG_MULTI_SZ", &test);
+    let list = |mode| {
+        let done = agent(&sandbox, &["devices", "--json", "--timeout", "15"])
+            .env("MISBEHAVE", mode)
+            .output()
+            .unwrap();
+        let found = fields(&json_lines(&done), &["/stack/platform_name", "/stack/os_family"]);
+        (found, String::from_utf8(done.stderr).unwrap())
+    };
+    let (found, warnings) = list("");
+    assert_eq!(found, ["Intel(R) OpenCL windows", "Misbehave windows"]);
+    assert_has(&warnings, "bcryptprimitives.dll: it is a library, but no OpenCL driver");
+    assert_has(&warnings, "removed.dll: it does not load");
+    assert!(!warnings.contains("switched-off"));
+    for (mode, warning) in
+        [("crash-listing", "crashed (STATUS_ACCESS_VIOLATION)"), ("hang-listing", "hung")]
+    {
+        let (found, warnings) = list(mode);
+        assert_eq!(found, ["Intel(R) OpenCL windows"]);
+        assert_has(warnings, warning);
+    }
+}
+
+#[test]
+#[ignore = "needs scripts/test-windows"]
+fn the_run_goes_on_after_a_crash_and_a_hang_and_reaches_a_linux_server() {
+    let (sandbox, remote) = (Sandbox::new(), Sandbox::new());
+    let server = Server::start(&remote);
+    let words = ["chatter", "crash_release", "exit_quietly", "hang_build", "plain"];
+    sandbox.cases(&words.map(|word| (word, word)));
+    let mut run = misbehave(&sandbox, &["--timeout", "3", "--server", &server.url]);
+    assert_eq!(
+        fields(
+            &lines(run.env("CLMATRIX_TOKEN", server.token())),
+            &["/case", "/status", "/phase", "/signal"]
+        ),
+        [
+            "chatter pass check null",
+            "crash_release crash release STATUS_ACCESS_VIOLATION",
+            "exit_quietly crash build exit code 0",
+            "hang_build hang build null",
+            "plain pass check null",
+        ]
+    );
+    assert_eq!(remote.results(), sandbox.results());
+    assert!(remote.results()[1]["backtrace"].as_str().unwrap().starts_with("misbehave.dll+0x"));
+}
+
+#[test]
+#[ignore = "needs scripts/test-windows"]
+fn a_hang_takes_its_whole_process_tree_along() {
+    let sandbox = Sandbox::new();
+    sandbox.cases(&[("a", "fork_child hang_build")]);
+    let run = misbehave(&sandbox, &["--timeout", "5"]).stdout(Stdio::piped()).spawn().unwrap();
+    await_lingerer(&sandbox);
+    assert_eq!(fields(&json_lines(&run.wait_with_output().unwrap()), &["/status"]), ["hang"]);
+    eventually("the tree's end", || descendants(&sandbox).is_empty().then_some(()));
+}
+
+/// The reboot is simulated: the agent is killed, and the registry's count of boots is raised.
+#[test]
+#[ignore = "needs scripts/test-windows"]
+fn a_killed_agent_leaves_no_process_and_after_a_reboot_its_case_is_suspected() {
+    let sandbox = Sandbox::new();
+    let key =
+        r"SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters";
+    sandbox.cases(&[("a", ""), ("b", "fork_child hang_build")]);
+    register(&sandbox, key, "BootId", "REG_DWORD", "41");
+    let run = || misbehave(&sandbox, &["--jobs", "1", "--timeout", "600"]);
+    let mut frozen = run().stdout(Stdio::null()).spawn().unwrap();
+    await_lingerer(&sandbox);
+    frozen.kill().unwrap();
+    frozen.wait().unwrap();
+    eventually("the tree's end", || descendants(&sandbox).is_empty().then_some(()));
+    register(&sandbox, key, "BootId", "REG_DWORD", "42");
+    assert_eq!(
+        fields(&lines(&mut run()), &["/case", "/status", "/lockup"]),
+        ["a pass null", "b blocked suspected"]
+    );
+}
+
+/// The event log is simulated by `tests/wine/wevtutil.c`.
+#[test]
+#[ignore = "needs scripts/test-windows"]
+fn a_failure_during_a_reset_of_the_display_driver_is_a_hang() {
+    let sandbox = Sandbox::new();
+    sandbox.cases(&[("a", "wrong_from_2"), ("b", "be_reset")]);
+    let mut run = misbehave(&sandbox, &[]);
+    run.env("MISBEHAVE", "gpu").env("MISBEHAVE_VERSION", "2");
+    assert_eq!(fields(&lines(&mut run), &["/case", "/status"]), ["a fail", "b hang"]);
+}
+
+#[test]
+#[ignore = "needs scripts/test-windows"]
+fn output_counts_whichever_c_library_buffers_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "cases/a.cl",
+        case("", "greet").replace("global = [1],", r#"global = [1], stdout = "hello\n","#),
+    );
+    assert_eq!(fields(&lines(&mut misbehave(&sandbox, &[])), &["/status"]), ["pass"]);
+}
+
+#[test]
+#[ignore = "needs scripts/test-windows"]
+fn intels_driver_for_windows_builds_links_and_prints_and_its_reproducers_agree() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases/step.h", "#define STEP 1\r\n");
+    sandbox.write("cases/includes.cl", case("", "#include \"step.h\"\n*v += STEP;"));
+    sandbox.cases(&[("wrong", "*v += 2;")]);
+    let built_in = ["printf/escapes-in-format", "link/library-of-two-units"];
+    let only = built_in.iter().chain(&["includes", "wrong"]).flat_map(|id| ["--only", id]);
+    let flags: Vec<_> = ["--cases", "cases", "--with-builtin"].into_iter().chain(only).collect();
+    let results = lines(&mut running(&sandbox, "intel/intelocl64.dll", &flags));
+    assert_eq!(
+        fields(&results, &["/case", "/status"]),
+        [
+            "includes pass",
+            "link/library-of-two-units pass",
+            "printf/escapes-in-format pass",
+            "wrong fail"
+        ]
+    );
+
+    let expected =
+        [(built_in[0], 0), (built_in[1], 0), ("cases/includes.cl", 0), ("cases/wrong.cl", 1)];
+    register(&sandbox, VENDORS, &for_windows(built("intel/intelocl64.dll")), "REG_DWORD", "0");
+    fs::copy(built("intel/OpenCL.dll"), sandbox.path("OpenCL.dll")).unwrap();
+    for (case, code) in expected {
+        sandbox.write("repro.c", sandbox.stdout(&["repro", case]));
+        let mut compile = Command::new("x86_64-w64-mingw32-gcc");
+        compile.args(["repro.c", "OpenCL.dll", "-o", "repro.exe", "-I"]).arg(built("include"));
+        compile.current_dir(sandbox.path("")).assert().success();
+        let mut repro = wine(&sandbox, "repro.exe", &["Intel"]);
+
+        repro.assert().append_context("case", case).code(code);
+    }
+}
