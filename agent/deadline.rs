@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use super::system::procfs::Waits;
 use crate::model::Plan;
 
-const DEFAULT: f64 = 30.0;
 /// A fresh worker on an ordinary machine runs the trivial kernel well within this many seconds.
 const USUAL_START: f64 = 5.0;
 /// A deadline grows at most this many times, for a slow machine and again for a busy one.
@@ -32,7 +31,7 @@ impl Deadline {
         let slowness = (start / USUAL_START).clamp(1.0, MOST_STRETCH.into());
         let stretched = |seconds: f64| Duration::from_secs_f64(seconds * slowness);
         Self {
-            limit: stretched(plan.timeout.unwrap_or(DEFAULT)),
+            limit: stretched(plan.timeout.unwrap_or(Plan::TIMEOUT)),
             build: plan.build.timeout.map(stretched),
             lenient: true,
         }
@@ -40,7 +39,7 @@ impl Deadline {
 
     /// For work that is not the case's, and so is not cut short by a small `--timeout`.
     pub fn of_setup(given: Option<f64>, least: f64) -> Self {
-        let limit = Duration::from_secs_f64(given.unwrap_or(DEFAULT).max(least));
+        let limit = Duration::from_secs_f64(given.unwrap_or(Plan::TIMEOUT).max(least));
         Self { limit, build: None, lenient: true }
     }
 }

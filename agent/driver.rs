@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
-use super::system::os;
+use super::{system::os, upload::TOKEN_VARIABLE};
 use crate::corpus::source;
 
 /// A compiler's cache would carry a verdict over from another driver version.
@@ -60,7 +60,7 @@ impl Driver {
 
     pub fn prepare(&self, command: &mut Command, scratch: &Path) -> io::Result<()> {
         command.envs(CACHES_OFF).envs(FOLDERS.map(|name| (name, scratch)));
-        command.env_remove("CLMATRIX_TOKEN");
+        command.env_remove(TOKEN_VARIABLE);
         self.library().map_or(Ok(()), |library| os::select_driver(command, library, scratch))
     }
 }

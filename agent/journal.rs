@@ -53,11 +53,6 @@ pub struct Journal {
     path: PathBuf,
 }
 
-/// `<database>.agent/journal`
-pub fn folder_beside(database: &Path) -> PathBuf {
-    database.with_added_extension("agent").join("journal")
-}
-
 impl Journal {
     pub fn open(folder: &Path, uploads: bool) -> io::Result<Self> {
         fs::create_dir_all(folder)?;

@@ -3,6 +3,7 @@
 //! From the outside in: `runner` spreads cases over `session`s; `confirm` repeats a failure; a
 //! session starts a worker `process` and has `supervise` follow it; `verdict` names the outcome.
 
+pub mod beside;
 pub mod confirm;
 mod deadline;
 pub mod discovery;
@@ -15,6 +16,7 @@ pub mod lockup;
 mod process;
 mod protocol;
 pub mod recorder;
+pub mod recovery;
 pub mod runner;
 pub mod schedule;
 pub mod session;

@@ -5,12 +5,12 @@ use std::{
     fs,
     num::NonZero,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
     thread,
 };
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 use super::{
     confirm::{self, Judged},
@@ -56,10 +56,6 @@ impl<'a> Track<'a> {
     }
 }
 
-fn with<T, R>(queue: &Mutex<T>, work: impl FnOnce(&mut T) -> R) -> R {
-    work(&mut queue.lock().unwrap_or_else(PoisonError::into_inner))
-}
-
 /// Called on the workers' threads, with the track's index. An error ends the run.
 pub trait Listener: Sync {
     fn starting(&self, track: usize, job: &Job) -> Result<()>;
@@ -76,8 +72,7 @@ pub fn run(tracks: &[Track], pace: &Pace, listener: &impl Listener) -> Result<()
     let cores = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
     let lanes = pools.iter().flat_map(|(card, members)| {
         let width = pace.jobs.unwrap_or(if card.is_some() { NonZero::<usize>::MIN } else { cores });
-        let cases: usize =
-            members.iter().map(|it| with(&tracks[*it].jobs, |jobs| jobs.len())).sum();
+        let cases: usize = members.iter().map(|it| tracks[*it].jobs.lock().len()).sum();
         // Each lane starts at another device, and then helps with the rest.
         (0..width.get().min(cases))
             .map(|lane| members.iter().cycle().skip(lane).take(members.len()))
@@ -117,7 +112,9 @@ impl<'b, L: Listener> Lane<'_, 'b, L> {
     fn drain(&self, index: usize, queue: &Mutex<VecDeque<Job<'b>>>) -> Result<()> {
         let track = &self.tracks[index];
         let mut session = Session::new(track.device, &track.health, self.pace.timeout);
-        while let Some(job) = with(queue, VecDeque::pop_front) {
+        // In a call of its own, so that the lock is not held while the case runs.
+        let next = || queue.lock().pop_front();
+        while let Some(job) = next() {
             interrupt::check()?;
             if let Some(root) = &self.pace.dumps {
                 session.folder = Some(dump_folder(root, index, job.case)?);
@@ -130,7 +127,7 @@ impl<'b, L: Listener> Lane<'_, 'b, L> {
                 Judged::Done(result) => self.listener.finished(index, job.case, *result)?,
                 Judged::Crowded(attempts) => {
                     self.listener.paused(index, job.case)?;
-                    with(&track.solo, |solo| solo.push_front(Job { attempts, ..job }));
+                    track.solo.lock().push_front(Job { attempts, ..job });
                 }
             }
         }

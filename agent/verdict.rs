@@ -8,8 +8,9 @@ use super::{
     system::{kernel_log, os},
 };
 use crate::{
-    analysis::{diagnostic, vendors::pattern},
+    analysis::diagnostic,
     model::{Outcome, Phase, Plan, Status},
+    text::pattern,
 };
 
 pub fn conclude(plan: &Plan, ending: &Ending, heard: Transcript, system_log: &str) -> Outcome {

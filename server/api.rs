@@ -1,24 +1,34 @@
 //! The reading half of `/api/v1`. `docs/api.md` describes it.
 
-use axum::{extract::Path, response::Response};
+use axum::{
+    Json,
+    extract::Path,
+    response::{IntoResponse, Response},
+};
 use itertools::Itertools;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    Error, Result,
-    pages::{self, compare::Pair, regressions::Choice, runs::Listing},
-    view::{self, Interest, Query, View, json},
+    Error, Result, find,
+    params::{Interest, Listing, Pair, Query},
+    view::View,
 };
 use crate::{
     analysis::{
-        Cell, Regression, SlowdownEntry, StackEntry, advice, compare,
+        Cell, Regression, SlowdownEntry, StackEntry, Standing, advice, compare,
         matrix::{Filter, Matrix},
+        sift::Sieve,
     },
-    model::{CaseId, Run, RunNo, StackNo},
+    model::{CaseId, Revision, Run, RunNo, StackNo, Status},
 };
 
-pub async fn regressions(view: View, Query(choice): Query<Choice>) -> Result<Response> {
+/// Serialises at once, so that the value may borrow from the history.
+fn json(value: impl Serialize) -> Result<Response> {
+    Ok(Json(value).into_response())
+}
+
+pub async fn regressions(view: View, Query(choice): Query<Sieve>) -> Result<Response> {
     view.with(move |_, history| {
         json(
             choice
@@ -37,11 +47,11 @@ pub async fn stacks(view: View) -> Result<Response> {
     .await
 }
 
-#[derive(serde::Serialize)]
+#[derive(Serialize)]
 struct CellEntry<'a> {
-    status: crate::model::Status,
-    standing: crate::analysis::Standing,
-    revision: &'a crate::model::Revision,
+    status: Status,
+    standing: Standing,
+    revision: &'a Revision,
     run: RunNo,
     passes: u32,
     failures: u32,
@@ -61,12 +71,12 @@ fn cell(cell: &Cell) -> CellEntry<'_> {
 }
 
 pub async fn matrix(view: View, Query(filter): Query<Filter>) -> Result<Response> {
-    #[derive(serde::Serialize)]
+    #[derive(Serialize)]
     struct Row<'a> {
         case: &'a CaseId,
         cells: Vec<Option<CellEntry<'a>>>,
     }
-    #[derive(serde::Serialize)]
+    #[derive(Serialize)]
     struct Whole<'a> {
         stacks: Vec<StackEntry<'a>>,
         rows: Vec<Row<'a>>,
@@ -98,7 +108,7 @@ pub async fn cases(view: View) -> Result<Response> {
 
 pub async fn case(view: View, Path(id): Path<CaseId>) -> Result<Response> {
     view.with(move |store, history| {
-        let (revision, source) = pages::case::latest(store, history, &id)?;
+        let (revision, source) = find::case(store, history, &id)?;
         let cells = history.columns().filter_map(|(_, column)| {
             let own = column.cell(&id)?;
             let mut entry = json!(cell(own));
@@ -124,7 +134,7 @@ pub async fn compare(
         .ok_or_else(|| Error::BadRequest("Name two stacks, with `from` and `to`.".into()))?;
     view.with(move |_, history| {
         let (cares, from, to) =
-            (interest.test(history)?, view::stack(history, from)?.1, view::stack(history, to)?.1);
+            (interest.test(history)?, find::stack(history, from)?.1, find::stack(history, to)?.1);
         json(compare::compare(from, to).iter().filter(|change| cares(change.case)).collect_vec())
     })
     .await
@@ -141,7 +151,7 @@ pub async fn advice(
     Query(interest): Query<Interest>,
 ) -> Result<Response> {
     view.with(move |_, history| {
-        json(advice::advise(view::stack(history, device)?.0, interest.test(history)?))
+        json(advice::advise(find::stack(history, device)?.0, interest.test(history)?))
     })
     .await
 }
@@ -155,7 +165,7 @@ pub async fn slowdowns(view: View) -> Result<Response> {
 
 pub async fn machines(view: View) -> Result<Response> {
     view.with(|store, history| {
-        let machines = pages::machines::list(store, history)?.into_iter().map(|machine| {
+        let machines = find::machines(store, history)?.into_iter().map(|machine| {
             let stacks = machine.stacks.iter().map(|(_, column)| column.no).collect_vec();
             json!({ "machine": machine.name, "heard": machine.heard, "stacks": stacks })
         });
@@ -175,14 +185,11 @@ pub async fn runs(view: View, Query(listing): Query<Listing>) -> Result<Response
 
 pub async fn run(view: View, Path(no): Path<RunNo>) -> Result<Response> {
     let document = view.state.query(move |store| {
-        Ok::<_, Error>(Run {
-            results: store.results(no)?,
-            ..pages::run::find(store, no)?.into_document()
-        })
+        Ok::<_, Error>(Run { results: store.results(no)?, ..find::run(store, no)?.into_document() })
     });
     json(document.await?)
 }
 
 pub async fn result(view: View, Path((no, case)): Path<(RunNo, CaseId)>) -> Result<Response> {
-    json(view.state.query(move |store| pages::result::find(store, no, &case)).await?)
+    json(view.state.query(move |store| find::result(store, no, &case)).await?)
 }

@@ -5,21 +5,22 @@ use std::io::{self, BufWriter, Write};
 use axum::{
     body::Body,
     extract::Path,
+    http::header,
     response::{IntoResponse, Response},
 };
-use serde::Deserialize;
 use tokio::{runtime::Handle, sync::mpsc};
 use tokio_stream::wrappers::ReceiverStream;
 
 use super::{
-    Error, Result,
-    view::{self, Query, View, attachment},
+    Error, Result, find,
+    params::{Query, Wishes},
+    view::View,
 };
 use crate::{
     analysis::matrix::{Filter, Matrix},
     model::{CaseId, StackNo},
     report::{
-        Dossier, Form, bundle,
+        Dossier, bundle,
         export::{Export, Format},
     },
 };
@@ -68,12 +69,12 @@ pub async fn export(
         .into_response())
 }
 
-#[derive(Deserialize)]
-pub struct Wishes {
-    pub vendor: Option<Form>,
-    /// Keeps host names, user names and home folders.
-    #[serde(default)]
-    private: bool,
+fn attachment(name: &str, media_type: &str) -> [(header::HeaderName, String); 2] {
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-");
+    [
+        (header::CONTENT_TYPE, media_type.to_owned()),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),
+    ]
 }
 
 fn zip(name: &str, bytes: anyhow::Result<Vec<u8>>) -> Result<Response> {
@@ -90,7 +91,7 @@ pub async fn case_bundle(
 ) -> Result<Response> {
     view.with(move |store, history| {
         let dossier =
-            Dossier::gather(store, history, view::stack(history, no)?, &case, wishes.private)?;
+            Dossier::gather(store, history, find::stack(history, no)?, &case, wishes.private)?;
         zip(
             &format!("{case}-{}", dossier.column.driver()),
             bundle::of_case(&dossier, wishes.vendor),
@@ -105,7 +106,7 @@ pub async fn stack_bundle(
     Query(wishes): Query<Wishes>,
 ) -> Result<Response> {
     view.with(move |store, history| {
-        let place = view::stack(history, no)?;
+        let place = find::stack(history, no)?;
         zip(
             &format!("faults-{}", place.1.driver()),
             bundle::of_stack(store, history, place, wishes.vendor, wishes.private),

@@ -21,5 +21,6 @@ mod report;
 #[path = "../server/mod.rs"]
 mod server;
 mod store;
+mod text;
 
 pub use cli::main;

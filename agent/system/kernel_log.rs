@@ -10,7 +10,7 @@ use std::{
 
 use itertools::Itertools;
 
-use crate::{analysis::vendors::pattern, model::limits};
+use crate::{model::limits, text::pattern};
 
 /// The lines that tell of a GPU's trouble, if there are any.
 pub fn faults(log: &str) -> Option<String> {

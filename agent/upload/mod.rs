@@ -1,5 +1,7 @@
 //! Gets runs to a server, through a spool on disk.
 
+mod delivery;
+mod parts;
 mod remote;
 mod sender;
 mod spool;
@@ -12,6 +14,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+use delivery::{Delivery, Refusal};
+use itertools::Itertools;
+use parts::parts;
 use remote::{Failure, Remote};
 use sender::Sender;
 use spool::Spool;
@@ -19,6 +24,7 @@ use spool::Spool;
 use super::interrupt;
 use crate::{http::Url, model::Run};
 
+pub const TOKEN_VARIABLE: &str = "CLMATRIX_TOKEN";
 /// How long the end of a run waits for the server.
 pub const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -40,14 +46,10 @@ impl Error {
     }
 }
 
-/// `<database>.agent/spool`
-pub fn spool_beside(database: &Path) -> PathBuf {
-    database.with_added_extension("agent").join("spool")
-}
-
-/// Leaves documents for the next uploader to send.
-pub fn spool_for_later(folder: &Path, mut runs: impl Iterator<Item = Run>) -> Result<(), Error> {
-    let added = Spool::open(folder).and_then(|spool| runs.try_for_each(|run| spool.add(&run)));
+/// Leaves a run for the next uploader to send.
+pub fn spool_for_later(folder: &Path, run: &Run) -> Result<(), Error> {
+    let added =
+        Spool::open(folder).and_then(|spool| parts(run).try_for_each(|part| spool.add(&part)));
     added.map_err(Error::spool(folder))
 }
 
@@ -69,10 +71,15 @@ impl Uploader {
         Ok(Self(sender))
     }
 
-    /// Returns once the document is on disk. After an error it is still sent, from memory, so the
+    /// Returns once the run is on disk. After an error it is still sent, from memory, so the
     /// run can go on.
     pub fn push(&self, run: &Run) -> Result<(), Error> {
-        let added = self.0.spool.add(run);
+        // Every part is added, also after an error.
+        let added = parts(run)
+            .map(|part| self.0.spool.add(&part))
+            .collect_vec()
+            .into_iter()
+            .collect::<io::Result<()>>();
         self.0.update(|progress| progress.news = true);
         added.map_err(Error::spool(self.0.spool.folder()))
     }
@@ -129,76 +136,4 @@ impl Drop for Uploader {
     fn drop(&mut self) {
         self.0.update(|progress| progress.ended = true);
     }
-}
-
-/// A document that the server will never take as it is.
-#[derive(Debug)]
-pub struct Refusal {
-    file: PathBuf,
-    why: String,
-}
-
-/// What became of the documents.
-#[derive(Debug)]
-pub struct Delivery {
-    pub sent: usize,
-    misconfigured: bool,
-    spooled: usize,
-    /// How many neither the server nor the disk took, and the disk's reason.
-    lost: Option<(usize, io::Error)>,
-    refused: Vec<Refusal>,
-    refused_earlier: usize,
-    /// Why documents or the heartbeat are unsent.
-    obstacle: Option<String>,
-    folder: PathBuf,
-}
-
-impl Delivery {
-    /// Whether the server has all that was offered to it.
-    pub fn is_complete(&self) -> bool {
-        self.obstacle.is_none() && self.refused.is_empty()
-    }
-
-    /// Whether waiting will not help: the token or the address is wrong, or a document was refused.
-    pub fn needs_mending(&self) -> bool {
-        self.misconfigured || !self.refused.is_empty() || self.lost.is_some()
-    }
-
-    /// What the user should know, each with what to do about it.
-    pub fn warnings(&self) -> Vec<String> {
-        let folder = self.folder.display();
-        let mut warnings = Vec::from_iter(self.obstacle.clone());
-        if self.spooled > 0 {
-            warnings.push(format!(
-                "{} kept in {folder}, for the next `run --server` or `upload` to send",
-                documents(self.spooled)
-            ));
-        }
-        if let Some((count, cause)) = &self.lost {
-            warnings.push(format!(
-                "{} neither sent nor kept in {folder}: {cause}. Once that is mended, \
-                 `clmatrix export --format runs --out FILE` and `clmatrix upload FILE` send all \
-                 that the local database has",
-                documents(*count)
-            ));
-        }
-        warnings.extend(
-            self.refused.iter().map(|Refusal { file, why }| {
-                format!("the server refused {}: {why}", file.display())
-            }),
-        );
-        let set_aside = self.refused.len() + self.refused_earlier;
-        if set_aside > 0 {
-            warnings.push(format!(
-                "{} set aside in {}; `clmatrix upload --retry-refused` tries again",
-                documents(set_aside),
-                self.folder.join("refused").display()
-            ));
-        }
-        warnings
-    }
-}
-
-fn documents(count: usize) -> String {
-    if count == 1 { "1 run document is".into() } else { format!("{count} run documents are") }
 }

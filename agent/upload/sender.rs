@@ -1,13 +1,9 @@
 //! The thread that empties the spool.
 
-use std::{
-    collections::HashSet,
-    io,
-    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{collections::HashSet, io, sync::Arc, time::Duration};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
+use parking_lot::{Condvar, Mutex};
 
 use super::{
     Refusal,
@@ -52,19 +48,19 @@ impl Sender {
     }
 
     pub fn update<T>(&self, change: impl FnOnce(&mut Progress) -> T) -> T {
-        let changed = change(&mut self.progress());
+        let changed = change(&mut self.progress.lock());
         self.changed.notify_all();
         changed
     }
 
     pub fn wait_until(&self, longest: Duration, done: impl Fn(&Progress) -> bool) {
-        drop(self.changed.wait_timeout_while(self.progress(), longest, |now| !done(now)));
+        self.changed.wait_while_for(&mut self.progress.lock(), |now| !done(now), longest);
     }
 
     /// Sends, and waits for more or backs off, until there is nothing left to try.
     pub fn run(&self) {
         let mut delays = BACK_OFF.build();
-        while !self.progress().ended {
+        while !self.progress.lock().ended {
             let (last_call, sent_before) = self.update(|progress| {
                 progress.news = false;
                 (progress.finishing, progress.sent)
@@ -86,7 +82,7 @@ impl Sender {
             } else {
                 self.wait_until(Duration::MAX, |now| now.ended || now.finishing || now.news);
             }
-            if moved || !failed || self.progress().finishing != last_call {
+            if moved || !failed || self.progress.lock().finishing != last_call {
                 delays = BACK_OFF.build();
             }
         }
@@ -110,10 +106,10 @@ impl Sender {
             }
         }
 
-        let heartbeat = self.progress().heartbeat.clone();
+        let heartbeat = self.progress.lock().heartbeat.clone();
         if let Some(machine) = heartbeat {
             self.remote.send_heartbeat(&machine)?;
-            self.progress().heartbeat = None;
+            self.progress.lock().heartbeat = None;
         }
         outcome
     }
@@ -124,11 +120,11 @@ impl Sender {
         match self.remote.send_run(&document) {
             Ok(()) => {
                 self.spool.remove(name).map_err(unusable)?;
-                self.progress().sent += 1;
+                self.progress.lock().sent += 1;
             }
             Err(Failure::Refused(why)) => {
                 let file = self.spool.set_aside(name).map_err(unusable)?;
-                self.progress().refused.push(Refusal { file, why });
+                self.progress.lock().refused.push(Refusal { file, why });
             }
             Err(failure) => return Err(failure),
         }
@@ -137,9 +133,5 @@ impl Sender {
 
     fn unusable(&self, error: &io::Error) -> Failure {
         Failure::Choked(format!("cannot use {}: {error}", self.spool.folder().display()))
-    }
-
-    fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

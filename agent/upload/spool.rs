@@ -8,10 +8,10 @@ use std::{
     fs,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use flate2::{Compression, write::GzEncoder};
+use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
@@ -73,7 +73,7 @@ impl Spool {
         serde_json::to_writer(&mut packer, run)?;
         let packed = packer.into_inner()?.finish()?;
 
-        let mut memory = self.memory();
+        let mut memory = self.memory.lock();
         memory.last_turn += 1;
         let name = Name::new(memory.last_turn, run);
         memory.unwritten.insert(name, packed);
@@ -82,7 +82,7 @@ impl Spool {
 
     /// Tries again to write what is only in memory, and returns how much still is.
     pub fn flush(&self) -> Result<(), (usize, io::Error)> {
-        let mut memory = self.memory();
+        let mut memory = self.memory.lock();
         self.write_out(&mut memory).map_err(|error| (memory.unwritten.len(), error))
     }
 
@@ -96,7 +96,7 @@ impl Spool {
 
     /// Oldest first.
     pub fn waiting(&self) -> io::Result<BTreeSet<Name>> {
-        let memory = self.memory();
+        let memory = self.memory.lock();
         let mut names = names_in(&self.folder)?;
         names.extend(memory.unwritten.keys().cloned());
         Ok(names)
@@ -104,14 +104,14 @@ impl Spool {
 
     /// The document in gzip form, unless another agent has sent it meanwhile.
     pub fn read(&self, name: &Name) -> io::Result<Option<Vec<u8>>> {
-        if let Some(packed) = self.memory().unwritten.get(name) {
+        if let Some(packed) = self.memory.lock().unwritten.get(name) {
             return Ok(Some(packed.clone()));
         }
         unless_gone(fs::read(self.folder.join(&name.0)))
     }
 
     pub fn remove(&self, name: &Name) -> io::Result<()> {
-        if self.memory().unwritten.remove(name).is_none() {
+        if self.memory.lock().unwritten.remove(name).is_none() {
             unless_gone(fs::remove_file(self.folder.join(&name.0)))?;
         }
         Ok(())
@@ -119,7 +119,7 @@ impl Spool {
 
     /// Moves a document out of the others' way, and returns where it is.
     pub fn set_aside(&self, name: &Name) -> io::Result<PathBuf> {
-        self.write_out(&mut self.memory())?;
+        self.write_out(&mut self.memory.lock())?;
         let refused = self.refused_folder();
         fs::create_dir_all(&refused)?;
         let file = refused.join(&name.0);
@@ -137,10 +137,6 @@ impl Spool {
             unless_gone(fs::rename(self.refused_folder().join(&name), self.folder.join(&name)))?;
         }
         Ok(())
-    }
-
-    fn memory(&self) -> MutexGuard<'_, Memory> {
-        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

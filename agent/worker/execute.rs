@@ -14,10 +14,7 @@ use super::{
 };
 use crate::{
     agent::protocol::{Event, Place},
-    model::{
-        Outcome, Phase, Plan, Status,
-        plan::{Refusal, Step},
-    },
+    model::{Outcome, Phase, Plan, Status, plan::Step},
 };
 
 /// One attempt at a Plan. The objects are declared in the order in which they are released.
@@ -118,8 +115,7 @@ impl Execution<'_> {
         let built = self.build(options, include_folder);
         self.channel.send(&Event::Built { seconds: began.elapsed().as_secs_f64() });
         built?;
-        // A program that had to be refused is not safe to launch.
-        if plan.steps.is_empty() || plan.refusal.as_ref().is_some_and(Refusal::forbids_the_build) {
+        if !plan.takes_steps() {
             return Ok(());
         }
 

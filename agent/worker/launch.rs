@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     agent::protocol::Mark,
-    corpus::source,
+    corpus::kernels,
     model::plan::{Arg, Launch},
 };
 
@@ -76,7 +76,7 @@ impl Execution<'_> {
             let program = self.programs.last().expect("a build leaves a program").0;
             let c_name = c_string(name)?;
             let kernel = create!(clCreateKernel(program, c_name.as_ptr())).map_err(|error| {
-                if source::surely_defines_kernel(&self.plan.build, name) {
+                if kernels::surely_defined(&self.plan.build, name) {
                     return error.into();
                 }
                 Stop::Doubt(error, format!("the source may have no kernel `{name}`"))

@@ -6,7 +6,7 @@ use super::prelude::*;
 use crate::{
     analysis::advice::{Advice, Safety, advise},
     model::StackNo,
-    server::view::Interest,
+    server::params::Interest,
 };
 
 #[derive(Deserialize)]
@@ -37,7 +37,7 @@ pub async fn page(
             .max_by_key(|it| (!it.key.reference, it.columns.len()))
             .map(|it| it.no());
         let lineage =
-            device.or(usual).map(|no| view::stack(history, no)).transpose()?.map(|found| found.0);
+            device.or(usual).map(|no| find::stack(history, no)).transpose()?.map(|found| found.0);
         let cares = interest.test(history)?;
         let advice = lineage.iter().flat_map(|lineage| advise(lineage, &cares)).rev().collect();
         Ok(Page { frame, history, interest: &interest, lineage, advice }.render()?)

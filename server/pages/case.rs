@@ -12,7 +12,7 @@ use crate::{
     analysis::Cell,
     corpus,
     model::{CaseId, CaseSource, Revision, Workaround},
-    store::{Sighting, Store},
+    store::Sighting,
 };
 
 /// Of a longer source only the start is shown.
@@ -35,28 +35,9 @@ struct Page<'a> {
     runs: Vec<(&'a Column, Sighting)>,
 }
 
-/// The revision that ran last, with its source. A built-in case that has never run has one too.
-pub fn latest(
-    store: &Store,
-    history: &History,
-    id: &CaseId,
-) -> Result<(Revision, Option<CaseSource>)> {
-    let Some(cell) =
-        history.columns().filter_map(|(_, column)| column.cell(id)).max_by_key(|cell| cell.latest)
-    else {
-        let builtin = corpus::builtin_source(id)
-            .ok_or_else(|| Error::NotFound(format!("There is no case {id}.")))?;
-        return Ok((builtin.revision.clone(), Some(builtin)));
-    };
-    Ok((
-        cell.revision.clone(),
-        corpus::or_builtin(store.source(id, &cell.revision)?, id, &cell.revision),
-    ))
-}
-
 pub async fn page(view: View, Path(id): Path<CaseId>) -> Result<Html<String>> {
     render(view, move |store, history, frame| {
-        let (revision, source) = latest(store, history, &id)?;
+        let (revision, source) = find::case(store, history, &id)?;
         let text =
             source.as_ref().map(|it| corpus::source::plain(&it.text[..it.text.len().min(SOURCE)]));
         let lanes = history.lineages.iter().map(|lineage| {

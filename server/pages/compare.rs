@@ -1,19 +1,10 @@
 //! `/compare`: any two stacks.
 
-use serde::Deserialize;
-
 use super::prelude::*;
 use crate::{
     analysis::compare::{Change, Shift, compare},
-    model::StackNo,
-    server::view::Interest,
+    server::params::{Interest, Pair},
 };
-
-#[derive(Deserialize)]
-pub struct Pair {
-    pub from: Option<StackNo>,
-    pub to: Option<StackNo>,
-}
 
 #[derive(Template)]
 #[template(path = "compare.html")]
@@ -39,12 +30,12 @@ pub async fn page(
         let to = pair
             .to
             .or(latest.map(|it| it.newest().no))
-            .map(|no| view::stack(history, no))
+            .map(|no| find::stack(history, no))
             .transpose()?;
         let before = to.map(|(lineage, to)| {
             lineage.columns.iter().take_while(|it| it.no != to.no).last().map_or(to.no, |it| it.no)
         });
-        let from = pair.from.or(before).map(|no| view::stack(history, no)).transpose()?;
+        let from = pair.from.or(before).map(|no| find::stack(history, no)).transpose()?;
         let sides = from.zip(to).map(|(from, to)| [from.1, to.1]);
         let cares = interest.test(history)?;
         let changes = sides

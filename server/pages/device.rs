@@ -27,7 +27,7 @@ struct Step<'a> {
 
 pub async fn page(view: View, Path(no): Path<StackNo>) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
-        let (lineage, _) = view::stack(history, no)?;
+        let (lineage, _) = find::stack(history, no)?;
         let faults = || lineage.faults.iter().filter(|fault| !fault.outdated);
         let steps = lineage.columns.iter().enumerate().rev().map(|(index, column)| Step {
             column,

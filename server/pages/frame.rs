@@ -7,10 +7,7 @@ use itertools::Itertools;
 use crate::{
     analysis::{History, Progress},
     model::StackNo,
-    server::{
-        Result, links,
-        view::{Scope, View},
-    },
+    server::{Result, links, params::Scope, view::View},
     store::Store,
 };
 

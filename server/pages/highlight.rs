@@ -1,14 +1,13 @@
 //! Splits OpenCL C into coloured pieces. The template escapes them, so no markup is made here.
 
-use std::sync::LazyLock;
-
+use crate::text::pattern;
 use regex::Regex;
 
 /// Each group is named after the class of its style.
 const CLASSES: [&str; 6] = ["comment", "string", "directive", "keyword", "type", "literal"];
 
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
+fn token() -> &'static Regex {
+    pattern!(
         r#"(?xm-u)
           (?<comment> //(?u:.)* | /\*(?su:.)*?(?:\*/|\z) )
         | (?<string> "(?u:\\.|[^"\\\n])*" | '(?u:\\.|[^'\\\n])*' )
@@ -21,10 +20,9 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
             (?:u?(?:char|short|int|long)|float|double|half)(?:2|3|4|8|16)?
             |void|bool|signed|unsigned|atomic_(?:u?int|u?long|float|double|flag)|\w+_t )\b )
         | (?<literal> \b(?:true|false|NULL|CLK_\w+)\b | (?:\b|\.)\d(?:[eEpP][+-]|[\w.])* )
-        "#,
+        "#
     )
-    .expect("the pattern is valid")
-});
+}
 
 #[derive(Debug, PartialEq)]
 pub struct Piece {
@@ -48,7 +46,7 @@ pub fn highlight(source: &str) -> Vec<Vec<Piece>> {
         }
     };
     let mut done = 0;
-    for found in TOKEN.captures_iter(source) {
+    for found in token().captures_iter(source) {
         let token = found.get_match();
         add(None, &source[done..token.start()]);
         add(CLASSES.into_iter().find(|class| found.name(class).is_some()), token.as_str());

@@ -31,9 +31,9 @@ pub async fn submit(
 ) -> Result<Redirect> {
     let back = Redirect::to(&format!("{}#ticket", links::result(&form.run, &form.case)));
     let stored = state.query(move |store| {
-        let (history, stack) = (store.history()?, super::run::find(store, form.run)?.stack_no);
-        let revision = super::result::find(store, form.run, &form.case)?.revision;
-        let fault = view::stack(&history, stack)?.0.fault_at(&form.case, &revision, stack);
+        let (history, stack) = (store.history()?, find::run(store, form.run)?.stack_no);
+        let revision = find::result(store, form.run, &form.case)?.revision;
+        let fault = find::stack(&history, stack)?.0.fault_at(&form.case, &revision, stack);
         let fault =
             fault.ok_or_else(|| Error::NotFound("This result is not part of a fault.".into()))?;
         let [ticket, note, promised] =

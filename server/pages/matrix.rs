@@ -5,7 +5,10 @@ use strum::VariantArray;
 
 use super::prelude::*;
 use crate::{
-    analysis::matrix::{Filter, Matrix, Row},
+    analysis::{
+        Tally,
+        matrix::{Filter, Matrix, Row},
+    },
     report::export::Format,
 };
 
@@ -59,7 +62,6 @@ fn menus<'a>(history: &History, filter: &'a Filter) -> [Menu<'a>; 6] {
         Menu { key, label, chosen, options: options.chain(own).sorted().dedup().collect() }
     };
     let columns = || history.columns().map(|(_, column)| column);
-    let looks = ["pass", "fail", "hang", "crash", "flaky", "skip", "blocked"];
     [
         menu(
             "kind",
@@ -73,7 +75,7 @@ fn menus<'a>(history: &History, filter: &'a Filter) -> [Menu<'a>; 6] {
             &filter.tag,
             &mut history.catalog.cases.values().flat_map(|it| &it.tags).unique().cloned(),
         ),
-        menu("status", "Status", &filter.status, &mut looks.into_iter().map(String::from)),
+        menu("status", "Status", &filter.status, &mut Tally::LOOKS.into_iter().map(String::from)),
         menu(
             "vendor",
             "Vendor",

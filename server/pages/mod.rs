@@ -33,8 +33,5 @@ mod prelude {
         Column, History, Lineage,
         group::{self, Group},
     };
-    pub(super) use crate::server::{
-        Error, Result, links,
-        view::{self, Query, View},
-    };
+    pub(super) use crate::server::{Error, Result, find, links, params::Query, view::View};
 }

@@ -11,8 +11,8 @@ use crate::{
     },
     model::{CaseId, CaseResult, Mismatch, Outcome, RunNo, Workaround},
     report::{self, Dossier, Form},
-    server::downloads::Wishes,
-    store::{RunSummary, Store},
+    server::params::Wishes,
+    store::RunSummary,
 };
 
 #[derive(Template)]
@@ -33,12 +33,6 @@ struct Page<'a> {
     elsewhere: Vec<(&'a Lineage, &'a Column, &'a Cell)>,
 }
 
-pub fn find(store: &Store, run: RunNo, case: &CaseId) -> Result<CaseResult> {
-    store
-        .result(run, case)?
-        .ok_or_else(|| Error::NotFound(format!("Run {run} has no result for {case}.")))
-}
-
 fn all_logs(outcome: &Outcome) -> String {
     outcome.logs().map(|(name, log)| format!("[{name}]\n{}\n", log.trim_end())).collect()
 }
@@ -49,8 +43,8 @@ pub async fn page(
     Query(wishes): Query<Wishes>,
 ) -> Result<Html<String>> {
     render(view, move |store, history, frame| {
-        let (run, result) = (super::run::find(store, no)?, &find(store, no, &case)?);
-        let place = view::stack(history, run.stack_no).ok().filter(|_| run.excluded.is_none());
+        let (run, result) = (find::run(store, no)?, &find::result(store, no, &case)?);
+        let place = find::stack(history, run.stack_no).ok().filter(|_| run.excluded.is_none());
         let failed = place.filter(|(_, it)| {
             result.outcome.status.is_failure() && it.revisions(&case).any(|it| it.failures > 0)
         });
@@ -63,7 +57,7 @@ pub async fn page(
             if let Some(pass) =
                 last_good.cell_of(&case, &result.revision).and_then(|cell| cell.last_pass)
             {
-                let good = all_logs(&find(store, pass.run, &case)?.outcome);
+                let good = all_logs(&find::result(store, pass.run, &case)?.outcome);
                 diff =
                     Some((lineage.label(last_good), logs::diff(&good, &all_logs(&result.outcome))));
             }

@@ -6,7 +6,7 @@ use super::prelude::*;
 use crate::{
     analysis::vendors,
     model::{CaseResult, RunNo, Status},
-    store::{RunSummary, Store},
+    store::RunSummary,
 };
 
 #[derive(Template)]
@@ -18,13 +18,9 @@ struct Page<'a> {
     results: Vec<CaseResult>,
 }
 
-pub fn find(store: &Store, no: RunNo) -> Result<RunSummary> {
-    store.run(no)?.ok_or_else(|| Error::NotFound(format!("There is no run {no}.")))
-}
-
 pub async fn page(view: View, Path(no): Path<RunNo>) -> Result<Html<String>> {
     render(view, move |store, _, frame| {
-        let (run, mut results) = (find(store, no)?, store.results(no)?);
+        let (run, mut results) = (find::run(store, no)?, store.results(no)?);
         results
             .sort_by_key(|it| (!it.outcome.status.is_failure(), it.outcome.status == Status::Pass));
         Ok(Page { frame, run, results }.render()?)

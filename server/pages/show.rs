@@ -5,6 +5,7 @@ use std::borrow::Borrow;
 use chrono::{DateTime, Utc};
 
 use crate::analysis::{Tally, Times};
+pub use crate::text::count;
 
 pub fn day(at: impl Borrow<DateTime<Utc>>) -> String {
     at.borrow().format("%-d %b %Y").to_string()
@@ -25,12 +26,6 @@ pub fn seconds(seconds: impl Borrow<f64>) -> String {
 
 pub fn typical(times: &Times) -> String {
     times.typical().map(seconds).unwrap_or_default()
-}
-
-/// `1 case`, `2 cases`
-pub fn count(number: impl Borrow<usize>, noun: &str) -> String {
-    let number = *number.borrow();
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 pub fn sentence(text: impl AsRef<str>) -> String {

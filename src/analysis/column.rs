@@ -8,10 +8,11 @@ use serde::Serialize;
 use strum::Display;
 
 use super::{
-    Cell, Standing,
+    Cell, Standing, Tally,
     vendors::{self, Identity, numbers},
 };
-use crate::model::{CaseId, Revision, Stack, StackNo, Status};
+use crate::model::{CaseId, Revision, Stack, StackNo};
+use crate::text::letters;
 
 #[derive(Debug)]
 pub struct Column {
@@ -35,56 +36,6 @@ pub struct Progress {
     pub done: usize,
     pub planned: Option<usize>,
     pub heard: DateTime<Utc>,
-}
-
-/// How many cases stand how.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Tally {
-    pub pass: usize,
-    pub fail: usize,
-    pub hang: usize,
-    pub crash: usize,
-    pub flaky: usize,
-    pub skip: usize,
-    pub blocked: usize,
-}
-
-impl Tally {
-    pub fn count(&mut self, status: Status) {
-        *match status {
-            Status::Pass => &mut self.pass,
-            Status::Fail => &mut self.fail,
-            Status::Hang => &mut self.hang,
-            Status::Crash => &mut self.crash,
-            Status::Skip => &mut self.skip,
-            Status::Blocked => &mut self.blocked,
-        } += 1;
-    }
-
-    pub fn failures(&self) -> usize {
-        self.fail + self.hang + self.crash
-    }
-
-    pub fn total(&self) -> usize {
-        self.parts().map(|(_, count)| count).sum()
-    }
-
-    /// The counts that are not zero, by name.
-    pub fn parts(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
-        let Self { pass, fail, hang, crash, flaky, skip, blocked } = *self;
-        let names = ["pass", "fail", "hang", "crash", "flaky", "skip", "blocked"];
-        names.into_iter().zip([pass, fail, hang, crash, flaky, skip, blocked]).filter(|it| it.1 > 0)
-    }
-}
-
-/// `250 pass, 3 fail`
-impl std::fmt::Display for Tally {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.total() {
-            0 => f.pad("no results"),
-            _ => f.pad(&self.parts().map(|(name, count)| format!("{count} {name}")).join(", ")),
-        }
-    }
 }
 
 /// What can differ between two stacks of a lineage.
@@ -224,9 +175,8 @@ impl Column {
             _ => None,
         };
         let systems = || {
-            let words = |text: &str| text.replace(|c: char| !c.is_alphabetic(), "");
             let ([ours, ..], [theirs, ..]) = (self.os(), other.os());
-            (words(ours) == words(theirs))
+            (letters(ours) == letters(theirs))
                 .then(|| self.os().map(numbers).cmp(&other.os().map(numbers)))
         };
         let unless_equal =

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::vendors::pattern;
 use crate::model::Outcome;
+use crate::text::pattern;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Diagnostic {

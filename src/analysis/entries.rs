@@ -1,10 +1,10 @@
 //! Faults, stacks and slowdowns as `--json` and the API write them. Programs rely on these fields.
 
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::{Cause, Column, Fault, History, Lineage, Mark, Point, Slowdown, Tally, times::Measure};
 use crate::model::{CaseId, Revision, Stack, StackNo, Status};
-use chrono::{DateTime, Utc};
 
 #[derive(Serialize)]
 pub struct Regression<'a> {

@@ -111,6 +111,11 @@ impl History {
         })
     }
 
+    /// Of the case's revision that ran last.
+    pub fn latest(&self, case: &CaseId) -> Option<&Cell> {
+        self.columns().filter_map(|(_, column)| column.cell(case)).max_by_key(|cell| cell.latest)
+    }
+
     pub fn title(&self, case: &CaseId) -> &str {
         self.catalog.cases.get(case).map_or("", |info| &info.title)
     }

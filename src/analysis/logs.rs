@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
-use super::vendors::pattern;
+use crate::text::pattern;
 
 /// With placeholders for temporary paths and addresses.
 pub fn without_noise(log: &str) -> String {

@@ -13,16 +13,19 @@ mod lineage;
 pub mod logs;
 pub mod matrix;
 pub mod pick;
+pub mod sift;
+mod tally;
 mod times;
 mod triage;
 pub mod vendors;
 
 pub use cell::{Cell, Observation, Seen, Standing};
-pub use column::{Cause, Column, Progress, Tally};
+pub use column::{Cause, Column, Progress};
 pub use entries::{Regression, Release, SlowdownEntry, StackEntry};
 pub use fault::{Fault, Point};
 pub use history::{Catalog, DeviceRule, History};
 pub use lineage::Lineage;
+pub use tally::Tally;
 pub use times::{Slowdown, Times};
 pub use triage::{Mark, Outlook};
 

@@ -10,6 +10,7 @@ use super::{
     vendors::{Version, numbers},
 };
 use crate::model::StackNo;
+use crate::text::letters;
 
 /// It hangs on a stack where the fault was seen, since a fault's bounds move as versions arrive.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -81,19 +82,18 @@ impl fmt::Display for Outlook {
 
 /// Whether the stack has the promised version or a later one. In doubt it has not.
 fn has_reached(column: &Column, promised: &str) -> bool {
-    let words = |text: &str| text.replace(|c: char| !c.is_alphabetic(), "").to_lowercase();
-    let said = words(promised);
+    let said = letters(promised);
     let wanted = numbers(promised);
     let at_least = |name: &str| !wanted.is_empty() && numbers(name) >= wanted;
     if let Some(sdk) =
-        column.sdk().filter(|sdk| said == "sdk" || !said.is_empty() && said == words(sdk))
+        column.sdk().filter(|sdk| said == "sdk" || !said.is_empty() && said == letters(sdk))
     {
         return at_least(sdk);
     }
     // A bare number is of the name's scheme only if it is near it: `10.4` for Catalyst 10.3.
     let is_of = |name: &&String| match said.is_empty() {
         true => numbers(name).first().zip(wanted.first()).is_some_and(|(a, b)| a.abs_diff(*b) <= 1),
-        false => said == words(name),
+        false => said == letters(name),
     };
     if let Some(name) = column.stack.driver_name.as_ref().filter(is_of) {
         return at_least(name);

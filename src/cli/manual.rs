@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, Subcommand};
 use clap_complete::Shell;
 
-use super::{Cli, Exit};
+use super::Cli;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -24,7 +24,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self) -> Result<()> {
         let mut text = Vec::new();
         match self {
             Self::Completions { shell } => {
@@ -35,7 +35,6 @@ impl Command {
                 .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
                 .with_context(|| format!("cannot write to {}", folder.display()))?,
         }
-        std::io::stdout().write_all(&text)?;
-        Ok(Exit::Done)
+        Ok(std::io::stdout().write_all(&text)?)
     }
 }

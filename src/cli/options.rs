@@ -2,16 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use chrono::{DateTime, NaiveDate, NaiveTime, Utc};
 use clap::Args;
-use itertools::Itertools;
 
-use crate::{
-    analysis::{Column, History, Lineage, pick},
-    model::{CaseId, limits},
-    store::Store,
-};
+use crate::{model::limits, store::Store};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 #[derive(Args)]
 pub struct Database {
@@ -34,86 +30,6 @@ impl Database {
     }
 }
 
-/// The part of the history that a command looks at.
-#[derive(Args)]
-pub struct Scope {
-    #[command(flatten)]
-    database: Database,
-    /// Only the devices with this in their name, or in their driver's
-    #[arg(long, value_name = "TEXT")]
-    device: Option<String>,
-    /// Leave out the reference results
-    #[arg(long)]
-    no_reference: bool,
-    /// Only the runs that had started by the end of this date (UTC)
-    #[arg(long, value_name = "DATE")]
-    as_of: Option<NaiveDate>,
-}
-
-impl Scope {
-    pub fn open(&self) -> Result<(Store, History)> {
-        let store = self.database.open_existing()?;
-        let history = self.history(&store)?;
-        Ok((store, history))
-    }
-
-    pub fn history(&self, store: &Store) -> Result<History> {
-        let mut history = store.view(self.as_of, !self.no_reference)?;
-        if let Some(text) = &self.device {
-            let all = history.lineages.iter().map(|lineage| lineage.name()).unique().join("\n  ");
-            history.lineages.retain(|lineage| pick::is_device(lineage, text));
-            ensure!(
-                !history.lineages.is_empty(),
-                "no recorded device matches `{text}`; there are:\n  {all}"
-            );
-        }
-        Ok(history)
-    }
-}
-
-/// Names the stack on which something fails.
-#[derive(Args)]
-pub struct Failure {
-    /// The driver's version or the beginning of it; or @ and a number from `stacks`
-    #[arg(long, value_name = "VERSION")]
-    driver: Option<String>,
-    #[command(flatten)]
-    pub scope: Scope,
-}
-
-impl Failure {
-    /// Without a version, the newest on which the case fails, if that is on one device only.
-    pub fn pick<'a>(
-        &self,
-        history: &'a History,
-        case: Option<&CaseId>,
-    ) -> Result<(&'a Lineage, &'a Column)> {
-        let ran = history
-            .columns()
-            .filter(|(_, it)| case.is_none_or(|case| it.cell(case).is_some()))
-            .collect_vec();
-        if let Some(case) = case {
-            ensure!(
-                !ran.is_empty(),
-                "no case `{case}` is recorded; `clmatrix regressions --all` lists those that fail"
-            );
-        }
-        let fails = |it: &pick::Candidate| {
-            case.is_none_or(|case| it.1.revisions(case).any(|cell| cell.failures > 0))
-        };
-        let picked = match &self.driver {
-            Some(version) => pick::preferring(ran, version, fails)?,
-            None => {
-                let newest =
-                    ran.into_iter().filter(fails).rev().unique_by(|it| it.0.no()).collect_vec();
-                ensure!(!newest.is_empty(), "no failure is recorded for that");
-                pick::stack(newest, "").context("say which with --driver")?
-            }
-        };
-        Ok((picked.0, picked.1))
-    }
-}
-
 pub fn seconds(text: &str) -> Result<f64, String> {
     limits::timeout(text.parse().map_err(|_| "expected a number of seconds")?)
 }
@@ -125,4 +41,21 @@ pub fn name(text: &str) -> Result<String, String> {
 pub fn moment(text: &str) -> Result<DateTime<Utc>, &'static str> {
     let day = text.parse::<NaiveDate>().map(|day| day.and_time(NaiveTime::MIN).and_utc());
     day.or(text.parse()).map_err(|_| "expected 2026-03-02 or 2026-03-02T10:00:00Z")
+}
+
+/// One of an enum's words, each with its line of help.
+pub fn choice<T>(
+    all: &'static [T],
+    about: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + ToString + std::str::FromStr<Err = strum::ParseError> + Send + Sync,
+{
+    let values = all.iter().map(|it| {
+        Some(about(*it))
+            .filter(|text| !text.is_empty())
+            .into_iter()
+            .fold(PossibleValue::new(it.to_string()), PossibleValue::help)
+    });
+    PossibleValuesParser::new(values).try_map(|word| word.parse())
 }

@@ -2,12 +2,9 @@
 
 use std::{
     fmt::Display,
-    fs::File,
-    io::{self, BufWriter, Write},
-    path::Path,
+    io::{self, Write},
 };
 
-use anyhow::Context;
 use comfy_table::{Table, presets};
 use console::style;
 use serde::Serialize;
@@ -69,11 +66,6 @@ pub fn reader_left(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// `1 case`, `2 cases`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 /// For stderr, in its colour and padded to one width.
 pub fn status(status: Status) -> impl Display {
     let word = style(format!("{status:<7}")).bold().for_stderr();
@@ -83,37 +75,4 @@ pub fn status(status: Status) -> impl Display {
         Status::Hang => word.magenta(),
         Status::Skip | Status::Blocked => word.yellow(),
     }
-}
-
-/// `a, b and 3 more`
-pub fn some_of(all: &[impl Display], most: usize) -> String {
-    let more =
-        if all.len() > most { format!(" and {} more", all.len() - most) } else { String::new() };
-    format!("{}{more}", itertools::join(all.iter().take(most), ", "))
-}
-
-/// Whether both exist and are one file, under whatever names.
-pub fn is_same_file(first: &Path, second: &Path) -> bool {
-    first.canonicalize().is_ok_and(|first| second.canonicalize().is_ok_and(|it| it == first))
-}
-
-/// An earlier file of that name stays until the new one is whole.
-pub fn to_file(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    let whole = || {
-        // A device or a pipe must not be replaced.
-        if path.metadata().is_ok_and(|it| !it.is_file()) || path.is_symlink() {
-            return write(&mut File::create(path)?);
-        }
-        let folder = std::path::absolute(path)?.with_file_name("");
-        std::fs::create_dir_all(&folder)?;
-        let mut file =
-            BufWriter::new(tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?);
-        write(&mut file)?;
-        file.into_inner().map_err(io::IntoInnerError::into_error)?.persist(path)?;
-        Ok(())
-    };
-    whole().with_context(|| format!("cannot write {}", path.display()))
 }

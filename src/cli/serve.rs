@@ -5,7 +5,7 @@ use std::{io, net::SocketAddr};
 use anyhow::Result;
 use clap::Args;
 
-use super::{Exit, options::Database, output};
+use super::{options::Database, output};
 use crate::{
     http::Url,
     server::{self, Settings},
@@ -40,12 +40,12 @@ fn address(text: &str) -> io::Result<SocketAddr> {
 }
 
 impl Serve {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self) -> Result<()> {
         let Self { database, listen, private, webhook, public_url, log_json } = self;
         let store = Store::open(&database.path()?)?;
         server::start_logging(log_json);
         let settings = Settings { listen, private, webhook, public_url };
         server::serve(store, settings, |address| output::line(format_args!("http://{address}")))?;
-        Ok(Exit::Done)
+        Ok(())
     }
 }

@@ -1,12 +1,12 @@
 //! The files beside a case that it includes or names.
 
-use std::{collections::BTreeMap, io, sync::LazyLock};
+use std::{collections::BTreeMap, io};
 
 use bstr::ByteSlice;
-use regex::bytes::Regex;
 
 use super::source;
 use crate::model::{Bytes, limits};
+use crate::text::pattern;
 
 /// Reads a path from the case's folder. `None` where there is no such file.
 pub type Reader<'a> = &'a dyn Fn(&str) -> io::Result<Option<Vec<u8>>>;
@@ -103,17 +103,14 @@ struct Directive {
 }
 
 fn directives(text: &[u8]) -> Vec<Directive> {
-    static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?-u)^\s*#\s*(?:(if)|(endif)|include\s*(["<])([^">]+)[">])"#)
-            .expect("a valid pattern")
-    });
+    let directive = pattern!(bytes r#"(?-u)^\s*#\s*(?:(if)|(endif)|include\s*(["<])([^">]+)[">])"#);
     if !text.contains_str("include") {
         return Vec::new();
     }
     let mut depth = 0_usize;
     let mut found = Vec::new();
     for (index, line) in source::without_comments(&source::plain(text)).lines().enumerate() {
-        let Some(parts) = DIRECTIVE.captures(line) else { continue };
+        let Some(parts) = directive.captures(line) else { continue };
         match parts.get(4) {
             Some(name) => found.push(Directive {
                 line: index + 1,

@@ -1,7 +1,9 @@
 //! Reads case files into Plans.
 
 mod beside;
+mod builtin;
 mod error;
+pub mod kernels;
 mod native;
 mod parse;
 mod piglit;
@@ -10,9 +12,10 @@ mod select;
 pub mod source;
 mod walk;
 
+pub use builtin::{builtin, builtin_source, or_builtin};
 pub use error::{CaseError, CorpusError};
-pub use native::write;
+pub use native::write::write;
 pub use parse::{from_text, restore};
 pub use scaffold::scaffold;
 pub use select::{Only, is_picked};
-pub use walk::{builtin, builtin_source, load, load_file, merge, or_builtin, read_limited};
+pub use walk::{load, load_file, merge, read_limited};

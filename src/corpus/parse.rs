@@ -48,11 +48,7 @@ pub fn parse(
             message,
         })?;
     if info.title.is_empty() {
-        let verb = if plan.steps.is_empty() && plan.refusal.is_none() {
-            "builds"
-        } else {
-            "does what it expects"
-        };
+        let verb = if plan.only_builds() { "builds" } else { "does what it expects" };
         info.title = format!("{id} {verb}");
     }
     let source = CaseSource {

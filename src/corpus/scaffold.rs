@@ -1,45 +1,39 @@
 //! Starts a case from a kernel that has no header yet.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
 use itertools::Itertools;
-use regex::Regex;
 
-use super::source;
+use super::{
+    kernels::{Kernel, kernels},
+    native::write::keys::{Keys, inline},
+    source,
+};
 use crate::model::plan::Member;
 
-static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)").expect("a valid pattern")
-});
-static KERNEL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\b(?:__)?kernel\s+void\s+(\w+)\s*\(([^()]*)\)\s*\{").expect("a valid pattern")
-});
-
 /// The kernel under a header with one launch for each of its kernels. `None` if it has a header.
-pub fn scaffold(name: &str, kernel: &[u8]) -> Option<Vec<u8>> {
+pub fn scaffold(name: &str, kernel: &[u8], options: Option<&str>) -> Option<Vec<u8>> {
     let kernel = source::plain(kernel);
     if kernel.trim_ascii_start().starts_with(super::native::OPEN.as_bytes()) {
         return None;
     }
-    let code = source::without_comments(&kernel);
-    let code = code.to_str_lossy();
-    let code = ATTRIBUTE.replace_all(&code, " ");
-    let launches = KERNEL.captures_iter(&code).map(|found| launch(&found[1], &found[2])).join("");
-    let title = toml::Value::from(format!("{name} gives the right results"));
-    let doubles =
-        if code.contains("double") { "requires.extensions = [\"cl_khr_fp64\"]\n" } else { "" };
+    let launches = kernels(&kernel).iter().map(launch).join("");
+    let mut keys = Keys::default().with("title", format!("{name} gives the right results"));
+    if source::without_comments(&kernel).contains_str("double") {
+        keys = keys.with("requires.extensions", ["cl_khr_fp64"]);
+    }
+    let keys = keys.raw("build.options", inline(&options.unwrap_or_default().into())).lines();
     let header = format!(
-        "/*+++\ntitle = {title}\n{doubles}\n\
+        "/*+++\n{keys}\n\
          # Set the sizes and the data so that the kernel stays inside its buffers, and add\n\
          # `expect = [...]` to each buffer that it writes, with values worked out on the host.\n\
+         # Drivers may round floats differently, so give those `ulp = 16` or a `tolerance` too.\n\
          {launches}+++*/\n"
     );
     Some([header.into_bytes(), kernel].concat())
 }
 
 /// Commented out where an argument's type is the kernel's own.
-fn launch(kernel: &str, parameters: &str) -> String {
+fn launch(Kernel { name, parameters, group_size, .. }: &Kernel) -> String {
     let parameters = parameters
         .split(',')
         .map(|text| text.split_whitespace().join(" "))
@@ -49,7 +43,9 @@ fn launch(kernel: &str, parameters: &str) -> String {
         .iter()
         .map(|(arg, text)| format!("  {},  # {text}\n", arg.as_deref().unwrap_or("{ ... }")))
         .join("");
-    let table = format!("[[launch]]\nkernel = \"{kernel}\"\nglobal = [1]\nargs = [\n{lines}]\n");
+    let sizes =
+        group_size.map_or("global = [1]".into(), |it| format!("global = {it:?}\nlocal = {it:?}"));
+    let table = format!("[[launch]]\nkernel = \"{name}\"\n{sizes}\nargs = [\n{lines}]\n");
     if args.iter().all(|(arg, _)| arg.is_some()) {
         return format!("\n{table}");
     }

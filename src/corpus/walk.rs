@@ -1,14 +1,12 @@
-//! Finds the case files of a folder, on disk or built in.
+//! Finds the case files of a folder.
 
 use std::{
     collections::{BTreeMap, HashSet},
     fs,
     io::{self, ErrorKind},
     path::Path,
-    sync::LazyLock,
 };
 
-use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
@@ -17,42 +15,7 @@ use super::{
     beside::joined,
     parse::{EXTENSIONS, parse},
 };
-use crate::model::{Case, CaseId, CaseSource, Revision, limits};
-
-static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
-
-/// The corpus that ships in the binary, by id.
-pub fn builtin() -> Result<Vec<Case>, CorpusError> {
-    fn files(folder: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
-        folder.files().chain(folder.dirs().flat_map(files)).collect()
-    }
-    let parsed = files(&BUILTIN).into_iter().filter(|file| is_case(file.path())).map(|file| {
-        let path = slashed(file.path());
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
-        let reader = |name: &str| {
-            Ok(joined(folder, name)
-                .and_then(|path| BUILTIN.get_file(path))
-                .map(|file| file.contents().to_vec()))
-        };
-        parse(id_of(file.path()), &format!("cases/{path}"), name, file.contents().to_vec(), &reader)
-    });
-    merge(all_or_errors(parsed)?)
-}
-
-pub fn builtin_source(case: &CaseId) -> Option<CaseSource> {
-    static SOURCES: LazyLock<Vec<CaseSource>> =
-        LazyLock::new(|| builtin().into_iter().flatten().map(|case| case.source).collect());
-    SOURCES.iter().find(|source| source.case == *case).cloned()
-}
-
-/// A stored source; or else that of the built-in case, where a run document came without it.
-pub fn or_builtin(
-    stored: Option<CaseSource>,
-    case: &CaseId,
-    revision: &Revision,
-) -> Option<CaseSource> {
-    stored.or_else(|| builtin_source(case).filter(|source| source.revision == *revision))
-}
+use crate::model::{Case, CaseId, limits};
 
 /// The cases of these folders and files, by id.
 pub fn load(paths: &[impl AsRef<Path>]) -> Result<Vec<Case>, CorpusError> {
@@ -85,7 +48,7 @@ pub fn merge(cases: impl IntoIterator<Item = Case>) -> Result<Vec<Case>, CorpusE
     if errors.is_empty() { Ok(by_id.into_values().collect()) } else { Err(CorpusError(errors)) }
 }
 
-fn all_or_errors(
+pub fn all_or_errors(
     parsed: impl Iterator<Item = Result<Case, CaseError>>,
 ) -> Result<Vec<Case>, CorpusError> {
     let (cases, errors): (Vec<_>, Vec<_>) = parsed.partition_result();
@@ -126,7 +89,7 @@ fn load_folder(root: &Path) -> Vec<Result<Case, CaseError>> {
             })
         })
         .collect();
-    let only_builds = |case: &Case| case.plan.steps.is_empty() && case.plan.refusal.is_none();
+    let only_builds = |case: &Case| case.plan.only_builds();
     found
         .into_iter()
         .filter(|(path, case)| !(parts.contains(path) && case.as_ref().is_ok_and(only_builds)))
@@ -162,16 +125,16 @@ pub fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
     fs::read(path)
 }
 
-fn is_case(path: &Path) -> bool {
+pub fn is_case(path: &Path) -> bool {
     path.extension().is_some_and(|extension| {
         EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
     })
 }
 
-fn id_of(relative: &Path) -> CaseId {
+pub fn id_of(relative: &Path) -> CaseId {
     slashed(&relative.with_extension("")).into()
 }
 
-fn slashed(relative: &Path) -> String {
+pub fn slashed(relative: &Path) -> String {
     relative.iter().map(|part| part.to_string_lossy()).join("/")
 }

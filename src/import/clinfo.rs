@@ -3,8 +3,8 @@
 use std::collections::{HashMap, VecDeque};
 
 use crate::{
-    analysis::vendors::pattern,
     model::{DeviceKind, Stack},
+    text::pattern,
 };
 
 pub fn stacks(text: &str) -> Vec<Stack> {

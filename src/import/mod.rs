@@ -1,6 +1,6 @@
 //! Reads files into runs: our own documents, and other tools' results.
 //!
-//! A new format is a module with a `read` that returns a [`Foreign`], and a line in [`foreign`].
+//! A new format is a module with a `read` that returns a [`Foreign`], and a line in [`FORMATS`].
 
 mod clinfo;
 mod cts;
@@ -10,6 +10,7 @@ pub mod reference;
 mod unpack;
 
 use std::{
+    collections::HashMap,
     fs::File,
     io::Read,
     path::{Path, PathBuf},
@@ -29,13 +30,17 @@ use crate::model::{Run, check_format, limits};
 /// The start of a run whose file has no date. Whoever stores it gives it the date of its first import.
 pub const UNDATED: chrono::DateTime<chrono::Utc> = chrono::DateTime::UNIX_EPOCH;
 
-/// What tells the formats apart.
+/// Another tool's results: their name, a key that only their top level has, and their reader.
+type Format = (&'static str, &'static str, fn(&str) -> Result<Foreign>);
+
+const FORMATS: [Format; 2] =
+    [("piglit's results", "tests", piglit::read), ("OpenCL-CTS results", "cmd", cts::read)];
+
+/// What every run document has, in any release.
 #[derive(Deserialize)]
 #[serde(expecting = "a JSON object")]
 struct Glance {
     format: Option<u32>,
-    tests: Option<IgnoredAny>,
-    cmd: Option<IgnoredAny>,
 }
 
 /// One run document. The error says what is wrong with it.
@@ -56,15 +61,12 @@ pub fn document(json: &[u8]) -> Result<Run> {
 }
 
 fn foreign(json: &str) -> Result<Option<Foreign>> {
-    Ok(match serde_json::from_str(json)? {
-        Glance { format: None, tests: Some(_), .. } => {
-            Some(piglit::read(json).context("not piglit's results")?)
-        }
-        Glance { format: None, cmd: Some(_), .. } => {
-            Some(cts::read(json).context("not OpenCL-CTS results")?)
-        }
-        _ => None,
-    })
+    if serde_json::from_str::<Glance>(json)?.format.is_some() {
+        return Ok(None);
+    }
+    let keys: HashMap<String, IgnoredAny> = serde_json::from_str(json)?;
+    let format = FORMATS.iter().find(|(_, key, _)| keys.contains_key(*key));
+    format.map(|(name, _, read)| read(json).with_context(|| format!("not {name}"))).transpose()
 }
 
 /// Hands over each run of these files and folders, without holding more than one in memory.

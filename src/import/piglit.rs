@@ -9,8 +9,8 @@ use serde::Deserialize;
 
 use super::Foreign;
 use crate::{
-    analysis::vendors::pattern,
     model::{Outcome, Status},
+    text::pattern,
 };
 
 #[derive(Deserialize)]

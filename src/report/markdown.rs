@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::analysis::vendors::pattern;
+use crate::text::pattern;
 
 /// Prose, on one line. It also cannot mention a user or an issue where a tracker renders it.
 pub fn text(text: &str) -> String {

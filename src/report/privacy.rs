@@ -4,8 +4,8 @@ use itertools::Itertools;
 use regex::{Captures, NoExpand, Regex};
 
 use crate::{
-    analysis::vendors::pattern,
     model::{CaseResult, Mismatch, Outcome, Run},
+    text::pattern,
 };
 
 pub const MACHINE: &str = "anonymous";

@@ -5,7 +5,7 @@ use std::collections::{HashMap, hash_map::Entry};
 use chrono::{DateTime, Utc};
 use rusqlite::{Connection, Row, params};
 
-use super::{Result, values::At};
+use super::{Result, generation, values::At};
 use crate::{
     analysis::{Cell, Observation, Seen, Times},
     model::{CaseId, Revision, StackNo},
@@ -145,20 +145,5 @@ pub fn rebuild(db: &Connection, stack: StackNo) -> Result<()> {
     {
         save(db, stack, revision, &cell)?;
     }
-    touch(db, stack)
-}
-
-/// Tells readers to load the stack again.
-pub fn touch(db: &Connection, stack: StackNo) -> Result<()> {
-    db.prepare_cached("UPDATE meta SET generation = generation + 1")?.execute([])?;
-    db.prepare_cached("UPDATE stacks SET generation = (SELECT generation FROM meta) WHERE id = ?")?
-        .execute([stack])?;
-    Ok(())
-}
-
-/// Tells readers to load sources, marks and device rules again.
-pub fn touch_catalog(db: &Connection) -> Result<()> {
-    db.prepare_cached("UPDATE meta SET generation = generation + 1, catalog = generation + 1")?
-        .execute([])?;
-    Ok(())
+    generation::touch(db, stack)
 }

@@ -1,6 +1,6 @@
 //! What people add to the history: exclusions, marks and device rules.
 
-use super::{Error, Result, RunSummary, Store, cells, values::At};
+use super::{Error, Result, RunSummary, Store, cells, generation, values::At};
 use crate::{
     analysis::{DeviceRule, Fault, Mark},
     model::limits,
@@ -39,7 +39,7 @@ impl Store {
                 let values = (case, stack, known, ticket, note, promised, At(*updated));
                 db.execute("INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?)", values)?;
             }
-            cells::touch_catalog(db)
+            generation::touch_catalog(db)
         })
     }
 
@@ -50,7 +50,7 @@ impl Store {
         };
         self.write(|db| {
             db.execute("INSERT INTO device_rules VALUES (NULL, ?, ?)", values)?;
-            cells::touch_catalog(db)
+            generation::touch_catalog(db)
         })
     }
 
@@ -61,7 +61,7 @@ impl Store {
                 "DELETE FROM device_rules WHERE id = (SELECT max(id) FROM device_rules)",
                 [],
             )?;
-            cells::touch_catalog(db).map(|()| removed > 0)
+            generation::touch_catalog(db).map(|()| removed > 0)
         })
     }
 }

@@ -1,18 +1,16 @@
 //! Loads the [`History`], and keeps it current by loading again only the stacks that changed.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex},
-};
+use std::{collections::HashMap, sync::Arc};
 
 use chrono::{DateTime, NaiveDate, Utc};
 use itertools::Itertools;
+use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension};
 
 use super::{
     Result, Store,
     cells::{self, Cells, Names},
-    lock,
+    generation,
     values::{At, Json},
 };
 use crate::{
@@ -33,32 +31,26 @@ pub struct Loaded {
     past: Mutex<Option<(Moment, Arc<History>)>>,
 }
 
-fn generations(db: &Connection) -> Result<(i64, i64)> {
-    Ok(db
-        .prepare_cached("SELECT generation, catalog FROM meta")?
-        .query_one([], |row| row.try_into())?)
-}
-
 impl Store {
     /// A number that grows whenever the history changes, in any process.
     pub fn generation(&self) -> Result<i64> {
-        self.read(|db| Ok(generations(db)?.0))
+        self.read(|db| Ok(generation::current(db)?.0))
     }
 
     /// With every write that ended before this call.
     pub fn history(&self) -> Result<Arc<History>> {
         let wanted = self.generation()?;
-        let current = || lock(&self.loaded.current).clone();
+        let current = || self.loaded.current.lock().clone();
         if let Some((_, history)) = current().filter(|(shown, _)| *shown >= wanted) {
             return Ok(history);
         }
-        let mut names = lock(&self.loaded.loading);
+        let mut names = self.loaded.loading.lock();
         let (shown, earlier) = current().unwrap_or((-1, Arc::default()));
         if shown >= wanted {
             return Ok(earlier);
         }
         let loaded = self.read(|db| refresh(db, &mut names, shown, &earlier))?;
-        Ok(Arc::clone(&lock(&self.loaded.current).insert(loaded).1))
+        Ok(Arc::clone(&self.loaded.current.lock().insert(loaded).1))
     }
 
     /// As it stood at the end of a day, or now; with the reference results, or without.
@@ -71,7 +63,7 @@ impl Store {
 
     /// From the runs that had started by then. Only stacks in use at that moment are summed up again.
     fn history_as_of(&self, moment: DateTime<Utc>) -> Result<Arc<History>> {
-        let mut past = lock(&self.loaded.past);
+        let mut past = self.loaded.past.lock();
         let key = (self.generation()?, moment);
         if let Some((_, history)) = past.as_ref().filter(|past| past.0 == key) {
             return Ok(Arc::clone(history));
@@ -100,7 +92,7 @@ fn refresh(
     shown: i64,
     earlier: &History,
 ) -> Result<(i64, Arc<History>)> {
-    let (generation, catalog) = generations(db)?;
+    let (generation, catalog) = generation::current(db)?;
     let catalog =
         if catalog > shown { load_catalog(db)?.into() } else { Arc::clone(&earlier.catalog) };
     let mut columns: HashMap<_, _> =

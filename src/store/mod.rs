@@ -5,6 +5,7 @@ mod curate;
 mod error;
 mod evidence;
 pub mod fleet;
+mod generation;
 mod history;
 mod ingest;
 mod open;
@@ -14,13 +15,11 @@ pub mod tokens;
 mod upkeep;
 mod values;
 
-use std::{
-    path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::path::{Path, PathBuf};
 
 pub use error::{Error, Result};
 pub use ingest::Taken;
+use parking_lot::Mutex;
 use r2d2::Pool;
 use r2d2_sqlite::SqliteConnectionManager;
 pub use results::Sighting;
@@ -55,18 +54,13 @@ impl Store {
         &self,
         work: impl FnOnce(&Transaction) -> Result<T, E>,
     ) -> Result<T, E> {
-        let mut connection = lock(&self.writer);
+        let mut connection = self.writer.lock();
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate);
         let transaction = transaction.map_err(Error::from)?;
         let done = work(&transaction)?;
         transaction.commit().map_err(Error::from)?;
         Ok(done)
     }
-}
-
-/// What these locks guard stays whole when a thread panics: a transaction rolls back.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

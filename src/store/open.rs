@@ -1,9 +1,10 @@
 //! Opens a file, refuses one that is not ours, and brings it to the current schema.
 
-use std::{fs, path::Path, sync::Mutex, time::Duration};
+use std::{fs, path::Path, time::Duration};
 
 use backon::{BlockingRetryable, ConstantBuilder};
 use include_dir::{Dir, include_dir};
+use parking_lot::Mutex;
 use r2d2_sqlite::SqliteConnectionManager;
 use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::Migrations;

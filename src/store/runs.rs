@@ -107,13 +107,19 @@ impl Store {
         self.read(|db| find(db, no))
     }
 
+    pub fn run_with_id(&self, id: &RunId) -> Result<Option<RunSummary>> {
+        self.read(|db| {
+            let mut by_id = db.prepare_cached(&format!("{SUMMARY} WHERE u.uid = ?"))?;
+            Ok(by_id.query_one([id], summary).optional()?)
+        })
+    }
+
     /// By its id, or else by its number.
     pub fn run_named(&self, name: &str) -> Result<RunSummary> {
-        let found = self.read(|db| {
-            let mut by_id = db.prepare("SELECT id FROM runs WHERE uid = ?")?;
-            let no = by_id.query_one([name], |row| row.get(0)).optional()?;
-            no.or(name.parse().ok()).map_or(Ok(None), |no| find(db, no))
-        })?;
+        let found = match (self.run_with_id(&name.into())?, name.parse()) {
+            (None, Ok(no)) => self.run(no)?,
+            (found, _) => found,
+        };
         found.ok_or_else(|| {
             Error::Invalid(format!("there is no run `{name}`; `clmatrix runs` lists them"))
         })

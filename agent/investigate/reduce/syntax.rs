@@ -1,8 +1,8 @@
 //! Finds the functions and statements of OpenCL C by its brackets alone, so that any dialect will do.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
 
-use regex::bytes::Regex;
+use crate::text::pattern;
 
 /// Deeper blocks are taken as one statement, which bounds the recursion.
 const DEEPEST: usize = 64;
@@ -37,19 +37,16 @@ impl Token<'_> {
 
 /// Comments among them. A preprocessor line is one token.
 pub fn tokens(source: &[u8]) -> Vec<Token<'_>> {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        let kinds = [
-            r"/\*.*?\*/",
-            r"(//|#)(\\\r?\n|[^\r\n])*",
-            r#""(\\.|[^"\\\n])*""#,
-            r"'(\\.|[^'\\\n])*'",
-            r"\w+",
-            r"\+\+|--|<<=|>>=|[-+*/%&|^=!<>]=",
-            r"\S",
-        ];
-        Regex::new(&format!("(?s-u){}", kinds.join("|"))).expect("a valid pattern")
-    });
-    TOKEN.find_iter(source).map(|it| Token { text: it.as_bytes(), span: it.range() }).collect()
+    let token = pattern!(bytes concat!(
+        r"(?s-u)/\*.*?\*/",
+        r"|(//|#)(\\\r?\n|[^\r\n])*",
+        r#"|"(\\.|[^"\\\n])*""#,
+        r"|'(\\.|[^'\\\n])*'",
+        r"|\w+",
+        r"|\+\+|--|<<=|>>=|[-+*/%&|^=!<>]=",
+        r"|\S",
+    ));
+    token.find_iter(source).map(|it| Token { text: it.as_bytes(), span: it.range() }).collect()
 }
 
 /// A statement, a declaration, a function or a preprocessor line.

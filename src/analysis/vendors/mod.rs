@@ -11,11 +11,10 @@ mod tests;
 mod version;
 
 pub use family::{Family, Vendor};
-pub(crate) use names::pattern;
 pub use sdk::Sdk;
 pub use version::{Version, numbers};
 
-use crate::model::Stack;
+use crate::{model::Stack, text::pattern};
 
 /// What a stack's strings say.
 #[derive(Clone, Debug, PartialEq, Eq)]

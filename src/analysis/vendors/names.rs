@@ -1,16 +1,7 @@
 //! Device names: one to show, and one to compare.
 
+use crate::text::pattern;
 use itertools::Itertools;
-
-/// A regular expression that is compiled once.
-macro_rules! pattern {
-    ($text:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($text).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
-pub(crate) use pattern;
 
 pub struct Device {
     pub key: String,

@@ -1,10 +1,9 @@
 //! Versions, and the one comparison that every family's numbering is mapped on to.
 
-use std::cmp::Ordering;
-use std::fmt;
+use std::{cmp::Ordering, fmt};
 
-use super::Family;
-use super::names::{pattern, slug};
+use super::{Family, names::slug};
+use crate::text::pattern;
 
 /// Longer labels do not fit a column's head.
 const LABEL_CHARS: usize = 24;

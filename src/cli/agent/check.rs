@@ -7,20 +7,20 @@ use bstr::ByteSlice;
 use clap::Args;
 use serde_json::json;
 
-use super::devices::Drivers;
+use super::drivers::Drivers;
 use crate::{
     agent::investigate::{
         blame::{self, Conclusion, Trial},
         oclgrind,
     },
     analysis::diagnostic::Diagnostic,
-    cli::{Exit, cases, output},
+    cli::{Exit, options::Database, output, selection},
     model::Case,
 };
 
 #[derive(Args)]
 pub struct Check {
-    /// A kernel or a case file, or the id of a built-in case
+    /// A kernel or a case file, or the id of a built-in or recorded case
     #[arg(value_name = "FILE.cl")]
     file: PathBuf,
     /// Do not look for undefined behaviour with Oclgrind, even where it is installed
@@ -30,12 +30,14 @@ pub struct Check {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    database: Database,
+    #[command(flatten)]
     drivers: Drivers,
 }
 
 impl Check {
     pub fn run(self) -> Result<Exit> {
-        let case = cases::one(&self.file)?;
+        let case = selection::one(&self.file, &self.database)?;
         let mut devices = self.drivers.find()?;
         if !self.no_oclgrind && !devices.iter().any(|device| device.is_oclgrind()) {
             devices.extend(oclgrind::find()?);
@@ -50,7 +52,7 @@ impl Check {
             ));
         };
         let (trials, conclusion) = blame::examine(&case, &devices, self.drivers.timeout, tell)?;
-        if case.plan.steps.is_empty() && case.plan.refusal.is_none() {
+        if case.plan.only_builds() {
             output::note("It was only built. `clmatrix new` adds launches, so that it is run too.");
         } else if !devices.iter().any(|device| device.is_oclgrind()) {
             output::note(

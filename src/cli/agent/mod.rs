@@ -2,8 +2,10 @@
 
 mod check;
 mod devices;
+mod drivers;
 mod progress;
 mod reduce;
+mod reporting;
 mod run;
 mod summary;
 mod upload;

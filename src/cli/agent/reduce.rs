@@ -11,7 +11,8 @@ use clap::Args;
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
-use super::{devices::Drivers, progress};
+use super::{drivers::Drivers, progress};
+use crate::text;
 use crate::{
     agent::{
         discovery::Device,
@@ -24,14 +25,18 @@ use crate::{
         lockup::{self, Daring},
         session::{Health, Session},
     },
-    cli::{Exit, cases, options, output},
+    cli::{
+        Exit, files,
+        options::{self, Database},
+        output, selection,
+    },
     corpus,
     model::{Case, Plan},
 };
 
 #[derive(Args)]
 pub struct Reduce {
-    /// A failing case file, or the id of a built-in case
+    /// A failing case file, or the id of a built-in or recorded case
     #[arg(value_name = "FILE.cl")]
     file: PathBuf,
     /// A driver on which the case passes
@@ -53,14 +58,16 @@ pub struct Reduce {
     #[arg(long)]
     allow_lockups: bool,
     #[command(flatten)]
+    database: Database,
+    #[command(flatten)]
     drivers: Drivers,
 }
 
 impl Reduce {
     pub fn run(self) -> Result<Exit> {
         let began = Instant::now();
-        let case = cases::one(&self.file)?;
-        let is_the_input = output::is_same_file(&self.out, &self.file);
+        let case = selection::one(&self.file, &self.database)?;
+        let is_the_input = files::is_same(&self.out, &self.file);
         ensure!(!is_the_input, "--out names the case itself, which would be lost");
         let bad = self.drivers.find()?.into_iter().exactly_one();
         let bad = bad.map_err(|all| {
@@ -113,7 +120,7 @@ impl Reduce {
         let saved = smallest.and_then(|plan| saver.improved(&plan));
         saver.bar.finish_and_clear();
         saved.or_else(|error| if error.is::<Interrupted>() { Ok(()) } else { Err(error) })?;
-        let (after, out) = (output::count(saver.lines, "line"), self.out.display());
+        let (after, out) = (text::count(saver.lines, "line"), self.out.display());
         output::note(format_args!(
             "From {before} to {after} of source in {:.0?}: {out}.{stopped}",
             began.elapsed()
@@ -137,7 +144,7 @@ impl Watcher for Saver<'_> {
 
     fn improved(&mut self, plan: &Plan) -> Result<()> {
         let text = corpus::write(plan, self.case.info()).map_err(|why| anyhow!(why))?;
-        output::to_file(self.out, |file| Ok(file.write_all(&text)?))?;
+        files::write(self.out, |file| Ok(file.write_all(&text)?))?;
         // The files that it includes go beside it, unless they are there.
         for (name, text) in
             plan.build.includes.iter().filter(|it| !self.out.with_file_name(it.0).exists())
@@ -151,10 +158,10 @@ impl Watcher for Saver<'_> {
         }
         let lines = reduce::lines(plan);
         if self.bar.is_hidden() && lines < self.lines {
-            output::note(output::count(lines, "line"));
+            output::note(text::count(lines, "line"));
         }
         self.lines = lines;
-        self.bar.set_prefix(output::count(lines, "line"));
+        self.bar.set_prefix(text::count(lines, "line"));
         Ok(())
     }
 }

@@ -12,18 +12,19 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
 
-use super::{devices::Drivers, progress::Progress, summary, upload::Reporting};
+use super::{drivers::Drivers, progress::Progress, reporting::Reporting, summary};
 use crate::{
     agent::{
         discovery::Device,
         interrupt::{self, Interrupted},
         lockup::Daring,
         recorder::{self, Recorder},
+        recovery,
         runner::{self, Job, Listener, Pace, Track},
         schedule::schedule,
         upload::Uploader,
     },
-    cli::{Exit, cases::Selection, options::Database, output},
+    cli::{Exit, options::Database, output, selection::Selection},
     model::{Case, CaseResult, Run},
     store::Store,
 };
@@ -76,7 +77,7 @@ impl RunCases {
     pub fn run(self) -> Result<Exit> {
         let cases = self.selection.load()?;
         let store = Store::open(&self.database.path()?)?;
-        summary::recovered(&recorder::recover(&store)?);
+        summary::recovered(&recovery::recover(&store)?);
         self.reporting.with_uploader(&store, |uploader| {
             let devices = self.drivers.find()?;
             self.run_on(&devices, &cases, &store, uploader)

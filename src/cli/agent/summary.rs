@@ -5,6 +5,7 @@ use console::style;
 use itertools::Itertools;
 
 use super::run::FailOn;
+use crate::text;
 use crate::{
     agent::runner::Track,
     analysis::{Column, History, Lineage, compare},
@@ -18,7 +19,7 @@ const NAMED: usize = 12;
 
 pub fn recovered(runs: &[Run]) {
     for run in runs {
-        let results = output::count(run.results.len(), "result");
+        let results = text::count(run.results.len(), "result");
         output::note(format_args!("Recovered {results} of a run that was cut off."));
         for CaseResult { case, outcome, .. } in run.results.iter().filter(|it| it.lockup.is_some())
         {
@@ -66,7 +67,7 @@ pub fn print(
     }
     if found > 0 {
         let noun = if fail_on == Some(FailOn::Regression) { "regression" } else { "failure" };
-        output::note(format_args!("\n{} not marked as known.", output::count(found, noun)));
+        output::note(format_args!("\n{} not marked as known.", text::count(found, noun)));
         return Ok(Exit::Found);
     }
     if fail_on.is_some() && tracks.iter().any(|track| track.health.broken().is_some()) {
@@ -84,7 +85,7 @@ fn changes(lineage: &Lineage, column: &Column, before: &History) {
     let changes = changes.iter().filter(|change| change.shift.is_change()).chunk_by(|it| it.shift);
     let lines = changes.into_iter().map(|(shift, changes)| {
         let cases = changes.map(|change| change.case).collect_vec();
-        format!("\n    {shift} ({}): {}", cases.len(), output::some_of(&cases, NAMED))
+        format!("\n    {shift} ({}): {}", cases.len(), text::some_of(&cases, NAMED))
     });
     let lines = Some(lines.collect::<String>()).filter(|lines| !lines.is_empty());
     let text = format!(

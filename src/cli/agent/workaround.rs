@@ -6,11 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 
-use super::{
-    devices::{Drivers, Naming},
-    summary,
-    upload::Reporting,
-};
+use super::{devices::Naming, drivers::Drivers, reporting::Reporting, summary};
 use crate::{
     agent::{
         confirm,
@@ -18,17 +14,18 @@ use crate::{
         investigate::workaround,
         lockup::Daring,
         recorder::{self, Recorder},
+        recovery,
         schedule::schedule,
         session::{Health, Session},
     },
-    cli::{Exit, cases, options::Database, output},
+    cli::{Exit, options::Database, output, selection},
     model::{Case, CaseId, CaseResult, Status, Workaround},
     store::Store,
 };
 
 #[derive(Args)]
 pub struct Workarounds {
-    /// Case files, or ids of built-in cases
+    /// Case files, or ids of built-in or recorded cases
     #[arg(value_name = "CASE", required = true)]
     cases: Vec<PathBuf>,
     #[command(flatten)]
@@ -60,9 +57,9 @@ impl Workarounds {
         let cases = self
             .cases
             .iter()
-            .map(|name| cases::recorded(name, &store))
+            .map(|name| selection::one(name, &self.database))
             .collect::<Result<Vec<_>>>()?;
-        summary::recovered(&recorder::recover(&store)?);
+        summary::recovered(&recovery::recover(&store)?);
         let devices = self.drivers.find()?;
         self.reporting.with_uploader(&store, |uploader| {
             let runs = devices

@@ -7,7 +7,7 @@ mod memory;
 mod steps;
 mod text;
 mod values;
-mod write;
+pub mod write;
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -23,7 +23,6 @@ use super::{
 use crate::model::{CaseInfo, Plan, Workaround, plan::Requires};
 pub(super) use build::gather_includes;
 use header::Header;
-pub use write::write;
 
 pub const OPEN: &str = "/*+++";
 const CLOSE: &str = "+++*/";

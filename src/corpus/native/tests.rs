@@ -232,7 +232,7 @@ proptest! {
 #[test]
 fn a_written_case_is_read_as_the_same_plan() {
     for case in crate::corpus::builtin().unwrap().into_iter().chain([read(EVERYTHING).unwrap()]) {
-        let text = super::write(&case.plan, case.info()).unwrap();
+        let text = super::write::write(&case.plan, case.info()).unwrap();
         let again = crate::model::CaseSource {
             text: crate::model::Bytes(text),
             files: case.plan.build.includes.clone(),
@@ -240,7 +240,12 @@ fn a_written_case_is_read_as_the_same_plan() {
         };
         let read = crate::corpus::restore(&again)
             .unwrap_or_else(|error| panic!("{error}: {:?}", again.text));
-        assert_eq!(super::write(&read.plan, read.info()).unwrap(), *again.text, "{}", case.id());
+        assert_eq!(
+            super::write::write(&read.plan, read.info()).unwrap(),
+            *again.text,
+            "{}",
+            case.id()
+        );
         assert_eq!(
             read.plan.build.texts().collect::<Vec<_>>(),
             case.plan.build.texts().collect::<Vec<_>>()

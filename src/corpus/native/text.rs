@@ -1,12 +1,11 @@
 //! Sources and outputs: written out, generated, in hex or in a file.
 
-use std::sync::LazyLock;
-
 use regex::{Captures, Regex};
 use serde::Deserialize;
 use toml::Value;
 
 use super::{At, Mistake, ensure, header::Free, toml_mistake};
+use crate::text::pattern;
 use crate::{
     corpus::beside::Beside,
     model::{Bytes, limits},
@@ -56,7 +55,7 @@ impl<'a, 'b> Texts<'a, 'b> {
                 let times = repeat.unwrap_or(1);
                 // A number is at most ten digits and a sign, in place of at least three characters.
                 self.take(
-                    (text.len() + 8 * COUNTER.find_iter(&text).count())
+                    (text.len() + 8 * counter().find_iter(&text).count())
                         .max(1)
                         .saturating_mul(times as usize),
                 )?;
@@ -95,14 +94,16 @@ impl<'a, 'b> Texts<'a, 'b> {
     }
 }
 
-static COUNTER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\{i([+-][0-9]{1,9})?\}").expect("a valid pattern"));
+/// `{i}`, `{i+1}`
+fn counter() -> &'static Regex {
+    pattern!(r"\{i([+-][0-9]{1,9})?\}")
+}
 
 fn numbered(text: &str, number: i64) -> Vec<u8> {
     let shift = |found: &Captures| {
         found.get(1).map_or(0, |shift| shift.as_str().parse().expect("nine digits"))
     };
-    COUNTER
+    counter()
         .replace_all(text, |found: &Captures| (number + shift(found)).to_string())
         .into_owned()
         .into_bytes()

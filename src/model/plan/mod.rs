@@ -53,6 +53,9 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Seconds, where neither the case nor the user says.
+    pub const TIMEOUT: f64 = 30.0;
+
     pub fn revision(&self) -> Revision {
         let mut canonical = self.clone();
         canonical.build.lines_before = 0;
@@ -63,6 +66,16 @@ impl Plan {
     /// Whether only an error passes. Such a Plan is launched whatever its sizes.
     pub fn demands_an_error(&self) -> bool {
         self.refusal.as_ref().is_some_and(|refusal| !refusal.optional)
+    }
+
+    /// Whether it asks for nothing but a build.
+    pub fn only_builds(&self) -> bool {
+        self.steps.is_empty() && self.refusal.is_none()
+    }
+
+    /// Whether anything follows the build. A program that had to be refused is not safe to launch.
+    pub fn takes_steps(&self) -> bool {
+        !self.steps.is_empty() && !self.refusal.as_ref().is_some_and(Refusal::forbids_the_build)
     }
 
     pub fn launches(&self) -> impl Iterator<Item = &Launch> {
@@ -96,7 +109,7 @@ impl Refusal {
     }
 
     /// Whether the error has to come before there is a program to launch.
-    pub fn forbids_the_build(&self) -> bool {
+    fn forbids_the_build(&self) -> bool {
         let of_build = Self::of_build().errors;
         let by_error =
             !self.errors.is_empty() && self.errors.iter().all(|it| of_build.contains(it));

@@ -12,9 +12,10 @@ use itertools::Itertools;
 
 use super::c;
 use crate::model::{
-    Case, Stack,
+    Case, Plan, Stack,
     plan::{Refusal, Via},
 };
+use crate::text::pattern;
 
 #[derive(Template)]
 #[template(path = "report/repro/main.c", escape = "none")]
@@ -71,16 +72,13 @@ impl Uses {
 pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
     let plan = &case.plan;
     let build::Statements { texts, headers, mut body } = build::statements(&plan.build);
-    let launches =
-        !plan.steps.is_empty() && !plan.refusal.as_ref().is_some_and(Refusal::forbids_the_build);
+    let launches = plan.takes_steps();
     let steps = if launches { steps::statements(plan) } else { steps::Statements::default() };
     body.extend(steps.body);
     let preparations = needs::statements(plan).into_iter().chain(headers).collect_vec();
 
     let code = preparations.iter().chain(&body).join("\n");
-    let code = crate::analysis::vendors::pattern!(r#""(\\.|[^"\\])*""#)
-        .replace_all(&code, "")
-        .into_owned();
+    let code = pattern!(r#""(\\.|[^"\\])*""#).replace_all(&code, "").into_owned();
     let passes = plan.build.passes();
     let mut uses = Uses {
         code,
@@ -101,8 +99,8 @@ pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
     let heading = [format!("{}: {}", case.id(), info.title), info.about.clone(), info.spec.clone()];
     let env =
         stack.env.iter().chain(&plan.env).map(|(name, value)| c::string(format!("{name}={value}")));
-    let seconds =
-        plan.timeout.unwrap_or(30.0) + plan.build.timeout.unwrap_or(0.0) * passes.len() as f64;
+    let seconds = plan.timeout.unwrap_or(Plan::TIMEOUT)
+        + plan.build.timeout.unwrap_or(0.0) * passes.len() as f64;
     let program = Program {
         heading: heading.iter().filter(|it| !it.is_empty()).map(|it| c::comment(it)).join("\n *\n"),
         deadline: seconds.ceil() as u64,

@@ -10,11 +10,8 @@ pub mod nvidia;
 pub mod pocl;
 pub mod portable;
 
-use super::Vendor;
-use super::names::{Device, pattern};
-use super::sdk::Named;
-use super::version::Reading;
-use crate::model::Stack;
+use super::{Vendor, names::Device, sdk::Named, version::Reading};
+use crate::{model::Stack, text::pattern};
 
 pub struct Rules {
     pub key: &'static str,

@@ -1,0 +1,52 @@
+//! Which faults a reader wants: on the page, in the API and in the terminal.
+
+use serde::Deserialize;
+
+use super::{Fault, History, Lineage, matrix::Filter};
+use crate::model::StackNo;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    #[default]
+    Any,
+    Open,
+    Fixed,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Sieve {
+    /// Also those with no good version before them.
+    pub all: bool,
+    pub state: State,
+    /// Only those with nothing attached.
+    pub untriaged: bool,
+    /// Only those with something attached, whether or not they have a good version before them.
+    pub triaged: bool,
+    /// The lineage of this stack.
+    pub device: Option<StackNo>,
+    /// Words that must all be in the case's id, title or tags.
+    pub q: String,
+}
+
+impl Sieve {
+    pub fn takes_device(&self, lineage: &Lineage) -> bool {
+        self.device.is_none() || lineage.has(self.device)
+    }
+
+    pub fn faults<'a>(
+        &self,
+        history: &'a History,
+    ) -> impl Iterator<Item = (&'a Lineage, &'a Fault)> {
+        let search = Filter { q: self.q.clone(), ..Filter::default() };
+        history.faults().filter(move |(lineage, fault)| {
+            (self.all || self.triaged || fault.is_regression())
+                && (self.state == State::Any || fault.is_open() == (self.state == State::Open))
+                && (!self.untriaged || history.mark(fault).is_none())
+                && (!self.triaged || history.mark(fault).is_some())
+                && self.takes_device(lineage)
+                && search.takes_case(history, fault.case())
+        })
+    }
+}

@@ -1,0 +1,64 @@
+//! `compare`
+
+use anyhow::Result;
+use clap::Args;
+use itertools::Itertools;
+
+use super::output;
+use super::scope::Interest;
+use crate::analysis::{
+    Cell,
+    compare::{self, Change},
+    pick,
+};
+
+#[derive(Args)]
+pub struct Compare {
+    /// A driver's version or name, or the beginning of one; or @ and a number from `stacks`
+    #[arg(value_name = "A")]
+    from: String,
+    /// The stack to move to, named likewise
+    #[arg(value_name = "B")]
+    to: String,
+    /// Also the cases that fail on both, are flaky or cannot be compared
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    interest: Interest,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<()> {
+        let (_, history) = self.interest.scope.open()?;
+        let (lineage, to) = pick::stack(history.columns().collect(), &self.to)?;
+        let kin = lineage.columns.iter().map(|column| (lineage, column)).collect();
+        let (_, from) = pick::stack(kin, &self.from)
+            .or_else(|_| pick::stack(history.columns().collect(), &self.from))?;
+        let wanted = |it: &Change| {
+            (self.all || it.shift.is_change()) && self.interest.cares(&history, it.case)
+        };
+        let changes = compare::compare(from, to).into_iter().filter(wanted).collect_vec();
+        if self.interest.json {
+            return Ok(changes.iter().try_for_each(output::json)?);
+        }
+        let counts = changes
+            .iter()
+            .map(|it| it.shift)
+            .dedup_with_count()
+            .map(|(count, shift)| format!("{count} {shift}"))
+            .join(", ");
+        let counts = if counts.is_empty() { "no change" } else { &counts };
+        output::note(output::printable(&format!(
+            "From {} (@{}) to {} (@{}): {counts}",
+            from.driver(),
+            from.no,
+            to.driver(),
+            to.no
+        )));
+        let look = |cell: Option<&Cell>| cell.map_or("not run", Cell::look).to_owned();
+        let rows = changes
+            .iter()
+            .map(|it| [it.shift.to_string(), it.case.to_string(), look(it.from), look(it.to)]);
+        Ok(output::table(["change", "case", "before", "after"], rows)?)
+    }
+}

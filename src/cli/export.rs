@@ -1,0 +1,62 @@
+//! `export`
+
+use std::{
+    io::{self, BufWriter},
+    path::PathBuf,
+};
+
+use anyhow::Result;
+use clap::Args;
+use strum::VariantArray;
+
+use super::{
+    files,
+    options::{self},
+    scope::Scope,
+};
+use crate::{
+    analysis::matrix::{Filter, Matrix},
+    report::export::{self, Format},
+};
+
+#[derive(Args)]
+pub struct Export {
+    /// What to write
+    #[arg(long, ignore_case = true, value_parser = options::choice(Format::VARIANTS, Format::about))]
+    format: Format,
+    /// The file to write [default: stdout]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    scope: Scope,
+    /// Leave host names, user names and home folders out of runs and csv
+    #[arg(long)]
+    anonymous: bool,
+    /// Leave the cases' sources out of runs
+    #[arg(long)]
+    no_sources: bool,
+}
+
+impl Export {
+    pub fn run(self) -> Result<()> {
+        let (store, history) = self.scope.open()?;
+        let matrix = Matrix::new(&history, &Filter::default());
+        let export = export::Export {
+            store: &store,
+            matrix: &matrix,
+            anonymous: self.anonymous,
+            sources: !self.no_sources,
+        };
+        match &self.out {
+            Some(file) => {
+                let is_the_database = files::is_same(file, store.path());
+                anyhow::ensure!(
+                    !is_the_database,
+                    "--out names the database itself, which would be lost"
+                );
+                files::write(file, |out| export.write(self.format, out))
+            }
+            None => export.write(self.format, BufWriter::new(io::stdout().lock())),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! `regressions`
+
+use anyhow::Result;
+use clap::Args;
+use itertools::Itertools;
+
+use super::output;
+use super::scope::Interest;
+use crate::analysis::sift::{Sieve, State};
+use crate::analysis::{
+    History, Regression,
+    group::{self, Group},
+};
+
+#[derive(Args)]
+pub struct Regressions {
+    #[command(flatten)]
+    interest: Interest,
+    /// Also faults with no good version before them
+    #[arg(long)]
+    all: bool,
+    /// Only those with no fix seen
+    #[arg(long)]
+    open: bool,
+    /// Only those with no ticket, note or known mark
+    #[arg(long)]
+    untriaged: bool,
+    /// Only those with one, and what has become of them
+    #[arg(long, conflicts_with = "untriaged")]
+    triaged: bool,
+}
+
+impl Regressions {
+    pub fn run(self) -> Result<()> {
+        let (_, history) = self.interest.scope.open()?;
+        let Self { all, untriaged, triaged, .. } = self;
+        let state = if self.open { State::Open } else { State::Any };
+        let sieve = Sieve { all, state, untriaged, triaged, ..Sieve::default() };
+        let mut faults =
+            sieve.faults(&history).filter(|(_, it)| self.interest.cares(&history, it.case()));
+        if self.interest.json {
+            return Ok(faults.try_for_each(|(lineage, fault)| {
+                output::json(&Regression::new(&history, lineage, fault))
+            })?);
+        }
+        let groups = group::group(faults);
+        if groups.is_empty() {
+            output::note(if self.all {
+                "No faults."
+            } else {
+                "No regressions. --all lists faults with no good version before them."
+            });
+        }
+        Ok(groups
+            .iter()
+            .try_for_each(|group| output::line(output::printable(&entry(&history, group))))?)
+    }
+}
+
+fn entry(history: &History, group: &Group) -> String {
+    let (lineage, first) = (group.lineage, group.first());
+    let notes = [
+        (lineage.key.reference, "reference results"),
+        (first.outdated, "an older revision"),
+        (first.ordered_by_time(), "versions in the order first seen"),
+    ];
+    let notes = notes.iter().filter(|note| note.0).map(|note| format!(" [{}]", note.1)).join("");
+    let state = if first.is_open() { "open " } else { "fixed" };
+    let mut text =
+        format!("{state}  {}: {}{notes}\n", lineage.name(), group::story(lineage, first));
+    for fault in &group.faults {
+        let mark = history.mark(fault).map(|mark| format!("  ({})", mark.summary(lineage, fault)));
+        text +=
+            &format!("       {:<5} {}{}\n", fault.status(), fault.case(), mark.unwrap_or_default());
+    }
+    let message = first.message().lines().next().map(|line| format!("             {line}\n"));
+    text + &message.unwrap_or_default()
+}

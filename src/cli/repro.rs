@@ -1,0 +1,26 @@
+//! `repro`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::output;
+use super::{options::Database, selection};
+use crate::{model::Stack, report::repro};
+
+#[derive(Args)]
+pub struct Repro {
+    /// A case file, or the id of a built-in or recorded case
+    #[arg(value_name = "CASE")]
+    case: PathBuf,
+    #[command(flatten)]
+    database: Database,
+}
+
+impl Repro {
+    pub fn run(self) -> Result<()> {
+        let case = selection::one(&self.case, &self.database)?;
+        Ok(output::line(repro::print(&case, &Stack::default())?.trim_end())?)
+    }
+}
