@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::system::procfs::Waits;
-use crate::model::Plan;
+use crate::model::{Plan, limits};
 
 /// A fresh worker on an ordinary machine runs the trivial kernel well within this many seconds.
 const USUAL_START: f64 = 5.0;
@@ -18,7 +18,7 @@ pub struct Deadline {
     pub limit: Duration,
     /// For each build, which then does not count towards `limit`.
     pub build: Option<Duration>,
-    /// Time that the worker spends waiting for a processor does not count.
+    /// Time that the worker spends waiting for a processor, or printing, does not count.
     pub lenient: bool,
 }
 
@@ -48,11 +48,11 @@ impl Deadline {
 pub enum Overrun {
     /// `crowded`: it may have been short of a processor.
     Late { limit: Duration, crowded: bool },
-    /// It hardly got a processor, so nothing can be said.
+    /// It hardly got a processor, or kept on printing, so nothing can be said.
     Starved,
 }
 
-/// Wall time, and the part of it spent waiting for a processor.
+/// Wall time, and the part of it spent waiting for a processor or printing.
 #[derive(Clone, Copy, Default)]
 struct Spent {
     wall: Duration,
@@ -65,6 +65,7 @@ pub struct Clock {
     looked: Instant,
     sampled: Instant,
     waits: Option<Waits>,
+    printed: usize,
     in_build: Option<Spent>,
     otherwise: Spent,
 }
@@ -73,7 +74,16 @@ impl Clock {
     pub fn start(deadline: Deadline, pid: u32) -> Self {
         let (now, waits) = (Instant::now(), Waits::of(pid));
         let otherwise = Spent::default();
-        Self { deadline, pid, looked: now, sampled: now, waits, in_build: None, otherwise }
+        Self {
+            deadline,
+            pid,
+            looked: now,
+            sampled: now,
+            waits,
+            printed: 0,
+            in_build: None,
+            otherwise,
+        }
     }
 
     pub fn enter_build(&mut self) {
@@ -84,8 +94,8 @@ impl Clock {
         self.in_build = None;
     }
 
-    /// To be called several times a second.
-    pub fn overrun(&mut self) -> Option<Overrun> {
+    /// To be called several times a second, with the bytes that the worker has printed so far.
+    pub fn overrun(&mut self, printed: usize) -> Option<Overrun> {
         let (spent, limit) = match (&mut self.in_build, self.deadline.build) {
             (Some(spent), Some(limit)) => (spent, limit),
             _ => (&mut self.otherwise, self.deadline.limit),
@@ -95,10 +105,14 @@ impl Clock {
         self.looked = now;
         if now - self.sampled >= SAMPLING {
             let waits = Waits::of(self.pid);
-            if let (Some(waits), Some(earlier)) = (&waits, &self.waits) {
-                spent.waiting += waits.since(earlier).min(now - self.sampled);
-            }
-            (self.waits, self.sampled) = (waits, now);
+            let waited = waits.as_ref().zip(self.waits.as_ref()).map(|(it, then)| it.since(then));
+            // Some drivers write a byte at a time, which is slow through a pipe. An endless loop
+            // prints more than any case can expect.
+            let is_printing = printed > self.printed && printed <= limits::EXPECTED_OUTPUT;
+            let sample = (now - self.sampled).min(LONGEST_TICK);
+            spent.waiting +=
+                if is_printing { sample } else { waited.unwrap_or_default().min(sample) };
+            (self.waits, self.printed, self.sampled) = (waits, printed, now);
         }
         judge(*spent, limit, self.deadline.lenient, self.waits.is_some())
     }

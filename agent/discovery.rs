@@ -12,6 +12,7 @@ use super::{
     process::Worker,
     protocol::{Abilities, Listed, Listing, Place, Request},
     supervise::{self, Ending},
+    switches,
     system::{self, os},
 };
 use crate::{
@@ -58,7 +59,8 @@ impl Device {
 impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let it = vendors::identify(&self.stack);
-        write!(f, "{} {} on {}", it.family.name(), it.driver, it.device_name)
+        write!(f, "{} {} on {}", it.family.name(), it.driver, it.device_name)?;
+        self.stack.env.iter().try_for_each(|(name, value)| write!(f, ", {name}={value}"))
     }
 }
 
@@ -135,6 +137,8 @@ fn device(driver: &Driver, listed: Listed, setup: &Setup) -> Device {
     let Listed { place, stack, abilities, pci_address } = listed;
     let Setup { env, label, sdk, driver_name, .. } = setup.clone();
     let stack = system::complete(stack, pci_address.as_deref());
+    let env =
+        switches::inherited(vendors::identify(&stack).family).into_iter().chain(env).collect();
     let stack = Stack { env, label, sdk, driver_name, ..stack };
     Device { driver: driver.clone(), place, stack, abilities, pci_address }
 }

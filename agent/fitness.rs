@@ -16,7 +16,7 @@ pub fn fit(plan: &Plan, device: &Device) -> Result<Plan, String> {
         let chosen = range.choose(needs.version, needs.language);
         let chosen = chosen.ok_or_else(|| format!("needs OpenCL C {}", range.min))?;
         if chosen > ClVersion(1, 0) && !plan.build.options.contains("-cl-std") {
-            plan.build.options = format!("{} -cl-std=CL{chosen}", plan.build.options).trim().into();
+            plan.build.add_options(&format!("-cl-std=CL{chosen}"));
         }
     }
     needs.stated(&plan)?;

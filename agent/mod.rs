@@ -21,6 +21,7 @@ pub mod runner;
 pub mod schedule;
 pub mod session;
 mod supervise;
+mod switches;
 pub mod system;
 pub mod upload;
 mod verdict;

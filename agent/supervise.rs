@@ -59,10 +59,11 @@ pub fn follow(
         return Ok((Ending::Unsent(error), transcript));
     }
     let mut clock = Clock::start(deadline, worker.pid());
+    let printed_before = worker.printed();
     let ending = loop {
         interrupt::check()?;
         let message = worker.receive(TICK);
-        let overrun = clock.overrun();
+        let overrun = clock.overrun(worker.printed().wrapping_sub(printed_before));
         if let Some(message) = message {
             transcript.take(message, request, &mut clock);
             if transcript.released && transcript.ended_streams == 2 {

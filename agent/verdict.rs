@@ -29,9 +29,10 @@ pub fn conclude(plan: &Plan, ending: &Ending, heard: Transcript, system_log: &st
         (_, Some(said), Ending::Answered) => said,
         (_, None, Ending::Answered) => blocked("the worker gave no verdict".into()),
         (_, _, Ending::Unsent(error)) => blocked(format!("cannot prepare the case: {error}")),
-        (_, _, Ending::Overran(Overrun::Starved)) => {
-            blocked("the machine is too busy to tell a hang from a slow run".into())
-        }
+        (_, _, Ending::Overran(Overrun::Starved)) => blocked(
+            "the machine is too busy, or the output too slow, to tell a hang from a slow run"
+                .into(),
+        ),
         (_, _, Ending::Overran(Overrun::Late { limit, .. })) => {
             let seconds = (limit.as_secs_f64() * 10.0).round() / 10.0;
             Outcome::new(
@@ -44,6 +45,9 @@ pub fn conclude(plan: &Plan, ending: &Ending, heard: Transcript, system_log: &st
             let cause = os::cause_of_death(*status);
             let ended = if os::was_killed(*status) {
                 blocked(format!("{cause} from outside ended the worker; is memory short?"))
+            } else if phase == Phase::Check {
+                let why = "after the kernel had ended; it has damaged the process's memory";
+                Outcome::new(Status::Crash, phase, format!("{cause} {why}"))
             } else {
                 Outcome::new(Status::Crash, phase, format!("{cause} during the {phase}"))
             };

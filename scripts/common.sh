@@ -14,13 +14,13 @@ die() {
 has() { command -v "$1" >/dev/null; }
 
 as_root() {
-  if ((EUID == 0)); then
-    "$@"
-  elif has sudo; then
-    sudo "$@"
-  else
-    die "this needs root, and there is no sudo. As root, run: $*"
-  fi
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# announce INSTALLER PACKAGE...
+announce() {
+  ((EUID == 0)) || has sudo || die "there is no sudo, so have root run this first: $*"
+  say "Installing ${*:2}"
 }
 
 # Installs those of these Debian packages that are missing, and says so first.
@@ -31,8 +31,9 @@ apt_install() {
     dpkg-query -Wf '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  say "Installing ${missing[*]}"
-  as_root sh -c "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ${missing[*]}" >/dev/null
+  announce "apt-get install" "${missing[@]}"
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # install_native DEBIAN FEDORA ARCH: each a list of packages.
@@ -41,9 +42,9 @@ install_native() {
   if has apt-get; then
     apt_install $1
   elif has dnf; then
-    say "Installing $2" && as_root dnf install -y $2
+    announce "dnf install" $2 && as_root dnf install -y $2
   elif has pacman; then
-    say "Installing $3" && as_root pacman -S --needed --noconfirm $3
+    announce "pacman -S" $3 && as_root pacman -S --needed --noconfirm $3
   else
     die "install what Debian calls $1, and run this again"
   fi

@@ -109,8 +109,8 @@ pub async fn cases(view: View) -> Result<Response> {
 pub async fn case(view: View, Path(id): Path<CaseId>) -> Result<Response> {
     view.with(move |store, history| {
         let (revision, source) = find::case(store, history, &id)?;
-        let cells = history.columns().filter_map(|(_, column)| {
-            let own = column.cell(&id)?;
+        let cells = history.columns().filter_map(|(lineage, column)| {
+            let own = lineage.cell(column, &id)?;
             let mut entry = json!(cell(own));
             entry["stack"] = json!(column.no);
             (entry["build_seconds"], entry["kernel_seconds"]) = (json!(own.build.typical()), json!(own.kernel.typical()));

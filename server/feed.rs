@@ -10,7 +10,7 @@ use itertools::Itertools;
 use uuid::Uuid;
 
 use super::{Result, links, view::View};
-use crate::analysis::{Fault, Lineage, group};
+use crate::analysis::{Fault, History, Lineage, group};
 
 const ENTRIES: usize = 100;
 
@@ -31,10 +31,11 @@ struct Entry {
     updated: DateTime<Utc>,
 }
 
-fn entry(lineage: &Lineage, fault: &Fault) -> Entry {
+fn entry(history: &History, lineage: &Lineage, fault: &Fault) -> Entry {
     let first = fault.first_bad();
     let kind = if fault.is_open() { "Regression" } else { "Fixed" };
     let name = format!("{kind} {} {} {}", fault.case(), fault.revision(), first.column.no);
+    let news = history.mark(fault).and_then(|mark| mark.news(lineage, fault));
     // XML has no way to write these.
     let text = |text: String| {
         text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
@@ -43,9 +44,10 @@ fn entry(lineage: &Lineage, fault: &Fault) -> Entry {
         id: Uuid::new_v5(&Uuid::NAMESPACE_OID, name.as_bytes()),
         title: text(format!("{kind}: {} with {}", fault.case(), lineage.name())),
         summary: text(format!(
-            "{}: {}. {}",
+            "{}: {}{}. {}",
             fault.status(),
             group::story(lineage, fault),
+            news.map(|news| format!(" ({news})")).unwrap_or_default(),
             fault.message()
         )),
         link: links::failure(first),
@@ -60,7 +62,7 @@ pub async fn atom(view: View) -> Result<Response> {
         let entries = history
             .faults()
             .filter(|(_, it)| it.is_regression())
-            .map(|(lineage, it)| entry(lineage, it));
+            .map(|(lineage, it)| entry(history, lineage, it));
         let entries =
             entries.k_largest_by_key(ENTRIES, |entry| (entry.updated, entry.id)).collect_vec();
         let updated = entries.first().map_or(DateTime::UNIX_EPOCH, |entry| entry.updated);

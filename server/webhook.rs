@@ -122,7 +122,9 @@ fn message(history: &History, groups: &[Group], site: Option<&Url>) -> Option<St
         };
         let kind = if first.is_open() { "Regression" } else { "Fixed" };
         let story = text(&format!("{}, {}", lineage.name(), group::story(lineage, first)));
-        format!("*{kind}*: {}{more}: {story}", cases.format(", "))
+        let news = group.faults.iter().filter_map(|it| history.mark(it)?.news(lineage, it));
+        let news = news.unique().map(|news| format!(" ({})", text(&news))).join("");
+        format!("*{kind}*: {}{more}: {story}{news}", cases.format(", "))
     });
     let rest = (groups.len() > LISTED).then(|| format!("... and {} more", groups.len() - LISTED));
     (!groups.is_empty()).then(|| lines.chain(rest).join("\n"))

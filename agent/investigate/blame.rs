@@ -14,6 +14,7 @@ use crate::{
     },
     analysis::{
         diagnostic::{self, Diagnostic},
+        doubt::{Doubt, may_be_rounding},
         vendors::{self, Family},
     },
     model::{Case, Outcome, Phase, Plan, Status},
@@ -70,7 +71,15 @@ pub fn examine(
         doubts =
             diagnostic::undefined_behaviour(&run(watcher, &oclgrind::watched(&case.plan, true))?);
     }
-    let conclusion = conclude(&trials, undefined, &doubts);
+    let mut failures = trials.iter().filter(|it| it.outcome.status.is_failure()).peekable();
+    let is_rounding =
+        failures.peek().is_some() && failures.all(|it| may_be_rounding(case, &it.outcome));
+    let conclusion = match conclude(&trials, undefined, &doubts) {
+        Conclusion::OddOneOut { .. } | Conclusion::Undecided { .. } if is_rounding => {
+            Conclusion::Undecided { why: Doubt::Rounding.to_string() }
+        }
+        conclusion => conclusion,
+    };
     Ok((trials, conclusion))
 }
 
@@ -105,6 +114,14 @@ fn conclude(trials: &[Trial], undefined: Vec<Diagnostic>, doubts: &[Diagnostic])
     let (failed, passed): (Vec<_>, Vec<_>) =
         verdicts.partition(|trial| trial.outcome.status.is_failure());
     let families = |trials: &[&Trial]| trials.iter().map(|trial| trial.family).unique().count();
+    // In the set-up it is the driver's installation that blocks; after that, the case.
+    let blocked = trials
+        .iter()
+        .find(|it| it.outcome.status == Status::Blocked && it.outcome.phase > Some(Phase::Setup));
+    if let Some(Trial { device, outcome, .. }) = blocked.filter(|_| failed.is_empty()) {
+        let why = outcome.message.as_deref().unwrap_or_default();
+        return undecided(&format!("{device} cannot run the case as it is written: {why}"));
+    }
     match (families(&failed), families(&passed), doubts.first()) {
         (0, 0, _) => undecided("no driver could run it"),
         (0, ..) => Conclusion::NoFault,

@@ -3,48 +3,13 @@
 use itertools::Itertools;
 
 use crate::{
-    agent::{discovery::Device, interrupt::Interrupted, session::Session},
-    analysis::vendors::{self, Family},
+    agent::{discovery::Device, interrupt::Interrupted, session::Session, switches},
+    analysis::vendors,
     model::{Case, Plan, Status, Workaround},
 };
 
-/// A name, and an option or a `NAME=VALUE`.
-type Switch = (&'static str, &'static str);
-
-const EVERYWHERE: [Switch; 4] = [
-    ("no optimisation", "-cl-opt-disable"),
-    ("OpenCL C 1.2", "-cl-std=CL1.2"),
-    ("OpenCL C 2.0", "-cl-std=CL2.0"),
-    ("OpenCL C 3.0", "-cl-std=CL3.0"),
-];
-
-fn switches(family: Family) -> &'static [Switch] {
-    match family {
-        Family::Pocl => &[
-            ("work-groups by continuations", "POCL_WORK_GROUP_METHOD=cbs"),
-            ("work-groups as plain loops", "POCL_WORK_GROUP_METHOD=loops"),
-            ("no code for one work-group size", "POCL_WORK_GROUP_SPECIALIZATION=0"),
-        ],
-        Family::IntelCpu => &[
-            ("no vectoriser", "CL_CONFIG_CPU_VECTORIZER_MODE=1"),
-            ("code for SSE4.2", "CL_CONFIG_CPU_TARGET_ARCH=corei7"),
-        ],
-        Family::Nvidia => &[("no optimisation in the assembler", "-cl-nv-opt-level=0")],
-        Family::Amd => &[("no barrier detection", "GPU_BARRIER_DETECTION=false")],
-        Family::AmdRocm => &[("less optimisation", "-O1"), ("no DMA engines", "HSA_ENABLE_SDMA=0")],
-        Family::Rusticl => &[("no optimisation in llvmpipe", "GALLIVM_PERF=nopt")],
-        _ => &[],
-    }
-}
-
 fn candidates(case: &Case, device: &Device) -> Vec<Workaround> {
-    let known = EVERYWHERE.iter().chain(switches(vendors::identify(&device.stack).family));
-    let known = known.map(|&(name, switch)| {
-        let variable = switch.split_once('=').filter(|_| !switch.starts_with('-'));
-        let options = if variable.is_some() { "" } else { switch };
-        let env = variable.map(|(name, value)| (name.into(), value.into())).into_iter().collect();
-        Workaround { name: name.into(), options: options.into(), env }
-    });
+    let known = switches::workarounds(vendors::identify(&device.stack).family);
     case.workarounds.iter().cloned().chain(known).unique_by(Workaround::change).collect()
 }
 
@@ -56,7 +21,7 @@ fn applied(plan: &Plan, workaround: &Workaround) -> Plan {
             *options = options.split(' ').filter(|option| !is_language(option)).join(" ");
         }
     }
-    plan.build.options = format!("{} {}", plan.build.options, workaround.options).trim().into();
+    plan.build.add_options(&workaround.options);
     plan.env.extend(workaround.env.clone());
     // Where a clean refusal would do for the case, it is still no way to get the kernel running.
     plan.refusal.take_if(|refusal| refusal.optional);

@@ -2,11 +2,26 @@
 
 use std::{
     collections::VecDeque,
-    io::{BufRead, BufReader, Read},
+    io::{self, BufRead, BufReader, Read},
     mem,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 
 use crate::{agent::protocol::Mark, model::limits};
+
+/// A stream that tells another thread how much has come.
+pub struct Counted<R>(pub R, pub Arc<AtomicUsize>);
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let size = self.0.read(buffer)?;
+        self.1.fetch_add(size, Ordering::Relaxed);
+        Ok(size)
+    }
+}
 
 /// The start and the end of a text of any length.
 #[derive(Default)]

@@ -8,12 +8,17 @@ use std::{
     io::{self, BufRead, BufReader, Read, Write},
     path::Path,
     process::{Command, ExitStatus, Stdio},
-    sync::mpsc::{self, Receiver, Sender, SyncSender},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+        mpsc::{self, Receiver, Sender, SyncSender},
+    },
     thread,
     time::{Duration, Instant},
 };
 
 pub use capture::Captured;
+use capture::Counted;
 use process_wrap::std::ChildWrapper;
 use tempfile::TempDir;
 
@@ -44,6 +49,7 @@ pub struct Worker {
     child: Box<dyn ChildWrapper>,
     requests: Sender<Vec<u8>>,
     messages: Receiver<Message>,
+    printed: Arc<AtomicUsize>,
     nonce: String,
     killed: bool,
     scratch: TempDir,
@@ -73,18 +79,29 @@ impl Worker {
         let (sender, messages) = mpsc::sync_channel(64);
         let stdout = child.stdout().take().expect("piped");
         let stderr = child.stderr().take().expect("piped");
-        relay_text(stdout, Stream::Stdout, nonce.clone(), sender.clone());
+        let printed = Arc::default();
+        relay_text(
+            Counted(stdout, Arc::clone(&printed)),
+            Stream::Stdout,
+            nonce.clone(),
+            sender.clone(),
+        );
         relay_text(stderr, Stream::Stderr, nonce.clone(), sender.clone());
         relay_events(events, sender);
         // A stopped worker reads nothing, and the write must not outlast the deadline.
         let (requests, queued) = mpsc::channel::<Vec<u8>>();
         let mut stdin = child.stdin().take().expect("piped");
         thread::spawn(move || queued.iter().try_for_each(|line| stdin.write_all(&line)));
-        Ok(Self { child, requests, messages, nonce, killed: false, scratch })
+        Ok(Self { child, requests, messages, printed, nonce, killed: false, scratch })
     }
 
     pub fn pid(&self) -> u32 {
         self.child.id()
+    }
+
+    /// How many bytes it has written to stdout.
+    pub fn printed(&self) -> usize {
+        self.printed.load(Ordering::Relaxed)
     }
 
     /// A folder that goes with the worker.

@@ -7,6 +7,7 @@ mod entry;
 mod execute;
 mod launch;
 mod memory;
+mod options;
 mod program;
 mod stop;
 

@@ -12,11 +12,13 @@ use opencl_sys::*;
 use super::{
     api::{ClError, Program},
     execute::Execution,
+    options::unspecified,
     stop::Stop,
 };
 use crate::{
     agent::protocol::Event,
     model::{Phase, limits, plan::Via},
+    text::pattern,
 };
 
 type Handle = *mut c_void;
@@ -24,6 +26,32 @@ type Handle = *mut c_void;
 impl Execution<'_> {
     /// Leaves the program to launch as the last of `programs`.
     pub fn build(&mut self, options: &str, include_folder: Option<&Path>) -> Result<(), Stop> {
+        match self.make(options, include_folder) {
+            Err(Stop::Error(error)) => Err(self.doubt_options(error, options)),
+            made => made,
+        }
+    }
+
+    /// Some drivers have no error code for a bad option: Clang's log names it, and Mesa's does not.
+    fn doubt_options(&self, error: ClError, options: &str) -> Stop {
+        let is_about_options = self.log.contains_str("create Clang invocation")
+            || matches!(
+                error.code,
+                CL_INVALID_BUILD_OPTIONS | CL_INVALID_COMPILER_OPTIONS | CL_INVALID_LINKER_OPTIONS
+            );
+        let given = if self.phase == Phase::Link { &self.plan.build.link_options } else { options };
+        let refuses = pattern!(bytes "(?i)unknown|invalid|unrecogni|unsupported|understand");
+        let is_named = |option: &&str| {
+            self.log.lines().any(|it| it.contains_str(option) && refuses.is_match(it))
+        };
+        let odd =
+            unspecified(given).find(is_named).or(unspecified(given).find(|_| is_about_options));
+        odd.map_or(error.into(), |option| {
+            Stop::Doubt(error, format!("OpenCL does not define the option `{option}`"))
+        })
+    }
+
+    fn make(&mut self, options: &str, include_folder: Option<&Path>) -> Result<(), Stop> {
         let build = &self.plan.build;
         // Some drivers read a backslash in their options as an escape.
         let folder = include_folder.map(|it| it.to_string_lossy().replace(MAIN_SEPARATOR, "/"));

@@ -43,7 +43,11 @@ pub async fn page(view: View, Path(id): Path<CaseId>) -> Result<Html<String>> {
         let lanes = history.lineages.iter().map(|lineage| {
             (
                 &**lineage,
-                lineage.columns.iter().filter_map(|it| Some((&**it, it.cell(&id)?))).collect_vec(),
+                lineage
+                    .columns
+                    .iter()
+                    .filter_map(|it| Some((&**it, lineage.cell(it, &id)?)))
+                    .collect_vec(),
             )
         });
         let lanes = lanes.filter(|(_, cells)| !cells.is_empty()).collect_vec();

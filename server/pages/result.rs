@@ -7,9 +7,10 @@ use super::prelude::*;
 use crate::{
     analysis::{
         Cell, Fault, Mark,
+        doubt::Doubt,
         logs::{self, Line},
     },
-    model::{CaseId, CaseResult, Mismatch, Outcome, RunNo, Workaround},
+    model::{CaseId, CaseResult, Mismatch, Outcome, RunNo, Status, Workaround},
     report::{self, Dossier, Form},
     server::params::Wishes,
     store::RunSummary,
@@ -25,7 +26,10 @@ struct Page<'a> {
     /// None for a run that is excluded or hidden.
     place: Option<(&'a Lineage, &'a Column)>,
     fault: Option<&'a Fault>,
+    /// The fault that this pass ends.
+    fixes: Option<&'a Fault>,
     mark: Option<&'a Mark>,
+    doubt: Option<Doubt>,
     /// With the version of the last good result.
     diff: Option<(String, Vec<Line>)>,
     report: Option<(Form, String)>,
@@ -50,7 +54,10 @@ pub async fn page(
         });
         let fault = failed
             .and_then(|(lineage, column)| lineage.fault_at(&case, &result.revision, column.no));
-        let (mut diff, mut report, mut workarounds) = (None, None, Vec::new());
+        let passed = place.filter(|_| result.outcome.status == Status::Pass);
+        let fixes = passed
+            .and_then(|(lineage, column)| lineage.fixed_at(&case, &result.revision, column.no));
+        let (mut diff, mut report, mut doubt, mut workarounds) = (None, None, None, Vec::new());
         if let Some((lineage, column)) = failed {
             let last_good =
                 fault.and_then(|it| it.last_good.as_ref()).map_or(column, |it| &it.column);
@@ -62,8 +69,9 @@ pub async fn page(
                     Some((lineage.label(last_good), logs::diff(&good, &all_logs(&result.outcome))));
             }
             let dossier = Dossier::gather(store, history, (lineage, column), &case, false)?;
-            let form = wishes.vendor.unwrap_or(Form::of(column.identity.family.vendor()));
+            let form = wishes.vendor.unwrap_or(Form::of(column.identity.family));
             report = Some((form, report::write_up(&dossier, Some(form))?));
+            doubt = dossier.doubt();
             workarounds = dossier.workarounds;
         }
         let others =
@@ -76,7 +84,9 @@ pub async fn page(
             result,
             place,
             fault,
+            fixes,
             mark,
+            doubt,
             diff,
             report,
             workarounds,

@@ -12,7 +12,7 @@ pub struct Group<'a> {
     pub faults: Vec<&'a Fault>,
 }
 
-/// Open ones first, then the user's own, then the newest step.
+/// Those of current revisions first, then open ones, then the user's own, then the newest step.
 pub fn group<'a>(faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>) -> Vec<Group<'a>> {
     let no = |point: &Option<Point>| point.as_ref().map(|point| point.column.no);
     let groups = faults.into_iter().into_group_map_by(|(_, fault)| {
@@ -30,7 +30,7 @@ pub fn group<'a>(faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>) -> 
         let step = &first.fixed_in.as_ref().unwrap_or(first.first_bad()).column;
         let place = lineage.columns.iter().rev().position(|column| column.no == step.no);
         let state =
-            (!first.is_open(), first.outdated, !first.is_regression(), lineage.key.reference);
+            (first.outdated, !first.is_open(), !first.is_regression(), lineage.key.reference);
         let recency = (Reverse(step.first_seen.date_naive()), place, lineage.no());
         (state, recency, Reverse(group.faults.len()), first.case().clone())
     });

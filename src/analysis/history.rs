@@ -124,10 +124,17 @@ impl History {
         self.catalog.cases.get(case).is_some_and(|info| info.has_tag(tag))
     }
 
-    /// The latest that anyone has put on one of the fault's bad stacks.
+    /// The latest that anyone has put on one of the fault's bad stacks. Where an edited case
+    /// fails there too, it is the current revision's.
     pub fn mark(&self, fault: &Fault) -> Option<&Mark> {
         let marks = self.catalog.marks.get(fault.case())?.iter();
-        marks.filter(|mark| fault.includes(mark.stack)).max_by_key(|mark| mark.updated)
+        let is_anothers = |mark: &Mark| {
+            let mut others = self.faults_of(fault.case());
+            fault.outdated && others.any(|(_, it)| !it.outdated && it.includes(mark.stack))
+        };
+        marks
+            .filter(|mark| fault.includes(mark.stack) && !is_anothers(mark))
+            .max_by_key(|mark| mark.updated)
     }
 }
 

@@ -9,7 +9,7 @@ use std::{
 use chrono::{DateTime, Utc};
 use itertools::Itertools;
 
-use super::{Column, Fault, Point, Slowdown, vendors::Family};
+use super::{Cell, Column, Fault, Point, Slowdown, vendors::Family};
 use crate::model::{CaseId, Revision, StackNo};
 
 /// What all stacks of a lineage have in common.
@@ -147,6 +147,27 @@ impl Lineage {
     /// The fault that a failure on this stack is part of.
     pub fn fault_at(&self, case: &CaseId, revision: &Revision, stack: StackNo) -> Option<&Fault> {
         self.faults_of(case).iter().rfind(|it| it.revision() == revision && it.includes(stack))
+    }
+
+    /// The fault that a pass on this stack ends.
+    pub fn fixed_at(&self, case: &CaseId, revision: &Revision, stack: StackNo) -> Option<&Fault> {
+        let ends_here =
+            |fault: &Fault| fault.fixed_in.as_ref().is_some_and(|it| it.column.no == stack);
+        self.faults_of(case).iter().find(|it| it.revision() == revision && ends_here(it))
+    }
+
+    /// Of each case that ran on a column, the revision that the lineage ran last; or else the
+    /// column's own last.
+    pub fn current<'a>(&'a self, column: &'a Column) -> impl Iterator<Item = &'a Cell> {
+        column.cells().chunk_by(|a, b| a.case == b.case).map(|cells| match cells {
+            [only] => only,
+            _ => self.cell(column, &cells[0].case).expect("the column has the case"),
+        })
+    }
+
+    /// As [`Self::current`], for one case.
+    pub fn cell<'a>(&self, column: &'a Column, case: &CaseId) -> Option<&'a Cell> {
+        column.cell_of(case, self.revisions.get(case)?).or(column.cell(case))
     }
 
     /// Whether two neighbours stand as they were first seen, since their versions have no order.

@@ -9,9 +9,13 @@ use crate::text::pattern;
 /// With placeholders for temporary paths and addresses.
 pub fn without_noise(log: &str) -> String {
     let temporary = pattern!(
-        r#"(?i)(?:[a-z]:)?[^\s:'"(<\[]*[/\\](?:tmp|temp|\.cache|kcache|clmatrix-\w+)[/\\][^\s:'")>\]]*"#
+        r#"(?i)(?:[a-z]:)?[^\s:'"(<\[]*[/\\](?:tmp|temp|\.cache|kcache|clmatrix-\w+)[/\\](?:[^\s:'"()>\]]*[/\\])?([^\s:'"()>\]]*)"#
     );
-    let log = temporary.replace_all(log, "<temporary>");
+    // A backtrace is worth little without the names of its libraries.
+    let log = temporary.replace_all(log, |found: &regex::Captures| match &found[1] {
+        name if pattern!(r"^lib.*\.so\b").is_match(name) => format!("<temporary>/{name}"),
+        _ => "<temporary>".to_owned(),
+    });
     // Intel's compiler names each source by a counter of the process.
     let log = pattern!(r"(?m)(^|: )\d+:(\d+:\d+:)").replace_all(&log, "$1<source>:$2");
     pattern!(r"0x[[:xdigit:]]{9,}").replace_all(&log, "<address>").into_owned()
@@ -59,6 +63,7 @@ mod tests {
         let bad = "/tmp/clmatrix-Zk/tempfile_Q9.cl:3:1: note at 0x55d0c0ffee00\n17:2:9: hm\nerror";
         assert_eq!(diff(good, bad).iter().filter(|it| !matches!(it, Line::Same(_))).count(), 1);
         assert_eq!(diff(good, bad).last(), Some(&Line::Added("error".into())));
+        assert_eq!(without_noise("/tmp/a/libcl.so.2(+0x1f)"), "<temporary>/libcl.so.2(+0x1f)");
         assert_ne!(without_noise("got 0xffff"), without_noise("got 0xfffe"));
     }
 }

@@ -127,10 +127,11 @@ impl<'a> Matrix<'a> {
         let mut rows =
             cases.map(|case| Row { case, spots: vec![None; widths.iter().sum()] }).collect_vec();
         let turns: HashMap<_, _> = groups.iter().flat_map(|(lineage, _)| turns(lineage)).collect();
-        for (index, column) in groups.iter().flat_map(|(_, columns)| columns).enumerate() {
-            let pairs = rows
-                .iter_mut()
-                .merge_join_by(column.current(), |row, cell| row.case.cmp(&cell.case));
+        let columns = groups
+            .iter()
+            .flat_map(|(lineage, columns)| columns.iter().map(|it| lineage.current(it)));
+        for (index, cells) in columns.enumerate() {
+            let pairs = rows.iter_mut().merge_join_by(cells, |row, cell| row.case.cmp(&cell.case));
             for (row, cell) in pairs.filter_map(|pair| pair.both()) {
                 row.spots[index] =
                     Some(Spot { cell, turn: turns.get(&std::ptr::from_ref(cell)).copied() });

@@ -5,6 +5,7 @@ mod cell;
 mod column;
 pub mod compare;
 pub mod diagnostic;
+pub mod doubt;
 mod entries;
 mod fault;
 pub mod group;

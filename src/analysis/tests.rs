@@ -217,6 +217,48 @@ fn a_promise_is_broken_only_by_the_version_that_it_names() {
     }
 }
 
+#[test]
+fn a_release_of_intels_cpu_run_time_is_not_taken_for_its_drivers_number() {
+    for (driver, promised, expected) in [
+        ("2025.20.6.0.04_224945", "2025.3", "promised for 2025.3"),
+        ("2026.22.10.0.01_160000", "2025.3", "promised, and still failing in 2026.22.10"),
+        ("2025.20.6.0.04_224945", "2025.20.6", "promised, and still failing in 2025.20.6"),
+    ] {
+        let stack = Stack { platform_name: "Intel(R) OpenCL".into(), ..stack(driver) };
+        let history = history([(stack, Vec::from_iter(cell("a", "1", "F", 0, &[])))]);
+        let (lineage, fault) = history.faults().next().unwrap();
+        let mark = Mark {
+            promised: Some(promised.into()),
+            ..Mark::blank(StackNo(0), DateTime::UNIX_EPOCH)
+        };
+        assert_eq!(mark.outlook(lineage, fault).to_string(), expected);
+    }
+}
+
+#[test]
+fn an_edit_that_was_taken_back_neither_hides_a_fault_nor_takes_its_ticket() {
+    let first = [
+        cell("a", "real", "C", 0, &[]),
+        cell("a", "typo", "F", 1, &[]),
+        cell("a", "tried", "P", 2, &[]),
+    ];
+    let mut history = history([
+        (stack("1"), first.into_iter().flatten().collect()),
+        (stack("2"), Vec::from_iter(cell("a", "real", "P", 3, &[]))),
+    ]);
+    let matrix = matrix::Matrix::new(&history, &matrix::Filter::default());
+    let looks = matrix.rows[0].spots.iter().flatten().map(|spot| spot.cell.look()).collect_vec();
+    assert_eq!(looks, ["crash", "pass"]);
+
+    let marks = [("a".into(), vec![Mark::blank(StackNo(0), DateTime::UNIX_EPOCH)])].into();
+    history.catalog = Arc::new(Catalog { marks, ..Catalog::default() });
+    let groups = group::group(history.faults());
+    let marked = groups
+        .iter()
+        .map(|it| (it.first().revision().as_str(), history.mark(it.first()).is_some()));
+    assert_eq!(marked.collect_vec(), [("real", true), ("typo", false)]);
+}
+
 fn runs(letters: &'static str) -> impl Strategy<Value = Vec<String>> {
     let numbered = |all: Vec<(u8, String)>| {
         (1..)

@@ -45,6 +45,14 @@ impl Mark {
         itertools::join([known, ticket, self.note.clone(), outlook].into_iter().flatten(), "; ")
     }
 
+    /// `ticket 1234: seen fixed in 10.4`, where a later version has settled what was waited for.
+    pub fn news(&self, lineage: &Lineage, fault: &Fault) -> Option<String> {
+        let outlook = self.outlook(lineage, fault);
+        let ticket = self.ticket.as_ref().map(|ticket| format!("ticket {ticket}: "));
+        matches!(outlook, Outlook::SeenFixed(_) | Outlook::StillFailing(_))
+            .then(|| format!("{}{outlook}", ticket.unwrap_or_default()))
+    }
+
     pub fn is_blank(&self) -> bool {
         *self == Self::blank(self.stack, self.updated)
     }
@@ -99,6 +107,6 @@ fn has_reached(column: &Column, promised: &str) -> bool {
         return at_least(name);
     }
     let driver = &column.identity.driver;
-    let version = Version::parse(column.identity.family, promised);
+    let version = Version::promised(column.identity.family, promised);
     driver.to_string() == promised.trim() || driver.compare(&version).is_some_and(Ordering::is_ge)
 }

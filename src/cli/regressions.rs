@@ -11,9 +11,13 @@ use crate::analysis::{
     History, Regression,
     group::{self, Group},
 };
+use crate::corpus::Only;
 
 #[derive(Args)]
 pub struct Regressions {
+    /// Short for --only
+    #[arg(value_name = "CASE")]
+    cases: Vec<Only>,
     #[command(flatten)]
     interest: Interest,
     /// Also faults with no good version before them
@@ -31,7 +35,8 @@ pub struct Regressions {
 }
 
 impl Regressions {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.interest.only.append(&mut self.cases);
         let (_, history) = self.interest.scope.open()?;
         let Self { all, untriaged, triaged, .. } = self;
         let state = if self.open { State::Open } else { State::Any };
@@ -73,6 +78,8 @@ fn entry(history: &History, group: &Group) -> String {
         text +=
             &format!("       {:<5} {}{}\n", fault.status(), fault.case(), mark.unwrap_or_default());
     }
-    let message = first.message().lines().next().map(|line| format!("             {line}\n"));
+    let at_first = if first.first_bad().failure() == first.status() { "" } else { "at first: " };
+    let message =
+        first.message().lines().next().map(|line| format!("             {at_first}{line}\n"));
     text + &message.unwrap_or_default()
 }

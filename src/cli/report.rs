@@ -46,6 +46,7 @@ impl Report {
                         "the case's source was not recorded, so the zip has no reproducer",
                     );
                 }
+                dossier.doubt().into_iter().for_each(output::warning);
                 bundle::of_case(&dossier, self.vendor)?
             }
             None => {

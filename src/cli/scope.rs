@@ -100,7 +100,7 @@ pub struct Interest {
     pub scope: Scope,
     /// Only the cases whose id matches, as in 'printf/*'
     #[arg(long, value_name = "GLOB")]
-    only: Vec<Only>,
+    pub only: Vec<Only>,
     /// Only the cases with this tag
     #[arg(long, value_name = "TAG")]
     tag: Vec<String>,

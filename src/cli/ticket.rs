@@ -7,6 +7,7 @@ use clap::Args;
 use super::selection;
 use super::{output, scope::Failure};
 use crate::analysis::Mark;
+use crate::analysis::vendors::numbers;
 
 #[derive(Args)]
 pub struct Ticket {
@@ -51,6 +52,11 @@ impl Ticket {
             promised: text(self.promised, old.promised),
             ..blank
         };
+        if let Some(promised) = mark.promised.as_ref().filter(|it| numbers(it).is_empty()) {
+            output::warning(format_args!(
+                "`{promised}` has no version number, so a fix will be noticed, but no broken promise"
+            ));
+        }
         store.mark(fault, &mark)?;
         Ok(output::line(output::printable(&format!(
             "{case}, {}: {}",

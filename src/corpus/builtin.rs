@@ -35,6 +35,11 @@ pub fn builtin_source(case: &CaseId) -> Option<CaseSource> {
     SOURCES.iter().find(|source| source.case == *case).cloned()
 }
 
+/// Whether this is a built-in case, unedited.
+pub fn is_builtin(case: &Case) -> bool {
+    builtin_source(case.id()).is_some_and(|source| source.revision == *case.revision())
+}
+
 /// A stored source; or else that of the built-in case, where a run document came without it.
 pub fn or_builtin(
     stored: Option<CaseSource>,

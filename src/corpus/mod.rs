@@ -12,7 +12,7 @@ mod select;
 pub mod source;
 mod walk;
 
-pub use builtin::{builtin, builtin_source, or_builtin};
+pub use builtin::{builtin, builtin_source, is_builtin, or_builtin};
 pub use error::{CaseError, CorpusError};
 pub use native::write::write;
 pub use parse::{from_text, restore};

@@ -2,7 +2,7 @@
 
 use super::privacy;
 use crate::{
-    analysis::{Cell, Column, Fault, History, Lineage},
+    analysis::{Cell, Column, Fault, History, Lineage, doubt::Doubt},
     corpus,
     model::{Case, CaseId, CaseResult, CaseSource, Outcome, Run, RunNo, Workaround},
     store::{Error, Result, Store},
@@ -84,6 +84,12 @@ impl<'a> Dossier<'a> {
         corpus::restore(self.source.as_ref()?)
             .ok()
             .filter(|case| *case.revision() == self.cell.revision)
+    }
+
+    /// What to settle before a vendor is told.
+    pub fn doubt(&self) -> Option<Doubt> {
+        let case = self.case()?;
+        Doubt::of(self.history, &case, self.bad.outcome(), corpus::is_builtin(&case))
     }
 
     /// The newest verdict on this revision in each other lineage.

@@ -7,8 +7,11 @@ use strum::{Display, EnumString, VariantArray};
 
 use super::{Dossier, markdown as md};
 use crate::{
-    analysis::{Point, group, vendors::Vendor},
-    model::{Case, Mismatch, Stack},
+    analysis::{
+        Point, group,
+        vendors::{Family, Vendor},
+    },
+    model::{Case, Mismatch, Phase, Stack, Status},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Display, EnumString, VariantArray)]
@@ -28,8 +31,12 @@ impl Form {
         self.to_string().parse().map_or("Plain".into(), |vendor: Vendor| vendor.to_string())
     }
 
-    pub fn of(vendor: Vendor) -> Self {
-        vendor.to_string().parse().unwrap_or(Self::Plain)
+    pub fn of(family: Family) -> Self {
+        match family {
+            // Intel's form is that of its GPU driver.
+            Family::IntelCpu | Family::IntelFpga => Self::Plain,
+            _ => family.vendor().to_string().parse().unwrap_or(Self::Plain),
+        }
     }
 }
 
@@ -58,7 +65,7 @@ pub fn write_up(dossier: &Dossier, form: Option<Form>) -> askama::Result<String>
     let attempts = &dossier.bad.result().attempts;
     let failed = 1 + attempts.iter().filter(|it| it.outcome.status.is_failure()).count();
     let answers = Answers {
-        form: form.unwrap_or(Form::of(column.identity.family.vendor())),
+        form: form.unwrap_or(Form::of(column.identity.family)),
         dossier,
         stack: &dossier.bad.0.stack,
         case: dossier.case(),

@@ -187,6 +187,8 @@ static cl_int launch(Object *queue, Object *kernel, cl_uint dimensions, void *of
     /* With another C library than the agent's, and not flushed. */
     if (says(kernel, "greet")) ((int (*)(const char *))GetProcAddress(LoadLibraryA("ucrtbase"), "puts"))("hello");
 #endif
+    for (int i = 0; says(kernel, "drip") && i < 100; i++) putchar('.'), fflush(stdout), usleep(30000);
+    while (says(kernel, "babble")) flood(stdout);
     if (says(kernel, "dawdle")) usleep(30000);
     *(int *)((Object *)kernel->other)->bytes += wrong ? 2 : 1;
     *event = make("", 0, NULL, NULL);

@@ -107,6 +107,15 @@ fn a_refused_build_keeps_its_error_and_loses_its_launch() {
 }
 
 #[test]
+fn the_reducer_leaves_no_variable_unset_in_a_kernel_that_is_only_built() {
+    let sandbox = Sandbox::new();
+    let body = "int start;\nstart = 1;\n#ifdef POCL_DEVICE_ADDRESS_BITS\n#define STEP 1 +\n#else\n#define STEP 1\n#endif\n*v = start + STEP;";
+    sandbox.write("big.cl", case("", body));
+    let small = reduce(&sandbox, POCL, OCLGRIND, &["--no-cvise"]);
+    assert!(small.contains("start = 1") || !small.contains("start +"), "{small}");
+}
+
+#[test]
 fn the_reducer_does_not_slide_into_undefined_behaviour_or_an_endless_loop() {
     let sandbox = Sandbox::new();
     let body = "int at = 9;\nat = 0;\nint left = 1;\nwhile (left)\n{\nleft -= 1;\nv[at] += 1; int wrong_from_2;\n}";

@@ -7,6 +7,7 @@
 
 mod agent;
 mod dashboard;
+mod day;
 mod docs;
 mod exports;
 mod fleet;
@@ -14,6 +15,7 @@ mod history;
 mod imports;
 mod invented;
 mod investigate;
+mod layers;
 mod reports;
 mod server;
 mod support;

@@ -8,7 +8,10 @@ use super::symptom::{Misprint, Symptom};
 use crate::{
     agent::{interrupt::Interrupted, investigate::oclgrind, session::Session},
     analysis::diagnostic::{self, Diagnostic},
-    model::{Mismatch, Outcome, Phase, Plan, Status, plan::Step},
+    model::{
+        Mismatch, Outcome, Phase, Plan, Status,
+        plan::{Step, Via},
+    },
 };
 
 pub struct Drivers<'a> {
@@ -51,6 +54,12 @@ fn is_clean(watched: &Outcome) -> bool {
 /// Without the comparisons, so that every launch is watched.
 fn unchecked(plan: &Plan, uninitialised: bool) -> Plan {
     let mut plan = oclgrind::watched(plan, uninitialised);
+    // The compiler sees an unset variable also in code that no launch reaches, but only if asked.
+    if plan.build.via != Via::Spirv {
+        let line = plan.build.lines_before + 1;
+        let ask = format!("#pragma clang diagnostic warning \"-Wuninitialized\"\n#line {line}\n");
+        plan.build.source.0.splice(..0, ask.into_bytes());
+    }
     plan.steps.retain(|step| !matches!(step, Step::Check { .. }));
     plan
 }

@@ -20,9 +20,11 @@ const NAME: &str = if cfg!(target_os = "macos") {
 };
 
 static LOADER: LazyLock<Result<Library, libloading::Error>> = LazyLock::new(|| {
-    let name = env::var_os("OPENCL_DYLIB_PATH").unwrap_or(NAME.into());
     // SAFETY: running its initialisers is what this process is for.
-    unsafe { Library::new(name) }
+    let load = |name: &str| unsafe { Library::new(name) };
+    let others = env::var("OPENCL_DYLIB_PATH").unwrap_or_default();
+    let other = others.split(';').filter(|name| !name.is_empty()).find_map(|name| load(name).ok());
+    other.map_or_else(|| load(NAME), Ok)
 });
 
 /// # Safety

@@ -20,6 +20,12 @@ impl Version {
         Self::new(family, (family.rules().version)(text.trim()))
     }
 
+    /// The first driver that surely has what a vendor has promised for this version.
+    pub fn promised(family: Family, text: &str) -> Self {
+        let release = (family.rules().promised)(text);
+        release.map_or_else(|| Self::parse(family, text), |reading| Self::new(family, reading))
+    }
+
     pub(super) fn new(family: Family, reading: Reading) -> Self {
         Self { family, reading }
     }

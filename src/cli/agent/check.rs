@@ -23,6 +23,9 @@ pub struct Check {
     /// A kernel or a case file, or the id of a built-in or recorded case
     #[arg(value_name = "FILE.cl")]
     file: PathBuf,
+    /// Added to the case's build options, as in '-DK=12'
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    options: Option<String>,
     /// Do not look for undefined behaviour with Oclgrind, even where it is installed
     #[arg(long)]
     no_oclgrind: bool,
@@ -37,7 +40,8 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<Exit> {
-        let case = selection::one(&self.file, &self.database)?;
+        let mut case = selection::one(&self.file, &self.database)?;
+        case.plan.build.add_options(self.options.as_deref().unwrap_or_default());
         let mut devices = self.drivers.find()?;
         if !self.no_oclgrind && !devices.iter().any(|device| device.is_oclgrind()) {
             devices.extend(oclgrind::find()?);
@@ -54,6 +58,8 @@ impl Check {
         let (trials, conclusion) = blame::examine(&case, &devices, self.drivers.timeout, tell)?;
         if case.plan.only_builds() {
             output::note("It was only built. `clmatrix new` adds launches, so that it is run too.");
+        } else if !case.plan.compares() {
+            output::note("It expects no values or output, so wrong ones would go unnoticed.");
         } else if !devices.iter().any(|device| device.is_oclgrind()) {
             output::note(
                 "Nothing watched for undefined behaviour; Oclgrind would, where it is installed.",

@@ -125,6 +125,9 @@ impl Reduce {
             "From {before} to {after} of source in {:.0?}: {out}.{stopped}",
             began.elapsed()
         ));
+        output::note(format_args!(
+            "To report it: `clmatrix run {out}` on both drivers, then `clmatrix report {out}`."
+        ));
         Ok(Exit::Done)
     }
 }

@@ -125,7 +125,7 @@ impl RunCases {
             }
             return Err(error.context("the run stopped; the next one recovers what had finished"));
         }
-        summary::print(store, &before, &tracks, &runs, self.fail_on)
+        summary::print(store, &before, &tracks, &runs, cases, self.fail_on)
     }
 
     fn pace(&self) -> Pace {

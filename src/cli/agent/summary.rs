@@ -1,5 +1,7 @@
 //! What `run` says at its start and its end.
 
+use std::cmp::Ordering;
+
 use anyhow::{Result, bail};
 use console::style;
 use itertools::Itertools;
@@ -8,9 +10,14 @@ use super::run::FailOn;
 use crate::text;
 use crate::{
     agent::runner::Track,
-    analysis::{Column, History, Lineage, compare},
+    analysis::{
+        Cell, Column, History, Lineage,
+        compare::{self, Shift},
+        doubt::Doubt,
+    },
     cli::{Exit, output},
-    model::{CaseResult, Run},
+    corpus,
+    model::{Case, CaseResult, Run},
     store::Store,
 };
 
@@ -35,6 +42,7 @@ pub fn print(
     before: &History,
     tracks: &[Track],
     runs: &[Run],
+    cases: &[Case],
     fail_on: Option<FailOn>,
 ) -> Result<Exit> {
     let history = store.history()?;
@@ -49,7 +57,10 @@ pub fn print(
             said.for_each(|line| output::note(format_args!("  | {}", output::printable(line))));
         }
         let Some((lineage, column)) = history.find(stored.stack_no) else { continue };
-        changes(lineage, column, before);
+        let ran = column.cells().iter().filter(|cell| cell.latest.run == stored.no).collect_vec();
+        changes(lineage, column, &ran, before);
+        tickets(&history, lineage, column, &ran);
+        doubts(store, &history, &ran, cases)?;
         let failed = column
             .cells()
             .iter()
@@ -76,22 +87,52 @@ pub fn print(
     Ok(Exit::Done)
 }
 
-/// Against the device's other stack that was last in use.
-fn changes(lineage: &Lineage, column: &Column, before: &History) {
+/// Of the cases that ran, against the device's other stack that was last in use.
+fn changes(lineage: &Lineage, column: &Column, ran: &[&Cell], before: &History) {
     let others =
         lineage.columns.iter().filter(|it| it.no != column.no && before.find(it.no).is_some());
     let Some(previous) = others.max_by_key(|it| it.last_seen) else { return };
-    let changes = compare::compare(previous, column);
-    let changes = changes.iter().filter(|change| change.shift.is_change()).chunk_by(|it| it.shift);
-    let lines = changes.into_iter().map(|(shift, changes)| {
-        let cases = changes.map(|change| change.case).collect_vec();
-        format!("\n    {shift} ({}): {}", cases.len(), text::some_of(&cases, NAMED))
+    if !ran.iter().any(|cell| previous.cell_of(&cell.case, &cell.revision).is_some()) {
+        return;
+    }
+    let mut changes = compare::compare(previous, column);
+    changes.retain(|change| {
+        (change.shift.is_change() || change.shift == Shift::Flaky)
+            && ran.iter().any(|cell| cell.case == *change.case)
     });
-    let lines = Some(lines.collect::<String>()).filter(|lines| !lines.is_empty());
-    let text = format!(
-        "  Since {}:{}",
-        lineage.label(previous),
-        lines.as_deref().unwrap_or(" nothing has changed.")
-    );
-    output::note(output::printable(&text));
+    let lines = changes.chunk_by(|a, b| a.shift == b.shift).map(|changes| {
+        let cases = changes.iter().map(|change| change.case).collect_vec();
+        format!("\n    {} ({}): {}", changes[0].shift, cases.len(), text::some_of(&cases, NAMED))
+    });
+    let lines =
+        if changes.is_empty() { " nothing has changed.".into() } else { lines.collect::<String>() };
+    let is_older = column.order(previous).is_some_and(Ordering::is_lt);
+    let heading = if is_older { "Going back from the newer" } else { "Since" };
+    output::note(output::printable(&format!("  {heading} {}:{lines}", lineage.label(previous))));
+}
+
+/// What this stack makes of the faults that people are waiting on.
+fn tickets(history: &History, lineage: &Lineage, column: &Column, ran: &[&Cell]) {
+    for Cell { case, revision, .. } in ran {
+        let fault = lineage.fixed_at(case, revision, column.no);
+        let fault = fault.or(lineage.fault_at(case, revision, column.no).filter(|it| it.is_open()));
+        if let Some(news) = fault.and_then(|fault| history.mark(fault)?.news(lineage, fault)) {
+            output::note(output::printable(&format!("  {case}: {news}")));
+        }
+    }
+}
+
+fn doubts(store: &Store, history: &History, ran: &[&Cell], cases: &[Case]) -> Result<()> {
+    let mut doubted = Vec::new();
+    for cell in ran.iter().filter(|cell| cell.latest.status.is_failure()) {
+        let case = cases.iter().find(|case| *case.id() == cell.case);
+        if let Some((case, result)) = case.zip(store.result(cell.latest.run, &cell.case)?) {
+            let doubt = Doubt::of(history, case, &result.outcome, corpus::is_builtin(case));
+            doubted.extend(doubt.map(|doubt| (doubt, &cell.case)));
+        }
+    }
+    for (doubt, cases) in doubted.into_iter().into_group_map().into_iter().sorted() {
+        output::warning(format_args!("{}: {doubt}", text::some_of(&cases, NAMED)));
+    }
+    Ok(())
 }

@@ -117,12 +117,25 @@ fn toml_mistake(error: &toml::de::Error) -> Mistake {
     let message = error.message().trim();
     let mut quoted = message.split('`').skip(1).step_by(2);
     let message = match quoted.next() {
-        Some(key) if message.starts_with("unknown field") => unknown("key", key, quoted),
+        Some(key) if message.starts_with("unknown field") => match table_with(key) {
+            Some(table) => {
+                format!("unknown key `{key}`; did you mean `{table}.{key}`, at the top?")
+            }
+            None => unknown("key", key, quoted),
+        },
         _ => message
             .replace("missing field", "missing key")
             .replace("unknown variant", "unknown value"),
     };
     Mistake { at: error.span().map_or(0, |span| span.start), message }
+}
+
+/// The table that has a key which was written outside it.
+fn table_with(key: &str) -> Option<&'static str> {
+    ["build", "requires"].into_iter().find(|table| {
+        let tried = toml::from_str::<Header>(&format!("{table}.{} = 0", toml::Value::from(key)));
+        !tried.is_err_and(|error| error.message().starts_with("unknown field"))
+    })
 }
 
 fn plan(header: &Header, parts: &Parts, texts: &mut text::Texts) -> Result<Plan, Mistake> {

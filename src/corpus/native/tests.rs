@@ -161,6 +161,7 @@ fn strings_spell_what_toml_cannot_hold() {
 fn a_mistake_is_named_with_its_line() {
     for (old, new, error) in [
         ("title", "titel", "2: unknown key `titel`; did you mean `title`?"),
+        ("title", "options", "2: unknown key `options`; did you mean `build.options`, at the top?"),
         ("title", "Title", "2: unknown key `Title`; did you mean `title`?"),
         ("title", "build.option", "2: unknown key `option`; did you mean `options`?"),
         ("expect", "expected", "9: unknown key `expected`; did you mean `expect`?"),

@@ -70,6 +70,10 @@ impl Build {
         units.chain(self.headers.values()).chain(self.includes.values())
     }
 
+    pub fn add_options(&mut self, more: &str) {
+        self.options = format!("{} {more}", self.options).trim().to_owned();
+    }
+
     /// The options of each pass over the Plan. There is always at least one.
     pub fn passes(&self) -> Vec<String> {
         if self.option_sets.is_empty() {

@@ -73,6 +73,13 @@ impl Plan {
         self.steps.is_empty() && self.refusal.is_none()
     }
 
+    /// Whether it expects values, output or an error.
+    pub fn compares(&self) -> bool {
+        self.refusal.is_some()
+            || self.launches().any(|launch| launch.stdout.is_some())
+            || self.steps.iter().any(|step| matches!(step, Step::Check { .. }))
+    }
+
     /// Whether anything follows the build. A program that had to be refused is not safe to launch.
     pub fn takes_steps(&self) -> bool {
         !self.steps.is_empty() && !self.refusal.as_ref().is_some_and(Refusal::forbids_the_build)

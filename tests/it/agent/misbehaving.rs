@@ -60,6 +60,18 @@ fn a_build_has_a_deadline_of_its_own() {
 }
 
 #[test]
+fn slow_output_is_no_hang_but_endless_output_is() {
+    let sandbox = Sandbox::new();
+    for word in ["babble", "drip"] {
+        sandbox.write(&format!("cases/{word}.cl"), case("timeout = 1.5", word));
+    }
+    assert_eq!(
+        fields(&sandbox.run(misbehaving(), &[]), &["/case", "/status"]),
+        ["babble hang", "drip pass"]
+    );
+}
+
+#[test]
 fn a_log_of_100_mb_is_cut_in_the_middle() {
     let sandbox = Sandbox::new();
     sandbox.cases(&[("log", "flood_log"), ("output", "flood_output")]);

@@ -3,6 +3,7 @@
 use std::{
     io::{self, Read, Write},
     net::{Shutdown, TcpListener, TcpStream},
+    process::{Command, Stdio},
     thread,
 };
 
@@ -120,4 +121,36 @@ fn a_backup_of_a_live_database_restores_and_sigterm_stops_cleanly() {
     signal(server.process.id(), "TERM");
     assert!(server.process.wait().unwrap().success());
     assert_eq!(json_of(server.log().as_bytes()).last().unwrap()["message"], "stopping");
+}
+
+#[test]
+fn an_upload_over_tls_needs_a_certificate_that_the_system_trusts() {
+    let (sandbox, remote) = (Sandbox::new(), Sandbox::new());
+    let server = Server::start(&remote);
+    let make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem \
+                -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    let mut openssl = assert_cmd::Command::new("openssl");
+    openssl.args(make.split(' ')).current_dir(sandbox.path("")).assert().success();
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let listen = format!(
+        "OPENSSL-LISTEN:{},bind=127.0.0.1,fork,reuseaddr,verify=0,cert=cert.pem,key=key.pem",
+        address.port()
+    );
+    let mut proxy = Command::new("timeout");
+    proxy.args(["300", "socat", &listen, &format!("TCP:{}", server.address())]);
+    let mut proxy = proxy.current_dir(sandbox.path("")).stderr(Stdio::null()).spawn().unwrap();
+    eventually("the proxy", || TcpStream::connect(address).ok());
+
+    sandbox.cases(&[("a", "")]);
+    let url = format!("https://{address}");
+    let (code, said) = run_to(&sandbox, &url, server.token(), &[]);
+    let mut trusting = sandbox.command(&["upload", "--server", &url]);
+    trusting.env("CLMATRIX_TOKEN", server.token()).env("SSL_CERT_FILE", sandbox.path("cert.pem"));
+    let sent = trusting.assert();
+    signal(proxy.id(), "TERM");
+    proxy.wait().unwrap();
+    assert_has(said, "no secure connection");
+    assert_eq!(code, Some(2));
+    sent.success();
+    assert_eq!(fields(&remote.results(), &["/case", "/status"]), ["a pass"]);
 }

@@ -16,6 +16,7 @@ pub const APP: Rules = Rules {
     build,
     sdk,
     sdk_version,
+    ..PLAIN
 };
 
 pub const ROCM: Rules = Rules {

@@ -24,6 +24,8 @@ pub struct Rules {
     pub version: fn(&str) -> Reading,
     /// The driver's version from other strings, where `CL_DRIVER_VERSION` does not name the build.
     pub build: fn(&Stack) -> Option<Reading>,
+    /// The driver from which on a promised version has surely come, where releases have other numbers.
+    pub promised: fn(&str) -> Option<Reading>,
     pub sdk: fn(&Stack) -> Option<Named>,
     pub sdk_version: fn(&str) -> Reading,
 }
@@ -37,6 +39,7 @@ const PLAIN: Rules = Rules {
     device: |stack| Device::named(&stack.device_name),
     version: Reading::dotted,
     build: |_| None,
+    promised: |_| None,
     sdk: |_| None,
     sdk_version: Reading::dotted,
 };
