@@ -63,13 +63,17 @@ need_rust() {
   PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
   rust_is_recent && return
   say "Installing Rust $least_rust with rustup, for this user"
-  if ! has rustup; then
+  local parts=(--profile minimal --component "clippy,rustfmt")
+  if has rustup; then
+    # The user's own default toolchain stays as it is.
+    rustup toolchain install "$least_rust" "${parts[@]}"
+    export RUSTUP_TOOLCHAIN=$least_rust
+  else
     has curl || install_native "curl ca-certificates" curl curl
-    curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path --default-toolchain none ||
+    curl --proto '=https' -sSf https://sh.rustup.rs |
+      sh -s -- -y --no-modify-path --default-toolchain "$least_rust" "${parts[@]}" ||
       die "cannot get rustup; install Rust $least_rust or later, and run this again"
   fi
-  rustup toolchain install "$least_rust" --profile minimal --component clippy,rustfmt
-  export RUSTUP_TOOLCHAIN=$least_rust
 }
 
 lab=${CLMATRIX_LAB:-${TMPDIR:-/tmp}/clmatrix-lab}
