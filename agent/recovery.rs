@@ -2,12 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::{
-    beside,
-    journal::Journal,
-    lockup,
-    upload::{self},
-};
+use super::{beside, journal::Journal, lockup, upload};
 use crate::{model::Run, store::Store};
 
 /// Returns those runs.

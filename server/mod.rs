@@ -19,13 +19,12 @@ mod webhook;
 
 use std::{io, net::SocketAddr, time::Duration};
 
-use axum::serve::ListenerExt;
-use tokio::{net::TcpListener, runtime, sync::oneshot};
-
 use access::Viewer;
+use axum::serve::ListenerExt;
 use error::{Error, Result};
 pub use monitoring::start_logging;
 use state::AppState;
+use tokio::{net::TcpListener, runtime, sync::oneshot};
 
 use crate::{
     http::Url,

@@ -1,7 +1,7 @@
 //! The query strings that several routes take.
 
 use axum::{extract::FromRequestParts, http::request::Parts};
-use chrono::NaiveDate;
+use chrono::{DateTime, Days, NaiveDate, NaiveTime, Utc};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -10,9 +10,9 @@ use crate::{
     analysis::History,
     corpus::{self, Only},
     model::{CaseId, StackNo},
+    report::Form,
+    store::RunFilter,
 };
-use crate::{report::Form, store::RunFilter};
-use chrono::{DateTime, Days, NaiveTime, Utc};
 
 /// A query string. An empty field of a form is as good as none.
 pub struct Query<T>(pub T);

@@ -7,8 +7,10 @@ use axum::{
     http::{Uri, request::Parts},
 };
 
-use super::params::{Query, Scope};
-use super::{AppState, Error, Result, Viewer};
+use super::{
+    AppState, Error, Result, Viewer,
+    params::{Query, Scope},
+};
 use crate::{analysis::History, store::Store};
 
 #[derive(Clone)]

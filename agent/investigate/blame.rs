@@ -164,7 +164,8 @@ mod tests {
 
     #[test]
     fn a_driver_is_blamed_only_against_two_other_families() {
-        use {Family::*, Status::*};
+        use Family::*;
+        use Status::*;
         let blamed = Conclusion::OddOneOut { drivers: vec![Nvidia.name().into()] };
         assert_eq!(verdict(&[(Nvidia, Hang, ""), (Pocl, Pass, ""), (Oclgrind, Pass, "")]), blamed);
         for unclear in [

@@ -1,7 +1,8 @@
 //! Splits OpenCL C into coloured pieces. The template escapes them, so no markup is made here.
 
-use crate::text::pattern;
 use regex::Regex;
+
+use crate::text::pattern;
 
 /// Each group is named after the class of its style.
 const CLASSES: [&str; 6] = ["comment", "string", "directive", "keyword", "type", "literal"];

@@ -3,8 +3,10 @@
 use serde::Deserialize;
 
 use super::prelude::*;
-use crate::analysis::Slowdown;
-use crate::analysis::sift::{Sieve, State};
+use crate::analysis::{
+    Slowdown,
+    sift::{Sieve, State},
+};
 
 const PAGE: usize = 40;
 

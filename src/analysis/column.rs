@@ -11,8 +11,10 @@ use super::{
     Cell, Standing, Tally,
     vendors::{self, Identity, numbers},
 };
-use crate::model::{CaseId, Revision, Stack, StackNo};
-use crate::text::letters;
+use crate::{
+    model::{CaseId, Revision, Stack, StackNo},
+    text::letters,
+};
 
 #[derive(Debug)]
 pub struct Column {

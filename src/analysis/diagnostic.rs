@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::Outcome;
-use crate::text::pattern;
+use crate::{model::Outcome, text::pattern};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Diagnostic {

@@ -9,8 +9,7 @@ use super::{
     Column, Fault, Lineage,
     vendors::{Version, numbers},
 };
-use crate::model::StackNo;
-use crate::text::letters;
+use crate::{model::StackNo, text::letters};
 
 /// It hangs on a stack where the fault was seen, since a fault's bounds move as versions arrive.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -4,12 +4,11 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 use serde_json::json;
 
-use super::output;
-use super::scope::Interest;
-use crate::text;
+use super::{output, scope::Interest};
 use crate::{
     analysis::advice::{self, Advice},
     model::CaseId,
+    text,
 };
 
 pub fn run(interest: &Interest) -> Result<()> {

@@ -4,10 +4,11 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 
-use super::output;
-use super::selection::Selection;
-use crate::model::{CaseId, CaseInfo, Revision};
-use crate::text;
+use super::{output, selection::Selection};
+use crate::{
+    model::{CaseId, CaseInfo, Revision},
+    text,
+};
 
 #[derive(Args)]
 pub struct Cases {

@@ -4,8 +4,7 @@ use anyhow::Result;
 use clap::Args;
 use itertools::Itertools;
 
-use super::output;
-use super::scope::Interest;
+use super::{output, scope::Interest};
 use crate::analysis::{
     Cell,
     compare::{self, Change},

@@ -9,11 +9,7 @@ use anyhow::Result;
 use clap::Args;
 use strum::VariantArray;
 
-use super::{
-    files,
-    options::{self},
-    scope::Scope,
-};
+use super::{files, options, scope::Scope};
 use crate::{
     analysis::matrix::{Filter, Matrix},
     report::export::{self, Format},

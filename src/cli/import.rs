@@ -10,11 +10,11 @@ use super::{
     options::{self, Database},
     output,
 };
-use crate::text;
 use crate::{
     import::{self, Told},
     model::{Run, Stack},
     store::{Store, Taken},
+    text,
 };
 
 #[derive(Args)]

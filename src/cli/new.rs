@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::output;
-use crate::corpus::{self};
+use crate::corpus;
 
 #[derive(Args)]
 pub struct New {

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use chrono::{DateTime, NaiveDate, NaiveTime, Utc};
-use clap::Args;
+use clap::{
+    Args,
+    builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
+};
 
 use crate::{model::limits, store::Store};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 #[derive(Args)]
 pub struct Database {

@@ -4,14 +4,15 @@ use anyhow::Result;
 use clap::Args;
 use itertools::Itertools;
 
-use super::output;
-use super::scope::Interest;
-use crate::analysis::sift::{Sieve, State};
-use crate::analysis::{
-    History, Regression,
-    group::{self, Group},
+use super::{output, scope::Interest};
+use crate::{
+    analysis::{
+        History, Regression,
+        group::{self, Group},
+        sift::{Sieve, State},
+    },
+    corpus::Only,
 };
-use crate::corpus::Only;
 
 #[derive(Args)]
 pub struct Regressions {

@@ -6,13 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use strum::VariantArray;
 
-use super::selection;
-use super::{
-    files,
-    options::{self},
-    output,
-    scope::Failure,
-};
+use super::{files, options, output, scope::Failure, selection};
 use crate::report::{Dossier, Form, bundle};
 
 #[derive(Args)]

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::output;
-use super::{options::Database, selection};
+use super::{options::Database, output, selection};
 use crate::{model::Stack, report::repro};
 
 #[derive(Args)]

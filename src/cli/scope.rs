@@ -6,9 +6,9 @@ use clap::Args;
 use itertools::Itertools;
 
 use super::options::Database;
-use crate::corpus::{self, Only};
 use crate::{
     analysis::{Column, History, Lineage, pick},
+    corpus::{self, Only},
     model::CaseId,
     store::Store,
 };

@@ -1,18 +1,17 @@
 //! The ways in which commands name cases.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use itertools::Itertools;
 
 use super::options::Database;
-use crate::analysis::History;
 use crate::{
+    analysis::History,
     corpus::{self, Only},
     model::{Case, CaseId},
 };
-use std::path::Path;
 
 /// The flags that pick cases.
 #[derive(Args)]
@@ -63,7 +62,7 @@ impl Selection {
 
 /// A file; or else the built-in case with that id, or the one that was recorded under it.
 pub fn one(name: &Path, database: &Database) -> Result<Case> {
-    if name.exists() {
+    if name.is_file() {
         return Ok(corpus::load_file(name)?);
     }
     let id = CaseId::from(&*name.to_string_lossy());

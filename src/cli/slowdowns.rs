@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 
-use super::output;
-use super::scope::Interest;
+use super::{output, scope::Interest};
 use crate::analysis::SlowdownEntry;
 
 pub fn run(interest: &Interest) -> Result<()> {

@@ -4,10 +4,8 @@ use anyhow::{Context, Result};
 use chrono::Utc;
 use clap::Args;
 
-use super::selection;
-use super::{output, scope::Failure};
-use crate::analysis::Mark;
-use crate::analysis::vendors::numbers;
+use super::{output, scope::Failure, selection};
+use crate::analysis::{Mark, vendors::numbers};
 
 #[derive(Args)]
 pub struct Ticket {

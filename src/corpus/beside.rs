@@ -5,8 +5,10 @@ use std::{collections::BTreeMap, io};
 use bstr::ByteSlice;
 
 use super::source;
-use crate::model::{Bytes, limits};
-use crate::text::pattern;
+use crate::{
+    model::{Bytes, limits},
+    text::pattern,
+};
 
 /// Reads a path from the case's folder. `None` where there is no such file.
 pub type Reader<'a> = &'a dyn Fn(&str) -> io::Result<Option<Vec<u8>>>;

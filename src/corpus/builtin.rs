@@ -4,8 +4,12 @@ use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 
-use super::walk::{all_or_errors, id_of, is_case, merge, slashed};
-use super::{CorpusError, beside::joined, parse::parse};
+use super::{
+    CorpusError,
+    beside::joined,
+    parse::parse,
+    walk::{all_or_errors, id_of, is_case, merge, slashed},
+};
 use crate::model::{Case, CaseId, CaseSource, Revision};
 
 static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");

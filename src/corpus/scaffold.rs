@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::{
     kernels::{Kernel, kernels},
-    native::write::keys::{Keys, inline},
+    native::write::keys::Keys,
     source,
 };
 use crate::model::plan::Member;
@@ -21,7 +21,7 @@ pub fn scaffold(name: &str, kernel: &[u8], options: Option<&str>) -> Option<Vec<
     if source::without_comments(&kernel).contains_str("double") {
         keys = keys.with("requires.extensions", ["cl_khr_fp64"]);
     }
-    let keys = keys.raw("build.options", inline(&options.unwrap_or_default().into())).lines();
+    let keys = keys.with("build.options", options).lines();
     let header = format!(
         "/*+++\n{keys}\n\
          # Set the sizes and the data so that the kernel stays inside its buffers, and add\n\

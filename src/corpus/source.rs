@@ -3,8 +3,7 @@
 use bstr::ByteSlice;
 use regex::bytes::Captures;
 
-use crate::model::Bytes;
-use crate::text::pattern;
+use crate::{model::Bytes, text::pattern};
 
 pub const BOM: &[u8] = b"\xef\xbb\xbf";
 

@@ -1,4 +1,4 @@
-//! The Windows agent, under Wine. `scripts/test-windows` builds it, and runs these.
+//! The program for Windows, under Wine. `scripts/test-windows` builds it, and runs these.
 
 use std::{
     env, fs,
@@ -9,7 +9,11 @@ use std::{
 use assert_cmd::assert::OutputAssertExt;
 use serde_json::Value;
 
-use crate::{server::Server, support::*};
+use crate::{
+    invented,
+    server::{Server, new_token},
+    support::*,
+};
 
 const VENDORS: &str = r"SOFTWARE\Khronos\OpenCL\Vendors";
 
@@ -218,5 +222,21 @@ fn intels_driver_for_windows_builds_links_and_prints_and_its_reproducers_agree()
         let mut repro = wine(&sandbox, "repro.exe", &["Intel"]);
 
         repro.assert().append_context("case", case).code(code);
+    }
+}
+
+#[test]
+#[ignore = "needs scripts/test-windows"]
+fn the_server_takes_runs_and_serves_pages_styles_and_bundles() {
+    let sandbox = Sandbox::new();
+    let token = new_token(&sandbox);
+    let server =
+        Server::spawn(&sandbox, agent(&sandbox, &["serve", "--listen", "127.0.0.1:0"]), token);
+    for run in invented::three_versions() {
+        assert_eq!(server.upload(&run).status, 200);
+    }
+    assert_has(server.get("/regressions").body, "broken by driver 575.1");
+    for path in ["/static/0/icons/pass.svg", "/bundles/2/link/a", "/export/csv"] {
+        assert_eq!(server.get(path).status, 200, "{path}");
     }
 }

@@ -1,7 +1,8 @@
 //! Device names: one to show, and one to compare.
 
-use crate::text::pattern;
 use itertools::Itertools;
+
+use crate::text::pattern;
 
 pub struct Device {
     pub key: String,

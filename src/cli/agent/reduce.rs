@@ -12,7 +12,6 @@ use indicatif::ProgressBar;
 use itertools::Itertools;
 
 use super::{drivers::Drivers, progress};
-use crate::text;
 use crate::{
     agent::{
         discovery::Device,
@@ -32,6 +31,7 @@ use crate::{
     },
     corpus,
     model::{Case, Plan},
+    text,
 };
 
 #[derive(Args)]

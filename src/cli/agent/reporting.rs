@@ -10,10 +10,7 @@ use crate::{
         beside, system,
         upload::{self, Uploader},
     },
-    cli::{
-        options::{self},
-        output,
-    },
+    cli::{options, output},
     http::Url,
     store::Store,
 };

@@ -7,7 +7,6 @@ use console::style;
 use itertools::Itertools;
 
 use super::run::FailOn;
-use crate::text;
 use crate::{
     agent::runner::Track,
     analysis::{
@@ -19,6 +18,7 @@ use crate::{
     corpus,
     model::{Case, CaseResult, Run},
     store::Store,
+    text,
 };
 
 /// How many cases of one kind of change are named.

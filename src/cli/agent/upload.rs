@@ -6,12 +6,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::reporting::start;
-use crate::text;
 use crate::{
-    agent::{
-        beside, interrupt,
-        upload::{self},
-    },
+    agent::{beside, interrupt, upload},
     cli::{
         Exit,
         options::{self, Database},
@@ -19,6 +15,7 @@ use crate::{
     },
     http::Url,
     import::{self, Told},
+    text,
 };
 
 #[derive(Args)]

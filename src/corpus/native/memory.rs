@@ -1,8 +1,9 @@
 //! Buffers: what is in them at first, and what is expected of them later.
 
+use std::ops::Range;
+
 use super::{At, Mistake, ensure, header::Free, values};
 use crate::model::plan::{Data, Expected, Layout, Step, Tolerance, Values};
-use std::ops::Range;
 
 /// A memory object as later steps see it.
 #[derive(Clone)]

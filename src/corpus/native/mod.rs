@@ -12,6 +12,8 @@ pub mod write;
 use std::{collections::BTreeMap, ops::Range};
 
 use bstr::ByteSlice;
+pub(super) use build::gather_includes;
+use header::Header;
 use toml::Spanned;
 
 use super::{
@@ -21,8 +23,6 @@ use super::{
     source,
 };
 use crate::model::{CaseInfo, Plan, Workaround, plan::Requires};
-pub(super) use build::gather_includes;
-use header::Header;
 
 pub const OPEN: &str = "/*+++";
 const CLOSE: &str = "+++*/";

@@ -5,10 +5,10 @@ use serde::Deserialize;
 use toml::Value;
 
 use super::{At, Mistake, ensure, header::Free, toml_mistake};
-use crate::text::pattern;
 use crate::{
     corpus::beside::Beside,
     model::{Bytes, limits},
+    text::pattern,
 };
 
 #[derive(Deserialize)]

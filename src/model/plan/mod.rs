@@ -13,14 +13,13 @@ mod step;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
-
 pub use build::{Build, StandardRange, Via};
 pub use data::{Data, Element, Layout, Member, Values};
 pub use expected::{Expected, Tolerance};
 pub use printed::{Matching, Printed};
 pub use requires::{ClVersion, Requires};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 pub use step::{
     Access, Addressing, Arg, ChannelOrder, ChannelType, Filter, HostMemory, Image, ImageKind,
     Launch, Memory, Sampler, Step,

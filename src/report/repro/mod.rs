@@ -11,11 +11,13 @@ use askama::Template;
 use itertools::Itertools;
 
 use super::c;
-use crate::model::{
-    Case, Plan, Stack,
-    plan::{Refusal, Via},
+use crate::{
+    model::{
+        Case, Plan, Stack,
+        plan::{Refusal, Via},
+    },
+    text::pattern,
 };
-use crate::text::pattern;
 
 #[derive(Template)]
 #[template(path = "report/repro/main.c", escape = "none")]

@@ -5,12 +5,14 @@ use std::collections::{HashMap, hash_map::Entry};
 use chrono::{DateTime, Utc};
 use rusqlite::{Connection, OptionalExtension};
 
-use crate::model::{CaseId, CaseSource, Revision};
-use crate::store::generation;
-use crate::store::{
-    Result,
-    cells::Named,
-    values::{At, Json, hash},
+use crate::{
+    model::{CaseId, CaseSource, Revision},
+    store::{
+        Result,
+        cells::Named,
+        generation,
+        values::{At, Json, hash},
+    },
 };
 
 /// Those that have been looked up or added.

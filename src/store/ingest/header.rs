@@ -3,17 +3,15 @@
 use chrono::{SubsecRound, Utc};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use crate::store::generation;
-use crate::store::{
-    Error, Result, fleet,
-    values::{At, Json, hash},
-};
 use crate::{
     analysis::Tally,
     model::{Run, RunNo, Stack, StackNo},
+    store::{
+        Error, Result, fleet, generation,
+        values::{At, Json, hash},
+    },
 };
 
-/// A row of `runs`.
 pub struct Header {
     pub no: RunNo,
     pub stack: StackNo,
@@ -81,12 +79,11 @@ impl Header {
         let values = params![self.no, At::now(), finished, pass, fail, hang, crash, skip, blocked];
         let mut update = db.prepare_cached(
             "UPDATE runs SET received = ?2, finished = finished OR ?3, pass = pass + ?4,
-                     fail = fail + ?5, hang = hang + ?6, crash = crash + ?7, skip = skip + ?8,
-                     blocked = blocked + ?9
-                 WHERE id = ?1",
+                 fail = fail + ?5, hang = hang + ?6, crash = crash + ?7, skip = skip + ?8,
+                 blocked = blocked + ?9
+             WHERE id = ?1",
         )?;
         update.execute(values)?;
-
         generation::touch(db, self.stack)
     }
 }

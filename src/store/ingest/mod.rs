@@ -9,7 +9,9 @@ use std::{
     collections::{BTreeSet, HashMap, hash_map::Entry},
 };
 
+use cases::Revisions;
 use chrono::{DateTime, Utc};
+use header::Header;
 use rusqlite::Connection;
 
 use super::{
@@ -20,8 +22,6 @@ use crate::{
     analysis::Tally,
     model::{CaseResult, Run, RunNo, StackNo, limits},
 };
-use cases::Revisions;
-use header::Header;
 
 /// The cells of this many stacks are held before they are written, which bounds an import's memory.
 const HELD_STACKS: usize = 128;

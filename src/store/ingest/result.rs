@@ -4,15 +4,15 @@ use chrono::SubsecRound;
 use rusqlite::{Connection, OptionalExtension};
 
 use super::header::Header;
-use crate::store::{
-    Error, Result,
-    cells::Named,
-    evidence,
-    values::{Json, nanoseconds},
-};
 use crate::{
     analysis::{Observation, Seen},
     model::{CaseResult, Phase, Run, RunNo, Status, limits},
+    store::{
+        Error, Result,
+        cells::Named,
+        evidence,
+        values::{Json, nanoseconds},
+    },
 };
 
 /// What its cell takes from it, if it is new.

@@ -1,7 +1,9 @@
 //! AMD: one platform name over ATI Stream, Catalyst, Adrenalin and ROCm.
 
-use super::super::version::numbers;
-use super::{Device, Named, PLAIN, Reading, Rules, Stack, Vendor, pattern, platform_has};
+use super::{
+    super::version::numbers, Device, Named, PLAIN, Reading, Rules, Stack, Vendor, pattern,
+    platform_has,
+};
 
 /// Run-time builds passed this long before they replaced `CAL 1.4.x` as the driver's version.
 const FIRST_RUNTIME_BUILD: u64 = 100;

@@ -2,8 +2,7 @@
 
 use chrono::NaiveDateTime;
 
-use super::super::version::numbers;
-use super::{Device, PLAIN, Reading, Rules, Stack, Vendor, pattern};
+use super::{super::version::numbers, Device, PLAIN, Reading, Rules, Stack, Vendor, pattern};
 
 pub const APPLE: Rules = Rules {
     key: "apple",

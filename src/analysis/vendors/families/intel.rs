@@ -1,9 +1,11 @@
 //! Intel: the CPU run time, the GPU drivers for Linux and Windows, Beignet and the FPGA platforms.
 
-use super::super::names::tidy;
-use super::super::version::numbers;
-use super::intel_models::model_of;
-use super::{Device, PLAIN, Reading, Rules, Stack, Vendor, pattern, platform_has};
+use super::{
+    super::{names::tidy, version::numbers},
+    Device, PLAIN, Reading, Rules, Stack, Vendor,
+    intel_models::model_of,
+    pattern, platform_has,
+};
 use crate::model::DeviceKind;
 
 pub const BEIGNET: Rules = Rules {

@@ -1,7 +1,6 @@
 //! Mesa: Clover and rusticl, whose device names list the versions of LLVM, DRM and the kernel.
 
-use super::super::names::tidy;
-use super::{Device, PLAIN, Rules, Stack, Vendor, llvm, pattern, platform_has};
+use super::{super::names::tidy, Device, PLAIN, Rules, Stack, Vendor, llvm, pattern, platform_has};
 
 /// Chips that Mesa named before their launch, and renamed after it.
 const RENAMED: &[(&str, &str)] = &[

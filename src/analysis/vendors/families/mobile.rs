@@ -1,8 +1,9 @@
 //! Arm Mali, Qualcomm Adreno and Imagination PowerVR.
 
-use super::super::names::tidy;
-use super::super::version::numbers;
-use super::{Device, PLAIN, Reading, Rules, Stack, Vendor, pattern, platform_has};
+use super::{
+    super::{names::tidy, version::numbers},
+    Device, PLAIN, Reading, Rules, Stack, Vendor, pattern, platform_has,
+};
 
 pub const MALI: Rules = Rules {
     key: "mali",

@@ -1,7 +1,9 @@
 //! Layers, simulators, and every platform that is not known.
 
-use super::super::names::{slug, tidy};
-use super::{Device, PLAIN, Rules, Vendor, platform_has};
+use super::{
+    super::names::{slug, tidy},
+    Device, PLAIN, Rules, Vendor, platform_has,
+};
 
 pub const OPENCL_ON_12: Rules = Rules {
     key: "openclon12",

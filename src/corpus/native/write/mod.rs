@@ -4,6 +4,8 @@ pub mod keys;
 mod steps;
 mod values;
 
+use keys::{Keys, inline};
+use steps::Writer;
 use toml::Value;
 
 use super::{CLOSE, OPEN};
@@ -11,8 +13,6 @@ use crate::model::{
     Bytes, CaseInfo, Plan,
     plan::{Step, Via},
 };
-use keys::{Keys, inline};
-use steps::Writer;
 
 /// The files that it includes are not in it. `standard` must have been settled.
 pub fn write(plan: &Plan, info: &CaseInfo) -> Result<Vec<u8>, String> {
