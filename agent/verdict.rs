@@ -46,7 +46,7 @@ pub fn conclude(plan: &Plan, ending: &Ending, heard: Transcript, system_log: &st
             let ended = if os::was_killed(*status) {
                 blocked(format!("{cause} from outside ended the worker; is memory short?"))
             } else if phase == Phase::Check {
-                let why = "after the kernel had ended; it has damaged the process's memory";
+                let why = "after the kernel had ended, which points to damaged memory";
                 Outcome::new(Status::Crash, phase, format!("{cause} {why}"))
             } else {
                 Outcome::new(Status::Crash, phase, format!("{cause} during the {phase}"))
