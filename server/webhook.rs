@@ -17,6 +17,7 @@ use crate::{
     },
     http::{self, Url},
     store::{self, Store, fleet::News},
+    text::some_of,
 };
 
 const PERIOD: Duration = Duration::from_secs(1);
@@ -105,7 +106,7 @@ fn message(history: &History, groups: &[Group], site: Option<&Url>) -> Option<St
     let text = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let lines = groups.iter().take(LISTED).map(|group| {
         let (first, lineage) = (group.first(), group.lineage);
-        let cases = group.faults.iter().take(5).map(|fault| match site {
+        let cases = group.faults.iter().map(|fault| match site {
             Some(site) => format!(
                 "<{}|{}>",
                 site.join(&links::case(fault.case())),
@@ -113,18 +114,16 @@ fn message(history: &History, groups: &[Group], site: Option<&Url>) -> Option<St
             ),
             None => text(fault.case().as_str()),
         });
-        let more = match group.faults.len() {
-            1 if !history.title(first.case()).is_empty() => {
-                format!(" ({})", text(history.title(first.case())))
-            }
-            count @ 6.. => format!(" and {} more", count - 5),
+        let cases = some_of(&cases.collect_vec(), 5);
+        let title = match history.title(first.case()) {
+            title if group.faults.len() == 1 && !title.is_empty() => format!(" ({})", text(title)),
             _ => String::new(),
         };
         let kind = if first.is_open() { "Regression" } else { "Fixed" };
         let story = text(&format!("{}, {}", lineage.name(), group::story(lineage, first)));
         let news = group.faults.iter().filter_map(|it| history.mark(it)?.news(lineage, it));
         let news = news.unique().map(|news| format!(" ({})", text(&news))).join("");
-        format!("*{kind}*: {}{more}: {story}{news}", cases.format(", "))
+        format!("*{kind}*: {cases}{title}: {story}{news}")
     });
     let rest = (groups.len() > LISTED).then(|| format!("... and {} more", groups.len() - LISTED));
     (!groups.is_empty()).then(|| lines.chain(rest).join("\n"))

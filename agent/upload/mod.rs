@@ -15,7 +15,6 @@ use std::{
 };
 
 use delivery::{Delivery, Refusal};
-use itertools::Itertools;
 use parts::parts;
 use remote::{Failure, Remote};
 use sender::Sender;
@@ -75,11 +74,7 @@ impl Uploader {
     /// run can go on.
     pub fn push(&self, run: &Run) -> Result<(), Error> {
         // Every part is added, also after an error.
-        let added = parts(run)
-            .map(|part| self.0.spool.add(&part))
-            .collect_vec()
-            .into_iter()
-            .collect::<io::Result<()>>();
+        let added = parts(run).map(|part| self.0.spool.add(&part)).fold(Ok(()), Result::and);
         self.0.update(|progress| progress.news = true);
         added.map_err(Error::spool(self.0.spool.folder()))
     }

@@ -197,6 +197,14 @@ fn a_time_is_flagged_only_when_it_grows_severalfold_beyond_its_noise() {
     }
 }
 
+/// What becomes of a promise for the first fault.
+fn outlook(history: &History, promised: &str) -> String {
+    let (lineage, fault) = history.faults().next().unwrap();
+    let mark =
+        Mark { promised: Some(promised.into()), ..Mark::blank(StackNo(0), DateTime::UNIX_EPOCH) };
+    mark.outlook(lineage, fault).to_string()
+}
+
 #[test]
 fn a_promise_is_broken_only_by_the_version_that_it_names() {
     for (runs, promised, expected) in [
@@ -207,13 +215,7 @@ fn a_promise_is_broken_only_by_the_version_that_it_names() {
         ("1/1:F 9/1:F", "the next one", "promised for the next one"),
         ("1/1:F 3/1:P", "2", "seen fixed in 3"),
     ] {
-        let history = of(runs);
-        let (lineage, fault) = history.faults().next().unwrap();
-        let mark = Mark {
-            promised: Some(promised.into()),
-            ..Mark::blank(StackNo(0), DateTime::UNIX_EPOCH)
-        };
-        assert_eq!(mark.outlook(lineage, fault).to_string(), expected, "{runs}");
+        assert_eq!(outlook(&of(runs), promised), expected, "{runs}");
     }
 }
 
@@ -226,12 +228,7 @@ fn a_release_of_intels_cpu_run_time_is_not_taken_for_its_drivers_number() {
     ] {
         let stack = Stack { platform_name: "Intel(R) OpenCL".into(), ..stack(driver) };
         let history = history([(stack, Vec::from_iter(cell("a", "1", "F", 0, &[])))]);
-        let (lineage, fault) = history.faults().next().unwrap();
-        let mark = Mark {
-            promised: Some(promised.into()),
-            ..Mark::blank(StackNo(0), DateTime::UNIX_EPOCH)
-        };
-        assert_eq!(mark.outlook(lineage, fault).to_string(), expected);
+        assert_eq!(outlook(&history, promised), expected);
     }
 }
 

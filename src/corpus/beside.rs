@@ -105,10 +105,10 @@ struct Directive {
 }
 
 fn directives(text: &[u8]) -> Vec<Directive> {
-    let directive = pattern!(bytes r#"(?-u)^\s*#\s*(?:(if)|(endif)|include\s*(["<])([^">]+)[">])"#);
     if !text.contains_str("include") {
         return Vec::new();
     }
+    let directive = pattern!(bytes r#"(?-u)^\s*#\s*(?:(if)|(endif)|include\s*(["<])([^">]+)[">])"#);
     let mut depth = 0_usize;
     let mut found = Vec::new();
     for (index, line) in source::without_comments(&source::plain(text)).lines().enumerate() {

@@ -5,22 +5,17 @@ use std::{
     env,
     ffi::{c_char, c_void},
     path::PathBuf,
-    ptr::{NonNull, null_mut},
+    ptr::NonNull,
     sync::LazyLock,
 };
 
 use anyhow::{Context, Result, anyhow};
 use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
-use opencl_sys::CL_PLATFORM_NOT_FOUND_KHR;
 
-use super::Slot;
-use crate::agent::{
-    protocol::LIBRARY_VARIABLE,
-    worker::api::{ClError, listed},
-};
+use super::{ListPlatforms, Slot};
+use crate::agent::protocol::LIBRARY_VARIABLE;
 
 type FindFunction = unsafe extern "system" fn(*const c_char) -> Option<ListPlatforms>;
-type ListPlatforms = unsafe extern "system" fn(u32, *mut *mut c_void, *mut u32) -> i32;
 
 static DRIVER: LazyLock<Result<(Library, ListPlatforms)>> = LazyLock::new(|| {
     let path = PathBuf::from(env::var_os(LIBRARY_VARIABLE).context("no driver was named")?);
@@ -46,13 +41,8 @@ pub unsafe fn address(slot: &Slot, object: *mut c_void) -> Option<NonNull<c_void
     }
 }
 
-pub fn platforms() -> Result<Vec<*mut c_void>> {
+/// The function that lists the platforms, with its name.
+pub fn lister() -> Result<(&'static str, ListPlatforms)> {
     let (_, list) = DRIVER.as_ref().map_err(|error| anyhow!("{error:#}"))?;
-    // SAFETY: `listed` states the room that the list has.
-    match listed(null_mut(), |room, place, count| {
-        ClError::unless_zero("clIcdGetPlatformIDsKHR", unsafe { list(room, place, count) })
-    }) {
-        Err(ClError { code: CL_PLATFORM_NOT_FOUND_KHR, .. }) => Ok(Vec::new()),
-        found => Ok(found?),
-    }
+    Ok(("clIcdGetPlatformIDsKHR", *list))
 }

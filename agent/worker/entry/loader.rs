@@ -8,10 +8,8 @@ use std::{
 };
 
 use libloading::Library;
-use opencl_sys::CL_PLATFORM_NOT_FOUND_KHR;
 
-use super::Slot;
-use crate::agent::worker::api::{ClError, listed};
+use super::{ListPlatforms, Slot};
 
 const NAME: &str = if cfg!(target_os = "macos") {
     "/System/Library/Frameworks/OpenCL.framework/OpenCL"
@@ -34,17 +32,11 @@ pub unsafe fn address(slot: &Slot, _object: *mut c_void) -> Option<NonNull<c_voi
     NonNull::new(*unsafe { LOADER.as_ref().ok()?.get::<*mut c_void>(slot.name) }.ok()?)
 }
 
-pub fn platforms() -> anyhow::Result<Vec<*mut c_void>> {
+/// The function that lists the platforms, with its name.
+pub fn lister() -> anyhow::Result<(&'static str, ListPlatforms)> {
     if let Err(error) = &*LOADER {
         let cause = std::error::Error::source(error).unwrap_or(error);
         anyhow::bail!("the OpenCL loader is not installed: {cause}");
     }
-    let list = function!(clGetPlatformIDs, null_mut())?;
-    // SAFETY: `listed` states the room that the list has.
-    match listed(null_mut(), |room, place, count| {
-        ClError::unless_zero("clGetPlatformIDs", unsafe { list(room, place, count) })
-    }) {
-        Err(ClError { code: CL_PLATFORM_NOT_FOUND_KHR, .. }) => Ok(Vec::new()),
-        found => Ok(found?),
-    }
+    Ok(("clGetPlatformIDs", function!(clGetPlatformIDs, null_mut())?))
 }

@@ -4,10 +4,13 @@
 #[cfg_attr(windows, path = "dispatch.rs")]
 mod source;
 
-use std::{ffi::c_void, mem};
+use std::{ffi::c_void, mem, ptr::null_mut};
 
-use opencl_sys::cl_icd::cl_icd_dispatch;
-pub use source::platforms;
+use opencl_sys::{CL_PLATFORM_NOT_FOUND_KHR, cl_icd::cl_icd_dispatch};
+
+use super::api::{ClError, listed};
+
+type ListPlatforms = unsafe extern "system" fn(u32, *mut *mut c_void, *mut u32) -> i32;
 
 /// A function by its name, and by its offset in an ICD's dispatch table.
 pub struct Slot {
@@ -45,4 +48,15 @@ pub unsafe fn find<F: Field>(
 ) -> Option<F::Function> {
     // SAFETY: the caller's promise. The address is that of a function of this type.
     unsafe { source::address(slot, object).map(|address| mem::transmute_copy(&address)) }
+}
+
+pub fn platforms() -> anyhow::Result<Vec<*mut c_void>> {
+    let (name, list) = source::lister()?;
+    // SAFETY: `listed` states the room that the list has.
+    match listed(null_mut(), |room, place, count| {
+        ClError::unless_zero(name, unsafe { list(room, place, count) })
+    }) {
+        Err(ClError { code: CL_PLATFORM_NOT_FOUND_KHR, .. }) => Ok(Vec::new()),
+        found => Ok(found?),
+    }
 }
