@@ -9,6 +9,7 @@ mod deadline;
 pub mod discovery;
 mod driver;
 pub mod fitness;
+pub mod includes;
 pub mod interrupt;
 pub mod investigate;
 mod journal;

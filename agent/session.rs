@@ -2,7 +2,6 @@
 
 use std::{
     collections::BTreeMap,
-    fs, io,
     path::PathBuf,
     sync::{LazyLock, OnceLock},
     thread,
@@ -12,7 +11,7 @@ use std::{
 use super::{
     deadline::{Deadline, Overrun},
     discovery::Device,
-    fitness,
+    fitness, includes,
     interrupt::{self, Interrupted},
     process::Worker,
     protocol::Request,
@@ -185,7 +184,7 @@ impl<'a> Session<'a> {
     ) -> Result<(Outcome, Ending), Interrupted> {
         let log = self.device.is_gpu().then(LogTail::open).flatten();
         let began = Instant::now();
-        let (ending, heard) = match write_includes(worker, plan) {
+        let (ending, heard) = match includes::write_for_worker(plan, worker.scratch()) {
             Ok(include_folder) => {
                 let (place, plan) = (self.device.place, plan.clone().into());
                 supervise::follow(
@@ -201,19 +200,4 @@ impl<'a> Session<'a> {
         let log = log.map(|log| log.read(!passed)).unwrap_or_default();
         Ok((Outcome { seconds, ..verdict::conclude(plan, &ending, heard, &log) }, ending))
     }
-}
-
-/// In a new folder each time, since a driver may remember a header by its path.
-fn write_includes(worker: &Worker, plan: &Plan) -> io::Result<Option<PathBuf>> {
-    if plan.build.includes.is_empty() {
-        return Ok(None);
-    }
-    let folder = tempfile::tempdir_in(worker.scratch())?.keep().join(plan.build.include_folder());
-    fs::create_dir_all(&folder)?;
-    for (name, text) in &plan.build.includes {
-        let file = folder.join(name);
-        fs::create_dir_all(file.parent().unwrap_or(&folder))?;
-        fs::write(file, &**text)?;
-    }
-    Ok(Some(folder))
 }

@@ -2,7 +2,7 @@
 
 use std::{
     ffi::{CString, c_char, c_void},
-    path::{MAIN_SEPARATOR, Path},
+    path::Path,
     ptr::{null, null_mut},
 };
 
@@ -53,13 +53,7 @@ impl Execution<'_> {
 
     fn make(&mut self, options: &str, include_folder: Option<&Path>) -> Result<(), Stop> {
         let build = &self.plan.build;
-        // Some drivers read a backslash in their options as an escape.
-        let folder = include_folder.map(|it| it.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
-        let with_includes = c_string(&match folder {
-            Some(folder) if folder.contains(' ') => format!("{options} -I \"{folder}\""),
-            Some(folder) => format!("{options} -I {folder}"),
-            None => options.to_owned(),
-        })?;
+        let with_includes = c_string(&build.options_for_driver(options, include_folder))?;
         self.enter(Phase::Build);
         let program = match build.via {
             Via::Source => {

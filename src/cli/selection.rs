@@ -80,6 +80,13 @@ pub fn one(name: &Path, database: &Database) -> Result<Case> {
     Ok(corpus::restore(&source)?)
 }
 
+/// As [`one`], with more build options.
+pub fn one_with_options(name: &Path, database: &Database, options: &str) -> Result<Case> {
+    let mut case = one(name, database)?;
+    case.plan.build.add_options(options);
+    Ok(case)
+}
+
 /// The id under which a case was recorded, from that id or from its file.
 pub fn recorded_id(name: &str, history: &History) -> Result<CaseId> {
     let id = CaseId::from(name);

@@ -40,8 +40,8 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<Exit> {
-        let mut case = selection::one(&self.file, &self.database)?;
-        case.plan.build.add_options(self.options.as_deref().unwrap_or_default());
+        let options = self.options.as_deref().unwrap_or_default();
+        let case = selection::one_with_options(&self.file, &self.database, options)?;
         let mut devices = self.drivers.find()?;
         if !self.no_oclgrind && !devices.iter().any(|device| device.is_oclgrind()) {
             devices.extend(oclgrind::find()?);

@@ -1,12 +1,11 @@
 //! `reduce`
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use indicatif::ProgressBar;
 use itertools::Itertools;
@@ -15,7 +14,7 @@ use super::{drivers::Drivers, progress};
 use crate::{
     agent::{
         discovery::Device,
-        fitness,
+        fitness, includes,
         interrupt::Interrupted,
         investigate::{
             oclgrind,
@@ -148,17 +147,7 @@ impl Watcher for Saver<'_> {
     fn improved(&mut self, plan: &Plan) -> Result<()> {
         let text = corpus::write(plan, self.case.info()).map_err(|why| anyhow!(why))?;
         files::write(self.out, |file| Ok(file.write_all(&text)?))?;
-        // The files that it includes go beside it, unless they are there.
-        for (name, text) in
-            plan.build.includes.iter().filter(|it| !self.out.with_file_name(it.0).exists())
-        {
-            let file = self.out.with_file_name(name);
-            let written = file
-                .parent()
-                .map_or(Ok(()), fs::create_dir_all)
-                .and_then(|()| fs::write(&file, &**text));
-            written.with_context(|| format!("cannot write {}", file.display()))?;
-        }
+        includes::write_beside(plan, self.out)?;
         let lines = reduce::lines(plan);
         if self.bar.is_hidden() && lines < self.lines {
             output::note(text::count(lines, "line"));

@@ -1,6 +1,9 @@
 //! How a Plan's program is made.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    path::{MAIN_SEPARATOR, Path},
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -83,6 +86,17 @@ impl Build {
             .iter()
             .map(|set| format!("{} {set}", self.options).trim().to_owned())
             .collect()
+    }
+
+    /// One pass's options as the driver gets them, once the included files are in `include_folder`.
+    pub fn options_for_driver(&self, options: &str, include_folder: Option<&Path>) -> String {
+        // Some drivers read a backslash in their options as an escape.
+        let folder = include_folder.map(|it| it.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
+        match folder {
+            Some(folder) if folder.contains(' ') => format!("{options} -I \"{folder}\""),
+            Some(folder) => format!("{options} -I {folder}"),
+            None => options.to_owned(),
+        }
     }
 
     /// The folder for `-I`, as a relative path deep enough that no include climbs out of it.
