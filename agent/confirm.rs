@@ -1,48 +1,78 @@
-//! A failure counts only once a fresh worker has failed too.
+//! A failure counts only once a fresh worker has failed too, and the case has been found in order.
 
-use super::{interrupt::Interrupted, session::Session};
-use crate::model::{Attempt, Case, CaseResult, Plan, Status};
+use super::{
+    interrupt::Interrupted,
+    judge::{self, Facts},
+    session::Session,
+};
+use crate::{
+    corpus::{signatures::Signatures, validate},
+    model::{Attempt, Outcome, Phase, Plan},
+};
 
-pub enum Judged {
-    Done(Box<CaseResult>),
-    /// It hung while other workers took the processors. These attempts go on when they are done.
+pub enum Confirmation {
+    Done(Box<Confirmed>),
+    /// It was late while other workers ran. These attempts go on when those are done.
     Crowded(Vec<Attempt>),
 }
 
-/// Goes on from `attempts`. `shared` says that other workers are running.
-pub fn judge(
+pub struct Confirmed {
+    pub outcome: Outcome,
+    /// The attempts before the last.
+    pub earlier: Vec<Attempt>,
+}
+
+/// Goes on from the `earlier` attempts until one settles the case.
+pub fn confirm(
     session: &mut Session,
-    case: &Case,
-    mut attempts: Vec<Attempt>,
-    shared: bool,
-) -> Result<Judged, Interrupted> {
+    plan: &Plan,
+    mut earlier: Vec<Attempt>,
+) -> Result<Confirmation, Interrupted> {
     loop {
-        if !attempts.is_empty() {
+        if !earlier.is_empty() {
             session.refresh();
         }
-        let hung_before = attempts.iter().any(|it| it.outcome.status == Status::Hang);
-        let tried = session.attempt(&case.plan)?;
-        if tried.crowded && shared && !hung_before {
-            attempts.push(tried.attempt);
-            return Ok(Judged::Crowded(attempts));
+        let tried = session.attempt(plan)?;
+        if tried.crowded {
+            earlier.push(tried.attempt);
+            return Ok(Confirmation::Crowded(earlier));
         }
-        let Attempt { fresh, outcome } = &tried.attempt;
-        // What blocks a case in a reused worker may be the doing of the case before it.
-        let doubtful = outcome.status.is_failure() || outcome.status == Status::Blocked && !fresh;
-        if !doubtful || !attempts.is_empty() {
-            let result =
-                CaseResult::new(case.id().clone(), case.revision().clone(), tried.attempt.outcome);
-            return Ok(Judged::Done(CaseResult { attempts, ..result }.into()));
+        if !judge::settles(&tried.attempt, &earlier) {
+            earlier.push(tried.attempt);
+            continue;
         }
-        attempts.push(tried.attempt);
+        let mut outcome = tried.attempt.outcome.clone();
+        if let Some(mistake) = hidden_mistake(session, plan, &outcome)? {
+            earlier.push(tried.attempt);
+            outcome = judge::verdict(Facts::InvalidCase { mistake });
+        }
+        return Ok(Confirmation::Done(Confirmed { outcome, earlier }.into()));
     }
 }
 
-/// The confirmed result of a case, or of a variant of its Plan, with nothing else running.
-pub fn alone(session: &mut Session, case: &Case, plan: &Plan) -> Result<CaseResult, Interrupted> {
-    let variant = Case { plan: plan.clone(), ..case.clone() };
-    match judge(session, &variant, Vec::new(), false)? {
-        Judged::Done(result) => Ok(*result),
-        Judged::Crowded(_) => unreachable!("only a shared machine is crowded"),
+/// The confirmed outcome, in a session that has the machine to itself.
+pub fn alone(session: &mut Session, plan: &Plan) -> Result<Outcome, Interrupted> {
+    match confirm(session, plan, Vec::new())? {
+        Confirmation::Done(confirmed) => Ok(confirmed.outcome),
+        Confirmation::Crowded(_) => unreachable!("only a session among others is crowded"),
     }
+}
+
+/// Where a macro or a typedef hides what a kernel takes, the compiler is asked. That takes another
+/// build with another option, so it is done only for a failure.
+fn hidden_mistake(
+    session: &mut Session,
+    plan: &Plan,
+    outcome: &Outcome,
+) -> Result<Option<String>, Interrupted> {
+    if !outcome.status.is_failure() || outcome.phase < Some(Phase::Launch) {
+        return Ok(None);
+    }
+    let written = Signatures::of(&plan.build);
+    let mut launches = plan.launches();
+    if launches.all(|launch| launch.args.is_empty() || written.is_complete_for(&launch.kernel)) {
+        return Ok(None);
+    }
+    let compiled = session.signatures(plan)?;
+    Ok(compiled.and_then(|signatures| validate::wrong_argument(plan, &signatures)))
 }

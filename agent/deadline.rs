@@ -1,14 +1,16 @@
-//! When an attempt has had its time.
+//! When an attempt has had its time. Only time that the driver could use counts.
 
 use std::time::{Duration, Instant};
 
-use super::system::procfs::Waits;
+use super::{judge::Overrun, protocol::Actor, system::procfs, waits::Waits};
 use crate::model::{Plan, limits};
 
 /// A fresh worker on an ordinary machine runs the trivial kernel well within this many seconds.
 const USUAL_START: f64 = 5.0;
 /// A deadline grows at most this many times, for a slow machine and again for a busy one.
 const MOST_STRETCH: u32 = 10;
+/// The least time that clmatrix itself has in one attempt, for making data and comparing it.
+const OWN_WORK: Duration = Duration::from_secs(300);
 /// A longer gap between two looks at the clock means that the agent itself was stopped.
 const LONGEST_TICK: Duration = Duration::from_secs(1);
 const SAMPLING: Duration = Duration::from_millis(250);
@@ -18,72 +20,87 @@ pub struct Deadline {
     pub limit: Duration,
     /// For each build, which then does not count towards `limit`.
     pub build: Option<Duration>,
-    /// Time that the worker spends waiting for a processor, or printing, does not count.
-    pub lenient: bool,
+    /// Whether time in which the worker prints is left out.
+    pub forgives_printing: bool,
 }
 
 impl Deadline {
     /// `given` is `--timeout`; `start` is how long this worker took for the trivial kernel.
     pub fn of(plan: &Plan, given: Option<f64>, start: f64) -> Self {
         if let Some(given) = given {
-            return Self { limit: Duration::from_secs_f64(given), build: None, lenient: false };
+            let limit = Duration::from_secs_f64(given);
+            return Self { limit, build: None, forgives_printing: false };
         }
         let slowness = (start / USUAL_START).clamp(1.0, MOST_STRETCH.into());
         let stretched = |seconds: f64| Duration::from_secs_f64(seconds * slowness);
         Self {
             limit: stretched(plan.timeout.unwrap_or(Plan::TIMEOUT)),
             build: plan.build.timeout.map(stretched),
-            lenient: true,
+            forgives_printing: true,
         }
     }
 
     /// For work that is not the case's, and so is not cut short by a small `--timeout`.
     pub fn of_setup(given: Option<f64>, least: f64) -> Self {
         let limit = Duration::from_secs_f64(given.unwrap_or(Plan::TIMEOUT).max(least));
-        Self { limit, build: None, lenient: true }
+        Self { limit, build: None, forgives_printing: true }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overrun {
-    /// `crowded`: it may have been short of a processor.
-    Late { limit: Duration, crowded: bool },
-    /// It hardly got a processor, or kept on printing, so nothing can be said.
-    Starved,
-}
-
-/// Wall time, and the part of it spent waiting for a processor or printing.
+/// Wall time, and the part of it that the driver could not use.
 #[derive(Clone, Copy, Default)]
 struct Spent {
     wall: Duration,
-    waiting: Duration,
+    forgiven: Duration,
+}
+
+impl Spent {
+    fn overrun(self, limit: Duration) -> Option<Overrun> {
+        if self.wall.saturating_sub(self.forgiven) >= limit {
+            Some(Overrun::Late { limit })
+        } else if self.wall >= limit * MOST_STRETCH {
+            Some(Overrun::Starved)
+        } else {
+            None
+        }
+    }
 }
 
 pub struct Clock {
     deadline: Deadline,
     pid: u32,
+    at_work: Actor,
     looked: Instant,
     sampled: Instant,
-    waits: Option<Waits>,
+    /// The driver's time since the last sample.
+    unsampled: Duration,
+    waits: Waits,
     printed: usize,
+    own_work: Duration,
     in_build: Option<Spent>,
     otherwise: Spent,
 }
 
 impl Clock {
     pub fn start(deadline: Deadline, pid: u32) -> Self {
-        let (now, waits) = (Instant::now(), Waits::of(pid));
-        let otherwise = Spent::default();
+        let now = Instant::now();
         Self {
             deadline,
             pid,
+            at_work: Actor::Clmatrix,
             looked: now,
             sampled: now,
-            waits,
+            unsampled: Duration::ZERO,
+            waits: Waits::new(procfs::thread_times(pid)),
             printed: 0,
+            own_work: Duration::ZERO,
             in_build: None,
-            otherwise,
+            otherwise: Spent::default(),
         }
+    }
+
+    pub fn hand_to(&mut self, actor: Actor) {
+        self.at_work = actor;
     }
 
     pub fn enter_build(&mut self) {
@@ -96,35 +113,53 @@ impl Clock {
 
     /// To be called several times a second, with the bytes that the worker has printed so far.
     pub fn overrun(&mut self, printed: usize) -> Option<Overrun> {
-        let (spent, limit) = match (&mut self.in_build, self.deadline.build) {
+        let now = Instant::now();
+        let tick = (now - self.looked).min(LONGEST_TICK);
+        self.looked = now;
+        let drivers_tick = if self.at_work == Actor::Driver { tick } else { Duration::ZERO };
+        self.own_work += tick - drivers_tick;
+        if self.own_work >= OWN_WORK.max(self.deadline.limit) {
+            return Some(Overrun::OwnWork);
+        }
+
+        self.unsampled += drivers_tick;
+        let (spent, limit) = self.account();
+        spent.wall += drivers_tick;
+        let seems_late = spent.overrun(limit).is_some();
+        if !seems_late && now - self.sampled < SAMPLING {
+            return None;
+        }
+        let forgiven = self.sample(now, printed);
+        let (spent, limit) = self.account();
+        spent.forgiven = (spent.forgiven + forgiven).min(spent.wall);
+        spent.overrun(limit)
+    }
+
+    /// The time that is running, with its limit.
+    fn account(&mut self) -> (&mut Spent, Duration) {
+        match (&mut self.in_build, self.deadline.build) {
             (Some(spent), Some(limit)) => (spent, limit),
             _ => (&mut self.otherwise, self.deadline.limit),
-        };
-        let now = Instant::now();
-        spent.wall += (now - self.looked).min(LONGEST_TICK);
-        self.looked = now;
-        if now - self.sampled >= SAMPLING {
-            let waits = Waits::of(self.pid);
-            let waited = waits.as_ref().zip(self.waits.as_ref()).map(|(it, then)| it.since(then));
-            // Some drivers write a byte at a time, which is slow through a pipe. An endless loop
-            // prints more than any case can expect.
-            let is_printing = printed > self.printed && printed <= limits::EXPECTED_OUTPUT;
-            let sample = (now - self.sampled).min(LONGEST_TICK);
-            spent.waiting +=
-                if is_printing { sample } else { waited.unwrap_or_default().min(sample) };
-            (self.waits, self.printed, self.sampled) = (waits, printed, now);
         }
-        judge(*spent, limit, self.deadline.lenient, self.waits.is_some())
     }
-}
 
-fn judge(spent: Spent, limit: Duration, lenient: bool, waits_known: bool) -> Option<Overrun> {
-    let forgiven = if lenient { spent.waiting } else { Duration::ZERO };
-    if spent.wall.saturating_sub(forgiven) >= limit {
-        let crowded = !waits_known || spent.waiting - forgiven > limit / 10;
-        return Some(Overrun::Late { limit, crowded });
+    /// Returns how much of the driver's time since the last sample it could not use.
+    fn sample(&mut self, now: Instant, printed: usize) -> Duration {
+        let waited = self.waits.sample(procfs::thread_times(self.pid), now - self.sampled);
+        let drivers_time = std::mem::take(&mut self.unsampled);
+        // Some drivers write a byte at a time, which is slow through a pipe. An endless loop
+        // prints more than any case can expect.
+        let is_printing = printed > self.printed && printed <= limits::EXPECTED_OUTPUT;
+        self.printed = printed;
+        self.sampled = now;
+        if is_printing && self.deadline.forgives_printing {
+            drivers_time
+        } else if drivers_time.is_zero() {
+            Duration::ZERO
+        } else {
+            waited
+        }
     }
-    (spent.wall >= limit * MOST_STRETCH).then_some(Overrun::Starved)
 }
 
 #[cfg(test)]
@@ -132,17 +167,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn waiting_for_a_processor_is_forgiven_only_under_a_lenient_deadline() {
+    fn only_time_that_the_driver_could_use_makes_it_late() {
         let limit = Duration::from_secs(30);
-        let after = |wall, waiting, lenient| {
-            let [wall, waiting] = [wall, waiting].map(Duration::from_secs);
-            judge(Spent { wall, waiting }, limit, lenient, true)
+        let after = |wall, forgiven| {
+            let [wall, forgiven] = [wall, forgiven].map(Duration::from_secs);
+            Spent { wall, forgiven }.overrun(limit)
         };
-        assert_eq!(after(29, 0, true), None);
-        assert_eq!(after(30, 0, true), Some(Overrun::Late { limit, crowded: false }));
-        assert_eq!(after(50, 25, true), None);
-        assert_eq!(after(30, 25, false), Some(Overrun::Late { limit, crowded: true }));
-        assert_eq!(after(300, 290, true), Some(Overrun::Starved));
+        assert_eq!(after(29, 0), None);
+        assert_eq!(after(30, 0), Some(Overrun::Late { limit }));
+        assert_eq!(after(50, 25), None);
+        assert_eq!(after(55, 25), Some(Overrun::Late { limit }));
+        assert_eq!(after(300, 290), Some(Overrun::Starved));
     }
 
     #[test]

@@ -9,10 +9,10 @@ use super::{
     deadline::Deadline,
     driver::Driver,
     interrupt::Interrupted,
+    judge::Ending,
     process::Worker,
     protocol::{Abilities, Listed, Listing, Place, Request},
-    supervise::{self, Ending},
-    switches,
+    supervise, switches,
     system::{self, os},
 };
 use crate::{
@@ -69,6 +69,8 @@ pub struct Discovery {
     pub devices: Vec<Device>,
     /// About the drivers that gave no device, or not all of them.
     pub problems: Vec<String>,
+    /// Those that gave no device, although they were asked for by name or they failed.
+    pub lost_drivers: Vec<String>,
 }
 
 pub fn discover(setup: &Setup) -> Result<Discovery> {
@@ -97,6 +99,9 @@ pub fn discover(setup: &Setup) -> Result<Discovery> {
         }
         seen.push(stacks);
         found.problems.extend(problems(&listing).map(|problem| format!("{driver}: {problem}")));
+        if listing.devices.is_empty() && (!setup.icds.is_empty() || !listing.errors.is_empty()) {
+            found.lost_drivers.push(driver.to_string());
+        }
         found.devices.extend(listing.devices.into_iter().map(|it| device(driver, it, setup)));
     }
     Ok(found)
@@ -112,8 +117,8 @@ fn list(driver: &Driver, setup: &Setup) -> Result<Listing, Interrupted> {
     let (ending, heard) = supervise::follow(&mut worker, &Request::List, deadline)?;
     match (heard.listing, ending) {
         (Some(listing), _) => Ok(listing),
-        (_, Ending::Died(status)) => {
-            failed(format!("it crashed ({}) while listing its devices", os::cause_of_death(status)))
+        (_, Ending::Died(death)) => {
+            failed(format!("it crashed ({}) while listing its devices", death.cause))
         }
         _ => failed(format!("it hung for {:?} while listing its devices", deadline.limit)),
     }

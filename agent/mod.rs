@@ -1,10 +1,11 @@
 //! Runs cases on the drivers of this machine.
 //!
-//! From the outside in: `runner` spreads cases over `session`s; `confirm` repeats a failure; a
-//! session starts a worker `process` and has `supervise` follow it; `verdict` names the outcome.
+//! From the outside in: every command goes through the `service`; its `runner` spreads cases over
+//! `session`s; `confirm` repeats a failure; a session starts a worker `process` and has `supervise`
+//! follow it. Those report facts, and `judge` alone turns them into a verdict.
 
 pub mod beside;
-pub mod confirm;
+mod confirm;
 mod deadline;
 pub mod discovery;
 mod driver;
@@ -12,18 +13,18 @@ pub mod fitness;
 pub mod includes;
 pub mod interrupt;
 pub mod investigate;
-mod journal;
+mod judge;
 pub mod lockup;
 mod process;
 mod protocol;
-pub mod recorder;
-pub mod recovery;
 pub mod runner;
-pub mod schedule;
-pub mod session;
+mod schedule;
+pub mod service;
+mod session;
+mod stop;
 mod supervise;
 mod switches;
 pub mod system;
 pub mod upload;
-mod verdict;
+mod waits;
 pub mod worker;

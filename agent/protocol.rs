@@ -7,7 +7,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Outcome, Phase, Plan, Stack, plan::ClVersion};
+use super::stop::PassEnd;
+use crate::{
+    corpus::signatures::Signatures,
+    model::{Phase, Plan, Stack, plan::ClVersion},
+};
 
 /// The handle of the pipe for events.
 pub const EVENTS_VARIABLE: &str = "CLMATRIX_WORKER_EVENTS";
@@ -22,20 +26,43 @@ pub const LIBRARY_VARIABLE: &str = "CLMATRIX_WORKER_LIBRARY";
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     List,
-    Execute { place: Place, plan: Box<Plan>, include_folder: Option<PathBuf> },
+    Execute(Box<Order>),
+    /// Builds the program, and asks what its kernels take. Nothing is launched.
+    Inspect(Box<Order>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub place: Place,
+    pub plan: Plan,
+    pub include_folder: Option<PathBuf>,
+}
+
+/// Whose code a worker is running.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Actor {
+    #[default]
+    Clmatrix,
+    Driver,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Event {
     Listed(Listing),
+    Inspected(Signatures),
     Entered(Phase),
+    AtWork(Actor),
+    /// The driver has run a kernel or filled memory of ours, so it may have written where it should not.
+    DriverWrote,
     /// The build logs so far.
     Logged(String),
     Built {
         seconds: f64,
     },
+    /// A call has failed, and little more memory is to be had.
+    MemoryShort,
     /// Sent before anything is released.
-    Ended(Box<Outcome>),
+    Ended(Box<PassEnd>),
     /// The worker is ready for the next request.
     Released,
     /// A fault of ours.
@@ -71,11 +98,27 @@ pub struct Listed {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Abilities {
     pub linker: bool,
-    pub spirv: bool,
+    /// The newest version of SPIR-V that it takes.
+    pub spirv: Option<ClVersion>,
+    pub embedded_profile: bool,
     pub little_endian: bool,
     /// The values that `-cl-std` takes. Only a device of OpenCL 3.0 lists them.
     pub languages: Vec<ClVersion>,
     pub work_item_sizes: Vec<usize>,
+    /// Only a device of OpenCL 3.0 says whether work-groups can be uneven.
+    pub uneven_groups: Option<bool>,
+    /// The bits of `CL_DEVICE_SINGLE_FP_CONFIG`.
+    pub float_config: Option<u64>,
+    pub doubles: bool,
+    pub image_limits: ImageLimits,
+}
+
+/// The largest images, in pixels. What a device does not say is `None`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ImageLimits {
+    pub plane: [Option<u64>; 2],
+    pub volume: [Option<u64>; 3],
+    pub array_length: Option<u64>,
 }
 
 /// A line that a worker writes to stdout or stderr, to say what the text before it was.
@@ -87,6 +130,8 @@ pub enum Mark {
     Printed(usize),
     /// The last of a request.
     End,
+    /// The worker is crashing, and little more memory is to be had.
+    MemoryShort,
     /// The last before a crash. A backtrace follows.
     Crashed,
 }
@@ -100,4 +145,11 @@ impl Mark {
     pub fn read(line: &[u8], nonce: &str) -> Option<Self> {
         serde_json::from_slice(line.strip_prefix(nonce.as_bytes())?).ok()
     }
+}
+
+/// The lines for a crashing worker to write. They are made in advance, since it cannot allocate.
+pub struct CrashMarks {
+    #[cfg_attr(windows, expect(dead_code, reason = "there, the exit status tells of a shortage"))]
+    pub memory_short: String,
+    pub crashed: String,
 }

@@ -5,6 +5,10 @@ use std::{
     fs,
     num::NonZero,
     path::{Path, PathBuf},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
     thread,
 };
 
@@ -13,7 +17,7 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::{
-    confirm::{self, Judged},
+    confirm::{Confirmation, Confirmed, confirm},
     discovery::Device,
     interrupt::{self, Interrupted},
     session::{Health, Session},
@@ -42,7 +46,7 @@ pub struct Job<'a> {
 /// The work of one device.
 pub struct Track<'a> {
     pub device: &'a Device,
-    pub health: Health,
+    pub health: Arc<Health>,
     /// In the order in which they start.
     jobs: Mutex<VecDeque<Job<'a>>>,
     /// Those that run last, one at a time.
@@ -52,7 +56,7 @@ pub struct Track<'a> {
 impl<'a> Track<'a> {
     pub fn new(device: &'a Device, jobs: Vec<Job<'a>>) -> Self {
         let (solo, jobs) = jobs.into_iter().partition(|job| job.retry);
-        Self { device, health: Health::default(), jobs: Mutex::new(jobs), solo: Mutex::new(solo) }
+        Self { device, health: Arc::default(), jobs: Mutex::new(jobs), solo: Mutex::new(solo) }
     }
 }
 
@@ -60,7 +64,14 @@ impl<'a> Track<'a> {
 pub trait Listener: Sync {
     fn starting(&self, track: usize, job: &Job) -> Result<()>;
     fn paused(&self, track: usize, case: &Case) -> Result<()>;
-    fn finished(&self, track: usize, case: &Case, result: CaseResult) -> Result<()>;
+    /// The listener may use the session for more trials of the case.
+    fn finished(
+        &self,
+        track: usize,
+        job: &Job,
+        result: CaseResult,
+        session: &mut Session,
+    ) -> Result<()>;
 }
 
 pub fn run(tracks: &[Track], pace: &Pace, listener: &impl Listener) -> Result<()> {
@@ -78,12 +89,13 @@ pub fn run(tracks: &[Track], pace: &Pace, listener: &impl Listener) -> Result<()
             .map(|lane| members.iter().cycle().skip(lane).take(members.len()))
     });
     let lanes = lanes.collect_vec();
-    let lane = Lane { tracks, pace, listener, shared: lanes.len() > 1 };
+    let lane = Lane { tracks, pace, listener, busy_lanes: AtomicUsize::new(lanes.len()) };
     let endings = thread::scope(|scope| {
         let threads = lanes.into_iter().map(|mut members| {
             let lane = &lane;
             scope.spawn(move || {
                 let ended = members.try_for_each(|index| lane.drain(*index, &tracks[*index].jobs));
+                lane.busy_lanes.fetch_sub(1, Ordering::Relaxed);
                 ended.inspect_err(|_| interrupt::raise())
             })
         });
@@ -97,24 +109,24 @@ pub fn run(tracks: &[Track], pace: &Pace, listener: &impl Listener) -> Result<()
     let errors = endings.into_iter().filter_map(Result::err);
     errors.min_by_key(|error| error.is::<Interrupted>()).map_or(Ok(()), Err)?;
 
-    let alone = Lane { shared: false, ..lane };
-    tracks.iter().enumerate().try_for_each(|(index, track)| alone.drain(index, &track.solo))
+    tracks.iter().enumerate().try_for_each(|(index, track)| lane.drain(index, &track.solo))
 }
 
 struct Lane<'a, 'b, L> {
     tracks: &'a [Track<'b>],
     pace: &'a Pace,
     listener: &'a L,
-    shared: bool,
+    /// How many lanes have not ended yet.
+    busy_lanes: AtomicUsize,
 }
 
 impl<'b, L: Listener> Lane<'_, 'b, L> {
     fn drain(&self, index: usize, queue: &Mutex<VecDeque<Job<'b>>>) -> Result<()> {
         let track = &self.tracks[index];
-        let mut session = Session::new(track.device, &track.health, self.pace.timeout);
+        let mut session = Session::new(track.device, Arc::clone(&track.health), self.pace.timeout);
         // In a call of its own, so that the lock is not held while the case runs.
         let next = || queue.lock().pop_front();
-        while let Some(job) = next() {
+        while let Some(mut job) = next() {
             interrupt::check()?;
             if let Some(root) = &self.pace.dumps {
                 session.folder = Some(dump_folder(root, index, job.case)?);
@@ -123,9 +135,19 @@ impl<'b, L: Listener> Lane<'_, 'b, L> {
                 session.refresh();
             }
             self.listener.starting(index, &job)?;
-            match confirm::judge(&mut session, job.case, job.attempts, self.shared)? {
-                Judged::Done(result) => self.listener.finished(index, job.case, *result)?,
-                Judged::Crowded(attempts) => {
+            session.among_others = self.busy_lanes.load(Ordering::Relaxed) > 1;
+            match confirm(&mut session, &job.case.plan, std::mem::take(&mut job.attempts))? {
+                Confirmation::Done(confirmed) => {
+                    let Confirmed { outcome, earlier } = *confirmed;
+                    let result = CaseResult::new(
+                        job.case.id().clone(),
+                        job.case.revision().clone(),
+                        outcome,
+                    );
+                    let result = CaseResult { attempts: earlier, ..result };
+                    self.listener.finished(index, &job, result, &mut session)?;
+                }
+                Confirmation::Crowded(attempts) => {
                     self.listener.paused(index, job.case)?;
                     track.solo.lock().push_front(Job { attempts, ..job });
                 }

@@ -2,26 +2,27 @@
 
 use std::{
     collections::BTreeMap,
+    io,
     path::PathBuf,
-    sync::{LazyLock, OnceLock},
+    sync::{Arc, LazyLock, OnceLock},
     thread,
     time::{Duration, Instant},
 };
 
 use super::{
-    deadline::{Deadline, Overrun},
+    deadline::Deadline,
     discovery::Device,
     fitness, includes,
     interrupt::{self, Interrupted},
+    judge::{self, Attempted, Ending, Facts, Overrun, Transcript},
     process::Worker,
-    protocol::Request,
-    supervise::{self, Ending, Transcript},
-    system::{os::LogTail, procfs},
-    verdict,
+    protocol::{Order, Request},
+    supervise,
+    system::{kernel_log, os::LogTail, procfs},
 };
 use crate::{
-    corpus,
-    model::{Attempt, Outcome, Phase, Plan, Status},
+    corpus::{self, signatures::Signatures, validate},
+    model::{Attempt, Outcome, Plan, Status, limits},
 };
 
 /// A worker that has grown by this much since its first kernel is replaced.
@@ -52,12 +53,14 @@ impl Health {
 }
 
 pub struct Session<'a> {
-    device: &'a Device,
-    health: &'a Health,
+    pub device: &'a Device,
+    health: Arc<Health>,
     /// `--timeout`
     timeout: Option<f64>,
     /// Where the next worker starts, so that a driver's dumps land there.
     pub folder: Option<PathBuf>,
+    /// Whether other workers of the run are using the machine.
+    pub among_others: bool,
     ready: Option<Ready>,
 }
 
@@ -67,18 +70,37 @@ struct Ready {
     env: BTreeMap<String, String>,
     start_seconds: f64,
     start_bytes: Option<u64>,
-    cases: usize,
+    /// What the driver wrote to stderr as it started, such as that it does not know the processor.
+    start_messages: Option<String>,
+    requests: usize,
+}
+
+enum Start {
+    Ready(Box<Ready>),
+    /// The `blocked` outcome that says why there is no worker.
+    Failed(Box<Outcome>),
 }
 
 pub struct Tried {
     pub attempt: Attempt,
-    /// It hung, but may only have been short of a processor.
+    /// It was late while other workers ran, so it has to be tried again alone.
     pub crowded: bool,
 }
 
+impl Tried {
+    fn without_a_worker(outcome: Outcome) -> Self {
+        Self { attempt: Attempt { fresh: true, outcome }, crowded: false }
+    }
+}
+
+struct Executed {
+    outcome: Outcome,
+    ending: Ending,
+}
+
 impl<'a> Session<'a> {
-    pub fn new(device: &'a Device, health: &'a Health, timeout: Option<f64>) -> Self {
-        Self { device, health, timeout, folder: None, ready: None }
+    pub fn new(device: &'a Device, health: Arc<Health>, timeout: Option<f64>) -> Self {
+        Self { device, health, timeout, folder: None, among_others: false, ready: None }
     }
 
     /// The next attempt gets a fresh worker.
@@ -87,93 +109,111 @@ impl<'a> Session<'a> {
     }
 
     pub fn attempt(&mut self, plan: &Plan) -> Result<Tried, Interrupted> {
-        let untried =
-            |outcome| Ok(Tried { attempt: Attempt { fresh: true, outcome }, crowded: false });
+        let untried = |facts| Ok(Tried::without_a_worker(judge::verdict(facts)));
         if let Some(broken) = self.health.broken() {
-            return untried(broken.clone());
+            return Ok(Tried::without_a_worker(broken.clone()));
+        }
+        if let Err(mistake) = validate::validate(plan) {
+            return untried(Facts::InvalidCase { mistake });
         }
         let plan = match fitness::fit(plan, self.device) {
             Ok(plan) => plan,
-            Err(lack) => return untried(Outcome::new(Status::Skip, Phase::Setup, lack)),
+            Err(reason) => return untried(Facts::DeviceLacks { reason }),
         };
-        let mut ready = match self.ready.take().filter(|ready| ready.env == plan.env) {
-            Some(ready) => ready,
-            None => match self.start(&plan.env)? {
-                Ok(ready) => ready,
-                Err(blocked) => return untried(*blocked),
-            },
+        let mut ready = match self.worker_for(&plan)? {
+            Start::Ready(ready) => *ready,
+            Start::Failed(outcome) => return Ok(Tried::without_a_worker(*outcome)),
         };
+
         let deadline = Deadline::of(&plan, self.timeout, ready.start_seconds);
-        let (outcome, ending) = self.execute(&mut ready.worker, &plan, deadline)?;
-        let attempt = Attempt { fresh: ready.cases == 0, outcome };
-        ready.cases += 1;
-        let now = procfs::resident_bytes(ready.worker.pid());
-        let leaks = now.zip(ready.start_bytes).is_some_and(|(now, then)| now > then + MOST_GROWTH);
-        if matches!(ending, Ending::Answered) && !leaks {
-            self.ready = Some(ready);
+        let Executed { mut outcome, ending } =
+            self.execute(&mut ready.worker, &plan, deadline, self.among_others)?;
+        if let Some(messages) =
+            ready.start_messages.as_ref().filter(|_| outcome.status.is_failure())
+        {
+            let whole = format!("{messages}{}", outcome.stderr.unwrap_or_default());
+            outcome.stderr = Some(limits::clip(whole.as_bytes()));
         }
-        let crowded = matches!(ending, Ending::Overran(Overrun::Late { crowded: true, .. }));
-        Ok(Tried { crowded: crowded && attempt.outcome.status == Status::Hang, attempt })
+        let was_late = matches!(ending, Ending::Overran(Overrun::Late { .. }));
+        let crowded = self.among_others && was_late && outcome.status == Status::Blocked;
+        let attempt = Attempt { fresh: ready.requests == 0, outcome };
+        self.keep_if_sound(ready, &ending);
+        Ok(Tried { attempt, crowded })
     }
 
-    /// A ready worker, or the `blocked` outcome that says why there is none.
-    fn start(
-        &self,
-        env: &BTreeMap<String, String>,
-    ) -> Result<Result<Ready, Box<Outcome>>, Interrupted> {
+    /// What the driver's compiler says that the Plan's kernels take, if it says.
+    pub fn signatures(&mut self, plan: &Plan) -> Result<Option<Signatures>, Interrupted> {
+        let Ok(mut plan) = fitness::fit(plan, self.device) else { return Ok(None) };
+        // A program that is loaded from a binary need not know its parameters.
+        plan.build.reload = false;
+        let Start::Ready(mut ready) = self.worker_for(&plan)? else { return Ok(None) };
+        let Ok(order) = self.order(&ready.worker, &plan) else { return Ok(None) };
+        let deadline = Deadline::of(&plan, self.timeout, ready.start_seconds);
+        let (ending, heard) =
+            supervise::follow(&mut ready.worker, &Request::Inspect(order), deadline)?;
+        self.keep_if_sound(*ready, &ending);
+        Ok(heard.signatures)
+    }
+
+    fn keep_if_sound(&mut self, mut ready: Ready, ending: &Ending) {
+        ready.requests += 1;
+        let now = procfs::resident_bytes(ready.worker.pid());
+        let leaks = now.zip(ready.start_bytes).is_some_and(|(now, then)| now > then + MOST_GROWTH);
+        if *ending == Ending::Answered && !leaks {
+            self.ready = Some(ready);
+        }
+    }
+
+    fn worker_for(&mut self, plan: &Plan) -> Result<Start, Interrupted> {
+        if let Some(ready) = self.ready.take().filter(|ready| ready.env == plan.env) {
+            return Ok(Start::Ready(ready.into()));
+        }
         let mut pauses = RECOVERY.iter().filter(|_| self.health.has_worked.get().is_some());
         loop {
-            let failure = match self.start_once(env)? {
-                Ok(ready) => {
-                    self.health.has_worked.get_or_init(|| ());
-                    return Ok(Ok(ready));
-                }
-                Err(failure) => failure,
+            let started = self.start(&plan.env)?;
+            let Start::Failed(failure) = &started else {
+                self.health.has_worked.get_or_init(|| ());
+                return Ok(started);
             };
-            match pauses.next() {
-                Some(pause) if env.is_empty() => thread::sleep(*pause),
-                // With a case's own variables, the failure says nothing about other cases.
-                _ if !env.is_empty() => return Ok(Err(failure)),
-                _ => return Ok(Err(self.health.broken.get_or_init(|| *failure).clone().into())),
+            // With a case's own variables, the failure says nothing about other cases.
+            if !plan.env.is_empty() {
+                return Ok(started);
             }
+            let Some(pause) = pauses.next() else {
+                self.health.broken.get_or_init(|| Outcome::clone(failure));
+                return Ok(started);
+            };
+            thread::sleep(*pause);
             interrupt::check()?;
         }
     }
 
-    fn start_once(
-        &self,
-        env: &BTreeMap<String, String>,
-    ) -> Result<Result<Ready, Box<Outcome>>, Interrupted> {
+    fn start(&self, env: &BTreeMap<String, String>) -> Result<Start, Interrupted> {
+        let failed = |facts| Ok(Start::Failed(judge::verdict(facts).into()));
         let all = self.device.stack.env.clone().into_iter().chain(env.clone()).collect();
         let mut worker = match Worker::start(&self.device.driver, &all, self.folder.as_deref()) {
             Ok(worker) => worker,
-            Err(error) => {
-                let why = format!("cannot start a worker: {error}");
-                return Ok(Err(Outcome::new(Status::Blocked, Phase::Setup, why).into()));
-            }
+            Err(error) => return failed(Facts::NoWorker { error: error.to_string() }),
         };
         let deadline = Deadline::of_setup(self.timeout, LEAST_FOR_START);
-        let (outcome, _) = self.execute(&mut worker, &TRIVIAL, deadline)?;
-        if outcome.status != Status::Pass {
-            return Ok(Err(self.unusable(outcome).into()));
+        let trivial = self.execute(&mut worker, &TRIVIAL, deadline, false)?.outcome;
+        if trivial.status != Status::Pass {
+            let worked_before = self.health.has_worked.get().is_some();
+            return failed(Facts::TrivialKernelFailed { trivial: trivial.into(), worked_before });
         }
-        let start_bytes = procfs::resident_bytes(worker.pid());
-        let start_seconds = outcome.seconds.unwrap_or_default();
-        Ok(Ok(Ready { worker, env: env.clone(), start_seconds, start_bytes, cases: 0 }))
+        Ok(Start::Ready(Box::new(Ready {
+            start_bytes: procfs::resident_bytes(worker.pid()),
+            start_seconds: trivial.seconds.unwrap_or_default(),
+            start_messages: trivial.stderr,
+            worker,
+            env: env.clone(),
+            requests: 0,
+        })))
     }
 
-    fn unusable(&self, trivial: Outcome) -> Outcome {
-        let said = trivial.message.as_deref().unwrap_or_default();
-        let message = if self.health.has_worked.get().is_some() {
-            format!("the driver no longer runs a trivial kernel ({said}). Reset the GPU or reboot")
-        } else {
-            format!(
-                "the driver cannot run a trivial kernel ({said}). Check that it is installed whole, \
-                 that it supports this hardware, and that the temporary folder has room"
-            )
-        };
-        let (log, stderr, error) = (trivial.log, trivial.stderr, trivial.error);
-        Outcome { log, stderr, error, ..Outcome::new(Status::Blocked, Phase::Setup, message) }
+    fn order(&self, worker: &Worker, plan: &Plan) -> io::Result<Box<Order>> {
+        let include_folder = includes::write_for_worker(plan, worker.scratch())?;
+        Ok(Box::new(Order { place: self.device.place, plan: plan.clone(), include_folder }))
     }
 
     fn execute(
@@ -181,23 +221,24 @@ impl<'a> Session<'a> {
         worker: &mut Worker,
         plan: &Plan,
         deadline: Deadline,
-    ) -> Result<(Outcome, Ending), Interrupted> {
-        let log = self.device.is_gpu().then(LogTail::open).flatten();
+        among_others: bool,
+    ) -> Result<Executed, Interrupted> {
+        let device = self.device;
+        let log = device.is_gpu().then(LogTail::open).flatten();
         let began = Instant::now();
-        let (ending, heard) = match includes::write_for_worker(plan, worker.scratch()) {
-            Ok(include_folder) => {
-                let (place, plan) = (self.device.place, plan.clone().into());
-                supervise::follow(
-                    worker,
-                    &Request::Execute { place, plan, include_folder },
-                    deadline,
-                )?
-            }
-            Err(error) => (Ending::Unsent(error), Transcript::default()),
+        let (ending, heard) = match self.order(worker, plan) {
+            Ok(order) => supervise::follow(worker, &Request::Execute(order), deadline)?,
+            Err(error) => (Ending::Unsent(error.to_string()), Transcript::default()),
         };
-        let seconds = Some(verdict::to_microseconds(began.elapsed().as_secs_f64()));
-        let passed = heard.outcome.as_ref().is_some_and(|said| said.status == Status::Pass);
-        let log = log.map(|log| log.read(!passed)).unwrap_or_default();
-        Ok((Outcome { seconds, ..verdict::conclude(plan, &ending, heard, &log) }, ending))
+        let seconds = Some(limits::to_microseconds(began.elapsed().as_secs_f64()));
+
+        let went_as_planned = heard.end.as_ref().is_some_and(|end| end.is_as_planned(plan));
+        let log = log.map(|log| log.read(!went_as_planned)).unwrap_or_default();
+        let card = kernel_log::Card::of(&device.stack, device.pci_address.as_deref());
+        let kernel_log = kernel_log::faults(&log, card);
+        let attempted =
+            Attempted { plan, device, ending: ending.clone(), heard, kernel_log, among_others };
+        let outcome = Outcome { seconds, ..judge::verdict(Facts::Attempted(attempted.into())) };
+        Ok(Executed { outcome, ending })
     }
 }

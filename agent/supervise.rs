@@ -1,19 +1,17 @@
 //! Follows a worker through one request, and sees to it that the request ends.
 
-use std::{
-    io,
-    process::ExitStatus,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use super::{
-    deadline::{Clock, Deadline, Overrun},
+    deadline::{Clock, Deadline},
     interrupt::{self, Interrupted},
+    judge::{Death, Ending, Transcript},
     process::{Captured, Message, Stream, Worker},
-    protocol::{Event, Listing, Mark, Request},
+    protocol::{Event, Mark, Request},
+    system::{os, procfs},
 };
 use crate::model::{
-    Mismatch, Outcome, Phase, limits,
+    Mismatch, Phase, limits,
     plan::{Printed, Step},
 };
 
@@ -21,28 +19,13 @@ const TICK: Duration = Duration::from_millis(20);
 /// How long the last output of a dead worker may take to arrive.
 const LAST_WORDS: Duration = Duration::from_secs(1);
 
-/// How a request ended. After any but the first, the worker is dead.
-pub enum Ending {
-    Answered,
-    Died(ExitStatus),
-    Overran(Overrun),
-    Unsent(io::Error),
-}
-
-/// All that a worker said and wrote during one request.
+/// A transcript in the making.
 #[derive(Default)]
-pub struct Transcript {
-    pub listing: Option<Listing>,
-    pub phase: Option<Phase>,
-    pub log: Option<String>,
-    pub build_seconds: Option<f64>,
-    pub outcome: Option<Outcome>,
-    pub panic: Option<String>,
-    /// Of the first launch that printed something else than it should.
-    pub misprint: Option<Mismatch>,
-    pub stdout: Captured,
-    pub stderr: Captured,
-    pub backtrace: Captured,
+struct Listener {
+    heard: Transcript,
+    stdout: Captured,
+    stderr: Captured,
+    backtrace: Captured,
     released: bool,
     crashed: bool,
     ended_streams: usize,
@@ -54,9 +37,9 @@ pub fn follow(
     request: &Request,
     deadline: Deadline,
 ) -> Result<(Ending, Transcript), Interrupted> {
-    let mut transcript = Transcript::default();
+    let mut listener = Listener::default();
     if let Err(error) = worker.send(request) {
-        return Ok((Ending::Unsent(error), transcript));
+        return Ok((Ending::Unsent(error.to_string()), listener.transcript()));
     }
     let mut clock = Clock::start(deadline, worker.pid());
     let printed_before = worker.printed();
@@ -65,15 +48,19 @@ pub fn follow(
         let message = worker.receive(TICK);
         let overrun = clock.overrun(worker.printed().wrapping_sub(printed_before));
         if let Some(message) = message {
-            transcript.take(message, request, &mut clock);
-            if transcript.released && transcript.ended_streams == 2 {
-                return Ok((Ending::Answered, transcript));
+            listener.take(message, request, &mut clock);
+            if listener.released && listener.ended_streams == 2 {
+                return Ok((Ending::Answered, listener.transcript()));
             }
         }
         if let Some(status) = worker.exit() {
-            break Ending::Died(status);
+            let cause = os::cause_of_death(status);
+            break Ending::Died(Death { cause, from_outside: os::was_killed(status) });
         }
         if let Some(overrun) = overrun {
+            let room = procfs::address_space_left(worker.pid());
+            listener.heard.memory_short |=
+                room.is_some_and(|room| room < limits::SPARE_MEMORY as u64);
             break Ending::Overran(overrun);
         }
     };
@@ -82,34 +69,52 @@ pub fn follow(
     let killed = Instant::now();
     while killed.elapsed() < LAST_WORDS {
         match worker.receive(TICK) {
-            Some(message) => transcript.take(message, request, &mut clock),
-            None if transcript.closed_streams == 2 => break,
+            Some(message) => listener.take(message, request, &mut clock),
+            None if listener.closed_streams == 2 => break,
             None => {}
         }
     }
     // A signal to the whole service reaches the worker too, and that is no crash.
     interrupt::check()?;
-    Ok((ending, transcript))
+    Ok((ending, listener.transcript()))
 }
 
-impl Transcript {
+impl Listener {
+    fn transcript(self) -> Transcript {
+        Transcript {
+            stdout: self.stdout.into_log(),
+            stderr: self.stderr.into_log(),
+            backtrace: self.backtrace.into_log(),
+            ..self.heard
+        }
+    }
+
     fn take(&mut self, message: Message, request: &Request, clock: &mut Clock) {
         match message {
-            Message::Event(Event::Listed(listing)) => self.listing = Some(listing),
+            Message::Event(Event::Listed(listing)) => self.heard.listing = Some(listing),
             Message::Event(Event::Entered(phase)) => {
                 if phase == Phase::Build {
                     clock.enter_build();
                 }
-                self.phase = Some(phase);
+                self.heard.phase = Some(phase);
             }
-            Message::Event(Event::Logged(log)) => self.log = Some(log),
+            Message::Event(Event::Logged(log)) => self.heard.log = Some(log),
             Message::Event(Event::Built { seconds }) => {
                 clock.leave_build();
-                *self.build_seconds.get_or_insert(0.0) += seconds;
+                *self.heard.build_seconds.get_or_insert(0.0) += seconds;
             }
-            Message::Event(Event::Ended(outcome)) => self.outcome = Some(*outcome),
+            Message::Event(Event::Inspected(signatures)) => {
+                self.heard.signatures = Some(signatures)
+            }
+            Message::Event(Event::AtWork(actor)) => {
+                clock.hand_to(actor);
+                self.heard.at_work = actor;
+            }
+            Message::Event(Event::DriverWrote) => self.heard.driver_wrote = true,
+            Message::Event(Event::MemoryShort) => self.heard.memory_short = true,
+            Message::Event(Event::Ended(end)) => self.heard.end = Some(*end),
             Message::Event(Event::Released) => self.released = true,
-            Message::Event(Event::Panicked(why)) => self.panic = Some(why),
+            Message::Event(Event::Panicked(why)) => self.heard.panic = Some(why),
             Message::Text(stream, mark, text) => {
                 match stream {
                     Stream::Stdout => self.stdout.push(&text),
@@ -118,6 +123,7 @@ impl Transcript {
                 }
                 match mark {
                     Some(Mark::Printed(step)) => self.compare(expected_of(request, step), &text),
+                    Some(Mark::MemoryShort) => self.heard.memory_short = true,
                     Some(Mark::Crashed) => self.crashed = true,
                     Some(Mark::End) => self.ended_streams += 1,
                     Some(Mark::Chatter) => {}
@@ -132,7 +138,7 @@ impl Transcript {
         #[cfg(windows)]
         let actual = &bstr::ByteSlice::replace(actual, "\r\n", "\n");
         if let Some(expected) = expected.filter(|expected| !expected.accepts(actual)) {
-            self.misprint.get_or_insert_with(|| Mismatch::Stdout {
+            self.heard.misprint.get_or_insert_with(|| Mismatch::Stdout {
                 expected: limits::clip(&expected.any_of[0]),
                 actual: limits::clip(actual),
             });
@@ -141,7 +147,7 @@ impl Transcript {
 }
 
 fn expected_of(request: &Request, step: usize) -> Option<&Printed> {
-    let Request::Execute { plan, .. } = request else { return None };
-    let Step::Launch(launch) = plan.steps.get(step)? else { return None };
+    let Request::Execute(order) = request else { return None };
+    let Step::Launch(launch) = order.plan.steps.get(step)? else { return None };
     launch.stdout.as_ref()
 }

@@ -1,5 +1,6 @@
 //! "My kernel or their driver?", from what every driver at hand does with it.
 
+use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -7,17 +8,15 @@ use super::oclgrind;
 use crate::{
     agent::{
         confirm,
-        discovery::Device,
-        interrupt::Interrupted,
-        lockup::{self, Daring},
-        session::{Health, Session},
+        judge::{self, Facts},
+        service::{Form, Investigation},
     },
     analysis::{
         diagnostic::{self, Diagnostic},
         doubt::{Doubt, may_be_rounding},
         vendors::{self, Family},
     },
-    model::{Case, Outcome, Phase, Plan, Status},
+    model::{Outcome, Plan, Status},
 };
 
 pub struct Trial {
@@ -37,36 +36,40 @@ pub enum Conclusion {
 
 /// Oclgrind goes first, so that a kernel with undefined behaviour never reaches a GPU.
 pub fn examine(
-    case: &Case,
-    devices: &[Device],
-    timeout: Option<f64>,
+    investigation: &Investigation,
     mut tell: impl FnMut(&Trial),
-) -> Result<(Vec<Trial>, Conclusion), Interrupted> {
-    let run = |device: &Device, plan: &Plan| {
-        confirm::alone(&mut Session::new(device, &Health::default(), timeout), case, plan)
-            .map(|it| it.outcome)
+) -> Result<(Vec<Trial>, Conclusion)> {
+    let (case, devices) = (investigation.inquiry.case, investigation.inquiry.devices);
+    let run = |index: usize, plan: &Plan| -> Result<Outcome> {
+        if let Some(withheld) = investigation.withheld(index) {
+            return Ok(withheld.clone());
+        }
+        let is_as_written = plan.revision() == *case.revision();
+        let form = if is_as_written { Form::AsWritten } else { Form::Variant };
+        let mut session = investigation.enter(index, form)?;
+        let outcome = confirm::alone(&mut session, plan)?;
+        investigation.leave(index, session)?;
+        Ok(outcome)
     };
     let (mut trials, mut undefined) = (Vec::new(), Vec::new());
-    for device in devices.iter().sorted_by_key(|device| !device.is_oclgrind()) {
+    for (index, device) in devices.iter().enumerate().sorted_by_key(|(_, it)| !it.is_oclgrind()) {
         let outcome = if device.is_oclgrind() {
-            let outcome = run(device, &oclgrind::watched(&case.plan, false))?;
+            let outcome = run(index, &oclgrind::watched(&case.plan, false))?;
             undefined.extend(diagnostic::undefined_behaviour(&outcome));
             outcome
         } else if device.is_gpu() && !undefined.is_empty() {
-            Outcome::new(Status::Skip, Phase::Setup, "undefined behaviour is not safe on a GPU")
-        } else if let Some(withheld) = lockup::withhold(case, device, None, Daring::default()) {
-            withheld.outcome
+            judge::verdict(Facts::UndefinedOnGpu)
         } else {
-            run(device, &case.plan)?
+            run(index, &case.plan)?
         };
         let family = vendors::identify(&device.stack).family;
         tell(trials.push_mut(Trial { device: device.to_string(), family, outcome }));
     }
     // This check has false alarms, so it only speaks where there is a failure to explain.
-    let watcher = devices.iter().find(|device| device.is_oclgrind());
     let mut doubts = Vec::new();
-    if let Some(watcher) = watcher
-        .filter(|_| undefined.is_empty() && trials.iter().any(|it| it.outcome.status.is_failure()))
+    if let Some(watcher) = devices.iter().position(|device| device.is_oclgrind())
+        && undefined.is_empty()
+        && trials.iter().any(|trial| trial.outcome.status.is_failure())
     {
         doubts =
             diagnostic::undefined_behaviour(&run(watcher, &oclgrind::watched(&case.plan, true))?);
@@ -89,11 +92,14 @@ fn distinct(problems: Vec<Diagnostic>) -> Vec<Diagnostic> {
 
 fn conclude(trials: &[Trial], undefined: Vec<Diagnostic>, doubts: &[Diagnostic]) -> Conclusion {
     let undecided = |why: &str| Conclusion::Undecided { why: why.into() };
-    if !undefined.is_empty() {
+    // A trial that was blocked or skipped says nothing of the kernel, whatever its log holds.
+    let verdicts = trials.iter().filter(|trial| trial.outcome.status.is_verdict());
+    let was_watched = verdicts.clone().any(|trial| trial.family == Family::Oclgrind);
+    if was_watched && !undefined.is_empty() {
         return Conclusion::InvalidKernel { by: "Oclgrind".into(), problems: distinct(undefined) };
     }
     // Compilers of two families that refuse the same line are not both wrong.
-    let complaints = trials.iter().filter(|it| it.outcome.error.is_some()).flat_map(|trial| {
+    let complaints = verdicts.clone().filter(|it| it.outcome.error.is_some()).flat_map(|trial| {
         let errors = diagnostic::errors(&trial.outcome)
             .into_iter()
             .filter(|it| !it.names_a_missing_feature());
@@ -110,17 +116,13 @@ fn conclude(trials: &[Trial], undefined: Vec<Diagnostic>, doubts: &[Diagnostic])
         };
     }
 
-    let verdicts = trials.iter().filter(|trial| trial.outcome.status.is_verdict());
     let (failed, passed): (Vec<_>, Vec<_>) =
         verdicts.partition(|trial| trial.outcome.status.is_failure());
     let families = |trials: &[&Trial]| trials.iter().map(|trial| trial.family).unique().count();
-    // In the set-up it is the driver's installation that blocks; after that, the case.
-    let blocked = trials
-        .iter()
-        .find(|it| it.outcome.status == Status::Blocked && it.outcome.phase > Some(Phase::Setup));
+    let blocked = trials.iter().find(|trial| trial.outcome.status == Status::Blocked);
     if let Some(Trial { device, outcome, .. }) = blocked.filter(|_| failed.is_empty()) {
         let why = outcome.message.as_deref().unwrap_or_default();
-        return undecided(&format!("{device} cannot run the case as it is written: {why}"));
+        return undecided(&format!("{device} cannot run the case: {why}"));
     }
     match (families(&failed), families(&passed), doubts.first()) {
         (0, 0, _) => undecided("no driver could run it"),
@@ -140,10 +142,20 @@ fn conclude(trials: &[Trial], undefined: Vec<Diagnostic>, doubts: &[Diagnostic])
         (2.., ..) => undecided(
             "drivers of several vendors fail and others pass; the specification has to decide",
         ),
-        _ => undecided(
-            "too few drivers to compare; install PoCL and Oclgrind, or name more with --icd",
-        ),
+        _ => undecided(&too_few_drivers(trials)),
     }
+}
+
+/// Suggests only those of the drivers that run anywhere which were not at hand.
+fn too_few_drivers(trials: &[Trial]) -> String {
+    let is_missing = |family: &Family| trials.iter().all(|trial| trial.family != *family);
+    let anywhere = [Family::Pocl, Family::Oclgrind, Family::Rusticl, Family::IntelCpu];
+    let missing = anywhere.into_iter().filter(is_missing).map(Family::name).take(2).join(" or ");
+    let advice = if missing.is_empty() { "another" } else { &missing };
+    format!(
+        "too few drivers to compare, since two other families must pass; \
+         install {advice}, or name more with --icd"
+    )
 }
 
 #[cfg(test)]
@@ -185,5 +197,28 @@ mod tests {
             (Nvidia, Pass, ""),
         ];
         assert!(matches!(verdict(&refused), Conclusion::InvalidKernel { .. }));
+    }
+
+    #[test]
+    fn nothing_is_concluded_from_a_trial_that_was_blocked() {
+        use Family::*;
+        use Status::*;
+        let lost = "a.cl:1:10: error: 'lost.h' file not found";
+        for blocked in [
+            [(Pocl, Blocked, lost), (Rusticl, Blocked, lost)],
+            [(Pocl, Fail, lost), (Rusticl, Blocked, lost)],
+            [(Pocl, Pass, ""), (Nvidia, Blocked, "")],
+        ] {
+            assert!(matches!(verdict(&blocked), Conclusion::Undecided { .. }), "{blocked:?}");
+        }
+        assert_eq!(verdict(&[(Pocl, Pass, ""), (Rusticl, Skip, lost)]), Conclusion::NoFault);
+    }
+
+    #[test]
+    fn a_driver_that_was_just_used_is_not_suggested() {
+        let found =
+            verdict(&[(Family::Pocl, Status::Fail, ""), (Family::Oclgrind, Status::Pass, "")]);
+        let Conclusion::Undecided { why } = found else { panic!("{found:?}") };
+        assert!(why.contains("install Mesa rusticl") && !why.contains("PoCL"), "{why}");
     }
 }

@@ -1,4 +1,4 @@
-//! Tries a failing case under other options and variables.
+//! Tries a failing or skipped case under other options and variables.
 
 use itertools::Itertools;
 
@@ -29,13 +29,9 @@ fn applied(plan: &Plan, workaround: &Workaround) -> Plan {
 }
 
 /// Those under which the case passes twice, each time in a fresh worker.
-pub fn find(
-    session: &mut Session,
-    device: &Device,
-    case: &Case,
-) -> Result<Vec<Workaround>, Interrupted> {
+pub fn find(session: &mut Session, case: &Case) -> Result<Vec<Workaround>, Interrupted> {
     let mut found = Vec::new();
-    for workaround in candidates(case, device) {
+    for workaround in candidates(case, session.device) {
         let plan = applied(&case.plan, &workaround);
         let mut passes = || {
             session.refresh();

@@ -7,7 +7,7 @@ use std::{ffi::c_void, fmt, ptr::null_mut};
 
 use opencl_sys::CL_CONTEXT_PLATFORM;
 
-use crate::model::cl_error;
+use crate::agent::stop::{CallError, Stop, Task};
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub struct ClError {
@@ -16,28 +16,28 @@ pub struct ClError {
 }
 
 impl ClError {
-    /// No driver returns this: the function is not there to be called.
-    pub const MISSING: i32 = -2001;
-
     pub fn unless_zero(call: &'static str, code: i32) -> Result<(), Self> {
         if code == 0 { Ok(()) } else { Err(Self { call, code }) }
     }
 
-    pub fn name(self) -> String {
-        cl_error::name(self.code)
+    pub fn during(self, task: Task) -> Stop {
+        Stop::Error(self.reported(task))
     }
 
-    pub fn reached_the_driver(self) -> bool {
-        self.code != Self::MISSING
+    fn reported(self, task: Task) -> CallError {
+        CallError { call: self.call.to_owned(), code: self.code, task }
+    }
+}
+
+impl From<ClError> for Stop {
+    fn from(error: ClError) -> Self {
+        error.during(Task::Other)
     }
 }
 
 impl fmt::Display for ClError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.code {
-            Self::MISSING => write!(f, "this system's OpenCL lacks {}", self.call),
-            _ => write!(f, "{} returned {}", self.call, self.name()),
-        }
+        self.reported(Task::Other).fmt(f)
     }
 }
 
@@ -49,7 +49,7 @@ macro_rules! function {
         let (slot, object) = (entry::Slot { name: stringify!($function), offset }, $object);
         // SAFETY: one name gives the slot and the type, and the worker holds only live objects.
         let found = unsafe { entry::find(&slot, |table| table.$function, object) };
-        found.ok_or(ClError { call: slot.name, code: ClError::MISSING })
+        found.ok_or(ClError { call: slot.name, code: $crate::agent::stop::CallError::MISSING })
     }};
 }
 
@@ -106,7 +106,7 @@ macro_rules! objects {
 
         impl Drop for $name {
             fn drop(&mut self) {
-                // The verdict is out by now, and an error code here takes nothing from it.
+                // The report is out by now, and an error code here takes nothing from it.
                 call!($release(self.0)).ok();
             }
         }

@@ -11,7 +11,7 @@ use super::{
     entry::platforms,
 };
 use crate::{
-    agent::protocol::{Abilities, Listed, Listing, Place},
+    agent::protocol::{Abilities, ImageLimits, Listed, Listing, Place},
     model::{DeviceKind, Limit, Stack, plan::ClVersion},
 };
 
@@ -125,23 +125,10 @@ fn describe(place: Place, platform: *mut c_void, device: Asked) -> Result<Listed
     let limits = Limit::VARIANTS
         .iter()
         .filter_map(|limit| Some((limit.to_string(), device.number(query_of(*limit))?)));
-    let sizes = device.bytes(CL_DEVICE_MAX_WORK_ITEM_SIZES);
-    let languages = device.named_versions(CL_DEVICE_OPENCL_C_ALL_VERSIONS);
     Ok(Listed {
         place,
         pci_address: device.pci_address(&extensions),
-        abilities: Abilities {
-            linker: device.number(CL_DEVICE_LINKER_AVAILABLE).is_some_and(|flag| flag != 0),
-            spirv: device.text(CL_DEVICE_IL_VERSION).is_ok_and(|list| list.contains("SPIR-V")),
-            little_endian: device.number(CL_DEVICE_ENDIAN_LITTLE) != Some(0),
-            languages: languages.into_iter().map(|it| it.1).collect(),
-            work_item_sizes: sizes
-                .as_chunks()
-                .0
-                .iter()
-                .map(|it| usize::from_ne_bytes(*it))
-                .collect(),
-        },
+        abilities: abilities(&device),
         stack: Stack {
             platform_name: of_platform(CL_PLATFORM_NAME)?,
             platform_version: of_platform(CL_PLATFORM_VERSION)?,
@@ -157,6 +144,36 @@ fn describe(place: Place, platform: *mut c_void, device: Asked) -> Result<Listed
             ..Stack::default()
         },
     })
+}
+
+fn abilities(device: &Asked) -> Abilities {
+    let is_set = |name| device.number(name).map(|flag| flag != 0);
+    let languages = device.named_versions(CL_DEVICE_OPENCL_C_ALL_VERSIONS);
+    let work_item_sizes = device.bytes(CL_DEVICE_MAX_WORK_ITEM_SIZES);
+    let work_item_sizes = work_item_sizes.as_chunks().0.iter().copied().map(usize::from_ne_bytes);
+    let intermediate_languages = device.text(CL_DEVICE_IL_VERSION).unwrap_or_default();
+    let spirv_versions = intermediate_languages
+        .split_whitespace()
+        .filter_map(|name| name.strip_prefix("SPIR-V_")?.parse::<ClVersion>().ok());
+    let plane = [CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT];
+    let volume =
+        [CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH];
+    Abilities {
+        linker: is_set(CL_DEVICE_LINKER_AVAILABLE) == Some(true),
+        spirv: spirv_versions.max(),
+        embedded_profile: device.text(CL_DEVICE_PROFILE).is_ok_and(|it| it.contains("EMBEDDED")),
+        little_endian: is_set(CL_DEVICE_ENDIAN_LITTLE) != Some(false),
+        languages: languages.into_iter().map(|(_, version)| version).collect(),
+        work_item_sizes: work_item_sizes.collect(),
+        uneven_groups: is_set(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT),
+        float_config: device.number(CL_DEVICE_SINGLE_FP_CONFIG),
+        doubles: is_set(CL_DEVICE_DOUBLE_FP_CONFIG) == Some(true),
+        image_limits: ImageLimits {
+            plane: plane.map(|name| device.number(name)),
+            volume: volume.map(|name| device.number(name)),
+            array_length: device.number(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE),
+        },
+    }
 }
 
 fn query_of(limit: Limit) -> cl_device_info {

@@ -1,6 +1,6 @@
 //! Carries out a Plan.
 
-use std::{ffi::c_void, path::Path, time::Instant};
+use std::{ffi::c_void, hint, path::Path, time::Instant};
 
 use opencl_sys::CL_QUEUE_PROFILING_ENABLE;
 
@@ -10,11 +10,13 @@ use super::{
     describe,
     launch::Kernels,
     memory::Memories,
-    stop::{Stop, judge},
 };
 use crate::{
-    agent::protocol::{Event, Place},
-    model::{Outcome, Phase, Plan, Status, plan::Step},
+    agent::{
+        protocol::{Event, Order},
+        stop::{PassEnd, Stop},
+    },
+    model::{Phase, Plan, limits, plan::Step},
 };
 
 /// One attempt at a Plan. The objects are declared in the order in which they are released.
@@ -26,6 +28,7 @@ pub struct Execution<'a> {
     pub phase: Phase,
     pub log: Vec<u8>,
     pub kernel_nanoseconds: Option<u64>,
+    has_driver_written: bool,
     pub kernels: Kernels,
     pub memories: Memories,
     pub programs: Vec<Program>,
@@ -34,54 +37,90 @@ pub struct Execution<'a> {
 }
 
 /// `spare` is the context that the last case left sound. Making one can take longer than most cases.
-pub fn attempt(
-    channel: &Channel,
-    spare: &mut Option<Context>,
-    place: Place,
-    plan: &Plan,
-    include_folder: Option<&Path>,
-) {
-    let blocked = |why: String| {
-        channel.send(&Event::Ended(Outcome::new(Status::Blocked, Phase::Setup, why).into()));
-    };
-    let (platform, device) = match describe::find(place) {
-        Ok(Some(found)) => found,
-        Ok(None) => return blocked("the driver no longer lists the device".into()),
-        Err(error) => return blocked(format!("{error:#}")),
-    };
-    let mut execution = Execution {
-        channel,
-        plan,
-        platform,
-        device,
-        phase: Phase::Setup,
-        log: Vec::new(),
-        kernel_nanoseconds: None,
-        kernels: Kernels::new(),
-        memories: Memories::default(),
-        programs: Vec::new(),
-        queue: None,
-        contexts: Vec::from_iter(spare.take()),
-    };
-    let mut outcome = Outcome::bare(Status::Pass);
-    for options in plan.build.passes() {
-        let ended = execution.pass(&options, include_folder);
-        outcome = judge(ended, execution.phase, plan.refusal.as_ref());
-        if outcome.status != Status::Pass {
-            if !plan.build.option_sets.is_empty() && !options.is_empty() {
-                outcome.message = outcome.message.map(|text| format!("with {options}: {text}"));
-            }
-            break;
+pub fn attempt(channel: &Channel, spare: &mut Option<Context>, order: &Order) {
+    let mut execution = match Execution::new(channel, order) {
+        Ok(execution) => execution,
+        Err(stop) => {
+            let (options, stop) = (String::new(), Some(stop));
+            let end = PassEnd { options, phase: Phase::Setup, stop, kernel_seconds: None };
+            return channel.send(&Event::Ended(end.into()));
         }
+    };
+    execution.contexts.extend(spare.take());
+    let end = execution.passes(order.include_folder.as_deref());
+    if matches!(end.stop, Some(Stop::Error(_))) && is_memory_short() {
+        channel.send(&Event::MemoryShort);
     }
-    outcome.kernel_seconds = execution.kernel_nanoseconds.map(|time| time as f64 / 1e9);
-    let is_sound = matches!(outcome.status, Status::Pass | Status::Skip);
-    channel.send(&Event::Ended(outcome.into()));
+    let is_sound = end.is_as_planned(&order.plan) || end.stop.as_ref().is_some_and(Stop::is_a_lack);
+    channel.send(&Event::Ended(end.into()));
     execution.enter(Phase::Release);
     *spare = is_sound.then(|| execution.contexts.remove(0));
 }
 
-impl Execution<'_> {
+/// A driver that cannot say what the kernels take is passed over in silence.
+pub fn inspect(channel: &Channel, order: &Order) {
+    let signatures = Execution::new(channel, order).and_then(|mut execution| {
+        execution.open_context()?;
+        let options = format!("{} -cl-kernel-arg-info", order.plan.build.passes()[0]);
+        execution.build(options.trim(), order.include_folder.as_deref())?;
+        execution.signatures()
+    });
+    if let Ok(signatures) = signatures {
+        channel.send(&Event::Inspected(signatures));
+    }
+}
+
+fn is_memory_short() -> bool {
+    let mut room = Vec::<u8>::new();
+    let reserved = room.try_reserve_exact(limits::SPARE_MEMORY);
+    // Otherwise the optimiser removes the allocation, and takes it to have worked.
+    hint::black_box(&room);
+    reserved.is_err()
+}
+
+impl<'a> Execution<'a> {
+    fn new(channel: &'a Channel, order: &'a Order) -> Result<Self, Stop> {
+        let found = describe::find(order.place).map_err(|it| Stop::NoDevice(format!("{it:#}")))?;
+        let (platform, device) =
+            found.ok_or_else(|| Stop::NoDevice("the driver no longer lists the device".into()))?;
+        Ok(Self {
+            channel,
+            plan: &order.plan,
+            platform,
+            device,
+            phase: Phase::Setup,
+            log: Vec::new(),
+            kernel_nanoseconds: None,
+            has_driver_written: false,
+            kernels: Kernels::new(),
+            memories: Memories::default(),
+            programs: Vec::new(),
+            queue: None,
+            contexts: Vec::new(),
+        })
+    }
+
+    /// Makes a pass for each set of options, until one does not go as planned.
+    fn passes(&mut self, include_folder: Option<&Path>) -> PassEnd {
+        let mut last = None;
+        for options in self.plan.build.passes() {
+            let stop = self.pass(&options, include_folder).err();
+            let kernel_seconds = self.kernel_nanoseconds.map(|time| time as f64 / 1e9);
+            let end = last.insert(PassEnd { options, phase: self.phase, stop, kernel_seconds });
+            if !end.is_as_planned(self.plan) {
+                break;
+            }
+        }
+        last.expect("a build has at least one pass")
+    }
+
+    pub fn note_driver_wrote(&mut self) {
+        if !self.has_driver_written {
+            self.has_driver_written = true;
+            self.channel.send(&Event::DriverWrote);
+        }
+    }
+
     pub fn enter(&mut self, phase: Phase) {
         if self.phase != phase {
             self.phase = phase;
@@ -142,10 +181,12 @@ impl Execution<'_> {
             Step::Launch(launch) => self.launch(index, launch),
             Step::Check { name, subject, offset, expected, map } => {
                 let actual = self.read(name, *offset, expected.data.size(), *map)?;
+                self.note_driver_wrote();
                 self.enter(Phase::Check);
-                expected
-                    .compare(subject, *offset, &actual)
-                    .map_or(Ok(()), |it| Err(Stop::Wrong(it)))
+                match self.channel.own_work(|| expected.compare(subject, *offset, &actual)) {
+                    Some(mismatch) => Err(Stop::WrongValues(mismatch)),
+                    None => Ok(()),
+                }
             }
         }
     }

@@ -1,4 +1,4 @@
-//! One launch of a kernel. What a case asks wrongly is told apart from what a driver answers wrongly.
+//! One launch of a kernel.
 
 use std::{
     collections::HashMap,
@@ -12,11 +12,12 @@ use super::{
     api::{ClError, ClEvent, Kernel, Sampler},
     execute::Execution,
     program::c_string,
-    stop::Stop,
 };
 use crate::{
-    agent::protocol::Mark,
-    corpus::kernels,
+    agent::{
+        protocol::Mark,
+        stop::{Stop, Task},
+    },
     model::plan::{Arg, Launch},
 };
 
@@ -29,14 +30,13 @@ impl Execution<'_> {
         let wants_error = self.plan.demands_an_error();
         let takes = query!(cl_uint, clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS))? as usize;
         if takes != launch.args.len() && !wants_error {
-            let (name, given) = (&launch.kernel, launch.args.len());
-            let why = format!("`{name}` takes {takes} arguments, and the case gives {given}");
-            return Err(Stop::Blocked(why));
+            let (kernel, given) = (launch.kernel.clone(), launch.args.len());
+            return Err(Stop::ArgumentCount { kernel, takes, given });
         }
         let mut samplers = Vec::new();
         for (number, arg) in (0..).zip(&launch.args) {
             self.set(kernel, number, arg, &mut samplers).map_err(|error| {
-                Stop::Doubt(error, format!("argument {number} does not fit `{}`", launch.kernel))
+                error.during(Task::SetArgument { kernel: launch.kernel.clone(), index: number })
             })?;
         }
         if !wants_error {
@@ -48,8 +48,13 @@ impl Execution<'_> {
         }
         let mut events = Vec::new();
         for _ in 0..=launch.repeats {
-            events.push(self.enqueue(kernel, launch).map_err(|it| self.doubt(it, kernel, launch))?);
+            let event = self.enqueue(kernel, launch).map_err(|error| {
+                let required_group = self.required_group(kernel);
+                error.during(Task::Enqueue { step: index, required_group })
+            })?;
+            events.push(event);
         }
+        self.note_driver_wrote();
         self.finish()?;
         for ClEvent(event) in &events {
             let code = query!(cl_int, clGetEventInfo(*event, CL_EVENT_COMMAND_EXECUTION_STATUS))?;
@@ -71,16 +76,12 @@ impl Execution<'_> {
         Ok(())
     }
 
-    fn kernel(&mut self, name: &str) -> Result<cl_kernel, Stop> {
+    pub fn kernel(&mut self, name: &str) -> Result<cl_kernel, Stop> {
         if !self.kernels.contains_key(name) {
             let program = self.programs.last().expect("a build leaves a program").0;
             let c_name = c_string(name)?;
-            let kernel = create!(clCreateKernel(program, c_name.as_ptr())).map_err(|error| {
-                if kernels::surely_defined(&self.plan.build, name) {
-                    return error.into();
-                }
-                Stop::Doubt(error, format!("the source may have no kernel `{name}`"))
-            })?;
+            let kernel = create!(clCreateKernel(program, c_name.as_ptr()))
+                .map_err(|error| error.during(Task::CreateKernel { kernel: name.to_owned() }))?;
             self.kernels.insert(name.to_owned(), Kernel(kernel));
         }
         Ok(self.kernels[name].0)
@@ -130,16 +131,13 @@ impl Execution<'_> {
             query!(usize, clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE))?;
         let group = launch.group_size();
         if group > most {
-            let why = format!("needs work-groups of {group}; the driver allows this kernel {most}");
-            return Err(Stop::Skip(why));
+            return Err(Stop::GroupTooLarge { needs: group, allowed: most });
         }
         let used =
             query!(cl_ulong, clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE));
         let has = query!(cl_ulong, clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE))?;
         match used {
-            Ok(used) if used > has => {
-                Err(Stop::Skip(format!("needs {used} bytes of local memory; the device has {has}")))
-            }
+            Ok(used) if used > has => Err(Stop::TooMuchLocalMemory { needs: used, has }),
             _ => Ok(()),
         }
     }
@@ -161,25 +159,10 @@ impl Execution<'_> {
         Ok(ClEvent(event))
     }
 
-    fn doubt(&self, error: ClError, kernel: cl_kernel, launch: &Launch) -> Stop {
+    /// The kernel's `reqd_work_group_size`.
+    fn required_group(&self, kernel: cl_kernel) -> Option<[usize; 3]> {
         let name = CL_KERNEL_COMPILE_WORK_GROUP_SIZE;
         let required = query!([usize; 3], clGetKernelWorkGroupInfo(kernel, self.device, name));
-        let required = required.ok().filter(|sizes| *sizes != [0; 3]);
-        let local = launch.local.as_deref().unwrap_or_default();
-        let given = [0, 1, 2].map(|axis| local.get(axis).copied().unwrap_or(1));
-        let uneven =
-            launch.global.iter().zip(local).any(|(all, group)| !all.is_multiple_of(*group));
-        let why = match error.code {
-            CL_INVALID_WORK_GROUP_SIZE if uneven => "`local` does not divide `global`",
-            CL_INVALID_WORK_GROUP_SIZE
-                if required.is_some_and(|it| local.is_empty() || it != given) =>
-            {
-                "`local` is not the kernel's reqd_work_group_size"
-            }
-            CL_INVALID_KERNEL_ARGS => "the case's arguments may not fit the kernel",
-            CL_MEM_OBJECT_ALLOCATION_FAILURE => "other programs may hold the device's memory",
-            _ => return error.into(),
-        };
-        Stop::Doubt(error, why.into())
+        required.ok().filter(|sizes| *sizes != [0; 3])
     }
 }

@@ -11,9 +11,11 @@ use opencl_sys::*;
 use super::{
     api::{ClError, Mem, listed},
     execute::Execution,
-    stop::Stop,
 };
-use crate::model::plan::{Access, Data, HostMemory, Image, ImageKind, Memory};
+use crate::{
+    agent::stop::{Stop, Task},
+    model::plan::{Access, Data, HostMemory, Image, ImageKind, Memory},
+};
 
 const PAGE: usize = 4096;
 
@@ -26,8 +28,13 @@ pub struct Memories {
 
 struct Object {
     mem: Mem,
-    /// The size of an image.
-    region: Option<[usize; 3]>,
+    image: Option<Extent>,
+}
+
+/// The size of a whole image.
+struct Extent {
+    pixels: [usize; 3],
+    bytes: usize,
 }
 
 impl Memories {
@@ -46,7 +53,7 @@ impl Memories {
 
 impl Execution<'_> {
     pub fn create(&mut self, name: &str, memory: &Memory) -> Result<(), Stop> {
-        let (created, region) = match memory {
+        let (created, image) = match memory {
             Memory::Buffer { data, access, host } => (self.buffer(data, *access, *host), None),
             Memory::SubBuffer { parent, offset, size } => {
                 let region = cl_buffer_region { origin: *offset, size: *size };
@@ -55,26 +62,26 @@ impl Execution<'_> {
             }
             Memory::Image(image) => {
                 self.require_format(image)?;
-                (self.image(image), Some(image.size))
+                (self.image(image), Some(Extent { pixels: image.size, bytes: image.data.size() }))
             }
         };
-        let mem = created.map(Mem).map_err(|error| match error.code {
-            CL_MEM_OBJECT_ALLOCATION_FAILURE | CL_OUT_OF_RESOURCES => {
-                Stop::Doubt(error, "other programs may hold the device's memory".into())
-            }
-            CL_INVALID_IMAGE_SIZE => Stop::Doubt(error, "the image may be too large".into()),
-            _ => error.into(),
-        })?;
-        self.memories.named.insert(name.to_owned(), Object { mem, region });
+        let mem = created.map(Mem).map_err(|error| error.during(Task::CreateMemory))?;
+        self.memories.named.insert(name.to_owned(), Object { mem, image });
         Ok(())
     }
 
+    fn bytes_of(&self, data: &Data) -> Vec<u8> {
+        self.channel.own_work(|| data.to_bytes())
+    }
+
     fn buffer(&mut self, data: &Data, access: Access, host: HostMemory) -> Result<cl_mem, ClError> {
-        let mut bytes = data.to_bytes();
+        let mut bytes = self.bytes_of(data);
         let (source, contents) = match host {
             HostMemory::Copy => (CL_MEM_COPY_HOST_PTR, bytes.as_mut_ptr()),
             HostMemory::Alloc => (CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR, bytes.as_mut_ptr()),
-            HostMemory::Use => (CL_MEM_USE_HOST_PTR, self.memories.lend(&bytes)),
+            HostMemory::Use => {
+                (CL_MEM_USE_HOST_PTR, self.channel.own_work(|| self.memories.lend(&bytes)))
+            }
         };
         create!(clCreateBuffer(
             self.context(),
@@ -94,7 +101,7 @@ impl Execution<'_> {
         if formats.iter().any(|it| (it.image_channel_order, it.image_channel_data_type) == wanted) {
             return Ok(());
         }
-        Err(Stop::Skip(format!("needs images of CL_{} and CL_{}", image.order, image.channel)))
+        Err(Stop::NoImageFormat { order: image.order, channel: image.channel })
     }
 
     fn image(&self, image: &Image) -> Result<cl_mem, ClError> {
@@ -116,7 +123,7 @@ impl Execution<'_> {
             buffer: null_mut(),
         };
         let (flags, mut pixels) =
-            (flags(image.access) | CL_MEM_COPY_HOST_PTR, image.data.to_bytes());
+            (flags(image.access) | CL_MEM_COPY_HOST_PTR, self.bytes_of(&image.data));
         let (format, description) = (&raw const format, &raw const description);
         create!(clCreateImage(
             self.context(),
@@ -128,7 +135,7 @@ impl Execution<'_> {
     }
 
     pub fn write(&self, name: &str, offset: usize, data: &Data, map: bool) -> Result<(), Stop> {
-        let (mem, bytes) = (self.memories.handle(name), data.to_bytes());
+        let (mem, bytes) = (self.memories.handle(name), self.bytes_of(data));
         let (size, source) = (bytes.len(), bytes.as_ptr());
         if map {
             // SAFETY: the mapping has `size` bytes.
@@ -174,17 +181,19 @@ impl Execution<'_> {
         self.finish()
     }
 
+    /// An image is read whole, however little of it is asked for.
     pub fn read(&self, name: &str, offset: usize, size: usize, map: bool) -> Result<Vec<u8>, Stop> {
-        let Object { mem: Mem(mem), region } = &self.memories.named[name];
-        let mut bytes = vec![0_u8; size];
+        let Object { mem: Mem(mem), image } = &self.memories.named[name];
+        let room = image.as_ref().map_or(size, |extent| extent.bytes);
+        let mut bytes = self.channel.own_work(|| vec![0_u8; room]);
         let (queue, mem, target) = (self.queue(), *mem, bytes.as_mut_ptr());
-        match region {
-            Some(region) => call!(clEnqueueReadImage(
+        match image {
+            Some(extent) => call!(clEnqueueReadImage(
                 queue,
                 mem,
                 CL_TRUE,
                 [0; 3].as_ptr(),
-                region.as_ptr(),
+                extent.pixels.as_ptr(),
                 0,
                 0,
                 target.cast(),

@@ -7,9 +7,8 @@ mod entry;
 mod execute;
 mod launch;
 mod memory;
-mod options;
+mod parameters;
 mod program;
-mod stop;
 
 use std::{
     env,
@@ -23,7 +22,9 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{
-    protocol::{EVENTS_VARIABLE, Event, Mark, NONCE_VARIABLE, Request, SCRATCH_VARIABLE},
+    protocol::{
+        Actor, CrashMarks, EVENTS_VARIABLE, Event, Mark, NONCE_VARIABLE, Request, SCRATCH_VARIABLE,
+    },
     system::os,
 };
 
@@ -41,6 +42,14 @@ impl Channel {
         if (&self.events).write_all(&line).is_err() {
             leave();
         }
+    }
+
+    /// Neither the time that `work` takes nor a fault in it is the driver's.
+    fn own_work<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.send(&Event::AtWork(Actor::Clmatrix));
+        let done = work();
+        self.send(&Event::AtWork(Actor::Driver));
+        done
     }
 
     fn mark(&self, mark: Mark) {
@@ -70,7 +79,10 @@ pub fn serve() -> Result<()> {
     let variable = |name| env::var(name).context("only `clmatrix` itself starts a worker");
     let events = os::adopt_pipe(&variable(EVENTS_VARIABLE)?)?;
     let channel = Arc::new(Channel { events, nonce: variable(NONCE_VARIABLE)? });
-    os::prepare_for_crashes(Mark::Crashed.line(&channel.nonce));
+    os::prepare_for_crashes(CrashMarks {
+        memory_short: Mark::MemoryShort.line(&channel.nonce),
+        crashed: Mark::Crashed.line(&channel.nonce),
+    });
     os::bind_descendants()?;
     let on_panic = Arc::clone(&channel);
     panic::set_hook(Box::new(move |panic| on_panic.send(&Event::Panicked(panic.to_string()))));
@@ -89,11 +101,11 @@ pub fn serve() -> Result<()> {
 
     let mut context = None;
     for request in requests {
-        match request {
+        channel.send(&Event::AtWork(Actor::Driver));
+        match &request {
             Request::List => channel.send(&Event::Listed(describe::list())),
-            Request::Execute { place, plan, include_folder } => {
-                execute::attempt(&channel, &mut context, place, &plan, include_folder.as_deref());
-            }
+            Request::Execute(order) => execute::attempt(&channel, &mut context, order),
+            Request::Inspect(order) => execute::inspect(&channel, order),
         }
         channel.mark(Mark::End);
         channel.send(&Event::Released);

@@ -12,13 +12,10 @@ use opencl_sys::*;
 use super::{
     api::{ClError, Program},
     execute::Execution,
-    options::unspecified,
-    stop::Stop,
 };
 use crate::{
-    agent::protocol::Event,
+    agent::{protocol::Event, stop::Stop},
     model::{Phase, limits, plan::Via},
-    text::pattern,
 };
 
 type Handle = *mut c_void;
@@ -26,32 +23,6 @@ type Handle = *mut c_void;
 impl Execution<'_> {
     /// Leaves the program to launch as the last of `programs`.
     pub fn build(&mut self, options: &str, include_folder: Option<&Path>) -> Result<(), Stop> {
-        match self.make(options, include_folder) {
-            Err(Stop::Error(error)) => Err(self.doubt_options(error, options)),
-            made => made,
-        }
-    }
-
-    /// Some drivers have no error code for a bad option: Clang's log names it, and Mesa's does not.
-    fn doubt_options(&self, error: ClError, options: &str) -> Stop {
-        let is_about_options = self.log.contains_str("create Clang invocation")
-            || matches!(
-                error.code,
-                CL_INVALID_BUILD_OPTIONS | CL_INVALID_COMPILER_OPTIONS | CL_INVALID_LINKER_OPTIONS
-            );
-        let given = if self.phase == Phase::Link { &self.plan.build.link_options } else { options };
-        let refuses = pattern!(bytes "(?i)unknown|invalid|unrecogni|unsupported|understand");
-        let is_named = |option: &&str| {
-            self.log.lines().any(|it| it.contains_str(option) && refuses.is_match(it))
-        };
-        let odd =
-            unspecified(given).find(is_named).or(unspecified(given).find(|_| is_about_options));
-        odd.map_or(error.into(), |option| {
-            Stop::Doubt(error, format!("OpenCL does not define the option `{option}`"))
-        })
-    }
-
-    fn make(&mut self, options: &str, include_folder: Option<&Path>) -> Result<(), Stop> {
         let build = &self.plan.build;
         let with_includes = c_string(&build.options_for_driver(options, include_folder))?;
         self.enter(Phase::Build);
@@ -163,7 +134,7 @@ impl Execution<'_> {
             self.keep_log(program);
         }
         match code {
-            0 if program.is_null() => Err(Stop::Fault("clLinkProgram returned no program".into())),
+            0 if program.is_null() => Err(Stop::NoProgram),
             0 => Ok(program),
             code => Err(ClError { call: "clLinkProgram", code }.into()),
         }
@@ -172,13 +143,10 @@ impl Execution<'_> {
     fn reload(&mut self, program: Handle, options: &CString) -> Result<(), Stop> {
         let size = query!(usize, clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES))?;
         if size == 0 {
-            return Err(Stop::Skip("the driver gives no binary for a program".into()));
+            return Err(Stop::NoBinary);
         }
         if size > limits::BUFFER {
-            let limit = limits::describe(limits::BUFFER);
-            return Err(Stop::Blocked(format!(
-                "the binary has {size} bytes; the limit is {limit}"
-            )));
+            return Err(Stop::BinaryTooLarge(size));
         }
         let mut binary = vec![0_u8; size];
         let mut binaries = [binary.as_mut_ptr()];
@@ -200,7 +168,7 @@ impl Execution<'_> {
         Ok(())
     }
 
-    /// A driver that has no log to give still has its verdict.
+    /// A driver that has no log to give is judged all the same.
     fn keep_log(&mut self, program: Handle) {
         let log = query_bytes!(clGetProgramBuildInfo(program, self.device, CL_PROGRAM_BUILD_LOG));
         let log = log.unwrap_or_default();
@@ -214,5 +182,5 @@ impl Execution<'_> {
 }
 
 pub fn c_string(text: &str) -> Result<CString, Stop> {
-    CString::new(text).map_err(|_| Stop::Blocked(format!("{text:?} has a NUL in it")))
+    CString::new(text).map_err(|_| Stop::Nul(text.to_owned()))
 }

@@ -38,6 +38,20 @@ pub fn first_error(outcome: &Outcome) -> Option<String> {
     Some(first.chars().take(200).collect())
 }
 
+/// What a driver said as it gave up, which tells one abort from another.
+pub fn last_words(outcome: &Outcome) -> Option<String> {
+    // An assertion begins with the name of our program and a path of the driver's builder.
+    let assertion = pattern!(r"Assertion .* failed|UNREACHABLE executed.*|panicked at .*");
+    let complaint = pattern!(r"(?i)error|what\(\)|\binvalid[A-Z]|failed|unsupported|unexpected");
+    let stderr = outcome.stderr.as_deref()?;
+    let words = assertion.find(stderr).map(|found| found.as_str());
+    let words = words.or_else(|| stderr.lines().find(|line| complaint.is_match(line)))?;
+    // The numbers of a compiler's nodes and registers differ from one kernel to the next.
+    let words = super::logs::without_noise(words.trim());
+    let words = pattern!(r"(?s)(Cannot select): .*?= (\S+).*").replace(&words, "$1: $2");
+    Some(words.chars().take(200).collect())
+}
+
 pub fn errors(outcome: &Outcome) -> Vec<Diagnostic> {
     of_compiler(outcome, "error")
 }

@@ -8,6 +8,7 @@ pub mod diagnostic;
 pub mod doubt;
 mod entries;
 mod fault;
+pub mod gate;
 pub mod group;
 mod history;
 mod lineage;

@@ -57,7 +57,7 @@ fn history(columns: impl IntoIterator<Item = (Stack, Vec<Cell>)>) -> History {
 }
 
 /// `stack:verdicts[:revision]`, in the order in which they were run.
-fn of(text: &str) -> History {
+pub fn of(text: &str) -> History {
     history((0..).zip(text.split(' ')).map(|(start, entry)| {
         let parts = entry.split(':').collect_vec();
         (

@@ -3,13 +3,17 @@
 mod beside;
 mod builtin;
 mod error;
+mod foreign;
 pub mod kernels;
 mod native;
 mod parse;
 mod piglit;
 mod scaffold;
 mod select;
+pub mod signatures;
 pub mod source;
+pub mod unconditional;
+pub mod validate;
 mod walk;
 
 pub use builtin::{builtin, builtin_source, is_builtin, or_builtin};

@@ -9,6 +9,10 @@ pub const CASE_FILE: usize = 16 * MIB;
 pub const CASE_SOURCES: usize = 32 * MIB;
 /// One buffer or image.
 pub const BUFFER: usize = 256 * MIB;
+/// All buffers and images of a case that exist at one time.
+pub const CASE_MEMORY: usize = 2048 * MIB;
+/// A worker that cannot get this much more is short of memory, and what fails in it proves nothing.
+pub const SPARE_MEMORY: usize = BUFFER;
 /// One log as it is stored: a build log, stdout or stderr. A longer one loses its middle.
 pub const LOG: usize = 256 * KIB;
 /// A name in a run document: of a case, a machine, a device, a driver version.
@@ -38,6 +42,11 @@ pub fn timeout(seconds: f64) -> Result<f64, String> {
     } else {
         Err("a timeout must be more than 0 and at most 86400 seconds".to_owned())
     }
+}
+
+/// Seconds as they are recorded.
+pub fn to_microseconds(seconds: f64) -> f64 {
+    (seconds * 1e6).round() / 1e6
 }
 
 /// A log as text of at most [`LOG`] bytes, with its start and its end.

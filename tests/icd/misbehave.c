@@ -2,7 +2,7 @@
  * An OpenCL driver for the tests, which misbehaves on demand. It compiles nothing: every kernel adds
  * 1 to the first int of its one buffer, and words in the source say what else is to happen.
  *
- * MISBEHAVE          hang-listing, crash-listing, or gpu
+ * MISBEHAVE          hang-listing, crash-listing, gpu, roomy (takes large buffers), or grumble (talks as it starts)
  * MISBEHAVE_VERSION  the driver's version
  * MISBEHAVE_STATE    a folder, for what lasts from one process to the next
  */
@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef _WIN32
@@ -102,13 +103,14 @@ static cl_int device_info(Object *of, INFO) {
     case CL_DEVICE_EXTENSIONS: return TEXT_ANSWER("");
     case CL_DEVICE_TYPE: return ANSWER(cl_device_type, mode("gpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return ANSWER(size_t, 64);
-    case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return ANSWER(cl_ulong, mode("roomy") ? 1 << 30 : 1 << 20);
     case CL_DEVICE_LOCAL_MEM_SIZE: return ANSWER(cl_ulong, 1 << 20);
     default: return CL_INVALID_VALUE;
     }
 }
 
 static void *create_context(void *properties, cl_uint count, void *devices, void *notify, void *data, cl_int *status) {
+    if (mode("grumble")) fputs("Unknown host CPU\n", stderr);
     return make("", 0, NULL, status);
 }
 
@@ -140,8 +142,14 @@ static cl_int build(Object *program, cl_uint count, void *devices, const char *o
         if (!fork()) note("started"), hang();
     }
     if (says(program, "be_killed")) raise(SIGKILL);
+    if (says(program, "lower_priority") && nice(19) < 0) abort();
 #endif
     if (says(program, "hang_build")) hang();
+    if (says(program, "hang_once") && !is_noted("has_hung")) note("has_hung"), hang();
+    if (says(program, "abort_build")) fputs("LLVM ERROR: no rule\n", stderr), abort();
+    while (says(program, "wait_for_release") && !is_noted("released")) usleep(10000);
+    while (says(program, "hoard_and_crash")) *(volatile char *)malloc(64 << 20) = 0;
+    for (clock_t began = clock(); says(program, "compute") && clock() - began < CLOCKS_PER_SEC / 20;) {}
     if (says(program, "exit_quietly")) exit(0);
     if (says(program, "flood_output")) flood(stdout), flood(stderr);
     if (says(program, "leak")) memset(program->other = malloc(600 << 20), 1, 600 << 20);
@@ -190,7 +198,7 @@ static cl_int launch(Object *queue, Object *kernel, cl_uint dimensions, void *of
     for (int i = 0; says(kernel, "drip") && i < 100; i++) putchar('.'), fflush(stdout), usleep(30000);
     while (says(kernel, "babble")) flood(stdout);
     if (says(kernel, "dawdle")) usleep(30000);
-    *(int *)((Object *)kernel->other)->bytes += wrong ? 2 : 1;
+    if (!says(kernel, "add_nothing")) *(int *)((Object *)kernel->other)->bytes += wrong ? 2 : 1;
     *event = make("", 0, NULL, NULL);
     return CL_SUCCESS;
 }

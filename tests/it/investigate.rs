@@ -211,3 +211,18 @@ fn a_workaround_is_found_stored_shown_and_reported() {
     assert_has(server.get("/cases/mine/a").body, "passes with <code>-DSTEP=1</code>");
     assert_has(server.get("/runs/1/mine/a").body, "the flag: `-DSTEP=1`");
 }
+
+#[test]
+fn a_skipped_case_is_tried_under_other_options_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.cl", case("build.options = '-cl-std=CL3.0'", ""));
+    let found = sandbox.json(&["workaround", "a.cl", "--icd", misbehaving(), "--json"]);
+    assert_eq!(fields(&found, &["/status", "/workarounds/0/options"]), ["skip -cl-std=CL1.2"]);
+}
+
+#[test]
+fn check_concludes_nothing_of_a_kernel_whose_header_is_missing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.cl", "#include <lost.h>\nkernel void k() {}");
+    assert_has(check(&sandbox, "a.cl"), "Undecided: ");
+}

@@ -2,20 +2,25 @@
 
 use std::{os::unix::process::ExitStatusExt, process::ExitStatus};
 
-/// No core file, which takes seconds to write; `mark` and a backtrace on stderr instead.
+use crate::agent::protocol::CrashMarks;
+
+/// No core file, which takes seconds to write; the marks and a backtrace on stderr instead.
 #[cfg_attr(not(any(target_env = "gnu", target_os = "macos")), expect(unused_variables))]
-pub fn prepare_for_crashes(mark: String) {
+pub fn prepare_for_crashes(marks: CrashMarks) {
     // SAFETY: the pointer is to a live value.
     unsafe { libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 }) };
     #[cfg(any(target_env = "gnu", target_os = "macos"))]
-    backtrace::install(mark);
+    backtrace::install(marks);
 }
 
 #[cfg(any(target_env = "gnu", target_os = "macos"))]
 mod backtrace {
-    use std::{ffi::c_void, ptr::null_mut, sync::OnceLock};
+    use std::{ffi::c_void, io, ptr::null_mut, sync::OnceLock};
 
-    static MARK: OnceLock<String> = OnceLock::new();
+    use super::CrashMarks;
+    use crate::model::limits;
+
+    static MARKS: OnceLock<CrashMarks> = OnceLock::new();
 
     unsafe extern "C" {
         fn backtrace(frames: *mut *mut c_void, room: i32) -> i32;
@@ -23,8 +28,8 @@ mod backtrace {
     }
 
     /// Not for `SIGFPE`: drivers handle that themselves, since kernels may divide by zero.
-    pub fn install(mark: String) {
-        MARK.get_or_init(|| mark);
+    pub fn install(marks: CrashMarks) {
+        MARKS.get_or_init(|| marks);
         // SAFETY: the first `backtrace` loads a library, so it is made here; later ones, and the
         // handler's other calls, do not allocate.
         unsafe {
@@ -38,12 +43,33 @@ mod backtrace {
         }
     }
 
+    /// Code that does not check an allocation crashes on the null pointer, and says nothing.
+    fn is_memory_short() -> bool {
+        if io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
+            return true;
+        }
+        let access = libc::PROT_READ | libc::PROT_WRITE;
+        let kind = libc::MAP_PRIVATE | libc::MAP_ANON;
+        // SAFETY: the new mapping is never used, and goes with the process.
+        let room = unsafe { libc::mmap(null_mut(), limits::SPARE_MEMORY, access, kind, -1, 0) };
+        room == libc::MAP_FAILED
+    }
+
+    fn write_mark(mark: &str) {
+        // SAFETY: the text has the stated length.
+        unsafe { libc::write(libc::STDERR_FILENO, mark.as_ptr().cast(), mark.len()) };
+    }
+
     extern "C" fn report(signal: i32) {
-        let mark = MARK.get().map_or("", String::as_str);
+        if let Some(marks) = MARKS.get() {
+            if is_memory_short() {
+                write_mark(&marks.memory_short);
+            }
+            write_mark(&marks.crashed);
+        }
         let mut frames = [null_mut(); 48];
         // SAFETY: see `install`. The signal is delivered again, unhandled, once this returns.
         unsafe {
-            libc::write(libc::STDERR_FILENO, mark.as_ptr().cast(), mark.len());
             let count = backtrace(frames.as_mut_ptr(), frames.len() as i32);
             backtrace_symbols_fd(frames[1..].as_ptr(), count - 1, libc::STDERR_FILENO);
             libc::signal(signal, libc::SIG_DFL);

@@ -29,12 +29,14 @@ use windows_sys::Win32::{
     },
 };
 
+use crate::agent::protocol::CrashMarks;
+
 static MARK: OnceLock<String> = OnceLock::new();
 
-/// No dialog, which would wait for a click and so turn a crash into a hang; `mark` and a backtrace
+/// No dialog, which would wait for a click and so turn a crash into a hang; a mark and a backtrace
 /// on stderr instead.
-pub fn prepare_for_crashes(mark: String) {
-    MARK.get_or_init(|| mark);
+pub fn prepare_for_crashes(marks: CrashMarks) {
+    MARK.get_or_init(|| marks.crashed);
     // SAFETY: only sets flags and a handler of this process.
     unsafe {
         SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);

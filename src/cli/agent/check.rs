@@ -7,13 +7,16 @@ use bstr::ByteSlice;
 use clap::Args;
 use serde_json::json;
 
-use super::drivers::Drivers;
+use super::{drivers::Drivers, lockups::Lockups, reporting};
 use crate::{
-    agent::investigate::{
-        blame::{self, Conclusion, Trial},
-        oclgrind,
+    agent::{
+        investigate::{
+            blame::{self, Conclusion, Trial},
+            oclgrind,
+        },
+        service::Inquiry,
     },
-    analysis::diagnostic::Diagnostic,
+    analysis::{diagnostic::Diagnostic, vendors::Family},
     cli::{Exit, options::Database, output, selection},
     model::Case,
 };
@@ -32,6 +35,8 @@ pub struct Check {
     /// Print the conclusion as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    lockups: Lockups,
     #[command(flatten)]
     database: Database,
     #[command(flatten)]
@@ -55,15 +60,14 @@ impl Check {
                 output::printable(&format!("{device}{message}"))
             ));
         };
-        let (trials, conclusion) = blame::examine(&case, &devices, self.drivers.timeout, tell)?;
-        if case.plan.only_builds() {
-            output::note("It was only built. `clmatrix new` adds launches, so that it is run too.");
-        } else if !case.plan.compares() {
-            output::note("It expects no values or output, so wrong ones would go unnoticed.");
-        } else if !devices.iter().any(|device| device.is_oclgrind()) {
-            output::note(
-                "Nothing watched for undefined behaviour; Oclgrind would, where it is installed.",
-            );
+        let daring = self.lockups.daring();
+        let inquiry =
+            Inquiry { case: &case, devices: &devices, daring, timeout: self.drivers.timeout };
+        let (trials, conclusion) = reporting::with_local_service(&self.database, |service| {
+            service.investigate(&inquiry, |investigation| blame::examine(investigation, tell))
+        })?;
+        if let Some(caveat) = caveat(&case, &trials) {
+            output::note(caveat);
         }
         if self.json {
             let trials = trials.iter().map(|it| json!({ "device": it.device, "status": it.outcome.status, "message": it.outcome.message }));
@@ -75,6 +79,21 @@ impl Check {
             output::line(output::printable(&in_words(&case, &conclusion)))?;
         }
         Ok(Exit::Done)
+    }
+}
+
+/// What the trials could not have shown.
+fn caveat(case: &Case, trials: &[Trial]) -> Option<&'static str> {
+    let mut verdicts = trials.iter().filter(|trial| trial.outcome.status.is_verdict()).peekable();
+    verdicts.peek()?;
+    if case.plan.only_builds() {
+        Some("It was only built. `clmatrix new` adds launches, so that it is run too.")
+    } else if !case.plan.compares() {
+        Some("It expects no values or output, so wrong ones would go unnoticed.")
+    } else if !verdicts.any(|trial| trial.family == Family::Oclgrind) {
+        Some("Nothing watched for undefined behaviour; that takes a verdict from Oclgrind.")
+    } else {
+        None
     }
 }
 

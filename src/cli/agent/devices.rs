@@ -47,7 +47,7 @@ struct Line<'a> {
 
 impl Devices {
     pub fn run(self) -> Result<Exit> {
-        let devices = self.drivers.numbered()?;
+        let devices = self.drivers.search()?.numbered;
         let lines = devices.iter().map(|(number, Device { stack, driver, .. })| Line {
             naming: Naming::of(stack),
             number: *number,

@@ -46,13 +46,26 @@ fn variable(text: &str) -> Result<(String, String), &'static str> {
     pair.map(|(name, value)| (name.into(), value.into())).ok_or("expected KEY=VALUE")
 }
 
+pub struct Found {
+    /// The chosen devices, each with its number among all.
+    pub numbered: Vec<(usize, Device)>,
+    /// The drivers that should have given a device, and gave none.
+    pub lost_drivers: Vec<String>,
+}
+
+impl Found {
+    pub fn devices(&self) -> Vec<Device> {
+        self.numbered.iter().map(|(_, device)| device.clone()).collect()
+    }
+}
+
 impl Drivers {
-    /// At least one. Warns of drivers that gave none.
     pub fn find(&self) -> Result<Vec<Device>> {
-        Ok(self.numbered()?.into_iter().map(|(_, device)| device).collect())
+        Ok(self.search()?.devices())
     }
 
-    pub fn numbered(&self) -> Result<Vec<(usize, Device)>> {
+    /// Finds at least one device. Warns of drivers that gave none.
+    pub fn search(&self) -> Result<Found> {
         let Self { icd: icds, env, label, sdk, driver_name, timeout, .. } = self.clone();
         let setup =
             Setup { icds, env: env.into_iter().collect(), label, sdk, driver_name, timeout };
@@ -71,7 +84,9 @@ impl Drivers {
         all.retain(|it| {
             self.device.is_empty() || self.device.iter().any(|text| is_meant(it, text))
         });
-        Ok(all)
+        // Whoever picks devices has got all those that were asked for.
+        let lost_drivers = if self.device.is_empty() { found.lost_drivers } else { Vec::new() };
+        Ok(Found { numbered: all, lost_drivers })
     }
 }
 

@@ -3,6 +3,8 @@
 mod check;
 mod devices;
 mod drivers;
+mod gate;
+mod lockups;
 mod progress;
 mod reduce;
 mod reporting;

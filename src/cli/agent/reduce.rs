@@ -5,23 +5,21 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
-use super::{drivers::Drivers, progress};
+use super::{drivers::Drivers, lockups::Lockups, progress, reporting};
 use crate::{
     agent::{
-        discovery::Device,
         fitness, includes,
         interrupt::Interrupted,
         investigate::{
             oclgrind,
             reduce::{self, Oracle, OutOfTime, Reducer, Watcher},
         },
-        lockup::{self, Daring},
-        session::{Health, Session},
+        service::{Form, Inquiry, Investigation},
     },
     cli::{
         Exit, files,
@@ -53,9 +51,8 @@ pub struct Reduce {
     /// Do not hand what is left to C-Vise
     #[arg(long)]
     no_cvise: bool,
-    /// On a GPU, also reduce a case tagged locks-machine or undefined
-    #[arg(long)]
-    allow_lockups: bool,
+    #[command(flatten)]
+    lockups: Lockups,
     #[command(flatten)]
     database: Database,
     #[command(flatten)]
@@ -75,23 +72,28 @@ impl Reduce {
         let mut other = Drivers::default();
         other.icd.push(self.reference_icd.clone());
         let reference = other.find()?.remove(0);
-        let daring = Daring { tagged: self.allow_lockups, blamed: false };
-        if let Some(withheld) =
-            [&bad, &reference].iter().find_map(|it| lockup::withhold(&case, it, None, daring))
-        {
-            bail!(withheld.outcome.message.unwrap_or_default());
-        }
         let watcher = if self.no_oclgrind { None } else { oclgrind::find()? };
+        let devices = Vec::from_iter([bad, reference].into_iter().chain(watcher));
+        let daring = self.lockups.daring();
+        let inquiry =
+            Inquiry { case: &case, devices: &devices, daring, timeout: self.drivers.timeout };
+        reporting::with_local_service(&self.database, |service| {
+            service.investigate(&inquiry, |investigation| self.reduce(investigation, began))
+        })
+    }
 
-        let plan = fitness::fit(&case.plan, &bad)
-            .map_err(|lack| anyhow!("{bad} skips the case: it {lack}"))?;
-        let health: [Health; 3] = Default::default();
-        let session = |device, health| Session::new(device, health, self.drivers.timeout);
+    /// The investigation's devices are the bad one, the reference, and Oclgrind if it watches.
+    fn reduce(&self, investigation: &Investigation, began: Instant) -> Result<Exit> {
+        let (case, devices) = (investigation.inquiry.case, investigation.inquiry.devices);
+        let bad = &devices[0];
+        let session = |index| investigation.enter(index, Form::Variant);
         let drivers = reduce::Drivers {
-            bad: session(&bad, &health[0]),
-            reference: session(&reference, &health[1]),
-            watcher: watcher.as_ref().map(|device: &Device| session(device, &health[2])),
+            bad: session(0)?,
+            reference: session(1)?,
+            watcher: devices.get(2).map(|_| session(2)).transpose()?,
         };
+        let plan = fitness::fit(&case.plan, bad)
+            .map_err(|lack| anyhow!("{bad} skips the case: it {lack}"))?;
         let oracle = Oracle::new(drivers, &plan, bad.is_gpu())?;
         let failure = oracle.failure();
         let said = output::printable(&format!(
@@ -104,7 +106,7 @@ impl Reduce {
         }
 
         let bar = progress::bar(0, "{elapsed:>4} {pos} tries, {prefix} left: {msg}");
-        let mut saver = Saver { case: &case, out: &self.out, bar, lines: 0 };
+        let mut saver = Saver { case, out: &self.out, bar, lines: 0 };
         saver.improved(&plan)?;
         let before = saver.lines;
         let mut reducer =

@@ -1,18 +1,23 @@
-//! The flags with which commands send their results to a server.
+//! How a command opens the agent's service, and sends its results to a server.
 
 use std::{env, path::Path};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 
+use super::summary;
 use crate::{
     agent::{
-        beside, system,
+        beside,
+        service::Service,
+        system,
         upload::{self, Uploader},
     },
-    cli::{options, output},
+    cli::{
+        options::{self, Database},
+        output,
+    },
     http::Url,
-    store::Store,
 };
 
 #[derive(Args)]
@@ -26,20 +31,19 @@ pub struct Reporting {
 }
 
 impl Reporting {
-    pub fn machine(&self) -> String {
-        self.machine.clone().unwrap_or_else(system::machine_name)
-    }
-
-    /// Does `work` with an uploader, if there is a server. What cannot be sent waits in the spool.
-    pub fn with_uploader<T>(
+    /// If there is a server, the results go there too. What cannot be sent waits in the spool.
+    pub fn with_service<T>(
         &self,
-        store: &Store,
-        work: impl FnOnce(Option<&Uploader>) -> Result<T>,
+        database: &Database,
+        work: impl FnOnce(&Service) -> Result<T>,
     ) -> Result<T> {
-        let Some(url) = &self.server else { return work(None) };
-        let uploader = start(store.path(), url)?;
-        uploader.heartbeat(&self.machine());
-        let done = work(Some(&uploader));
+        let machine = self.machine.clone().unwrap_or_else(system::machine_name);
+        let mut service = open(&database.path()?, &machine)?;
+        if let Some(url) = &self.server {
+            service.uploader.insert(start(service.store.path(), url)?).heartbeat(&machine);
+        }
+        let done = work(&service);
+        let Some(uploader) = service.uploader.take() else { return done };
         let delivery = uploader.finish(upload::PATIENCE)?;
         delivery.warnings().iter().for_each(output::warning);
         let done = done?;
@@ -49,6 +53,30 @@ impl Reporting {
         );
         Ok(done)
     }
+}
+
+/// For a command that records nothing but a lock-up, and so also works where no database can be made.
+pub fn with_local_service<T>(
+    database: &Database,
+    work: impl FnOnce(&Service) -> Result<T>,
+) -> Result<T> {
+    let machine = env::var("CLMATRIX_MACHINE").unwrap_or_else(|_| system::machine_name());
+    let path = database.path()?;
+    match open(&path, &machine) {
+        Ok(service) => work(&service),
+        Err(error) if path.exists() => Err(error),
+        Err(error) => {
+            output::warning(format_args!("a lock-up would not be remembered: {error:#}"));
+            let folder = tempfile::tempdir()?;
+            work(&open(&folder.path().join("clmatrix.db"), &machine)?)
+        }
+    }
+}
+
+fn open(database: &Path, machine: &str) -> Result<Service> {
+    let service = Service::open(database, machine.to_owned())?;
+    summary::recovered(&service.recovered);
+    Ok(service)
 }
 
 pub fn start(database: &Path, url: &Url) -> Result<Uploader> {

@@ -2,21 +2,20 @@
 
 use std::cmp::Ordering;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use console::style;
 use itertools::Itertools;
 
-use super::run::FailOn;
 use crate::{
-    agent::runner::Track,
+    agent::service::{DeviceRun, Recovered, RunRecord},
     analysis::{
         Cell, Column, History, Lineage,
         compare::{self, Shift},
         doubt::Doubt,
     },
-    cli::{Exit, output},
+    cli::output,
     corpus,
-    model::{Case, CaseResult, Run},
+    model::{Case, CaseResult, Status},
     store::Store,
     text,
 };
@@ -24,8 +23,14 @@ use crate::{
 /// How many cases of one kind of change are named.
 const NAMED: usize = 12;
 
-pub fn recovered(runs: &[Run]) {
-    for run in runs {
+pub fn recovered(recovered: &Recovered) {
+    for journal in &recovered.refused {
+        let (path, why) = (journal.path.display(), &journal.why);
+        output::warning(format_args!(
+            "the database refuses a journal, which is kept as {path}: {why}"
+        ));
+    }
+    for run in &recovered.runs {
         let results = text::count(run.results.len(), "result");
         output::note(format_args!("Recovered {results} of a run that was cut off."));
         for CaseResult { case, outcome, .. } in run.results.iter().filter(|it| it.lockup.is_some())
@@ -37,54 +42,44 @@ pub fn recovered(runs: &[Run]) {
     }
 }
 
-pub fn print(
-    store: &Store,
-    before: &History,
-    tracks: &[Track],
-    runs: &[Run],
-    cases: &[Case],
-    fail_on: Option<FailOn>,
-) -> Result<Exit> {
+pub fn print(store: &Store, record: &RunRecord, cases: &[Case]) -> Result<()> {
     let history = store.history()?;
-    let mut found = 0;
-    for (track, run) in tracks.iter().zip(runs) {
-        let stored = store.run_named(run.id.as_str())?;
-        let name = output::printable(&track.device.to_string());
+    for run in &record.devices {
+        let name = output::printable(&run.device.to_string());
+        let Some(id) = &run.id else {
+            output::note(format_args!("{name}: nothing has changed."));
+            continue;
+        };
+        let stored = store.run_named(id.as_str())?;
         output::note(format_args!("\n{}: {}", style(name).bold().for_stderr(), stored.tally));
-        if let Some(broken) = track.health.broken() {
+        if let Some(broken) = &run.broken {
             output::warning(broken.message.as_deref().unwrap_or_default());
             let said = broken.logs().flat_map(|(_, log)| log.lines().take(5)).unique();
             said.for_each(|line| output::note(format_args!("  | {}", output::printable(line))));
         }
+        reasons(run, Status::Blocked);
+        reasons(run, Status::Skip);
         let Some((lineage, column)) = history.find(stored.stack_no) else { continue };
-        let ran = column.cells().iter().filter(|cell| cell.latest.run == stored.no).collect_vec();
-        changes(lineage, column, &ran, before);
+        let ran = run.verdicts.iter().filter_map(|it| column.cell_of(&it.case, &it.revision));
+        let ran = ran.sorted_by_key(|cell| &cell.case).collect_vec();
+        changes(lineage, column, &ran, &record.before);
         tickets(&history, lineage, column, &ran);
         doubts(store, &history, &ran, cases)?;
-        let failed = column
-            .cells()
-            .iter()
-            .filter(|it| it.last_failure.is_some_and(|it| it.run == stored.no));
-        let faults = failed.map(|cell| lineage.fault_at(&cell.case, &cell.revision, column.no));
-        let unknown = faults
-            .filter(|fault| !fault.and_then(|it| history.mark(it)).is_some_and(|it| it.known));
-        found += match fail_on {
-            Some(FailOn::Regression) => {
-                unknown.flatten().filter(|fault| fault.is_regression()).count()
-            }
-            Some(FailOn::Failure) => unknown.count(),
-            None => 0,
-        };
     }
-    if found > 0 {
-        let noun = if fail_on == Some(FailOn::Regression) { "regression" } else { "failure" };
-        output::note(format_args!("\n{} not marked as known.", text::count(found, noun)));
-        return Ok(Exit::Found);
+    Ok(())
+}
+
+/// Why cases got this status, with each reason once.
+fn reasons(run: &DeviceRun, status: Status) {
+    let already_told = run.broken.as_ref().and_then(|broken| broken.message.as_ref());
+    let verdicts = run.verdicts.iter().filter(|verdict| verdict.status == status);
+    let reasons = verdicts.filter_map(|verdict| Some((verdict.message.as_ref()?, &verdict.case)));
+    let reasons = reasons.filter(|(reason, _)| Some(*reason) != already_told);
+    for (reason, mut cases) in reasons.into_group_map().into_iter().sorted() {
+        cases.sort();
+        let text = output::printable(&format!("{}: {reason}", text::some_of(&cases, 2)));
+        output::note(format_args!("  {} {text}", output::status(status)));
     }
-    if fail_on.is_some() && tracks.iter().any(|track| track.health.broken().is_some()) {
-        bail!("a driver could not run the cases, so --fail-on has nothing to go by");
-    }
-    Ok(Exit::Done)
 }
 
 /// Of the cases that ran, against the device's other stack that was last in use.

@@ -1,26 +1,21 @@
 //! `workaround`
 
-use std::path::PathBuf;
+use std::{num::NonZero, path::PathBuf};
 
 use anyhow::Result;
 use clap::Args;
+use itertools::Itertools;
 use serde::Serialize;
 
-use super::{devices::Naming, drivers::Drivers, reporting::Reporting, summary};
+use super::{devices::Naming, drivers::Drivers, lockups::Lockups, reporting::Reporting};
 use crate::{
     agent::{
-        confirm,
         discovery::Device,
-        investigate::workaround,
-        lockup::Daring,
-        recorder::{self, Recorder},
-        recovery,
-        schedule::schedule,
-        session::{Health, Session},
+        runner::Pace,
+        service::{Observer, RunOrder},
     },
     cli::{Exit, options::Database, output, selection},
-    model::{Case, CaseId, CaseResult, Status, Workaround},
-    store::Store,
+    model::{CaseId, CaseResult, Status, Workaround},
 };
 
 #[derive(Args)]
@@ -33,9 +28,8 @@ pub struct Workarounds {
     /// Print a JSON line for each case and device
     #[arg(long)]
     json: bool,
-    /// On a GPU, also try cases tagged locks-machine or undefined
-    #[arg(long)]
-    allow_lockups: bool,
+    #[command(flatten)]
+    lockups: Lockups,
     #[command(flatten)]
     reporting: Reporting,
     #[command(flatten)]
@@ -53,53 +47,29 @@ struct Line<'a> {
 
 impl Workarounds {
     pub fn run(self) -> Result<Exit> {
-        let store = Store::open(&self.database.path()?)?;
-        let cases = self
-            .cases
-            .iter()
-            .map(|name| selection::one(name, &self.database))
-            .collect::<Result<Vec<_>>>()?;
-        summary::recovered(&recovery::recover(&store)?);
-        let devices = self.drivers.find()?;
-        self.reporting.with_uploader(&store, |uploader| {
-            let runs = devices
-                .iter()
-                .map(|it| (recorder::new_run(it, &self.reporting.machine()), it.is_gpu()));
-            let recorder = Recorder::open(&store, uploader, runs.collect())?;
-            let tried = devices
-                .iter()
-                .enumerate()
-                .try_for_each(|it| self.try_on(it, &cases, &store, &recorder));
-            recorder.finish().and(tried)
-        })?;
-        Ok(Exit::Done)
+        let cases = self.cases.iter().map(|name| selection::one(name, &self.database));
+        let cases: Vec<_> = cases.try_collect()?;
+        let cases = crate::corpus::merge(
+            cases.into_iter().unique_by(|it| (it.id().clone(), it.revision().clone())),
+        )?;
+        self.reporting.with_service(&self.database, |service| {
+            // A workaround counts only if it passes in time, so nothing else is to slow it down.
+            let jobs = Some(NonZero::<usize>::MIN);
+            let order = RunOrder {
+                devices: &self.drivers.find()?,
+                cases: &cases,
+                daring: self.lockups.daring(),
+                pace: Pace { jobs, timeout: self.drivers.timeout, ..Pace::default() },
+                if_changed: false,
+                find_workarounds: true,
+            };
+            service.run(&order, &self).map(|_| Exit::Done)
+        })
     }
+}
 
-    fn try_on(
-        &self,
-        (track, device): (usize, &Device),
-        cases: &[Case],
-        store: &Store,
-        recorder: &Recorder,
-    ) -> Result<()> {
-        let daring = Daring { tagged: self.allow_lockups, blamed: false };
-        let schedule = schedule(store, &*store.history()?, device, cases, daring)?;
-        schedule.withheld.iter().try_for_each(|(_, result)| self.print(device, result))?;
-        let health = Health::default();
-        let mut session = Session::new(device, &health, self.drivers.timeout);
-        for job in schedule.jobs {
-            recorder.starting(track, &job)?;
-            let mut result = confirm::alone(&mut session, job.case, &job.case.plan)?;
-            if result.outcome.status.is_failure() {
-                result.workarounds = workaround::find(&mut session, device, job.case)?;
-            }
-            recorder.finished(track, job.case, result.clone())?;
-            self.print(device, &result)?;
-        }
-        Ok(())
-    }
-
-    fn print(&self, device: &Device, result: &CaseResult) -> Result<()> {
+impl Observer for Workarounds {
+    fn finished(&self, device: &Device, result: &CaseResult) -> Result<()> {
         let (CaseResult { case, outcome, workarounds, .. }, status) =
             (result, result.outcome.status);
         if self.json {
@@ -110,17 +80,17 @@ impl Workarounds {
                 workarounds,
             })?);
         }
+        let reason = outcome.message.as_ref().filter(|_| !status.is_verdict());
+        let reason = reason.map(|reason| format!("\n  {reason}")).unwrap_or_default();
         let found = match workarounds.as_slice() {
             _ if status == Status::Pass => "\n  it needs no workaround".into(),
-            _ if !status.is_failure() => {
-                format!("\n  {}", outcome.message.as_deref().unwrap_or_default())
-            }
+            [] if status == Status::Blocked || outcome.seconds.is_none() => String::new(),
             [] => "\n  no workaround was found".into(),
             all => all
                 .iter()
                 .map(|it| format!("\n  passes with {} ({})", it.change(), it.name))
                 .collect::<String>(),
         };
-        Ok(output::line(output::printable(&format!("{case}, {device}: {status}{found}")))?)
+        Ok(output::line(output::printable(&format!("{case}, {device}: {status}{reason}{found}")))?)
     }
 }

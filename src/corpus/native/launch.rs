@@ -13,12 +13,15 @@ use super::{
     values,
 };
 use crate::{
-    corpus::source,
+    corpus::{
+        source,
+        validate::{RangeKey, wrong_range},
+    },
     model::{
         Plan, limits,
         plan::{
-            Access, Addressing, Arg, ChannelOrder, ChannelType, ClVersion, Image, ImageKind,
-            Launch, Layout, Memory, Printed, Sampler, Step,
+            Access, Addressing, Arg, ChannelOrder, ChannelType, Image, ImageKind, Launch, Layout,
+            Memory, Printed, Sampler, Step,
         },
     },
 };
@@ -34,7 +37,7 @@ pub fn steps(
     let kernel = stated.kernel.get_ref();
     ensure(source::is_identifier(kernel), format!("`{kernel}` is not the name of a kernel"))
         .at(stated.kernel.span())?;
-    check_range(stated, plan)?;
+    check_dimensions(stated)?;
     let (mut creates, mut args, mut checks) = (Vec::new(), Vec::new(), Vec::new());
     for (index, arg) in stated.args.iter().enumerate() {
         let (span, arg) = (arg.span(), arg.get_ref());
@@ -75,11 +78,11 @@ pub fn steps(
         repeats: repeats(&stated.repeat)?,
         stdout: printed(stated, span, texts)?,
     };
+    check_range(&launch, stated, plan)?;
     Ok(creates.into_iter().chain([Step::Launch(launch)]).chain(checks).collect())
 }
 
-/// A range that every driver must refuse is the case's mistake, unless the case expects that.
-fn check_range(stated: &header::Launch, plan: &Plan) -> Result<(), Mistake> {
+fn check_dimensions(stated: &header::Launch) -> Result<(), Mistake> {
     let global = stated.global.get_ref();
     ensure((1..=3).contains(&global.len()), "`global` has one, two or three sizes")
         .at(stated.global.span())?;
@@ -90,29 +93,19 @@ fn check_range(stated: &header::Launch, plan: &Plan) -> Result<(), Mistake> {
         )
         .at(sizes.span())?;
     }
-    if plan.refusal.is_some() {
+    Ok(())
+}
+
+/// A range that every driver must refuse is named at its line, unless the case expects an error.
+fn check_range(launch: &Launch, stated: &header::Launch, plan: &Plan) -> Result<(), Mistake> {
+    let Some(wrong) = wrong_range(launch, plan).filter(|_| plan.refusal.is_none()) else {
         return Ok(());
-    }
-    let empty_allowed = plan.requires.opencl >= Some(ClVersion(2, 1));
-    ensure(
-        empty_allowed || !global.contains(&0),
-        "a global size of 0 needs `requires.opencl = \"2.1\"`",
-    )
-    .at(stated.global.span())?;
-    let Some(local) = &stated.local else { return Ok(()) };
-    ensure(!local.get_ref().contains(&0), "a local size cannot be 0").at(local.span())?;
-    let uniform =
-        global.iter().zip(local.get_ref()).all(|(global, local)| global.is_multiple_of(*local));
-    let uneven_allowed = plan
-        .build
-        .passes()
-        .iter()
-        .all(|options| ClVersion::requested(options) >= Some(ClVersion(2, 0)));
-    ensure(
-        uniform || uneven_allowed,
-        "`local` must divide `global`, unless `-cl-std` asks for OpenCL C 2.0 or later",
-    )
-    .at(local.span())
+    };
+    let span = match (wrong.key, &stated.local) {
+        (RangeKey::Local, Some(local)) => local.span(),
+        _ => stated.global.span(),
+    };
+    Err(wrong.message.to_owned()).at(span)
 }
 
 /// Each form of argument, with the keys that go with it.
@@ -214,6 +207,9 @@ fn image(
     };
     let order = arg.order.unwrap_or(ChannelOrder::Rgba);
     let len = size.iter().fold(order.channels(), |len, size| len.saturating_mul(*size));
+    let limit = limits::describe(limits::BUFFER);
+    let fits = len <= limits::BUFFER / channel.element().size();
+    ensure(fits, format!("the image is larger than the limit of {limit}")).at(span.clone())?;
     let data = contents(&Layout::scalar(channel.element()), Some(len), &arg.data, span)?;
     let access =
         arg.access.unwrap_or(if wanted.is_stated() { Access::WriteOnly } else { Access::ReadOnly });

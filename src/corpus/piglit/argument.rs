@@ -141,7 +141,10 @@ fn buffer(
 ) -> Result<Data, String> {
     let layout = Layout(vec![member]);
     if !(1..=limits::BUFFER / layout.size()).contains(&len) {
-        return Err(format!("a buffer has from one item to {}", limits::describe(limits::BUFFER)));
+        return Err(format!(
+            "a buffer or an image has from one item to {}",
+            limits::describe(limits::BUFFER)
+        ));
     }
     let words = match words {
         ["random"] => &[],

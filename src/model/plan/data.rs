@@ -187,6 +187,18 @@ impl Data {
         self.len * self.layout.size()
     }
 
+    /// Whether some of its scalars are of this type.
+    pub fn holds(&self, element: Element) -> bool {
+        self.layout.0.iter().any(|member| member.0 == element)
+    }
+
+    /// The scalars of this type that the case lists one by one, each once however often they repeat.
+    pub fn listed_bits(&self, element: Element) -> impl Iterator<Item = u64> {
+        let listed = if let Values::Cycle(cycle) = &self.values { cycle.len() } else { 0 };
+        let scalars = self.scalars().take(listed);
+        scalars.filter(move |(own, ..)| *own == element).map(|(.., bits)| bits)
+    }
+
     /// The same scalars, each an item of its own. Only for one type with no padding, as in an image.
     pub fn flattened(&self) -> Self {
         let layout = Layout::scalar(self.layout.0[0].0);

@@ -7,8 +7,11 @@
 mod build;
 mod data;
 mod expected;
+pub mod options;
+mod parameter;
 mod printed;
 mod requires;
+pub mod spirv;
 mod step;
 
 use std::collections::BTreeMap;
@@ -16,6 +19,7 @@ use std::collections::BTreeMap;
 pub use build::{Build, StandardRange, Via};
 pub use data::{Data, Element, Layout, Member, Values};
 pub use expected::{Expected, Tolerance};
+pub use parameter::Parameter;
 pub use printed::{Matching, Printed};
 pub use requires::{ClVersion, Requires};
 use serde::{Deserialize, Serialize};
@@ -82,6 +86,26 @@ impl Plan {
     /// Whether anything follows the build. A program that had to be refused is not safe to launch.
     pub fn takes_steps(&self) -> bool {
         !self.steps.is_empty() && !self.refusal.as_ref().is_some_and(Refusal::forbids_the_build)
+    }
+
+    /// All values that the device is given or must give back.
+    pub fn data(&self) -> impl Iterator<Item = &Data> {
+        self.setup.iter().chain(&self.steps).flat_map(Step::data)
+    }
+
+    /// The most bytes that its buffers and images take at one time.
+    pub fn memory_at_once(&self) -> usize {
+        let mut sizes = BTreeMap::new();
+        let mut held = 0_usize;
+        let mut most = 0;
+        for step in self.setup.iter().chain(&self.steps) {
+            if let Step::Create { name, memory } = step {
+                let released = sizes.insert(name, memory.own_size()).unwrap_or(0);
+                held = held.saturating_sub(released).saturating_add(memory.own_size());
+                most = most.max(held);
+            }
+        }
+        most
     }
 
     pub fn launches(&self) -> impl Iterator<Item = &Launch> {

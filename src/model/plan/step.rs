@@ -48,6 +48,27 @@ pub enum Step {
     },
 }
 
+impl Step {
+    /// The values that it gives the device, or expects of it.
+    pub fn data(&self) -> Vec<&Data> {
+        match self {
+            Self::Create { memory: Memory::Buffer { data, .. }, .. }
+            | Self::Create { memory: Memory::Image(Image { data, .. }), .. }
+            | Self::Write { data, .. }
+            | Self::Fill { pattern: data, .. } => vec![data],
+            Self::Check { expected, .. } => vec![&expected.data],
+            Self::Launch(launch) => {
+                let values = launch.args.iter().filter_map(|arg| match arg {
+                    Arg::Value(data) => Some(data),
+                    _ => None,
+                });
+                values.collect()
+            }
+            Self::Create { memory: Memory::SubBuffer { .. }, .. } | Self::Copy { .. } => Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Memory {
@@ -64,6 +85,16 @@ pub enum Memory {
         size: usize,
     },
     Image(Image),
+}
+
+impl Memory {
+    /// The bytes that it takes. A sub-buffer takes none of its own.
+    pub fn own_size(&self) -> usize {
+        match self {
+            Self::Buffer { data, .. } | Self::Image(Image { data, .. }) => data.size(),
+            Self::SubBuffer { .. } => 0,
+        }
+    }
 }
 
 /// What kernels may do with a buffer.
@@ -214,6 +245,12 @@ impl Launch {
     /// How many work-items a group must be able to have.
     pub fn group_size(&self) -> usize {
         self.local.iter().flatten().fold(1, |all, size| all.saturating_mul(*size))
+    }
+
+    /// Whether the last work-group of some dimension is smaller than the others.
+    pub fn has_uneven_groups(&self) -> bool {
+        let mut sizes = self.global.iter().zip(self.local.iter().flatten());
+        sizes.any(|(global, local)| !global.is_multiple_of(*local))
     }
 }
 

@@ -1,4 +1,6 @@
+mod blame;
 mod corpus;
 mod devices;
+mod gates;
 mod misbehaving;
 mod verdicts;

@@ -26,11 +26,11 @@ fn sandbox(kernel_log: &str) -> Sandbox {
 }
 
 fn freeze(sandbox: &Sandbox, flags: &[&str], reboot: bool) {
-    let mut agent = on_gpu(sandbox, flags)
-        .env("TMPDIR", sandbox.path(""))
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
+    freeze_during(on_gpu(sandbox, flags), sandbox, reboot);
+}
+
+fn freeze_during(mut command: std::process::Command, sandbox: &Sandbox, reboot: bool) {
+    let mut agent = command.env("TMPDIR", sandbox.path("")).stdout(Stdio::null()).spawn().unwrap();
     eventually("the case's start", || fs::remove_file(sandbox.path("started")).ok());
     agent.kill().unwrap();
     agent.wait().unwrap();
@@ -93,4 +93,66 @@ fn a_case_that_can_lock_a_machine_needs_a_flag_on_a_gpu_only() {
         [["a skip null"], ["a pass null"]]
     );
     assert_eq!(sandbox.run(misbehaving(), &[])[0]["status"], "pass");
+}
+
+/// `check`, `reduce` or `workaround` of the case that hangs, on the GPU.
+fn investigating(sandbox: &Sandbox, command: &str) -> std::process::Command {
+    let mut args = vec![command, "cases/b.cl", "--icd", misbehaving(), "--timeout", "600"];
+    match command {
+        "check" => args.push("--no-oclgrind"),
+        "reduce" => args.extend(["--no-oclgrind", "--reference-icd", OCLGRIND, "--out", "o.cl"]),
+        _ => {}
+    }
+    let mut command = sandbox.process(&args);
+    command.env("MISBEHAVE", "gpu");
+    command
+}
+
+#[test]
+fn every_command_remembers_a_lock_up_and_then_leaves_the_case_out() {
+    for command in ["check", "reduce", "workaround"] {
+        let sandbox = sandbox("");
+        sandbox.cases(&[("b", "int note_start, hang_build; *v += 1;")]);
+        freeze_during(investigating(&sandbox, command), &sandbox, true);
+        let again = investigating(&sandbox, command).output().unwrap();
+        let said = String::from_utf8([again.stdout, again.stderr].concat()).unwrap();
+        assert_has(said, "--retry-lockups runs it again");
+        assert!(!sandbox.path("started").exists(), "{command} ran it again");
+        assert_eq!(run(&sandbox, &[])[1], "b blocked suspected");
+    }
+}
+
+/// Leaves a journal that says `b` was running at a freeze, though the store has its result.
+fn lose_the_journals_end(sandbox: &Sandbox) -> std::path::PathBuf {
+    freeze(sandbox, &[], true);
+    let journal = fs::read_dir(sandbox.path("clmatrix.db.agent/journal")).unwrap().next();
+    let journal = journal.unwrap().unwrap().path();
+    let text = fs::read_to_string(&journal).unwrap();
+    let entry = |name| {
+        let mut entries = text.lines().filter_map(|line| serde_json::from_str(line).ok());
+        entries.rfind(|entry: &serde_json::Value| entry[name].is_object()).unwrap()[name].clone()
+    };
+    let (mut run, source) = (entry("run"), entry("starting")["source"].clone());
+    run["results"] =
+        serde_json::json!([{ "case": "b", "revision": source["revision"], "status": "pass" }]);
+    sandbox.import(&[run]);
+    journal
+}
+
+#[test]
+fn a_result_that_the_store_has_and_the_journal_lost_is_no_lock_up() {
+    let sandbox = sandbox("");
+    lose_the_journals_end(&sandbox);
+    assert_eq!(run(&sandbox, &["--only", "c"]), ["c pass null"]);
+    assert_eq!(fields(&sandbox.results(), &["/case", "/status"]), ["a pass", "b pass", "c pass"]);
+}
+
+#[test]
+fn a_journal_that_contradicts_the_store_is_set_aside_and_stops_nothing() {
+    let sandbox = sandbox("");
+    let journal = lose_the_journals_end(&sandbox);
+    let text = fs::read_to_string(&journal).unwrap();
+    fs::write(&journal, text.replace("\"machine\":\"", "\"machine\":\"other ")).unwrap();
+    assert_eq!(run(&sandbox, &["--only", "c"]), ["c pass null"]);
+    assert!(journal.with_extension("refused").exists());
 }

@@ -13,8 +13,10 @@ use std::{
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::system::os;
-use crate::model::{CaseId, CaseResult, CaseSource, Run};
+use crate::{
+    agent::system::os,
+    model::{CaseId, CaseResult, CaseSource, Run},
+};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -44,8 +46,13 @@ pub struct Starting {
     pub source: CaseSource,
     pub at: DateTime<Utc>,
     pub on_gpu: bool,
+    #[serde(default)]
+    pub pci_address: Option<String>,
     /// The user asked for this case again, after it was blamed for a lock-up.
     pub retry: bool,
+    /// What runs is not the case as it is written, but an edit of it.
+    #[serde(default)]
+    pub variant: bool,
 }
 
 pub struct Journal {
@@ -66,17 +73,26 @@ impl Journal {
         Ok(journal)
     }
 
-    /// Only a start waits for the disk, and takes all before it along.
+    /// The line is on disk only after [`Self::sync`].
     pub fn write(&self, entry: &Entry) -> io::Result<()> {
         let mut line = serde_json::to_vec(entry)?;
         line.push(b'\n');
-        (&self.file).write_all(&line)?;
-        if matches!(entry, Entry::Starting(_)) { self.file.sync_data() } else { Ok(()) }
+        (&self.file).write_all(&line)
+    }
+
+    pub fn sync(&self) -> io::Result<()> {
+        self.file.sync_data()
     }
 
     /// For when all that it holds is stored.
     pub fn remove(self) -> io::Result<()> {
         fs::remove_file(&self.path)
+    }
+
+    /// Keeps it under a name that is not recovered, and returns that.
+    pub fn set_aside(self) -> io::Result<PathBuf> {
+        let aside = self.path.with_extension("refused");
+        fs::rename(&self.path, &aside).map(|()| aside)
     }
 
     /// The journals whose agents are gone, now locked by this one.
@@ -115,13 +131,7 @@ impl Journal {
                     remains.running.insert((start.run, start.source.case.clone()), *start);
                 }
                 Ok(Entry::Paused { run, case }) => drop(remains.running.remove(&(run, case))),
-                Ok(Entry::Finished { run, result }) => {
-                    let started = remains.running.remove(&(run, result.case.clone()));
-                    if let Some(run) = remains.runs.get_mut(run) {
-                        run.cases.extend(started.map(|start| start.source));
-                        run.results.push(*result);
-                    }
-                }
+                Ok(Entry::Finished { run, result }) => remains.finish(run, *result),
                 Err(_) => {}
             }
         }
@@ -135,4 +145,74 @@ pub struct Remains {
     pub uploads: bool,
     pub runs: Vec<Run>,
     pub running: BTreeMap<(usize, CaseId), Starting>,
+}
+
+impl Remains {
+    /// Gives the run with this number a result, whose case is then no longer running.
+    pub fn finish(&mut self, number: usize, result: CaseResult) {
+        let started = self.running.remove(&(number, result.case.clone()));
+        if let Some(run) = self.runs.get_mut(number) {
+            run.cases.extend(started.map(|start| start.source));
+            run.results.push(result);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Outcome, Stack, Status};
+
+    fn start(name: &str) -> Entry {
+        let source = crate::corpus::from_text(name, b"kernel void k() {}").unwrap().source;
+        Entry::Starting(Box::new(Starting {
+            run: 0,
+            source,
+            at: Utc::now(),
+            on_gpu: false,
+            pci_address: None,
+            retry: false,
+            variant: false,
+        }))
+    }
+
+    #[test]
+    fn only_a_dead_agents_journal_is_taken_and_it_tells_what_had_finished_and_what_ran() {
+        let root = tempfile::tempdir().unwrap();
+        let folder = root.path().join("journal");
+        assert!(Journal::abandoned(&folder).unwrap().is_empty());
+
+        let journal = Journal::open(&folder, true).unwrap();
+        let result = CaseResult::new("done".into(), "1".into(), Outcome::bare(Status::Pass));
+        for entry in [
+            Entry::Run(Run::new("1".into(), "m".into(), Utc::now(), Stack::default()).into()),
+            start("done.cl"),
+            start("paused.cl"),
+            start("running.cl"),
+            Entry::Finished { run: 0, result: result.clone().into() },
+            Entry::Paused { run: 0, case: "paused".into() },
+        ] {
+            journal.write(&entry).unwrap();
+        }
+        (&journal.file).write_all(b"{\"finished\":{\"ru\0\0").unwrap();
+        assert!(Journal::abandoned(&folder).unwrap().is_empty(), "its agent lives");
+
+        drop(journal);
+        let [found] = <[Journal; 1]>::try_from(Journal::abandoned(&folder).unwrap()).ok().unwrap();
+        let remains = found.read().unwrap();
+        assert_eq!((&remains.boot, remains.uploads), (&os::boot_id(), true));
+        assert_eq!(remains.runs[0].results, [result]);
+        assert_eq!(remains.runs[0].cases[0].file, "done.cl");
+        assert_eq!(Vec::from_iter(remains.running.into_keys()), [(0, "running".into())]);
+
+        assert!(found.set_aside().unwrap().exists());
+        assert!(Journal::abandoned(&folder).unwrap().is_empty());
+    }
+
+    #[test]
+    fn a_removed_journal_leaves_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        Journal::open(folder.path(), false).unwrap().remove().unwrap();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
 }

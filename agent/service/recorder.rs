@@ -7,27 +7,20 @@ use chrono::{SubsecRound, Utc};
 use parking_lot::Mutex;
 
 use super::{
-    beside,
-    discovery::Device,
+    Form, Service,
     journal::{Entry, Journal, Starting},
-    runner::Job,
-    upload::Uploader,
 };
 use crate::{
+    agent::{beside, discovery::Device, runner::Job},
     model::{Case, CaseId, CaseResult, Run, RunId},
-    store::Store,
 };
 
-pub fn new_run(device: &Device, machine: &str) -> Run {
-    let started = Utc::now().trunc_subsecs(6);
-    let run = Run::new(RunId::random(), machine.to_owned(), started, device.stack.clone());
-    Run { agent: Some(concat!("clmatrix ", env!("CARGO_PKG_VERSION")).into()), ..run }
-}
+const CANNOT_WRITE: &str = "cannot write the journal beside the database";
 
+/// It has a run for each device, and its methods take that run by its index.
 pub struct Recorder<'a> {
-    store: &'a Store,
-    uploader: Option<&'a Uploader>,
-    on_gpu: Vec<bool>,
+    service: &'a Service,
+    devices: Vec<&'a Device>,
     state: Mutex<State>,
 }
 
@@ -39,27 +32,49 @@ struct State {
 }
 
 impl<'a> Recorder<'a> {
+    /// `planned` is how many results each run sets out to have.
     pub fn open(
-        store: &'a Store,
-        uploader: Option<&'a Uploader>,
-        runs: Vec<(Run, bool)>,
+        service: &'a Service,
+        devices: &[&'a Device],
+        planned: Option<usize>,
     ) -> Result<Self> {
-        let folder = beside::journal(store.path());
-        let journal = Journal::open(&folder, uploader.is_some())
+        let folder = beside::journal(service.store.path());
+        let journal = Journal::open(&folder, service.uploader.is_some())
             .with_context(|| format!("cannot start a journal in {}", folder.display()))?;
-        let (unstored, on_gpu): (Vec<_>, _) = runs.into_iter().unzip();
+        let new_run = |device: &&Device| {
+            let started = Utc::now().trunc_subsecs(6);
+            let run =
+                Run::new(RunId::random(), service.machine.clone(), started, device.stack.clone());
+            let agent = Some(concat!("clmatrix ", env!("CARGO_PKG_VERSION")).into());
+            Run { agent, planned, ..run }
+        };
+        let unstored = devices.iter().map(new_run).collect();
         let state = State { journal, unstored, running: HashSet::new() };
         for run in &state.unstored {
             state.write(&Entry::Run(run.clone().into()))?;
         }
-        Ok(Self { store, uploader, on_gpu, state: Mutex::new(state) })
+        Ok(Self { service, devices: devices.to_vec(), state: Mutex::new(state) })
     }
 
-    pub fn starting(&self, run: usize, job: &Job) -> Result<()> {
-        let (source, at, on_gpu) = (job.case.source.clone(), Utc::now(), self.on_gpu[run]);
+    pub fn run_ids(&self) -> Vec<RunId> {
+        self.state.lock().unstored.iter().map(|run| run.id.clone()).collect()
+    }
+
+    pub fn starting(&self, run: usize, job: &Job, form: Form) -> Result<()> {
+        let device = self.devices[run];
+        let start = Starting {
+            run,
+            source: job.case.source.clone(),
+            at: Utc::now(),
+            on_gpu: device.is_gpu(),
+            pci_address: device.pci_address.clone(),
+            retry: job.retry,
+            variant: form == Form::Variant,
+        };
         let mut state = self.state.lock();
-        state.running.insert((run, source.case.clone()));
-        state.write(&Entry::Starting(Starting { run, source, at, on_gpu, retry: job.retry }.into()))
+        state.running.insert((run, job.case.id().clone()));
+        state.write(&Entry::Starting(start.into()))?;
+        state.sync()
     }
 
     pub fn paused(&self, run: usize, case: &Case) -> Result<()> {
@@ -95,16 +110,21 @@ impl<'a> Recorder<'a> {
     }
 
     fn store_news(&self, finished: bool) -> Result<()> {
-        let news: Vec<_> =
-            self.state.lock().unstored.iter().map(|run| Run { finished, ..run.clone() }).collect();
+        let Service { store, uploader, .. } = self.service;
+        let news: Vec<_> = {
+            let state = self.state.lock();
+            // The store must never know more than the journal. A journal that cannot be synced is
+            // no reason to lose the results, and recovery copes with it.
+            state.sync().ok();
+            state.unstored.iter().map(|run| Run { finished, ..run.clone() }).collect()
+        };
         for (index, news) in news.iter().enumerate() {
             // A device that was never reached leaves no empty column.
-            if news.results.is_empty() && (!finished || self.store.run_with_id(&news.id)?.is_none())
-            {
+            if news.results.is_empty() && (!finished || store.run_with_id(&news.id)?.is_none()) {
                 continue;
             }
-            self.store.ingest(news).context("cannot store the results")?;
-            self.uploader.map_or(Ok(()), |uploader| uploader.push(news))?;
+            store.ingest(news).context("cannot store the results")?;
+            uploader.as_ref().map_or(Ok(()), |uploader| uploader.push(news))?;
             let run = &mut self.state.lock().unstored[index];
             run.results.drain(..news.results.len());
             run.cases.drain(..news.cases.len());
@@ -115,6 +135,10 @@ impl<'a> Recorder<'a> {
 
 impl State {
     fn write(&self, entry: &Entry) -> Result<()> {
-        self.journal.write(entry).context("cannot write the journal beside the database")
+        self.journal.write(entry).context(CANNOT_WRITE)
+    }
+
+    fn sync(&self) -> Result<()> {
+        self.journal.sync().context(CANNOT_WRITE)
     }
 }
