@@ -54,8 +54,13 @@ pub async fn export(
     // A thread of its own, since a slow reader would keep one that pages need.
     std::thread::spawn(move || {
         let matrix = Matrix::new(&history, &filter);
-        let export =
-            Export { store: state.store(), matrix: &matrix, anonymous: false, sources: true };
+        let export = Export {
+            store: state.store(),
+            matrix: &matrix,
+            with_excluded: false,
+            anonymous: false,
+            sources: true,
+        };
         let written = export.write(format, BufWriter::with_capacity(1 << 16, pipe));
         drop(turn);
         if let Err(error) = written {

@@ -96,6 +96,10 @@ pub fn serve(
         Ok(())
     });
     runtime.shutdown_timeout(GRACE);
+    // The threads of the webhook and of exports keep the store from being dropped.
+    if let Err(error) = state.store().checkpoint() {
+        tracing::warn!(cause = %error, "the latest writes stay in the database's -wal file");
+    }
     served
 }
 

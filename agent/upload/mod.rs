@@ -1,7 +1,6 @@
 //! Gets runs to a server, through a spool on disk.
 
 mod delivery;
-mod parts;
 mod remote;
 mod sender;
 mod spool;
@@ -15,13 +14,15 @@ use std::{
 };
 
 use delivery::{Delivery, Refusal};
-use parts::parts;
 use remote::{Failure, Remote};
 use sender::Sender;
 use spool::Spool;
 
 use super::interrupt;
-use crate::{http::Url, model::Run};
+use crate::{
+    http::Url,
+    model::{Run, limits},
+};
 
 pub const TOKEN_VARIABLE: &str = "CLMATRIX_TOKEN";
 /// How long the end of a run waits for the server.
@@ -43,6 +44,10 @@ impl Error {
     fn spool(folder: &Path) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::Spool { folder: folder.to_owned(), cause }
     }
+}
+
+fn parts(run: &Run) -> impl Iterator<Item = Run> {
+    run.clone().into_parts(limits::RUN_PART).into_iter()
 }
 
 /// Leaves a run for the next uploader to send.

@@ -4,8 +4,9 @@ COPY . /source
 RUN cargo install --locked --path /source --root /installed
 
 FROM debian:bookworm-slim
+# systemd brings journalctl, with which the agent reads the kernel's log of an earlier boot.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates ocl-icd-libopencl1 \
+    && apt-get install -y --no-install-recommends ca-certificates ocl-icd-libopencl1 systemd \
     && rm -rf /var/lib/apt/lists/* \
     && mkdir -p /etc/OpenCL/vendors \
     && echo libnvidia-opencl.so.1 >/etc/OpenCL/vendors/nvidia.icd

@@ -25,7 +25,10 @@ pub struct Export {
     out: Option<PathBuf>,
     #[command(flatten)]
     scope: Scope,
-    /// Leave host names, user names and home folders out of runs and csv
+    /// Write the excluded runs too, marked as such, to move a whole history
+    #[arg(long, conflicts_with_all = ["device", "no_reference", "as_of"])]
+    with_excluded: bool,
+    /// Leave host names, user names, home folders, tickets and notes out of runs and csv
     #[arg(long)]
     anonymous: bool,
     /// Leave the cases' sources out of runs
@@ -35,11 +38,16 @@ pub struct Export {
 
 impl Export {
     pub fn run(self) -> Result<()> {
+        anyhow::ensure!(
+            !self.with_excluded || self.format == Format::Runs,
+            "--with-excluded needs --format runs, since no other format can mark a run as excluded"
+        );
         let (store, history) = self.scope.open()?;
         let matrix = Matrix::new(&history, &Filter::default());
         let export = export::Export {
             store: &store,
             matrix: &matrix,
+            with_excluded: self.with_excluded,
             anonymous: self.anonymous,
             sources: !self.no_sources,
         };

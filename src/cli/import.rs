@@ -1,6 +1,6 @@
 //! `import` and `reference`
 
-use std::{path::PathBuf, sync::mpsc, thread};
+use std::{collections::HashSet, path::PathBuf, sync::mpsc, thread};
 
 use anyhow::{Result, anyhow};
 use chrono::{DateTime, Utc};
@@ -11,8 +11,8 @@ use super::{
     output,
 };
 use crate::{
-    import::{self, Told},
-    model::{Run, Stack},
+    import::{self, ImportOverrides},
+    model::{CaseResult, Run, Stack},
     store::{Store, Taken},
     text,
 };
@@ -25,12 +25,12 @@ pub struct Import {
     #[command(flatten)]
     database: Database,
     #[command(flatten)]
-    told: ToldFlags,
+    overrides: OverrideFlags,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "What piglit's or the OpenCL-CTS's file does not say")]
-struct ToldFlags {
+struct OverrideFlags {
     /// The output of `clinfo` on that machine
     #[arg(long, value_name = "FILE")]
     clinfo: Option<PathBuf>,
@@ -64,10 +64,13 @@ struct ToldFlags {
     /// When the tests ran [default: now]
     #[arg(long, value_name = "DATE", value_parser = options::moment)]
     date: Option<DateTime<Utc>>,
+    /// The set-up was sound: count the failures of a run in which no test passed
+    #[arg(long)]
+    trust_failures: bool,
 }
 
-impl ToldFlags {
-    fn into_told(self) -> Result<Told> {
+impl OverrideFlags {
+    fn into_overrides(self) -> Result<ImportOverrides> {
         let stack = Stack {
             platform_name: self.platform_name.unwrap_or_default(),
             platform_version: self.platform_version.unwrap_or_default(),
@@ -79,25 +82,29 @@ impl ToldFlags {
             ..Stack::default()
         };
         let clinfo = self.clinfo.as_deref().map(import::read_text).transpose()?;
-        Ok(Told { clinfo, device: self.device, stack, machine: self.machine, started: self.date })
+        Ok(ImportOverrides {
+            clinfo,
+            device: self.device,
+            stack,
+            machine: self.machine,
+            started: self.date,
+            trust_failures: self.trust_failures,
+        })
     }
 }
 
 impl Import {
     /// One thread reads while the other stores.
     pub fn run(self) -> Result<()> {
-        let (told, store) = (self.told.into_told()?, Store::open(&self.database.path()?)?);
+        let overrides = self.overrides.into_overrides()?;
+        let store = &Store::open(&self.database.path()?)?;
         let (sender, runs) = mpsc::sync_channel(2);
-        let dated = |mut run: Run| {
-            if run.started == import::UNDATED {
-                run.started = store.run_with_id(&run.id)?.map_or(Utc::now(), |it| it.started);
-            }
-            anyhow::Ok(run)
-        };
         let taken = thread::scope(|scope| {
             scope.spawn(move || {
-                let read = import::read(&self.paths, &told, |run| {
-                    sender.send(Ok(dated(run)?)).map_err(|_| anyhow!("stopped"))
+                let read = import::read(&self.paths, &overrides, |run| {
+                    let run = reconcile(run, store)?;
+                    warn_of_a_broken_set_up(&run);
+                    sender.send(Ok(run)).map_err(|_| anyhow!("stopped"))
                 });
                 // If nobody listens any more, the store has its own error to tell.
                 if let Err(error) = read {
@@ -111,6 +118,34 @@ impl Import {
     }
 }
 
+/// Fits another tool's results to what an earlier import has made of the same file.
+fn reconcile(mut run: Run, store: &Store) -> Result<Run> {
+    let is_undated = run.started == import::UNDATED;
+    let is_foreign = import::is_foreign(&run);
+    let stored = if is_undated || is_foreign { store.run_with_id(&run.id)? } else { None };
+    if is_undated {
+        run.started = stored.as_ref().map_or_else(Utc::now, |stored| stored.started);
+    }
+    if is_foreign && let Some(stored) = stored {
+        // An earlier release may have read another status, which would stop the whole import.
+        let known: HashSet<_> = store.results(stored.no)?.into_iter().map(|it| it.case).collect();
+        run.results.retain(|result| !known.contains(&result.case));
+    }
+    Ok(run)
+}
+
+fn warn_of_a_broken_set_up(run: &Run) {
+    let is_doubted =
+        |result: &&CaseResult| result.outcome.message.as_deref() == Some(import::BROKEN_SET_UP);
+    if let Some(first) = run.results.iter().find(is_doubted) {
+        output::warning(format_args!(
+            "no test passed in the run of {}, so its failures are `blocked`. If the set-up was \
+             sound, import the tool's file with --trust-failures",
+            first.case
+        ));
+    }
+}
+
 pub fn reference(database: &Database) -> Result<()> {
     let runs = import::reference::runs()?.into_iter().map(anyhow::Ok);
     tell(&Store::open(&database.path()?)?.ingest_all(runs)?);
@@ -118,9 +153,14 @@ pub fn reference(database: &Database) -> Result<()> {
 }
 
 fn tell(taken: &Taken) {
-    let Taken { documents, new_runs, new_results, .. } = *taken;
-    let [documents, runs, results] =
-        [(documents, "document"), (new_runs, "new run"), (new_results, "new result")]
-            .map(|it| text::count(it.0, it.1));
-    output::note(format_args!("Read {documents}: {runs}, {results}."));
+    let mut news =
+        vec![text::count(taken.new_runs, "new run"), text::count(taken.new_results, "new result")];
+    if taken.new_marks > 0 {
+        news.push(text::count(taken.new_marks, "new mark"));
+    }
+    if taken.new_device_rules > 0 {
+        news.push(text::count(taken.new_device_rules, "new device rule"));
+    }
+    let documents = text::count(taken.documents, "document");
+    output::note(format_args!("Read {documents}: {}.", news.join(", ")));
 }

@@ -53,11 +53,10 @@ pub fn choice<T>(
 where
     T: Copy + ToString + std::str::FromStr<Err = strum::ParseError> + Send + Sync,
 {
-    let values = all.iter().map(|it| {
-        Some(about(*it))
-            .filter(|text| !text.is_empty())
-            .into_iter()
-            .fold(PossibleValue::new(it.to_string()), PossibleValue::help)
+    let values = all.iter().map(|&word| {
+        let value = PossibleValue::new(word.to_string());
+        let help = about(word);
+        if help.is_empty() { value } else { value.help(help) }
     });
     PossibleValuesParser::new(values).try_map(|word| word.parse())
 }

@@ -42,8 +42,17 @@ fn address(text: &str) -> io::Result<SocketAddr> {
 impl Serve {
     pub fn run(self) -> Result<()> {
         let Self { database, listen, private, webhook, public_url, log_json } = self;
-        let store = Store::open(&database.path()?)?;
+        let path = database.path()?;
+        // A read-only database can be shown, but a webhook has to note in it what it has posted.
+        let store = if path.exists() && webhook.is_none() {
+            Store::open_existing(&path)?
+        } else {
+            Store::open(&path)?
+        };
         server::start_logging(log_json);
+        if store.is_read_only()? {
+            tracing::warn!("the database is read-only, so uploads, sign-ins and tickets will fail");
+        }
         let settings = Settings { listen, private, webhook, public_url };
         server::serve(store, settings, |address| output::line(format_args!("http://{address}")))?;
         Ok(())

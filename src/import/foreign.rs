@@ -12,12 +12,16 @@ use crate::model::{CaseResult, Outcome, Run, Stack, Status};
 const REVISION: &str = "imported";
 /// So many failures without one pass are a broken set-up, and not so many faults.
 const HOPELESS: usize = 20;
+/// The message of each failure in such a run.
+pub const BROKEN_SET_UP: &str = "no test of this run passed, so the set-up was likely broken";
 
 /// What a results file says.
 #[derive(Default)]
 pub struct Foreign {
     pub tool: &'static str,
     pub outcomes: Vec<(String, Outcome)>,
+    /// Whether the tool writes just these outcomes when it cannot start.
+    pub may_not_have_started: bool,
     pub clinfo: Option<String>,
     /// The devices that the tests say they ran on, each with its platform.
     pub ran_on: Vec<(String, String)>,
@@ -29,38 +33,41 @@ pub struct Foreign {
 
 /// What the user says. It goes before what the file says.
 #[derive(Default)]
-pub struct Told {
+pub struct ImportOverrides {
     pub clinfo: Option<String>,
     /// Picks among the devices of `clinfo`.
     pub device: Option<String>,
-    /// Empty fields are not told.
+    /// An empty field overrides nothing.
     pub stack: Stack,
     pub machine: Option<String>,
     pub started: Option<DateTime<Utc>>,
+    /// The set-up was sound, so failures count even if no test passed.
+    pub trust_failures: bool,
+}
+
+/// Whether the run was made of another tool's results.
+pub fn is_foreign(run: &Run) -> bool {
+    run.results.first().is_some_and(|result| result.revision.as_str() == REVISION)
 }
 
 impl Foreign {
     /// The same file with the same stack gets the same id, so importing it again changes nothing.
-    pub fn into_run(mut self, json: &str, told: &Told) -> Result<Run> {
-        let stack = self.stack(told)?;
-        let machine = told.machine.clone().or(self.machine).unwrap_or_else(|| "imported".into());
-        let started = told.started.or(self.started);
+    pub fn into_run(mut self, json: &str, overrides: &ImportOverrides) -> Result<Run> {
+        let stack = self.stack(overrides)?;
+        let machine = overrides.machine.clone().or(self.machine.take());
+        let machine = machine.unwrap_or_else(|| "imported".into());
+        let started = overrides.started.or(self.started);
         let content: serde_json::Value = serde_json::from_str(json)?;
-        let id = Uuid::new_v5(
-            &Uuid::NAMESPACE_OID,
-            &serde_json::to_vec(&(content, &stack, &machine, started))?,
-        );
-
-        let count = |counts: fn(Status) -> bool| {
-            self.outcomes.iter().filter(|it| counts(it.1.status)).count()
-        };
-        if count(|status| status == Status::Pass) == 0 && count(Status::is_failure) >= HOPELESS {
-            for (_, outcome) in self.outcomes.iter_mut().filter(|it| it.1.status.is_failure()) {
-                outcome.status = Status::Blocked;
-                outcome.message =
-                    Some("no test of this run passed, so the set-up was likely broken".into());
+        let mut identity = serde_json::to_vec(&(content, &stack, &machine, started))?;
+        if self.looks_like_a_broken_set_up() {
+            if overrides.trust_failures {
+                // Results are never rewritten, so the other reading of the file is another run.
+                identity.extend(b"trusted");
+            } else {
+                self.block_failures();
             }
         }
+        let id = Uuid::new_v5(&Uuid::NAMESPACE_OID, &identity);
         let result = |(name, outcome)| {
             CaseResult::new(format!("{}/{name}", self.tool).into(), REVISION.into(), outcome)
         };
@@ -71,7 +78,22 @@ impl Foreign {
         })
     }
 
-    fn stack(&self, told: &Told) -> Result<Stack> {
+    fn looks_like_a_broken_set_up(&self) -> bool {
+        let statuses = || self.outcomes.iter().map(|(_, outcome)| outcome.status);
+        let failures = statuses().filter(|status| status.is_failure()).count();
+        self.may_not_have_started || (failures >= HOPELESS && !statuses().contains(&Status::Pass))
+    }
+
+    fn block_failures(&mut self) {
+        for (_, outcome) in &mut self.outcomes {
+            if outcome.status.is_failure() {
+                outcome.status = Status::Blocked;
+                outcome.message = Some(BROKEN_SET_UP.into());
+            }
+        }
+    }
+
+    fn stack(&self, overrides: &ImportOverrides) -> Result<Stack> {
         if self.ran_on.len() > 1 {
             let names = self
                 .ran_on
@@ -82,20 +104,20 @@ impl Foreign {
                 "the tests ran on several devices, whose outcomes are merged: {names}. Run one device at a time"
             );
         }
-        let mut listed = told
+        let mut listed = overrides
             .clinfo
             .as_ref()
             .or(self.clinfo.as_ref())
             .map(|it| clinfo::stacks(it))
             .unwrap_or_default();
-        if told.clinfo.is_some() && listed.is_empty() {
+        if overrides.clinfo.is_some() && listed.is_empty() {
             bail!("the file of --clinfo lists no device");
         }
         let name = |stack: &Stack| {
             format!("{} ({} {})", stack.device_name, stack.platform_name, stack.driver_version)
         };
         let all = listed.iter().map(name).join(", ");
-        match (&told.device, self.ran_on.first()) {
+        match (&overrides.device, self.ran_on.first()) {
             (Some(text), _) => {
                 listed.retain(|stack| name(stack).to_lowercase().contains(&text.to_lowercase()))
             }
@@ -109,9 +131,10 @@ impl Foreign {
             _ => bail!("pick one of clinfo's devices with --device: {all}"),
         };
 
-        let either =
-            |told: &String, found: String| if told.is_empty() { found } else { told.clone() };
-        let given = &told.stack;
+        let either = |overrides: &String, found: String| {
+            if overrides.is_empty() { found } else { overrides.clone() }
+        };
+        let given = &overrides.stack;
         let stack = Stack {
             platform_name: either(&given.platform_name, found.platform_name),
             platform_version: either(&given.platform_version, found.platform_version),

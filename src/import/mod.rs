@@ -12,13 +12,13 @@ mod unpack;
 use std::{
     collections::HashMap,
     fs::File,
-    io::Read,
+    io::{Cursor, Read},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, anyhow, bail};
 use foreign::Foreign;
-pub use foreign::Told;
+pub use foreign::{BROKEN_SET_UP, ImportOverrides, is_foreign};
 use itertools::Itertools;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::value::RawValue;
@@ -70,13 +70,17 @@ fn foreign(json: &str) -> Result<Option<Foreign>> {
 }
 
 /// Hands over each run of these files and folders, without holding more than one in memory.
-pub fn read(paths: &[PathBuf], told: &Told, mut take: impl FnMut(Run) -> Result<()>) -> Result<()> {
+pub fn read(
+    paths: &[PathBuf],
+    overrides: &ImportOverrides,
+    mut take: impl FnMut(Run) -> Result<()>,
+) -> Result<()> {
     for path in paths {
         let context = || format!("cannot import {}", path.display());
         for file in files(path).with_context(context)? {
             let read = File::open(&file)
                 .map_err(Into::into)
-                .and_then(|it| read_stream(it, told, &mut take));
+                .and_then(|it| read_stream(it, overrides, &mut take));
             read.with_context(|| format!("cannot import {}", file.display()))?;
         }
     }
@@ -99,13 +103,26 @@ fn files(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
+/// The file's text, as JSON also where the CTS has written something that only looks like it.
+fn json_text<'a>(file: impl Read + 'a) -> Result<Box<dyn Read + 'a>> {
+    let mut text = unpack::unpacked(file)?;
+    let mut start = Vec::new();
+    unpack::read_up_to(256, &mut text, &mut start)?;
+    let is_cts_file = cts::escapes::is_cts_file(&start);
+    let whole = Cursor::new(start).chain(text);
+    if is_cts_file {
+        return Ok(Box::new(Cursor::new(cts::escapes::repair(&unpack::read_all(whole)?))));
+    }
+    Ok(Box::new(whole))
+}
+
 fn read_stream(
     stream: impl Read,
-    told: &Told,
+    overrides: &ImportOverrides,
     take: &mut impl FnMut(Run) -> Result<()>,
 ) -> Result<()> {
     let mut count = 0;
-    unpack::each_json_value(stream, |value| {
+    unpack::each_json_value(json_text(stream)?, |value| {
         let members: Vec<&RawValue> = if value.get().starts_with('[') {
             serde_json::from_str(value.get())?
         } else {
@@ -114,7 +131,7 @@ fn read_stream(
         for json in members.into_iter().map(RawValue::get) {
             count += 1;
             let run = document(json.as_bytes())
-                .or_else(|error| foreign(json)?.ok_or(error)?.into_run(json, told));
+                .or_else(|error| foreign(json)?.ok_or(error)?.into_run(json, overrides));
             take(if count > 1 { run.with_context(|| format!("document {count}")) } else { run }?)?;
         }
         Ok(())

@@ -75,6 +75,7 @@ pub fn read(json: &str) -> Result<Foreign> {
         machine: uname(1),
         kernel: uname(2),
         started: started.and_then(|start| DateTime::from_timestamp_micros((start * 1e6) as i64)),
+        may_not_have_started: false,
     })
 }
 
@@ -85,9 +86,11 @@ fn outcome(name: &str, test: Test) -> Result<Outcome> {
         // Somebody else ended it, or piglit could not read the test.
         ("incomplete" | "warn", _) | (_, Some(-2 | -9 | -15)) => Status::Blocked,
         // piglit reports the worst subtest, and so loses a crash that follows passing ones.
-        ("crash", _) | (_, Some(..0)) => Status::Crash,
+        ("crash", _) | (_, Some(..=-1)) => Status::Crash,
         ("pass" | "dmesg-warn", _) => Status::Pass,
-        ("fail" | "dmesg-fail", _) => Status::Fail,
+        ("fail", _) | ("dmesg-fail", Some(1)) => Status::Fail,
+        // New lines in the kernel's log turn `warn` into this too. A test that fails exits with 1.
+        ("dmesg-fail", _) => Status::Blocked,
         ("skip" | "notrun", _) => Status::Skip,
         _ => bail!("{name} has the unknown result `{said}`"),
     };

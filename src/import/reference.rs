@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Told;
+use super::ImportOverrides;
 use crate::{corpus, model::Run};
 
 const PACKED: &[u8] = include_bytes!("../../reference/history.jsonl.gz");
@@ -11,7 +11,7 @@ const PACKED: &[u8] = include_bytes!("../../reference/history.jsonl.gz");
 pub fn runs() -> Result<Vec<Run>> {
     let cases = corpus::builtin()?;
     let mut runs = Vec::new();
-    super::read_stream(PACKED, &Told::default(), &mut |run: Run| {
+    super::read_stream(PACKED, &ImportOverrides::default(), &mut |run: Run| {
         let ran = cases.iter().filter(|case| {
             run.results.iter().any(|it| it.case == *case.id() && it.revision == *case.revision())
         });

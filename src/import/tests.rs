@@ -41,13 +41,14 @@ const RUN: &str = r#"{"format": 1, "id": "a", "machine": "m", "started": "2026-0
            "driver_version": "1", "os": "Linux"},
  "results": [{"case": "a/b", "revision": "1", "status": "fail", "phase": "check", "seconds": 0.07}]}"#;
 
-fn runs(text: impl Into<Vec<u8>>, told: &Told) -> Result<Vec<Run>, String> {
+fn runs(text: impl Into<Vec<u8>>, overrides: &ImportOverrides) -> Result<Vec<Run>, String> {
     let mut runs = Vec::new();
     let mut take = |run| {
         runs.push(run);
         Ok(())
     };
-    read_stream(Cursor::new(text.into()), told, &mut take).map_err(|error| format!("{error:#}"))?;
+    read_stream(Cursor::new(text.into()), overrides, &mut take)
+        .map_err(|error| format!("{error:#}"))?;
     Ok(runs)
 }
 
@@ -67,7 +68,7 @@ fn clinfo_gives_each_device_its_own_platform() {
 
 #[test]
 fn piglit_has_one_verdict_a_test_and_keeps_the_crash_that_it_hides() {
-    let run = runs(PIGLIT, &Told::default()).unwrap().remove(0);
+    let run = runs(PIGLIT, &ImportOverrides::default()).unwrap().remove(0);
     let statuses = [Status::Crash, Status::Fail, Status::Hang, Status::Blocked];
     assert_eq!(verdicts(&run).iter().map(|it| it.1).collect_vec(), statuses);
     assert_eq!(run.results[1].case.as_str(), "piglit/program/b");
@@ -80,17 +81,20 @@ fn piglit_has_one_verdict_a_test_and_keeps_the_crash_that_it_hides() {
 #[test]
 fn piglit_results_merged_over_devices_blame_none() {
     let merged = PIGLIT.replace(r"Device: D\n", r"Device: D\n#   Platform: Q\n#   Device: E\n");
-    assert!(runs(merged, &Told::default()).unwrap_err().contains("several devices"));
+    assert!(runs(merged, &ImportOverrides::default()).unwrap_err().contains("several devices"));
 }
 
 #[test]
 fn cts_needs_to_be_told_its_device() {
-    assert!(runs(CTS, &Told::default()).unwrap_err().contains("--clinfo"));
-    let told = Told { clinfo: Some(CLINFO.into()), ..Told::default() };
+    assert!(runs(CTS, &ImportOverrides::default()).unwrap_err().contains("--clinfo"));
+    let overrides = ImportOverrides { clinfo: Some(CLINFO.into()), ..ImportOverrides::default() };
     assert!(
-        runs(CTS, &told).unwrap_err().contains("--device: Slow (First 1.0), Fast (Second 2.0)")
+        runs(CTS, &overrides)
+            .unwrap_err()
+            .contains("--device: Slow (First 1.0), Fast (Second 2.0)")
     );
-    let run = runs(CTS, &Told { device: Some("fast".into()), ..told }).unwrap().remove(0);
+    let run =
+        runs(CTS, &ImportOverrides { device: Some("fast".into()), ..told }).unwrap().remove(0);
     assert_eq!(verdicts(&run), [("cts/basic/if", Status::Pass), ("cts/basic/loop", Status::Fail)]);
     assert_eq!(run.stack.driver(), "2.0");
 }
@@ -98,22 +102,26 @@ fn cts_needs_to_be_told_its_device() {
 #[test]
 fn a_run_without_one_pass_is_a_broken_set_up() {
     let results = (0..20).map(|number| format!(r#""t{number}": "fail""#)).join(",");
-    let told = Told { clinfo: Some(CLINFO.into()), device: Some("slow".into()), ..Told::default() };
+    let overrides = ImportOverrides {
+        clinfo: Some(CLINFO.into()),
+        device: Some("slow".into()),
+        ..ImportOverrides::default()
+    };
     let run =
-        runs(format!(r#"{{"cmd": "x", "results": {{{results}}}}}"#), &told).unwrap().remove(0);
+        runs(format!(r#"{{"cmd": "x", "results": {{{results}}}}}"#), &overrides).unwrap().remove(0);
     assert!(verdicts(&run).iter().all(|it| it.1 == Status::Blocked));
 }
 
 #[test]
 fn the_way_a_file_is_saved_changes_no_run() {
     for sample in [RUN, PIGLIT] {
-        let clean = runs(sample, &Told::default()).unwrap();
+        let clean = runs(sample, &ImportOverrides::default()).unwrap();
         let wide =
             format!("\u{feff}{sample}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
         let crlf = format!("\u{feff}\r\n{}\r\n\r\n", sample.replace('\n', "\r\n")).into_bytes();
         let packed = zstd::encode_all(sample.as_bytes(), 0).unwrap();
         for saved in [wide, crlf, packed, format!("[{sample}]").into_bytes()] {
-            assert_eq!(runs(saved, &Told::default()).unwrap(), clean);
+            assert_eq!(runs(saved, &ImportOverrides::default()).unwrap(), clean);
         }
     }
 }
@@ -121,9 +129,9 @@ fn the_way_a_file_is_saved_changes_no_run() {
 #[test]
 fn a_file_of_several_chunks_is_read_whole_and_its_error_has_the_files_line() {
     let long = RUN.replace("\"new\": 1", &format!("\"new\": \"{}\"", "x".repeat(999_999))) + "\n";
-    assert_eq!(runs(long.repeat(10), &Told::default()).unwrap().len(), 10);
+    assert_eq!(runs(long.repeat(10), &ImportOverrides::default()).unwrap().len(), 10);
     assert_eq!(
-        runs(long.repeat(10) + "?", &Told::default()).unwrap_err(),
+        runs(long.repeat(10) + "?", &ImportOverrides::default()).unwrap_err(),
         "it is not JSON: expected value at line 41"
     );
 }
@@ -141,7 +149,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         (RUN.replace("\"fail\"", "\"broken\""), "unknown status `broken`"),
         (r#"{"format": 2, "shape": "new"}"#.into(), "upgrade clmatrix"),
     ] {
-        let error = runs(text, &Told::default()).unwrap_err();
+        let error = runs(text, &ImportOverrides::default()).unwrap_err();
         assert!(error.contains(cause), "{error}");
     }
 }
@@ -154,8 +162,8 @@ proptest! {
         text in prop_oneof![fuzz::damaged(RUN), fuzz::damaged(PIGLIT), fuzz::damaged(CTS)],
         clinfo in fuzz::damaged(CLINFO),
     ) {
-        let told = Told { clinfo: Some(String::from_utf8_lossy(&clinfo).into()), device: Some("fast".into()), ..Told::default() };
-        for run in runs(text, &told).unwrap_or_default() {
+        let overrides = ImportOverrides { clinfo: Some(String::from_utf8_lossy(&clinfo).into()), device: Some("fast".into()), ..ImportOverrides::default() };
+        for run in runs(text, &overrides).unwrap_or_default() {
             prop_assert_eq!(document(&serde_json::to_vec(&run).unwrap()).unwrap(), run);
         }
     }

@@ -15,7 +15,8 @@ use crate::model::limits::{self, IMPORTED_DOCUMENT};
 
 const CHUNK: usize = 4 << 20;
 
-fn unpacked<'a>(file: impl Read + 'a) -> io::Result<impl Read + 'a> {
+/// The file's text in UTF-8, however it is compressed.
+pub fn unpacked<'a>(file: impl Read + 'a) -> io::Result<impl Read + 'a> {
     let mut file = BufReader::new(file);
     let bytes: Box<dyn Read> = match file.fill_buf()? {
         [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
@@ -35,19 +36,24 @@ fn read_on(text: &mut impl Read, held: &mut Vec<u8>) -> Result<bool> {
         "one document is larger than the limit of {limit}, once unpacked"
     );
     let wanted = held.len().max(CHUNK).min(IMPORTED_DOCUMENT + 1 - held.len());
-    let read = text.take(wanted as u64).read_to_end(held).map_err(|error| match error.kind() {
+    Ok(read_up_to(wanted, text, held)? > 0)
+}
+
+/// Returns how many bytes it has added.
+pub fn read_up_to(wanted: usize, text: &mut impl Read, held: &mut Vec<u8>) -> Result<usize> {
+    text.take(wanted as u64).read_to_end(held).map_err(|error| match error.kind() {
         io::ErrorKind::UnexpectedEof => anyhow!("the compressed file is cut off"),
         _ => error.into(),
-    });
-    Ok(read? > 0)
+    })
 }
 
 /// Hands over each top-level value. Parsing a slice is several times as fast as parsing a reader.
 pub fn each_json_value(
-    file: impl Read,
+    mut text: impl Read,
     mut take: impl FnMut(&RawValue) -> Result<()>,
 ) -> Result<()> {
-    let (mut text, mut held, mut lines_done) = (unpacked(file)?, Vec::new(), 0);
+    let mut held = Vec::new();
+    let mut lines_done = 0;
     loop {
         let more = read_on(&mut text, &mut held)?;
         // No token goes past the end of a line, so up to there an error is not the chunk's doing.
@@ -75,11 +81,13 @@ pub fn each_json_value(
     }
 }
 
+pub fn read_all(mut text: impl Read) -> Result<String> {
+    let mut held = Vec::new();
+    while read_on(&mut text, &mut held)? {}
+    Ok(String::from_utf8_lossy(&held).into_owned())
+}
+
 pub fn read_text(path: &Path) -> Result<String> {
-    let read = || {
-        let (mut text, mut held) = (unpacked(File::open(path)?)?, Vec::new());
-        while read_on(&mut text, &mut held)? {}
-        anyhow::Ok(String::from_utf8_lossy(&held).into_owned())
-    };
+    let read = || read_all(unpacked(File::open(path)?)?);
     read().with_context(|| format!("cannot read {}", path.display()))
 }

@@ -23,6 +23,8 @@ pub const LINE: usize = 4 * KIB;
 pub const EXPECTED_OUTPUT: usize = 4 * MIB;
 /// One run document, uploaded or in a file, after decompression.
 pub const RUN_DOCUMENT: usize = 64 * MIB;
+/// The size at which a run is cut into several documents.
+pub const RUN_PART: usize = 8 * MIB;
 /// One JSON value of an imported file, after decompression: another tool's results, or a list of runs.
 pub const IMPORTED_DOCUMENT: usize = 128 * MIB;
 

@@ -3,17 +3,22 @@
 mod bytes;
 mod case;
 pub mod cl_error;
+mod curation;
 mod ids;
 pub mod limits;
 mod outcome;
+mod packed;
+mod parts;
 pub mod plan;
 mod run;
 mod stack;
 
 pub use bytes::Bytes;
 pub use case::{Case, CaseInfo, CaseSource, Workaround};
+pub use curation::{CaseMark, RunDeviceRule};
 pub use ids::{CaseId, Revision, RunId, RunNo, StackNo};
 pub use outcome::{Difference, Mismatch, Outcome, Phase, Status};
+pub use packed::PackedSource;
 pub use plan::Plan;
 pub use run::{Attempt, CaseResult, Lockup, Run, check_format};
 pub use stack::{DeviceKind, Limit, Stack};

@@ -4,8 +4,8 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CaseId, CaseSource, Outcome, Revision, RunId, Stack, Status, Workaround, is_default,
-    limits::check_name,
+    CaseId, CaseMark, CaseSource, Outcome, PackedSource, Revision, RunDeviceRule, RunId, Stack,
+    Status, Workaround, is_default, limits::check_name,
 };
 
 /// The newest `format` of a run document that this release reads, and the one it writes.
@@ -35,6 +35,18 @@ pub struct Run {
     /// The cases' files, so that a server can show and report a kernel that it has never seen.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cases: Vec<CaseSource>,
+    /// The cases whose files would not fit in a document as part of `cases`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub packed_cases: Vec<PackedSource>,
+    /// The reason why the run does not count.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub excluded: Option<String>,
+    /// What people have attached to faults on this run's stack.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<CaseMark>,
+    /// Merges and splits of the devices of this run and of earlier ones, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub device_rules: Vec<RunDeviceRule>,
 }
 
 pub fn check_format(format: u32) -> Result<(), String> {
@@ -66,6 +78,10 @@ impl Run {
             reference: false,
             agent: None,
             cases: Vec::new(),
+            packed_cases: Vec::new(),
+            excluded: None,
+            marks: Vec::new(),
+            device_rules: Vec::new(),
         }
     }
 
@@ -75,7 +91,10 @@ impl Run {
         check_name("id", self.id.as_str())?;
         check_name("machine", &self.machine)?;
         self.stack.check()?;
-        let sources = self.cases.iter().map(|source| (&source.case, &source.revision));
+        self.marks.iter().try_for_each(CaseMark::check)?;
+        let packed = self.packed_cases.iter().map(PackedSource::as_packed);
+        let sources =
+            self.cases.iter().chain(packed).map(|source| (&source.case, &source.revision));
         for (case, revision) in
             self.results.iter().map(|it| (&it.case, &it.revision)).chain(sources)
         {

@@ -1,9 +1,13 @@
 //! What people add to the history: exclusions, marks and device rules.
 
+use std::collections::HashMap;
+
+use rusqlite::Connection;
+
 use super::{Error, Result, RunSummary, Store, cells, generation, values::At};
 use crate::{
     analysis::{DeviceRule, Fault, Mark},
-    model::limits,
+    model::{CaseId, CaseMark, StackNo},
 };
 
 impl Store {
@@ -17,29 +21,35 @@ impl Store {
 
     /// Takes the place of the fault's earlier marks. A blank one removes them.
     pub fn mark(&self, fault: &Fault, mark: &Mark) -> Result<()> {
-        let Mark { stack, known, ticket, note, promised, updated } = mark;
-        if [ticket, note, promised].into_iter().flatten().any(|text| text.len() > limits::LINE) {
-            let limit = limits::describe(limits::LINE);
-            return Err(Error::Invalid(format!(
-                "a ticket, a note or a version may be at most {limit}"
-            )));
-        }
+        let new = for_case(fault.case(), mark.clone());
+        new.check().map_err(Error::Invalid)?;
+        // A blank row stays where a mark was removed, so that an older export cannot bring it back.
+        let blank = for_case(fault.case(), Mark::blank(mark.stack, mark.updated));
         self.write(|db| {
-            let case: i64 =
-                db.query_one("SELECT id FROM cases WHERE name = ?", [fault.case()], |row| {
-                    row.get(0)
-                })?;
             for bad in &fault.bad {
-                db.execute(
-                    "DELETE FROM marks WHERE case_id = ? AND stack = ?",
-                    (case, bad.column.no),
-                )?;
+                if mark.is_blank() || has_mark(db, fault.case(), bad.column.no)? {
+                    replace_mark(db, bad.column.no, &blank)?;
+                }
             }
-            if !mark.is_blank() {
-                let values = (case, stack, known, ticket, note, promised, At(*updated));
-                db.execute("INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?)", values)?;
-            }
+            replace_mark(db, mark.stack, &new)?;
             generation::touch_catalog(db)
+        })
+    }
+
+    /// All marks, with the blank ones that stand for removed marks.
+    pub fn marks(&self) -> Result<HashMap<StackNo, HashMap<CaseId, CaseMark>>> {
+        self.read(|db| {
+            let mut all = db.prepare(
+                "SELECT stack, c.name, known, ticket, note, promised, updated
+                 FROM marks JOIN cases c ON c.id = case_id",
+            )?;
+            let mut marks: HashMap<_, HashMap<_, _>> = HashMap::new();
+            for row in all.query_map([], |row| row.try_into())? {
+                let (stack, case, known, ticket, note, promised, At(updated)) = row?;
+                let mark = CaseMark { case, known, ticket, note, promised, updated };
+                marks.entry(stack).or_default().insert(mark.case.clone(), mark);
+            }
+            Ok(marks)
         })
     }
 
@@ -64,4 +74,29 @@ impl Store {
             generation::touch_catalog(db).map(|()| removed > 0)
         })
     }
+}
+
+fn for_case(case: &CaseId, mark: Mark) -> CaseMark {
+    let Mark { known, ticket, note, promised, updated, .. } = mark;
+    CaseMark { case: case.clone(), known, ticket, note, promised, updated }
+}
+
+fn has_mark(db: &Connection, case: &CaseId, stack: StackNo) -> Result<bool> {
+    let mut find = db.prepare_cached(
+        "SELECT 1 FROM marks JOIN cases c ON c.id = case_id WHERE c.name = ? AND stack = ?",
+    )?;
+    Ok(find.exists((case, stack))?)
+}
+
+/// The new mark is dated after the old one, even if that came from a clock that is ahead.
+fn replace_mark(db: &Connection, stack: StackNo, mark: &CaseMark) -> Result<()> {
+    let CaseMark { case, known, ticket, note, promised, updated } = mark;
+    db.execute(
+        "INSERT INTO marks (case_id, stack, known, ticket, note, promised, updated)
+         VALUES ((SELECT id FROM cases WHERE name = ?1), ?2, ?3, ?4, ?5, ?6, ?7)
+         ON CONFLICT DO UPDATE
+         SET known = ?3, ticket = ?4, note = ?5, promised = ?6, updated = max(?7, updated + 1)",
+        (case, stack, known, ticket, note, promised, At(*updated)),
+    )?;
+    Ok(())
 }

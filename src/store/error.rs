@@ -26,6 +26,13 @@ pub enum Error {
     Busy,
     #[error("the database's disk is full, or refuses the write")]
     Full,
+    #[error("the database, its folder or its disk is read-only; to change it, work on a copy")]
+    ReadOnly,
+    #[error(
+        "part of it is in its `-wal` file, which cannot be read in a read-only folder; \
+         copy both files to another folder"
+    )]
+    UnreadableWal,
     /// A document or a request that is wrong in itself.
     #[error("{0}")]
     Invalid(String),
@@ -50,6 +57,7 @@ impl From<rusqlite::Error> for Error {
             (ErrorCode::NotADatabase, _) => Self::NotADatabase,
             (ErrorCode::DatabaseCorrupt, _) => Self::Damaged,
             (ErrorCode::DatabaseBusy, _) => Self::Busy,
+            (ErrorCode::ReadOnly, _) => Self::ReadOnly,
             (ErrorCode::DiskFull, _) | (_, SQLITE_IOERR_WRITE | SQLITE_IOERR_SHMSIZE) => Self::Full,
             _ => Self::Sqlite(error),
         }

@@ -172,7 +172,8 @@ fn load_catalog(db: &Connection) -> Result<Catalog> {
         cases.query_map([], |row| Ok((row.get(0)?, row.get::<_, Json<_>>(1)?.0)))?.try_collect()?;
     let mut marks = db.prepare(
         "SELECT c.name, stack, known, ticket, note, promised, updated
-         FROM marks JOIN cases c ON c.id = case_id",
+         FROM marks JOIN cases c ON c.id = case_id
+         WHERE known OR coalesce(ticket, note, promised) IS NOT NULL",
     )?;
     let marks = marks.query_map([], |row| {
         let (case, stack, known, ticket, note, promised, At(updated)) = row.try_into()?;

@@ -1,6 +1,7 @@
 //! The SQLite file. All SQL is here and in `migrations/`; `docs/schema.md` explains the tables.
 
 mod cells;
+mod close;
 mod curate;
 mod error;
 mod evidence;
@@ -28,9 +29,10 @@ use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 pub struct Store {
     path: PathBuf,
-    /// One, so that this process's writes queue here and not in SQLite's busy loop.
-    writer: Mutex<Connection>,
     readers: Pool<SqliteConnectionManager>,
+    /// There is one, so that this process's writes queue here and not in SQLite's busy loop. It
+    /// comes after `readers` to be closed last, since only a writer removes the `-wal` file.
+    writer: Mutex<Connection>,
     loaded: history::Loaded,
 }
 

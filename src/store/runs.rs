@@ -140,33 +140,37 @@ impl Store {
         })
     }
 
-    /// Hands over each run that counts, oldest first, one at a time. With `sources`, each revision's
-    /// source goes with the first run that has it.
+    /// Hands over each wanted run with its stack's number, oldest first, one at a time. With
+    /// `sources`, each revision's source goes with the first run that has it.
     pub fn each_run<E: From<Error>>(
         &self,
         sources: bool,
         wanted: impl Fn(&RunSummary) -> bool,
-        mut take: impl FnMut(Run) -> Result<(), E>,
+        mut take: impl FnMut(StackNo, Run) -> Result<(), E>,
     ) -> Result<(), E> {
         let numbers: Vec<RunNo> = self.read(|db| {
-            let mut all =
-                db.prepare("SELECT id FROM runs WHERE excluded IS NULL ORDER BY started, id")?;
+            let mut all = db.prepare("SELECT id FROM runs ORDER BY started, id")?;
             Result::<_>::Ok(all.query_map([], |row| row.get(0))?.try_collect()?)
         })?;
         let mut sent = HashSet::new();
         // Each run is a read of its own, so that a slow taker does not hold the log from being trimmed.
         for no in numbers {
-            let run = self.read(|db| {
+            let found = self.read(|db| {
                 let Some(summary) = find(db, no)?.filter(&wanted) else { return Ok(None) };
-                let mut run = Run { results: results::of_run(db, no)?, ..summary.into_document() };
-                for result in run.results.iter().filter(|_| sources) {
-                    if sent.insert((result.case.clone(), result.revision.clone())) {
+                let stack = summary.stack_no;
+                let excluded = summary.excluded.clone();
+                let results = results::of_run(db, no)?;
+                let mut run = Run { results, excluded, ..summary.into_document() };
+                for result in &run.results {
+                    if sources && sent.insert((result.case.clone(), result.revision.clone())) {
                         run.cases.extend(results::source(db, &result.case, &result.revision)?);
                     }
                 }
-                Result::<_>::Ok(Some(run))
+                Result::<_>::Ok(Some((stack, run)))
             })?;
-            run.map_or(Ok(()), &mut take)?;
+            if let Some((stack, run)) = found {
+                take(stack, run)?;
+            }
         }
         Ok(())
     }

@@ -86,7 +86,9 @@ fn drivers_come_from_the_registry_and_a_bad_one_hides_no_other() {
     register(&sandbox, VENDORS, &other, "REG_DWORD", "0");
     register(&sandbox, VENDORS, "switched-off.dll", "REG_DWORD", "1");
     register(&sandbox, VENDORS, "removed.dll", "REG_DWORD", "0");
-    register(&sandbox, adapter, "OpenCLDriverName", "REG_MULTI_SZ", &test);
+    register(&sandbox, VENDORS, &test, "REG_DWORD", "0");
+    // No device has this key, as after a card has been taken out.
+    register(&sandbox, adapter, "OpenCLDriverName", "REG_MULTI_SZ", "unplugged.dll");
     let list = |mode| {
         let done = agent(&sandbox, &["devices", "--json", "--timeout", "15"])
             .env("MISBEHAVE", mode)
@@ -100,6 +102,7 @@ fn drivers_come_from_the_registry_and_a_bad_one_hides_no_other() {
     assert_has(&warnings, "bcryptprimitives.dll: it is a library, but no OpenCL driver");
     assert_has(&warnings, "removed.dll: it does not load");
     assert!(!warnings.contains("switched-off"));
+    assert!(!warnings.contains("unplugged"));
     for (mode, warning) in
         [("crash-listing", "crashed (STATUS_ACCESS_VIOLATION)"), ("hang-listing", "hung")]
     {

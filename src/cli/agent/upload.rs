@@ -14,7 +14,7 @@ use crate::{
         output,
     },
     http::Url,
-    import::{self, Told},
+    import::{self, ImportOverrides},
     text,
 };
 
@@ -43,7 +43,7 @@ impl Upload {
             upload::take_back_refused(&beside::spool(&database))?;
         }
         let uploader = start(&database, &self.server)?;
-        import::read(&self.paths, &Told::default(), |run| {
+        import::read(&self.paths, &ImportOverrides::default(), |run| {
             interrupt::check()?;
             Ok(uploader.push(&run)?)
         })?;

@@ -33,7 +33,7 @@ pub fn results(export: &Export, out: impl Write) -> Result<()> {
         "case status phase device driver sdk os machine started seconds message revision run"
             .split(' '),
     )?;
-    export.each_run(false, |run| {
+    export.each_run(false, |_, run| {
         let (stack, started) = (&run.stack, run.started.to_rfc3339());
         let sdk = vendors::identify(stack).sdk.map(|sdk| sdk.name).unwrap_or_default();
         for result in &run.results {

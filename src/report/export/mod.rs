@@ -4,15 +4,23 @@ mod blocklist;
 mod csv;
 mod documents;
 mod junit;
+mod runs;
 
-use std::io::Write;
+use std::{
+    collections::{HashMap, HashSet},
+    io::Write,
+};
 
 use anyhow::Result;
 use serde::Deserialize;
 use strum::{Display, EnumString, VariantArray};
 
 use super::privacy;
-use crate::{analysis::matrix::Matrix, model::Run, store::Store};
+use crate::{
+    analysis::matrix::Matrix,
+    model::{Run, StackNo},
+    store::{RunSummary, Store},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "kebab-case")]
@@ -61,7 +69,9 @@ pub struct Export<'a> {
     pub store: &'a Store,
     /// Picks the stacks and the cases.
     pub matrix: &'a Matrix<'a>,
-    /// Leaves out host names, user names and home folders.
+    /// Takes every run, also the excluded ones, which the matrix does not show.
+    pub with_excluded: bool,
+    /// Leaves out host names, user names, home folders and what people have written.
     pub anonymous: bool,
     pub sources: bool,
 }
@@ -69,10 +79,7 @@ pub struct Export<'a> {
 impl Export<'_> {
     pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
         match format {
-            Format::Runs => self.each_run(self.sources, |run| {
-                out.write_all(&serde_json::to_vec(&run)?)?;
-                Ok(out.write_all(b"\n")?)
-            })?,
+            Format::Runs => runs::write(self, &mut out)?,
             Format::Csv => csv::results(self, &mut out)?,
             Format::MatrixCsv => csv::matrix(self.matrix, &mut out)?,
             Format::Junit => junit::write(self.matrix, &mut out)?,
@@ -84,18 +91,29 @@ impl Export<'_> {
         Ok(out.flush()?)
     }
 
-    fn each_run(&self, sources: bool, mut take: impl FnMut(Run) -> Result<()>) -> Result<()> {
-        let stacks: std::collections::HashMap<_, _> =
-            self.matrix.columns().map(|(_, it)| (it.no, it.last_seen)).collect();
-        let cases: std::collections::HashSet<_> =
-            self.matrix.rows.iter().map(|row| row.case).collect();
-        let wanted = |run: &crate::store::RunSummary| {
-            stacks.get(&run.stack_no).is_some_and(|last| run.started <= *last)
+    fn each_run(
+        &self,
+        sources: bool,
+        mut take: impl FnMut(StackNo, Run) -> Result<()>,
+    ) -> Result<()> {
+        let last_seen: HashMap<_, _> =
+            self.matrix.columns().map(|(_, column)| (column.no, column.last_seen)).collect();
+        let cases: HashSet<_> = self.matrix.rows.iter().map(|row| row.case).collect();
+        let is_in_matrix = |run: &RunSummary| {
+            run.excluded.is_none()
+                && last_seen.get(&run.stack_no).is_some_and(|last| run.started <= *last)
         };
-        self.store.each_run(sources, wanted, |mut run| {
-            run.results.retain(|result| cases.contains(&result.case));
-            run.cases.retain(|source| cases.contains(&source.case));
-            take(if self.anonymous { privacy::scrub(run) } else { run })
+        let wanted = |run: &RunSummary| self.with_excluded || is_in_matrix(run);
+        self.store.each_run(sources, wanted, |stack, mut run| {
+            if !self.with_excluded {
+                run.results.retain(|result| cases.contains(&result.case));
+                run.cases.retain(|source| cases.contains(&source.case));
+            }
+            if self.anonymous {
+                run = privacy::scrub(run);
+                run.excluded = run.excluded.map(|_| "the reason is left out".into());
+            }
+            take(stack, run)
         })
     }
 }

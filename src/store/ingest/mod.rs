@@ -1,6 +1,7 @@
 //! The one way in for local runs, uploads and imports.
 
 mod cases;
+mod curation;
 mod header;
 mod result;
 
@@ -31,7 +32,9 @@ pub struct Taken {
     pub documents: usize,
     pub new_runs: usize,
     pub new_results: usize,
-    /// Of the last document.
+    pub new_marks: usize,
+    pub new_device_rules: usize,
+    /// Where the last document was stored.
     pub place: Option<(RunNo, StackNo)>,
 }
 
@@ -79,12 +82,18 @@ impl<'a> Batch<'a> {
     }
 
     fn take(&mut self, run: &Run) -> Result<()> {
-        run.check().map_err(|why| {
-            Error::Invalid(format!("run {}: {why}", limits::name(run.id.as_str())))
-        })?;
-        let header = Header::of(self.db, run)?;
+        let invalid = |why| Error::Invalid(format!("run {}: {why}", limits::name(run.id.as_str())));
+        run.check().map_err(invalid)?;
+        let mut header = Header::of(self.db, run)?;
+        if let Some(reason) = &run.excluded {
+            self.exclude(&mut header, reason)?;
+        }
         for source in &run.cases {
             self.revisions.keep_source(self.db, source, run.started)?;
+        }
+        for packed in &run.packed_cases {
+            let source = packed.unpack().map_err(invalid)?;
+            self.revisions.keep_source(self.db, &source, run.started)?;
         }
         let mut added = Tally::default();
         for result in &run.results {
@@ -94,11 +103,28 @@ impl<'a> Batch<'a> {
         }
 
         header.update(self.db, added, run.finished)?;
+        self.taken.new_marks += curation::add_marks(self.db, header.stack, &run.marks)?;
+        self.taken.new_device_rules += curation::add_device_rules(self.db, &run.device_rules)?;
         self.taken.documents += 1;
         self.taken.new_runs += usize::from(header.is_new);
         self.taken.new_results += added.total();
         self.taken.place = Some((header.no, header.stack));
         if self.held.len() >= HELD_STACKS { self.flush() } else { Ok(()) }
+    }
+
+    /// A run that is excluded already keeps its reason.
+    fn exclude(&mut self, header: &mut Header, reason: &str) -> Result<()> {
+        if !header.counts {
+            return Ok(());
+        }
+        header.counts = false;
+        self.db.execute("UPDATE runs SET excluded = ? WHERE id = ?", (reason, header.no))?;
+        if header.is_new {
+            return Ok(());
+        }
+        // The cells that are held may count this run, and would be written over the new ones.
+        self.flush()?;
+        cells::rebuild(self.db, header.stack)
     }
 
     /// Whether it is new.

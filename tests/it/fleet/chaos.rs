@@ -20,7 +20,7 @@ fn a_server_killed_again_and_again_under_16_agents_loses_and_doubles_nothing() {
     let results: String = (0..40).map(|case| format!("case-{case}:pass ")).collect();
     let agents = (0..16).map(|agent| {
         let sandbox = Sandbox::new();
-        let runs = (1..=6)
+        let runs = (1..=18)
             .map(|day| format!("{}\n", run(&format!("{agent}-{day}"), day, "570.1", &results)));
         sandbox.write("runs.jsonl", runs.collect::<String>());
         let mut upload =
@@ -47,8 +47,8 @@ fn a_server_killed_again_and_again_under_16_agents_loses_and_doubles_nothing() {
         assert!(agent.wait().unwrap().success());
     }
     let runs = central.json(&["runs", "--json", "--limit", "1000"]);
-    assert_eq!(fields(&runs, &["/tally/pass", "/finished"]), ["40 true"; 96]);
-    assert_eq!(server.get("/api/v1/cases/case-7").json()["cells"][0]["passes"], 96);
+    assert_eq!(fields(&runs, &["/tally/pass", "/finished"]), ["40 true"; 288]);
+    assert_eq!(server.get("/api/v1/cases/case-7").json()["cells"][0]["passes"], 288);
 }
 
 #[test]
