@@ -99,17 +99,62 @@ fn cts_needs_to_be_told_its_device() {
     assert_eq!(run.stack.driver(), "2.0");
 }
 
-#[test]
-fn a_run_without_one_pass_is_a_broken_set_up() {
-    let results = (0..20).map(|number| format!(r#""t{number}": "fail""#)).join(",");
+/// The run of a file as the CTS prints it, with nothing escaped. `results` is `test:status ...`.
+fn cts_run(cmd: &[u8], args: &str, results: &str) -> Run {
+    let results =
+        results.split(' ').map(|it| format!("\"{}\"", it.replace(':', "\": \""))).join(",");
+    let rest = format!("\",\r\n\t\"args\": \"{args}\",\r\n\t\"results\": {{{results}}}\r\n}}\r\n");
+    let file = [b"{\r\n\t\"cmd\": \"", cmd, rest.as_bytes()].concat();
     let overrides = ImportOverrides {
         clinfo: Some(CLINFO.into()),
         device: Some("slow".into()),
         ..ImportOverrides::default()
     };
-    let run =
-        runs(format!(r#"{{"cmd": "x", "results": {{{results}}}}}"#), &overrides).unwrap().remove(0);
-    assert!(verdicts(&run).iter().all(|it| it.1 == Status::Blocked));
+    runs(file, &overrides).unwrap().remove(0)
+}
+
+#[test]
+fn a_cts_suite_has_the_same_ids_on_windows() {
+    for cmd in [
+        &b"/opt/cts/test_basic"[..],
+        br"C:\cts\test_basic.exe",
+        br".\test_basic.exe",
+        br"\test_basic.exe",
+        br"\\share\new\bin\TEST_BASIC.EXE",
+        br"C:\\escaped\\test_basic.exe",
+        b"C:\\Users\\T\xe9ster\\test_basic",
+    ] {
+        for cache in [r"C:\temp", r"C:\My Cache\", "/cache"] {
+            let args = format!("--compilation-cache-path {cache} --compilation-mode binary");
+            let run = cts_run(cmd, &args, "if:pass");
+            assert_eq!(verdicts(&run), [("cts/basic/if@compilation-mode=binary", Status::Pass)]);
+        }
+    }
+}
+
+#[test]
+fn failures_count_only_if_the_suite_is_seen_to_have_started() {
+    let twenty_and_a_skip = (0..20).map(|number| format!("t{number}:fail ")).join("") + "z:skip";
+    for (results, first) in [
+        ("a:fail b:fail", Status::Blocked),
+        ("basic:fail", Status::Blocked),
+        (&twenty_and_a_skip, Status::Blocked),
+        ("a:fail", Status::Fail),
+        ("a:fail b:skip", Status::Fail),
+        ("a:fail b:pass", Status::Fail),
+    ] {
+        assert_eq!(verdicts(&cts_run(b"test_basic", "", results))[0].1, first, "{results}");
+    }
+}
+
+#[test]
+fn piglits_dmesg_fail_is_a_failure_only_where_the_test_failed() {
+    for (code, status) in [(1, Status::Fail), (0, Status::Blocked), (-11, Status::Crash)] {
+        let test = format!(r#""dmesg-fail", "returncode": {code}"#);
+        let file = PIGLIT.replace(r#""incomplete""#, &test);
+        let run = runs(file, &ImportOverrides::default()).unwrap().remove(0);
+        assert_eq!(verdicts(&run)[3].1, status);
+    }
 }
 
 #[test]

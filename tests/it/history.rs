@@ -147,7 +147,7 @@ fn the_first_releases_files_open_whole() {
 }
 
 /// A later release may add fields.
-fn assert_within(old: &serde_json::Value, new: &serde_json::Value) {
+pub fn assert_within(old: &serde_json::Value, new: &serde_json::Value) {
     match (
         old.as_object(),
         old.as_array().filter(|it| Some(it.len()) == new.as_array().map(Vec::len)),

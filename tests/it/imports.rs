@@ -89,6 +89,41 @@ fn cts_results_take_their_stack_from_real_clinfo_output() {
     assert_eq!(fields(&sandbox.exported(), &named), fields(&[device], &named));
 }
 
+/// Imports a file as the CTS lays it out, and returns what `import` has said.
+fn import_cts(sandbox: &Sandbox, driver: &str, args: &str, status: &str, flags: &[&str]) -> String {
+    let results = format!("\t\t\"a\": \"{status}\",\n\t\t\"b\": \"{status}\"");
+    let file = format!(
+        "{{\n\t\"cmd\": \"./test_basic\",\n\t\"args\": \"{args}\",\n\t\"results\": {{\n{results}\n\t}}\n}}\n"
+    );
+    sandbox.write("cts.json", file);
+    let stack = ["--platform-name", "P", "--device-name", "D", "--driver-version", driver];
+    let done = sandbox.command(&["import", "cts.json"]).args(stack).args(flags).assert().success();
+    String::from_utf8(done.get_output().stderr.clone()).unwrap()
+}
+
+#[test]
+fn only_the_same_cts_test_in_a_suite_that_started_can_regress() {
+    let sandbox = Sandbox::new();
+    let regressions = || fields(&sandbox.json(&["regressions", "--json"]), &["/case"]);
+    import_cts(&sandbox, "1", "", "pass", &[]);
+    import_cts(&sandbox, "2", "--compilation-mode spir-v", "fail", &["--trust-failures"]);
+    assert_has(import_cts(&sandbox, "2", "-t 4", "fail", &[]), "--trust-failures");
+    assert_eq!(regressions(), [""; 0]);
+    import_cts(&sandbox, "2", "-t 4", "fail", &["--trust-failures"]);
+    assert_eq!(regressions(), ["cts/basic/a", "cts/basic/b"]);
+}
+
+#[test]
+fn a_file_that_an_earlier_release_read_otherwise_can_be_imported_again() {
+    let current = Sandbox::new();
+    import_cts(&current, "1", "", "fail", &[]);
+    let mut as_released = current.exported();
+    as_released[0]["results"][0]["status"] = "fail".into();
+    let earlier = Sandbox::new();
+    earlier.import(&as_released);
+    assert_has(import_cts(&earlier, "1", "", "fail", &[]), "0 new runs, 0 new results");
+}
+
 #[test]
 #[ignore = "needs scripts/lab"]
 fn real_piglit_runs_show_intels_change_as_a_regression() {
