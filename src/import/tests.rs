@@ -94,7 +94,7 @@ fn cts_needs_to_be_told_its_device() {
             .contains("--device: Slow (First 1.0), Fast (Second 2.0)")
     );
     let run =
-        runs(CTS, &ImportOverrides { device: Some("fast".into()), ..told }).unwrap().remove(0);
+        runs(CTS, &ImportOverrides { device: Some("fast".into()), ..overrides }).unwrap().remove(0);
     assert_eq!(verdicts(&run), [("cts/basic/if", Status::Pass), ("cts/basic/loop", Status::Fail)]);
     assert_eq!(run.stack.driver(), "2.0");
 }

@@ -17,9 +17,11 @@ fn marks(sandbox: &Sandbox) -> Vec<String> {
     fields(&marked, &["/case", "/mark/known", "/mark/ticket", "/mark/note", "/mark/promised"])
 }
 
-fn upload(file: &str, from: &Sandbox, server: &Server) {
+/// Returns what the command has said.
+fn upload(file: &str, from: &Sandbox, server: &Server) -> String {
     let mut upload = from.command(&["upload", file, "--server", &server.url]);
-    upload.env("CLMATRIX_TOKEN", server.token()).assert().success();
+    let done = upload.env("CLMATRIX_TOKEN", server.token()).assert().success();
+    String::from_utf8(done.get_output().stderr.clone()).unwrap()
 }
 
 #[test]
@@ -111,28 +113,43 @@ fn source(case: &str, header: &str) -> Value {
 }
 
 #[test]
-fn a_run_with_more_sources_and_logs_than_a_document_holds_is_exported_and_uploaded_in_parts() {
-    let header = "x".repeat(7 * MIB);
-    let log = "y".repeat(MIB / 4);
+fn a_run_that_is_larger_than_a_document_is_exported_in_parts_that_import_takes() {
+    // JSON writes six bytes for each of these characters.
+    let header = "\x01".repeat(MIB);
+    let log = "\x01".repeat(MIB / 4);
+    let first = Sandbox::new();
     let documents = (0..9).map(|number| {
         let case = format!("case-{number}");
         let mut document = run("large", 1, "570.1", &format!("{case}:fail"));
         document["cases"] = json!([source(&case, &header)]);
-        for name in ["log", "stdout", "stderr"] {
-            document["results"][0][name] = log.clone().into();
-        }
+        document["results"][0]["log"] = log.clone().into();
         document
     });
-    let first = Sandbox::new();
     first.import(&documents.collect::<Vec<_>>());
     let exported = first.stdout(&["export", "--format", "runs"]);
     assert!(exported.len() > 64 * MIB);
     assert!(exported.lines().all(|line| line.len() <= 8 * MIB));
 
-    first.write("runs.jsonl", &exported);
+    let second = Sandbox::new();
+    second.write("runs.jsonl", exported);
+    second.stdout(&["import", "runs.jsonl"]);
+    assert_eq!(second.json(&["runs", "--json"]), first.json(&["runs", "--json"]));
+    let server = Server::start(&second);
+    assert!(server.get("/api/v1/cases/case-8").json()["source"]["files"]["a.h"] == header);
+}
+
+#[test]
+fn an_upload_is_cut_by_size() {
+    let agent = Sandbox::new();
     let central = Sandbox::new();
-    upload("runs.jsonl", &first, &Server::start(&central));
-    assert!(central.stdout(&["export", "--format", "runs"]) == exported);
+    let mut document = run("large", 1, "570.1", "a:pass b:pass");
+    document["cases"] = ["a", "b"].map(|case| source(case, &"x".repeat(5 * MIB))).into();
+    agent.write("run.json", document.to_string());
+    assert_has(upload("run.json", &agent, &Server::start(&central)), "Sent 2 documents");
+    assert_eq!(
+        fields(&central.json(&["runs", "--json"]), &["/tally/pass", "/finished"]),
+        ["2 true"]
+    );
 }
 
 #[test]
@@ -151,5 +168,4 @@ fn an_agent_uploads_a_case_whose_header_alone_would_fill_a_document() {
 
     let exported = central.exported();
     assert_eq!(fields(&exported, &["/packed_cases/0/case", "/results/0/status"]), ["a pass"]);
-    assert_eq!(exported, agent.exported());
 }

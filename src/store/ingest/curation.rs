@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::{
+    analysis::Mark,
     model::{CaseMark, RunDeviceRule, RunId, StackNo},
     store::{Result, generation, values::At},
 };
@@ -13,6 +14,8 @@ use crate::{
 pub fn add_marks(db: &Connection, stack: StackNo, marks: &[CaseMark]) -> Result<usize> {
     let mut added = 0;
     for CaseMark { case, known, ticket, note, promised, updated } in marks {
+        let [ticket, note, promised] =
+            [ticket, note, promised].map(|text| text.as_deref().and_then(Mark::field));
         db.prepare_cached("INSERT OR IGNORE INTO cases (name) VALUES (?)")?.execute([case])?;
         let mut keep_later = db.prepare_cached(
             "INSERT INTO marks (case_id, stack, known, ticket, note, promised, updated)
