@@ -6,6 +6,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::{
+    conditions,
     deadline::Deadline,
     driver::Driver,
     interrupt::Interrupted,
@@ -91,7 +92,7 @@ pub fn discover(setup: &Setup) -> Result<Discovery> {
         lists.into_iter().map(|list| list.join().expect("listing does not panic")).try_collect()
     })?;
     let mut seen = Vec::new();
-    for (driver, listing) in drivers.into_iter().zip(listings) {
+    for (driver, Loaded { listing, mapped }) in drivers.into_iter().zip(listings) {
         // One library can be installed under two names.
         let stacks = listing.devices.iter().map(|it| it.stack.essentials()).collect_vec();
         if setup.icds.is_empty() && !stacks.is_empty() && seen.contains(&stacks) {
@@ -102,13 +103,24 @@ pub fn discover(setup: &Setup) -> Result<Discovery> {
         if listing.devices.is_empty() && (!setup.icds.is_empty() || !listing.errors.is_empty()) {
             found.lost_drivers.push(driver.to_string());
         }
-        found.devices.extend(listing.devices.into_iter().map(|it| device(driver, it, setup)));
+        let devices = listing.devices.into_iter().map(|it| device(driver, it, &mapped, setup));
+        found.devices.extend(devices);
     }
     Ok(found)
 }
 
-fn list(driver: &Driver, setup: &Setup) -> Result<Listing, Interrupted> {
-    let failed = |why: String| Ok(Listing { errors: vec![why], ..Listing::default() });
+/// What a worker shows of a driver once it has loaded it.
+struct Loaded {
+    listing: Listing,
+    /// The files in the worker's memory.
+    mapped: Vec<PathBuf>,
+}
+
+fn list(driver: &Driver, setup: &Setup) -> Result<Loaded, Interrupted> {
+    let failed = |why: String| {
+        let listing = Listing { errors: vec![why], ..Listing::default() };
+        Ok(Loaded { listing, mapped: Vec::new() })
+    };
     let mut worker = match Worker::start(driver, &setup.env, None) {
         Ok(worker) => worker,
         Err(error) => return failed(format!("cannot start a worker: {error}")),
@@ -116,7 +128,9 @@ fn list(driver: &Driver, setup: &Setup) -> Result<Listing, Interrupted> {
     let deadline = Deadline::of_setup(setup.timeout, LISTING);
     let (ending, heard) = supervise::follow(&mut worker, &Request::List, deadline)?;
     match (heard.listing, ending) {
-        (Some(listing), _) => Ok(listing),
+        (Some(listing), _) => {
+            Ok(Loaded { listing, mapped: conditions::mapped_files(worker.pid()) })
+        }
         (_, Ending::Died(death)) => {
             failed(format!("it crashed ({}) while listing its devices", death.cause))
         }
@@ -138,12 +152,13 @@ fn problems(listing: &Listing) -> impl Iterator<Item = String> {
     errors.iter().cloned().chain(empty).chain(unloaded)
 }
 
-fn device(driver: &Driver, listed: Listed, setup: &Setup) -> Device {
+fn device(driver: &Driver, listed: Listed, mapped: &[PathBuf], setup: &Setup) -> Device {
     let Listed { place, stack, abilities, pci_address } = listed;
     let Setup { env, label, sdk, driver_name, .. } = setup.clone();
     let stack = system::complete(stack, pci_address.as_deref());
-    let env =
-        switches::inherited(vendors::identify(&stack).family).into_iter().chain(env).collect();
-    let stack = Stack { env, label, sdk, driver_name, ..stack };
+    let family = vendors::identify(&stack).family;
+    let env = switches::inherited(family).into_iter().chain(env).collect();
+    let conditions = Some(conditions::observe(driver, family, mapped, &env));
+    let stack = Stack { env, conditions, label, sdk, driver_name, ..stack };
     Device { driver: driver.clone(), place, stack, abilities, pci_address }
 }

@@ -28,6 +28,11 @@ const CACHES_OFF: [(&str, &str); 7] = [
 const FOLDERS: [&str; 6] =
     ["POCL_CACHE_DIR", "XDG_CACHE_HOME", "cl_cache_dir", "TMPDIR", "TEMP", "TMP"];
 
+/// Whether the agent sets this variable for every worker, whatever it has inherited.
+pub fn overrides(variable: &str) -> bool {
+    CACHES_OFF.iter().any(|(name, _)| *name == variable) || FOLDERS.contains(&variable)
+}
+
 #[derive(Clone, Debug)]
 pub struct Driver {
     /// As the user or the system named it.

@@ -5,6 +5,7 @@
 //! follow it. Those report facts, and `judge` alone turns them into a verdict.
 
 pub mod beside;
+mod conditions;
 mod confirm;
 mod deadline;
 pub mod discovery;

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     analysis::{Column, History, vendors},
-    model::{Case, CaseResult, Status},
+    model::{Case, CaseResult, Lockup, Status},
     store::{Result, Store},
 };
 
@@ -18,7 +18,8 @@ pub struct Schedule<'a> {
     pub jobs: Vec<Job<'a>>,
     /// Cases that could lock the machine, with their results.
     pub withheld: Vec<(&'a Case, CaseResult)>,
-    /// Whether each case has been tried on this stack as it is now.
+    /// Whether each case has been tried on this stack as it is now. A stack that was stored without
+    /// its conditions has changed, or no run would ever record them.
     pub unchanged: bool,
 }
 
@@ -32,9 +33,10 @@ pub fn schedule<'a>(
     let own =
         store.stack_no(&device.stack)?.and_then(|no| history.find(no)).map(|found| &**found.1);
     let cell = |case: &Case| own?.cell_of(case.id(), case.revision());
+    let alike = under_any_conditions(history, device);
     let (mut jobs, mut withheld) = (Vec::new(), Vec::new());
     for case in cases {
-        let blamed = cell(case).and_then(|cell| cell.lockup);
+        let blamed = blame(case, own, &alike);
         match lockup::withhold(case, device, blamed, daring) {
             Some(result) => withheld.push((case, result)),
             None => jobs.push(Job { case, retry: blamed.is_some(), attempts: Vec::new() }),
@@ -59,6 +61,25 @@ pub fn schedule<'a>(
         b.case.plan.env.cmp(&a.case.plan.env).then(seconds(b).total_cmp(&seconds(a)))
     });
     Ok(Schedule { jobs, withheld, unchanged })
+}
+
+/// The user's stacks that differ from the device's in nothing but their conditions.
+fn under_any_conditions<'a>(history: &'a History, device: &Device) -> Vec<&'a Column> {
+    let wanted = device.stack.without_conditions();
+    let columns = history.columns().map(|(_, column)| &**column);
+    let same_driver = columns.filter(|it| !it.reference && it.stack.driver() == wanted.driver());
+    same_driver.filter(|it| it.stack.without_conditions() == wanted).collect()
+}
+
+/// The lock-up that a case is blamed for. One under other conditions counts too, unless the case's
+/// latest result under these very conditions is a verdict.
+fn blame(case: &Case, own: Option<&Column>, alike: &[&Column]) -> Option<Lockup> {
+    let own = own.and_then(|column| column.cell_of(case.id(), case.revision()));
+    if let Some(cell) = own.filter(|it| it.lockup.is_some() || it.latest.status.is_verdict()) {
+        return cell.lockup;
+    }
+    let cells = alike.iter().filter_map(|column| column.cell_of(case.id(), case.revision()));
+    cells.filter(|cell| cell.lockup.is_some()).max_by_key(|cell| cell.latest)?.lockup
 }
 
 /// The stack whose times say most about this device.

@@ -43,8 +43,8 @@ pub fn workarounds(family: Family) -> impl Iterator<Item = Workaround> {
     })
 }
 
-/// Those of the variables that the agent has been started with. They are part of the stack, or a
-/// workaround that is left set would pass for the driver's own behaviour.
+/// Those of the variables that the agent has been started with. They count as given with `--env`,
+/// or a workaround that is left set would pass for the driver's own behaviour.
 pub fn inherited(family: Family) -> BTreeMap<String, String> {
     let names = workarounds(family).flat_map(|it| it.env.into_keys());
     names.filter_map(|name| Some((name.clone(), env::var(name).ok()?))).collect()

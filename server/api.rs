@@ -16,7 +16,8 @@ use super::{
 };
 use crate::{
     analysis::{
-        Cell, Regression, SlowdownEntry, StackEntry, Standing, advice, compare,
+        Cell, ComparisonEntry, Regression, SlowdownEntry, StackEntry, Standing, Step, advice,
+        compare,
         matrix::{Filter, Matrix},
         sift::Sieve,
     },
@@ -135,7 +136,9 @@ pub async fn compare(
     view.with(move |_, history| {
         let (cares, from, to) =
             (interest.test(history)?, find::stack(history, from)?.1, find::stack(history, to)?.1);
-        json(compare::compare(from, to).iter().filter(|change| cares(change.case)).collect_vec())
+        let changes = compare::compare(from, to).into_iter().filter(|change| cares(change.case));
+        let entries = changes.map(|it| ComparisonEntry::new(history, Step { from, to }, &it));
+        json(entries.collect_vec())
     })
     .await
 }

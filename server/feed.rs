@@ -35,6 +35,8 @@ fn entry(history: &History, lineage: &Lineage, fault: &Fault) -> Entry {
     let first = fault.first_bad();
     let kind = if fault.is_open() { "Regression" } else { "Fixed" };
     let name = format!("{kind} {} {} {}", fault.case(), fault.revision(), first.column.no);
+    let step = fault.fixed_in.as_ref().unwrap_or(first);
+    let headline = history.headline(fault);
     let news = history.mark(fault).and_then(|mark| mark.news(lineage, fault));
     // XML has no way to write these.
     let text = |text: String| {
@@ -42,7 +44,7 @@ fn entry(history: &History, lineage: &Lineage, fault: &Fault) -> Entry {
     };
     Entry {
         id: Uuid::new_v5(&Uuid::NAMESPACE_OID, name.as_bytes()),
-        title: text(format!("{kind}: {} with {}", fault.case(), lineage.name())),
+        title: text(format!("{headline}: {} with {}", fault.case(), lineage.name())),
         summary: text(format!(
             "{}: {}{}. {}",
             fault.status(),
@@ -51,7 +53,7 @@ fn entry(history: &History, lineage: &Lineage, fault: &Fault) -> Entry {
             fault.message()
         )),
         link: links::failure(first),
-        updated: fault.fixed_in.as_ref().unwrap_or(first).column.first_seen,
+        updated: step.cell().failing_since.unwrap_or(step.column.first_seen),
     }
 }
 

@@ -79,7 +79,8 @@ fn tell(store: &Store, url: &Url, site: Option<&Url>, told: &mut Option<i64>) ->
         .filter(|(lineage, fault)| !fault.outdated && !is_running(lineage))
         .collect_vec();
     let new = settled.iter().copied().filter(|(_, fault)| is_news(fault, &announced));
-    if let Some(text) = message(&history, &group::group(new), site) {
+    let groups = group::sections(&history, new).into_groups();
+    if let Some(text) = message(&history, &groups, site) {
         let status = http::client().post(url.as_str()).send_json(json!({ "text": text }))?.status();
         ensure!(status.is_success(), "it answers {status}");
     }
@@ -119,7 +120,7 @@ fn message(history: &History, groups: &[Group], site: Option<&Url>) -> Option<St
             title if group.faults.len() == 1 && !title.is_empty() => format!(" ({})", text(title)),
             _ => String::new(),
         };
-        let kind = if first.is_open() { "Regression" } else { "Fixed" };
+        let kind = history.headline(first);
         let story = text(&format!("{}, {}", lineage.name(), group::story(lineage, first)));
         let news = group.faults.iter().filter_map(|it| history.mark(it)?.news(lineage, it));
         let news = news.unique().map(|news| format!(" ({})", text(&news))).join("");

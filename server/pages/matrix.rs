@@ -149,6 +149,10 @@ impl Page<'_> {
         *self.filter != Filter::default()
     }
 
+    fn shows_a_weakness(&self) -> bool {
+        self.matrix.rows.iter().any(|row| self.history.is_weakness(row.case))
+    }
+
     /// How many of the filters in the panel are set.
     fn narrowed(&self) -> usize {
         self.menus.iter().filter(|menu| !menu.chosen.is_empty()).count()

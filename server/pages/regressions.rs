@@ -22,8 +22,11 @@ struct Page<'a> {
     frame: &'a Frame,
     history: &'a History,
     choice: &'a Sieve,
-    cases: usize,
-    groups: Vec<Group<'a>>,
+    /// These two count the cases of all pages.
+    fault_count: usize,
+    weakness_count: usize,
+    faults: Vec<Group<'a>>,
+    weaknesses: Vec<Group<'a>>,
     /// Counted from 1.
     page: usize,
     pages: usize,
@@ -36,18 +39,32 @@ pub async fn page(
     Query(paging): Query<Paging>,
 ) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
-        let groups = group::group(choice.faults(history));
-        let (cases, pages) =
-            (groups.iter().map(|it| it.faults.len()).sum(), groups.len().div_ceil(PAGE).max(1));
+        let sections = group::sections(history, choice.faults(history));
+        let fault_count = group::count(&sections.faults);
+        let weakness_count = group::count(&sections.weaknesses);
+        let groups = sections.into_groups();
+        let pages = groups.len().div_ceil(PAGE).max(1);
         let page = paging.page.clamp(1, pages);
-        let groups = groups.into_iter().skip((page - 1) * PAGE).take(PAGE).collect();
+        let shown = groups.into_iter().skip((page - 1) * PAGE).take(PAGE);
+        let (weaknesses, faults) = shown.partition(|it| history.is_weakness(it.first().case()));
         let slowdowns = history
             .slowdowns()
             .filter(|(lineage, _)| choice.takes_device(lineage))
             .take(PAGE)
             .collect();
-        Ok(Page { frame, history, choice: &choice, cases, groups, page, pages, slowdowns }
-            .render()?)
+        let page = Page {
+            frame,
+            history,
+            choice: &choice,
+            fault_count,
+            weakness_count,
+            faults,
+            weaknesses,
+            page,
+            pages,
+            slowdowns,
+        };
+        Ok(page.render()?)
     })
     .await
 }

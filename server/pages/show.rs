@@ -4,8 +4,11 @@ use std::borrow::Borrow;
 
 use chrono::{DateTime, Utc};
 
-use crate::analysis::{Tally, Times};
 pub use crate::text::count;
+use crate::{
+    analysis::{Tally, Times, conditions},
+    model::Conditions,
+};
 
 pub fn day(at: impl Borrow<DateTime<Utc>>) -> String {
     at.borrow().format("%-d %b %Y").to_string()
@@ -26,6 +29,14 @@ pub fn seconds(seconds: impl Borrow<f64>) -> String {
 
 pub fn typical(times: &Times) -> String {
     times.typical().map(seconds).unwrap_or_default()
+}
+
+/// `address space limit 4 GiB, stack limit 8 MiB`
+pub fn process_limits(conditions: &Conditions) -> String {
+    let limits = conditions.limits.iter().map(|(key, value)| {
+        format!("{} {}", conditions::limit_name(key), conditions::limit_amount(key, *value))
+    });
+    itertools::join(limits, ", ")
 }
 
 pub fn sentence(text: impl AsRef<str>) -> String {

@@ -8,6 +8,8 @@ use crate::model::{CaseId, Lockup, Revision, RunNo, Status};
 
 /// How many failures in a row, after passes on the same stack, are no longer a flake.
 const STEADY: u32 = 3;
+/// How many it takes where the other verdict was seen only once, at the very start.
+const LASTING: u32 = 5;
 /// The chance below which failures in a row are not put down to a known flake.
 const UNLIKELY: f64 = 0.05;
 /// A flake is rare up to this share of failures.
@@ -52,6 +54,9 @@ pub struct Cell {
     pub kernel: Times,
     /// Of the last failure. The store fills it in.
     pub message: Option<Box<str>>,
+    /// When a case that has never passed here first failed. The store fills it in for stacks with
+    /// conditions, whose steps can only be ordered by time.
+    pub failing_since: Option<DateTime<Utc>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -78,6 +83,15 @@ impl Standing {
     }
 }
 
+/// The latest verdicts that are all alike, and the counts of those before them.
+#[derive(Clone, Copy)]
+struct Streak {
+    of_failures: bool,
+    length: u32,
+    earlier_alike: u32,
+    earlier_unlike: u32,
+}
+
 impl Cell {
     pub fn new(case: CaseId, revision: Revision, first: Observation) -> Self {
         let mut cell = Self {
@@ -94,6 +108,7 @@ impl Cell {
             build: Times::default(),
             kernel: Times::default(),
             message: None,
+            failing_since: None,
         };
         cell.add(first);
         cell
@@ -157,23 +172,45 @@ impl Cell {
                 _ => Standing::Good,
             };
         }
-        let failed = self.failures + self.flakes;
-        let (streak, alike, others, turned) = match self.recent & 1 {
-            1 => (self.recent.trailing_ones(), failed, self.passes, Standing::TurnedBad),
-            _ => (self.recent.trailing_zeros(), self.passes, failed, Standing::TurnedGood),
-        };
-        // A streak that fills the window is taken to go back to the first of its kind.
-        let streak = if streak >= WINDOW { alike } else { streak };
-        let earlier_rate = f64::from(alike - streak) / f64::from(alike - streak + others);
-        let was_steady = self.passes >= 2 && self.failures >= 2 && earlier_rate <= RARE;
-        let by_chance = earlier_rate.powi(streak.cast_signed());
-        if was_steady && streak >= STEADY && by_chance <= UNLIKELY / 5.0 {
-            turned
-        } else if self.recent == 0 && streak >= WINDOW {
+        let streak = self.streak();
+        if self.has_turned(streak) || self.has_lasted(streak) {
+            if streak.of_failures { Standing::TurnedBad } else { Standing::TurnedGood }
+        } else if self.recent == 0 {
+            // The last failure has left the window.
             Standing::Good
         } else {
             Standing::Flaky
         }
+    }
+
+    fn streak(&self) -> Streak {
+        let failed = self.failures + self.flakes;
+        let of_failures = self.recent & 1 == 1;
+        let (length, alike, unlike) = if of_failures {
+            (self.recent.trailing_ones(), failed, self.passes)
+        } else {
+            (self.recent.trailing_zeros(), self.passes, failed)
+        };
+        // A streak that fills the window is taken to go back to the first of its kind.
+        let length = if length >= WINDOW { alike } else { length };
+        Streak { of_failures, length, earlier_alike: alike - length, earlier_unlike: unlike }
+    }
+
+    /// Whether a streak follows steady verdicts of the other kind, and is too long for chance.
+    fn has_turned(&self, streak: Streak) -> bool {
+        let Streak { length, earlier_alike, earlier_unlike, .. } = streak;
+        let earlier_rate = f64::from(earlier_alike) / f64::from(earlier_alike + earlier_unlike);
+        let was_steady = self.passes >= 2 && self.failures >= 2 && earlier_rate <= RARE;
+        let by_chance = earlier_rate.powi(length.cast_signed());
+        was_steady && length >= STEADY && by_chance <= UNLIKELY / 5.0
+    }
+
+    /// Whether the first verdict was the only one of its kind, and many of the other have followed.
+    fn has_lasted(&self, streak: Streak) -> bool {
+        let follows_the_first = streak.earlier_alike == 0 && streak.earlier_unlike == 1;
+        // One failure that has left the window may as well have been a flake among passes.
+        let is_forgotten = self.recent == 0;
+        follows_the_first && streak.length >= LASTING && self.flakes == 0 && !is_forgotten
     }
 
     /// Whether it passes nearly always.

@@ -9,10 +9,11 @@ use strum::Display;
 
 use super::{
     Cell, Standing, Tally,
+    conditions::{self, ConditionChange},
     vendors::{self, Identity, numbers},
 };
 use crate::{
-    model::{CaseId, Revision, Stack, StackNo},
+    model::{CaseId, Conditions, Revision, Stack, StackNo},
     text::letters,
 };
 
@@ -41,7 +42,7 @@ pub struct Progress {
 }
 
 /// What can differ between two stacks of a lineage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Display)]
 #[serde(rename_all = "lowercase")]
 pub enum Cause {
     #[strum(serialize = "driver")]
@@ -50,6 +51,18 @@ pub enum Cause {
     Sdk,
     #[strum(serialize = "OS")]
     Os,
+    /// The limits of the process.
+    #[strum(serialize = "limits")]
+    Limits,
+    /// The variables that the driver inherited.
+    #[strum(serialize = "variables")]
+    Variables,
+    /// The loader's layers.
+    #[strum(serialize = "layers")]
+    Layers,
+    /// The driver's files, under one version of it.
+    #[strum(serialize = "files")]
+    Files,
 }
 
 impl Column {
@@ -147,7 +160,7 @@ impl Column {
         [os.trim(), kernel.as_deref().unwrap_or_default(), module]
     }
 
-    fn same_driver(&self, other: &Self) -> bool {
+    pub fn same_driver(&self, other: &Self) -> bool {
         self.stack.driver() == other.stack.driver() && self.identity.driver == other.identity.driver
     }
 
@@ -156,17 +169,77 @@ impl Column {
         self.os().iter().zip(other.os()).all(|(a, b)| *a == b || a.is_empty() || b.is_empty())
     }
 
-    /// Whether only the driver differs, if anything.
-    pub fn same_setting(&self, other: &Self) -> bool {
-        self.own_sdk() == other.own_sdk() && self.same_os(other)
+    /// Whether the driver's version, the SDK and the OS are the same.
+    fn same_versions(&self, other: &Self) -> bool {
+        self.same_driver(other) && self.sdk() == other.sdk() && self.same_os(other)
+    }
+
+    /// Whether the conditions differ, and nothing else.
+    pub fn is_variant_of(&self, other: &Self) -> bool {
+        self.same_versions(other) && self.both_conditions(other).is_some_and(|(a, b)| a != b)
+    }
+
+    /// Conditions are compared only where both stacks have recorded them.
+    fn both_conditions<'a>(&'a self, other: &'a Self) -> Option<(&'a Conditions, &'a Conditions)> {
+        self.stack.conditions.as_ref().zip(other.stack.conditions.as_ref())
+    }
+
+    /// Whether no limit, variable or layer is known to differ.
+    pub fn same_settings(&self, other: &Self) -> bool {
+        self.both_conditions(other).is_none_or(|(ours, theirs)| ours.same_settings(theirs))
+    }
+
+    /// Whether no file of the driver is known to differ.
+    pub fn same_files(&self, other: &Self) -> bool {
+        self.both_conditions(other).is_none_or(|(ours, theirs)| ours.files == theirs.files)
+    }
+
+    /// Whether only the driver differs, if anything: its version or its files.
+    pub fn same_but_for_driver(&self, other: &Self) -> bool {
+        self.own_sdk() == other.own_sdk() && self.same_os(other) && self.same_settings(other)
+    }
+
+    /// Every condition that differs on the way to `later`, also the files of another driver version.
+    pub fn conditions_changed(&self, later: &Self) -> Vec<ConditionChange> {
+        let both = self.both_conditions(later);
+        both.map(|(before, after)| conditions::changes(before, after)).unwrap_or_default()
+    }
+
+    /// The changed conditions that are causes of their own: not the files of another driver version.
+    pub fn conditions_to_blame(&self, later: &Self) -> Vec<ConditionChange> {
+        let mut changes = self.conditions_changed(later);
+        changes.retain(|change| change.kind != Cause::Files || self.same_driver(later));
+        changes
+    }
+
+    /// `stack limit 64 MiB to 8 MiB; libclc changed`, if any condition is to blame for the step.
+    pub fn conditions_in_words(&self, later: &Self) -> Option<String> {
+        let changes = self.conditions_to_blame(later);
+        (!changes.is_empty()).then(|| changes.iter().map(|change| &change.text).join("; "))
     }
 
     pub fn differences(&self, other: &Self) -> Vec<Cause> {
-        let driver = !self.same_driver(other);
-        let sdk =
-            if driver { self.own_sdk() != other.own_sdk() } else { self.sdk() != other.sdk() };
-        let found = [(Cause::Driver, driver), (Cause::Sdk, sdk), (Cause::Os, !self.same_os(other))];
-        found.into_iter().filter(|it| it.1).map(|it| it.0).collect()
+        let mut causes = Vec::new();
+        let same_sdk = if self.same_driver(other) {
+            self.sdk() == other.sdk()
+        } else {
+            causes.push(Cause::Driver);
+            self.own_sdk() == other.own_sdk()
+        };
+        if !same_sdk {
+            causes.push(Cause::Sdk);
+        }
+        if !self.same_os(other) {
+            causes.push(Cause::Os);
+        }
+        causes.extend(self.conditions_to_blame(other).iter().map(|change| change.kind).dedup());
+        causes
+    }
+
+    /// Whether the two stand as they were first seen, since their versions have no order. Stacks
+    /// that differ only in their conditions are not meant to have one.
+    pub fn lacks_order_with(&self, other: &Self) -> bool {
+        self.order(other).is_none_or(Ordering::is_eq) && !self.is_variant_of(other)
     }
 
     /// By driver, then SDK, then OS. `None` where the versions do not tell.

@@ -79,11 +79,3 @@ pub fn compare<'a>(from: &'a Column, to: &'a Column) -> Vec<Change<'a>> {
     changes.sort_by_key(|change| (change.shift, change.case));
     changes
 }
-
-impl Serialize for Change<'_> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let [from, to] = self.sides().map(|cell| cell.map(|cell| cell.shown().status));
-        serde_json::json!({ "case": self.case, "change": self.shift, "from": from, "to": to })
-            .serialize(serializer)
-    }
-}

@@ -3,7 +3,11 @@
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use super::{Cause, Column, Fault, History, Lineage, Mark, Point, Slowdown, Tally, times::Measure};
+use super::{
+    Cause, Column, ConditionChange, Fault, History, Lineage, Mark, Point, Slowdown, Step, Tally,
+    compare::{Change, Shift},
+    times::Measure,
+};
 use crate::model::{CaseId, Revision, Stack, StackNo, Status};
 
 #[derive(Serialize)]
@@ -27,6 +31,11 @@ pub struct Regression<'a> {
     pub reference: bool,
     pub mark: Option<&'a Mark>,
     pub outlook: Option<String>,
+    /// What differs between the last good stack and the first bad one, apart from versions.
+    pub conditions_changed: Vec<ConditionChange>,
+    pub conditions_changed_at_fix: Vec<ConditionChange>,
+    /// The case tests what no clause of the specification forbids.
+    pub weakness: bool,
 }
 
 #[derive(Serialize)]
@@ -53,6 +62,7 @@ impl<'a> Regression<'a> {
         let release = |point: &'a Point| Release::of(&point.column);
         let no = |point: &Point| point.column.no;
         let mark = history.mark(fault);
+        let changed = |step: Option<Step>| step.map(Step::conditions_changed).unwrap_or_default();
         Self {
             case: fault.case(),
             device: fault.last_bad().column.stack.device_name.trim(),
@@ -77,6 +87,34 @@ impl<'a> Regression<'a> {
             reference: lineage.key.reference,
             mark,
             outlook: mark.map(|mark| mark.outlook(lineage, fault).to_string()),
+            conditions_changed: changed(fault.breaking_step()),
+            conditions_changed_at_fix: changed(fault.fixing_step()),
+            weakness: history.is_weakness(fault.case()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct ComparisonEntry<'a> {
+    pub case: &'a CaseId,
+    pub change: Shift,
+    pub from: Option<Status>,
+    pub to: Option<Status>,
+    pub cause: Vec<Cause>,
+    pub conditions_changed: Vec<ConditionChange>,
+    pub weakness: bool,
+}
+
+impl<'a> ComparisonEntry<'a> {
+    pub fn new(history: &History, step: Step, change: &Change<'a>) -> Self {
+        Self {
+            case: change.case,
+            change: change.shift,
+            from: change.from.map(|cell| cell.shown().status),
+            to: change.to.map(|cell| cell.shown().status),
+            cause: step.causes(),
+            conditions_changed: step.conditions_changed(),
+            weakness: history.is_weakness(change.case),
         }
     }
 }
@@ -127,6 +165,7 @@ pub struct SlowdownEntry<'a> {
     pub after: Release<'a>,
     pub seconds_before: f64,
     pub seconds_after: f64,
+    pub conditions_changed: Vec<ConditionChange>,
 }
 
 impl<'a> SlowdownEntry<'a> {
@@ -140,6 +179,7 @@ impl<'a> SlowdownEntry<'a> {
             after: Release::of(&after.column),
             seconds_before: *seconds_before,
             seconds_after: *seconds_after,
+            conditions_changed: before.column.conditions_changed(&after.column),
         }
     }
 }

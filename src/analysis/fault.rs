@@ -1,8 +1,8 @@
-//! From one revision's results along a lineage to its faults. `docs/regressions.md` has the rules.
+//! One case failing over a range of versions, and the steps at which that began and ended.
 
-use std::{cmp::Ordering, sync::Arc};
+use std::sync::Arc;
 
-use super::{Cause, Cell, Column, Standing};
+use super::{Cause, Cell, Column, ConditionChange, walk};
 use crate::model::{CaseId, Revision, StackNo, Status};
 
 /// A cell with its column.
@@ -27,6 +27,23 @@ impl Point {
     }
 }
 
+/// A move from one stack to another.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    pub from: &'a Column,
+    pub to: &'a Column,
+}
+
+impl Step<'_> {
+    pub fn causes(self) -> Vec<Cause> {
+        self.from.differences(self.to)
+    }
+
+    pub fn conditions_changed(self) -> Vec<ConditionChange> {
+        self.from.conditions_changed(self.to)
+    }
+}
+
 /// One case failing in one lineage over a range of versions.
 #[derive(Clone)]
 pub struct Fault {
@@ -34,8 +51,8 @@ pub struct Fault {
     /// In version order; never empty.
     pub bad: Vec<Point>,
     pub fixed_in: Option<Point>,
-    /// How many of `bad` come before the fix. More follow where an old SDK or OS meets a newer driver.
-    before_fix: usize,
+    /// How many of `bad` come before the fix. More follow where an old setting meets a newer driver.
+    pub(super) before_fix: usize,
     /// Another revision of the case has run since.
     pub outdated: bool,
 }
@@ -85,123 +102,33 @@ impl Fault {
         self.bad.get(last_mild + 1)
     }
 
+    /// The step from the last good stack to the first bad one.
+    pub fn breaking_step(&self) -> Option<Step<'_>> {
+        Some(Step { from: &self.last_good.as_ref()?.column, to: &self.first_bad().column })
+    }
+
+    /// The step to the stack that passes again, from the bad one that is most like it.
+    pub fn fixing_step(&self) -> Option<Step<'_>> {
+        let fixed = self.fixed_in.as_ref()?;
+        let bad = walk::nearest(&self.bad[..self.before_fix], fixed)?;
+        Some(Step { from: &bad.column, to: &fixed.column })
+    }
+
     pub fn cause(&self) -> Vec<Cause> {
-        self.last_good
-            .iter()
-            .flat_map(|good| good.column.differences(&self.first_bad().column))
-            .collect()
+        self.breaking_step().map(Step::causes).unwrap_or_default()
     }
 
     pub fn fixed_by(&self) -> Vec<Cause> {
-        let step = |fixed: &Point| {
-            Some(nearest(&self.bad[..self.before_fix], fixed)?.column.differences(&fixed.column))
-        };
-        self.fixed_in.as_ref().and_then(step).unwrap_or_default()
+        self.fixing_step().map(Step::causes).unwrap_or_default()
     }
 
     /// Whether one of its steps rests on the time first seen, since the versions have no order.
     pub fn ordered_by_time(&self) -> bool {
-        let steps = [
-            (&self.last_good, self.first_bad()),
-            (&self.fixed_in, &self.bad[self.before_fix.max(1) - 1]),
-        ];
-        steps.iter().any(|(good, bad)| {
-            good.as_ref().is_some_and(|good| {
-                let unordered = good.column.order(&bad.column).is_none_or(Ordering::is_eq);
-                unordered && good.column.no != bad.column.no
-            })
-        })
-    }
-
-    /// Of one revision's cells, in version order.
-    pub fn among(points: &[Point]) -> Vec<Self> {
-        let mut walk = Walk::default();
-        for point in points {
-            match point.cell().standing() {
-                Standing::Unknown => {}
-                Standing::Flaky => walk.flaky = Some(point.clone()),
-                Standing::Good => walk.pass(point),
-                Standing::Bad => walk.fail(point),
-                Standing::TurnedBad => {
-                    walk.pass(point);
-                    walk.fail(point);
-                }
-                Standing::TurnedGood => {
-                    walk.fail(point);
-                    walk.pass(point);
-                }
-            }
-        }
-        walk.faults
-    }
-}
-
-/// Among the points with the driver of the last, the one that differs least from `to`.
-fn nearest<'a>(points: &'a [Point], to: &Point) -> Option<&'a Point> {
-    let last = &points.last()?.column;
-    let alike =
-        points.iter().rev().filter(|it| !it.column.differences(last).contains(&Cause::Driver));
-    alike.min_by_key(|it| (it.column.no != to.column.no, it.column.differences(&to.column).len()))
-}
-
-#[derive(Default)]
-struct Walk {
-    faults: Vec<Fault>,
-    /// Since the last fault.
-    good: Vec<Point>,
-    /// Every verdict so far, with the fault that a failure is part of.
-    verdicts: Vec<(Point, Option<usize>)>,
-    /// Unless a steady version has come since.
-    flaky: Option<Point>,
-}
-
-impl Walk {
-    fn open(&self) -> Option<usize> {
-        self.faults.iter().rposition(Fault::is_open)
-    }
-
-    /// The last verdict under the same SDK and OS. Where those take turns along the driver's
-    /// versions, going back to one neither breaks nor fixes anything.
-    fn precedent(&self, point: &Point) -> Option<Option<usize>> {
-        let alike = self.verdicts.iter().rfind(|(it, _)| it.column.same_setting(&point.column));
-        alike.map(|(_, fault)| *fault)
-    }
-
-    fn pass(&mut self, point: &Point) {
-        self.flaky = None;
-        match self.open() {
-            Some(_) if self.precedent(point) == Some(None) => {}
-            Some(open) => {
-                let fault = &mut self.faults[open];
-                (fault.fixed_in, fault.before_fix) = (Some(point.clone()), fault.bad.len());
-                self.good = vec![point.clone()];
-            }
-            None => self.good.push(point.clone()),
-        }
-        self.verdicts.push((point.clone(), None));
-    }
-
-    fn fail(&mut self, point: &Point) {
-        let known = self.precedent(point).flatten().or(self.open());
-        if let Some(flaky) = self.flaky.clone().filter(|_| known.is_none()) {
-            if !point.cell().outweighs(flaky.cell()) {
-                return;
-            }
-            self.good.extend(Some(flaky).filter(|flaky| flaky.cell().is_rare_flake()));
-        }
-        self.flaky = None;
-        let index = known.unwrap_or_else(|| {
-            let last_good = nearest(&self.good, point).cloned();
-            self.faults.push(Fault {
-                last_good,
-                bad: Vec::new(),
-                fixed_in: None,
-                before_fix: 0,
-                outdated: false,
-            });
-            self.faults.len() - 1
-        });
-        self.faults[index].bad.push(point.clone());
-        self.verdicts.push((point.clone(), Some(index)));
+        let fix = self
+            .fixed_in
+            .as_ref()
+            .map(|fixed| Step { from: &self.bad[self.before_fix - 1].column, to: &fixed.column });
+        let mut steps = self.breaking_step().into_iter().chain(fix);
+        steps.any(|Step { from, to }| from.no != to.no && from.lacks_order_with(to))
     }
 }

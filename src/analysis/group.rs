@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{Cause, Fault, Lineage, Point, logs};
+use super::{Cause, Fault, History, Lineage, Point, Step, logs};
 
 pub struct Group<'a> {
     pub lineage: &'a Lineage,
@@ -37,6 +37,34 @@ pub fn group<'a>(faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>) -> 
     sorted.collect()
 }
 
+/// Groups of faults against the specification, and apart from them those of weaknesses.
+pub struct Sections<'a> {
+    pub faults: Vec<Group<'a>>,
+    pub weaknesses: Vec<Group<'a>>,
+}
+
+pub fn sections<'a>(
+    history: &History,
+    faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>,
+) -> Sections<'a> {
+    let (weaknesses, faults): (Vec<_>, Vec<_>) =
+        faults.into_iter().partition(|(_, fault)| history.is_weakness(fault.case()));
+    Sections { faults: group(faults), weaknesses: group(weaknesses) }
+}
+
+impl<'a> Sections<'a> {
+    /// The weaknesses come last.
+    pub fn into_groups(mut self) -> Vec<Group<'a>> {
+        self.faults.append(&mut self.weaknesses);
+        self.faults
+    }
+}
+
+/// How many faults the groups hold.
+pub fn count(groups: &[Group]) -> usize {
+    groups.iter().map(|group| group.faults.len()).sum()
+}
+
 impl<'a> Group<'a> {
     pub fn first(&self) -> &'a Fault {
         self.faults[0]
@@ -47,20 +75,8 @@ impl<'a> Group<'a> {
 pub fn story(lineage: &Lineage, fault: &Fault) -> String {
     let (first, last) = (fault.first_bad(), fault.last_bad());
     let label = |point: &Point| lineage.label(&point.column);
-    let step = |verb: &str, causes: Vec<Cause>, point: &Point| {
-        let column = &point.column;
-        let named = |cause: &Cause| match cause {
-            Cause::Driver => format!("driver {}", column.version()),
-            Cause::Sdk => format!("SDK {}", column.sdk().unwrap_or("none")),
-            Cause::Os => format!("OS {}", column.system()),
-        };
-        match causes.as_slice() {
-            [] => format!("{verb} on {} with no known cause", label(point)),
-            causes => format!("{verb} by {}", causes.iter().map(named).join(" or ")),
-        }
-    };
-    let start = match fault.last_good {
-        Some(_) => step("broken", fault.cause(), first),
+    let start = match fault.breaking_step() {
+        Some(step) => format!("broken {}", blame(lineage, step)),
         None => format!("broken in {}, the first version tried", label(first)),
     };
     let worse = fault.worse_in().map(|it| format!("worse in {} ({})", label(it), fault.status()));
@@ -69,6 +85,28 @@ pub fn story(lineage: &Lineage, fault: &Fault) -> String {
         let is_plain = last.column.differences(&told.column) == [Cause::Driver];
         format!("still broken in {}", if is_plain { last.column.version() } else { label(last) })
     });
-    let end = fault.fixed_in.as_ref().map(|fixed| step("fixed", fault.fixed_by(), fixed));
+    let end = fault.fixing_step().map(|step| format!("fixed {}", blame(lineage, step)));
     [Some(start), worse, still, end].into_iter().flatten().join(", ")
+}
+
+/// `by driver 7.1 or a change of conditions (stack limit 64 MiB to 8 MiB)`
+fn blame(lineage: &Lineage, step: Step) -> String {
+    let Step { from, to } = step;
+    let versions = step.causes().into_iter().filter_map(|cause| match cause {
+        Cause::Driver => Some(format!("driver {}", to.version())),
+        Cause::Sdk => Some(format!("SDK {}", to.sdk().unwrap_or("none"))),
+        Cause::Os => Some(format!("OS {}", to.system())),
+        Cause::Limits | Cause::Variables | Cause::Layers | Cause::Files => None,
+    });
+    let versions = versions.collect_vec().join(" or ");
+    let conditions =
+        from.conditions_in_words(to).map(|words| format!("a change of conditions ({words})"));
+    match conditions {
+        None if versions.is_empty() => format!("on {} with no known cause", lineage.label(to)),
+        None => format!("by {versions}"),
+        Some(conditions) if versions.is_empty() => {
+            format!("on {} by {conditions}", lineage.versions_label(to))
+        }
+        Some(conditions) => format!("by {versions} or {conditions}"),
+    }
 }

@@ -73,6 +73,14 @@ impl History {
         self.columns().find(|(_, column)| column.no == stack)
     }
 
+    /// `PoCL 7.1`, with the conditions where those tell the column from others.
+    pub fn driver_label(&self, column: &Column) -> String {
+        match self.find(column.no).and_then(|(lineage, _)| lineage.conditions_label(column)) {
+            Some(conditions) => format!("{} · {conditions}", column.driver()),
+            None => column.driver(),
+        }
+    }
+
     pub fn faults(&self) -> impl Iterator<Item = (&Lineage, &Fault)> {
         self.lineages
             .iter()
@@ -122,6 +130,20 @@ impl History {
 
     pub fn has_tag(&self, case: &CaseId, tag: &str) -> bool {
         self.catalog.cases.get(case).is_some_and(|info| info.has_tag(tag))
+    }
+
+    /// Whether the case tests what no clause of the specification forbids, such as a very slow build.
+    pub fn is_weakness(&self, case: &CaseId) -> bool {
+        self.has_tag(case, "weakness")
+    }
+
+    /// The word with which the feed and the webhook announce a fault.
+    pub fn headline(&self, fault: &Fault) -> &'static str {
+        match (fault.is_open(), self.is_weakness(fault.case())) {
+            (false, _) => "Fixed",
+            (true, false) => "Regression",
+            (true, true) => "New weakness",
+        }
     }
 
     /// The latest that anyone has put on one of the fault's bad stacks. Where an edited case

@@ -9,7 +9,7 @@ use std::{
 use chrono::{DateTime, Utc};
 use itertools::Itertools;
 
-use super::{Cell, Column, Fault, Point, Slowdown, vendors::Family};
+use super::{Cell, Column, Fault, Point, Slowdown, conditions, vendors::Family, walk};
 use crate::model::{CaseId, Revision, StackNo};
 
 /// What all stacks of a lineage have in common.
@@ -64,7 +64,7 @@ impl Lineage {
         for ((case, revision), track) in tracks.iter().sorted_by_key(|track| track.0) {
             let outdated = revisions[case] != *revision;
             faults
-                .extend(Fault::among(track).into_iter().update(|fault| fault.outdated = outdated));
+                .extend(walk::faults(track).into_iter().update(|fault| fault.outdated = outdated));
             if !outdated {
                 slowdowns.extend(Slowdown::among(track));
             }
@@ -77,8 +77,11 @@ impl Lineage {
         self.columns.iter().map(|column| column.no).min().expect("a lineage has a stack")
     }
 
+    /// The newest version, under the conditions that it last ran in.
     pub fn newest(&self) -> &Arc<Column> {
-        &self.columns[self.columns.len() - 1]
+        let column = &self.columns[self.columns.len() - 1];
+        let variants = self.columns.iter().filter(|other| other.is_variant_of(column));
+        variants.chain([column]).max_by_key(|it| it.last_seen).unwrap_or(column)
     }
 
     pub fn last_seen(&self) -> DateTime<Utc> {
@@ -126,8 +129,25 @@ impl Lineage {
         self.columns.iter().find(|column| column.no == no)
     }
 
-    /// A column's driver, with the SDK and the OS where those tell it from the others.
+    /// A column's driver, with the SDK, the OS and the conditions where those tell it from the others.
     pub fn label(&self, column: &Column) -> String {
+        let versions = self.versions_label(column);
+        match self.conditions_label(column) {
+            Some(conditions) => format!("{versions} · {conditions}"),
+            None => versions,
+        }
+    }
+
+    /// The part of the label that tells a column from those with the same versions.
+    pub fn conditions_label(&self, column: &Column) -> Option<String> {
+        let own = column.stack.conditions.as_ref()?;
+        let variants = self.columns.iter().filter(|other| other.is_variant_of(column));
+        let others = variants.filter_map(|other| other.stack.conditions.as_ref()).collect_vec();
+        conditions::label(own, &others, column.no)
+    }
+
+    /// The label without the conditions.
+    pub fn versions_label(&self, column: &Column) -> String {
         let twins = || self.columns.iter().filter(|it| it.version() == column.version());
         let sdk = column.sdk().filter(|_| !twins().map(|it| it.sdk()).all_equal());
         let twins = twins().filter(|it| it.sdk() == column.sdk()).collect_vec();
@@ -172,7 +192,7 @@ impl Lineage {
 
     /// Whether two neighbours stand as they were first seen, since their versions have no order.
     pub fn ordered_by_time(&self) -> bool {
-        self.columns.windows(2).any(|pair| pair[0].order(&pair[1]).is_none_or(Ordering::is_eq))
+        self.columns.windows(2).any(|pair| pair[0].lacks_order_with(&pair[1]))
     }
 }
 

@@ -25,7 +25,9 @@ fn describe(candidates: &[Candidate]) -> Vec<String> {
         let (no, driver, name) = (column.no, column.stack.driver(), lineage.name());
         let sdk = column.own_sdk().map(|sdk| format!(", {sdk}")).unwrap_or_default();
         let origin = if column.reference { ", reference" } else { "" };
-        format!("@{no}  {driver}{sdk}, {}: {name}{origin}", column.stack.os)
+        let conditions =
+            lineage.conditions_label(column).map(|it| format!(", {it}")).unwrap_or_default();
+        format!("@{no}  {driver}{sdk}, {}{conditions}: {name}{origin}", column.stack.os)
     };
     candidates.iter().take(40).map(line).collect()
 }
@@ -58,7 +60,8 @@ pub fn preferring<'a>(
 }
 
 /// `version` is `@` and a stack's number, or a driver's version or name, or the beginning of one.
-/// The user's own results come before the reference, and of one driver's stacks the newest is meant.
+/// The user's own results come before the reference, and of one driver's stacks the newest is meant,
+/// under the conditions that it last ran in.
 pub fn stack<'a>(all: Vec<Candidate<'a>>, version: &str) -> Result<Candidate<'a>, PickError> {
     let text = version.trim().to_lowercase();
     let names = |column: &Column| {
@@ -79,7 +82,9 @@ pub fn stack<'a>(all: Vec<Candidate<'a>>, version: &str) -> Result<Candidate<'a>
     match found.last() {
         None => Err(PickError::None { wanted, known: describe(&all) }),
         Some(newest) if found.iter().map(|it| (it.0.no(), it.1.stack.driver())).all_equal() => {
-            Ok(*newest)
+            let variants = found.iter().filter(|(_, column)| column.is_variant_of(newest.1));
+            let last_run = variants.chain([newest]).max_by_key(|(_, column)| column.last_seen);
+            Ok(*last_run.unwrap_or(newest))
         }
         Some(_) => Err(PickError::Several { wanted, found: describe(&found) }),
     }

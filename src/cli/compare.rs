@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{output, scope::Interest};
 use crate::analysis::{
-    Cell,
+    Cell, ComparisonEntry, Step,
     compare::{self, Change},
     pick,
 };
@@ -38,7 +38,8 @@ impl Compare {
         };
         let changes = compare::compare(from, to).into_iter().filter(wanted).collect_vec();
         if self.interest.json {
-            return Ok(changes.iter().try_for_each(output::json)?);
+            let entry = |change| ComparisonEntry::new(&history, Step { from, to }, change);
+            return Ok(changes.iter().try_for_each(|change| output::json(&entry(change)))?);
         }
         let counts = changes
             .iter()
@@ -54,10 +55,14 @@ impl Compare {
             to.driver(),
             to.no
         )));
+        if let Some(words) = from.conditions_in_words(to) {
+            output::note(output::printable(&format!("The conditions differ: {words}")));
+        }
         let look = |cell: Option<&Cell>| cell.map_or("not run", Cell::look).to_owned();
-        let rows = changes
-            .iter()
-            .map(|it| [it.shift.to_string(), it.case.to_string(), look(it.from), look(it.to)]);
+        let rows = changes.iter().map(|it| {
+            let remark = if history.is_weakness(it.case) { " (weakness)" } else { "" };
+            [it.shift.to_string(), format!("{}{remark}", it.case), look(it.from), look(it.to)]
+        });
         Ok(output::table(["change", "case", "before", "after"], rows)?)
     }
 }

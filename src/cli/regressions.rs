@@ -8,7 +8,7 @@ use super::{output, scope::Interest};
 use crate::{
     analysis::{
         History, Regression,
-        group::{self, Group},
+        group::{self, Group, Sections},
         sift::{Sieve, State},
     },
     corpus::Only,
@@ -49,17 +49,21 @@ impl Regressions {
                 output::json(&Regression::new(&history, lineage, fault))
             })?);
         }
-        let groups = group::group(faults);
-        if groups.is_empty() {
+        let Sections { faults, weaknesses } = group::sections(&history, faults);
+        if faults.is_empty() && weaknesses.is_empty() {
             output::note(if self.all {
                 "No faults."
             } else {
                 "No regressions. --all lists faults with no good version before them."
             });
         }
-        Ok(groups
-            .iter()
-            .try_for_each(|group| output::line(output::printable(&entry(&history, group))))?)
+        let print = |group| output::line(output::printable(&entry(&history, group)));
+        faults.iter().try_for_each(print)?;
+        if !weaknesses.is_empty() {
+            output::line("Weaknesses, which no clause of the specification forbids:\n")?;
+            weaknesses.iter().try_for_each(print)?;
+        }
+        Ok(())
     }
 }
 

@@ -3,6 +3,7 @@
 mod bytes;
 mod case;
 pub mod cl_error;
+mod conditions;
 mod curation;
 mod ids;
 pub mod limits;
@@ -15,6 +16,7 @@ mod stack;
 
 pub use bytes::Bytes;
 pub use case::{Case, CaseInfo, CaseSource, Workaround};
+pub use conditions::{Conditions, Layer, MOST_CONDITIONS, ProcessLimit};
 pub use curation::{CaseMark, RunDeviceRule};
 pub use ids::{CaseId, Revision, RunId, RunNo, StackNo};
 pub use outcome::{Difference, Mismatch, Outcome, Phase, Status};

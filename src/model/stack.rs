@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::limits;
+use super::{Conditions, limits};
 
 /// Device × driver × SDK × OS. The strings are raw; `analysis` reads versions and names out of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +42,9 @@ pub struct Stack {
     /// The variables that the user set for the driver.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub env: BTreeMap<String, String>,
+    /// `None` where they were not recorded, which is no difference from any that were.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conditions: Option<Conditions>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub platform_vendor: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -91,7 +94,7 @@ impl Stack {
                 limits::name(long),
                 limits::describe(limits::NAME)
             )),
-            None => Ok(()),
+            None => self.conditions.as_ref().map_or(Ok(()), Conditions::check),
         }
     }
 
@@ -112,6 +115,18 @@ impl Stack {
             limits: BTreeMap::new(),
             ..self.clone()
         }
+    }
+
+    /// The essentials that all runs of one driver on one device and system share.
+    pub fn without_conditions(&self) -> Self {
+        Self { conditions: None, ..self.essentials() }
+    }
+
+    /// Whether both can describe the same stack, where one may have left its conditions unsaid.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let both = self.conditions.as_ref().zip(other.conditions.as_ref());
+        both.is_none_or(|(ours, theirs)| ours == theirs)
+            && self.without_conditions() == other.without_conditions()
     }
 
     pub fn limit(&self, limit: Limit) -> Option<u64> {

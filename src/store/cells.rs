@@ -70,6 +70,7 @@ pub fn load(db: &Connection, names: &mut Names, stack: StackNo) -> Result<Cells>
             build: times(row, 16)?,
             kernel: times(row, 19)?,
             message: None,
+            failing_since: None,
         };
         Ok((id, cell))
     })?;

@@ -14,7 +14,7 @@ use super::{
     values::{At, Json},
 };
 use crate::{
-    analysis::{Catalog, Column, DeviceRule, History, Mark, Progress},
+    analysis::{Catalog, Column, DeviceRule, History, Mark, Progress, Standing},
     model::{CaseId, Stack, StackNo},
 };
 
@@ -144,6 +144,9 @@ fn load_column(
         db.prepare_cached("SELECT stack, driver_name, reference FROM stacks WHERE id = ?")?;
     let (Json(stack), driver_name, reference) = described.query_one([no], |row| row.try_into())?;
     let stack = Stack { driver_name, ..stack };
+    if stack.conditions.is_some() {
+        date_first_failures(db, names, no, &mut cells)?;
+    }
     let mut column = Column::new(no, stack, [first, last], cells.into_values().collect());
     column.reference = reference;
     column.machines = machines.into_iter().map(|machine| machine.0).collect();
@@ -161,6 +164,25 @@ fn load_column(
         heard,
     });
     Ok(Some(Arc::new(column)))
+}
+
+fn date_first_failures(
+    db: &Connection,
+    names: &mut Names,
+    stack: StackNo,
+    cells: &mut Cells,
+) -> Result<()> {
+    // The statuses from 1 to 3 are the failures.
+    let mut first = db.prepare_cached(
+        "SELECT u.started FROM runs u CROSS JOIN results r ON r.run = u.id AND r.case_id = ?
+         WHERE u.stack = ? AND u.excluded IS NULL AND r.revision = ? AND r.status BETWEEN 1 AND 3
+         ORDER BY u.started LIMIT 1",
+    )?;
+    for (revision, cell) in cells.iter_mut().filter(|(_, it)| it.standing() == Standing::Bad) {
+        let key = (names.get(db, *revision)?.case_id, stack, revision);
+        cell.failing_since = first.query_one(key, |row| row.get(0)).optional()?.map(|At(at)| at);
+    }
+    Ok(())
 }
 
 fn load_catalog(db: &Connection) -> Result<Catalog> {

@@ -25,6 +25,12 @@ pub fn run(id: &str, day: u32, driver: &str, results: &str) -> Value {
     })
 }
 
+/// The run as a newer agent records it, under these conditions.
+pub fn under(mut run: Value, conditions: Value) -> Value {
+    run["stack"]["conditions"] = conditions;
+    run
+}
+
 /// `link/a` breaks in 575.1 and is fixed in 580.1; `printf/b` hangs from 580.1 on.
 pub fn three_versions() -> [Value; 3] {
     let mut bad = run("r2", 2, "575.1", "link/a:fail printf/b:pass hang/c:pass");

@@ -6,6 +6,7 @@
 #![cfg(all(unix, feature = "agent", feature = "server"))]
 
 mod agent;
+mod conditions;
 mod dashboard;
 mod day;
 mod docs;
@@ -21,4 +22,5 @@ mod reports;
 mod round_trip;
 mod server;
 mod support;
+mod weaknesses;
 mod windows;

@@ -1,8 +1,9 @@
 //! The row of `runs` that a document belongs to.
 
 use chrono::{SubsecRound, Utc};
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, params};
 
+use super::stacks;
 use crate::{
     analysis::Tally,
     model::{Run, RunNo, Stack, StackNo},
@@ -23,27 +24,51 @@ pub struct Header {
 impl Header {
     /// Finds it or adds it. A document that contradicts it is refused.
     pub fn of(db: &Connection, run: &Run) -> Result<Self> {
-        let stack = stack_no(db, &run.stack, run.reference)?;
+        let header = match Self::find(db, run)? {
+            Some(known) => known,
+            None => Self::add(db, run)?,
+        };
+        stacks::name_driver(db, header.stack, &run.stack)?;
+        Ok(header)
+    }
+
+    fn find(db: &Connection, run: &Run) -> Result<Option<Self>> {
         let mut find = db.prepare_cached(
-            "SELECT u.id, u.stack, m.name, u.started, u.excluded IS NULL, u.finished
-             FROM runs u JOIN machines m ON m.id = u.machine WHERE uid = ?",
+            "SELECT u.id, u.stack, d.stack AS description, s.reference, m.name, u.started,
+                 u.excluded IS NULL AS counts, u.finished
+             FROM runs u JOIN machines m ON m.id = u.machine JOIN stacks s ON s.id = u.stack
+             JOIN descriptions d ON d.id = u.description WHERE uid = ?",
         )?;
-        let known =
-            find.query_one([&run.id], |row| <(_, StackNo, String, At, _, _)>::try_from(row));
-        if let Some((no, its_stack, machine, At(started), counts, finished)) = known.optional()? {
-            let same = [
-                ("stack", its_stack == stack),
-                ("machine", machine == run.machine),
-                ("start", started == run.started.trunc_subsecs(6)),
-            ];
-            return match same.iter().find(|(_, same)| !same) {
-                Some((what, _)) => Err(Error::Conflict(format!(
-                    "run {} is stored with another {what}; a new run needs a new id",
-                    run.id
-                ))),
-                None => Ok(Self { no, stack, counts, finished, is_new: false }),
-            };
+        let mut rows = find.query([&run.id])?;
+        let Some(row) = rows.next()? else { return Ok(None) };
+
+        // The run's own description is compared, since its row of `stacks` may have gained conditions.
+        let Json::<Stack>(described) = row.get("description")?;
+        let reference: bool = row.get("reference")?;
+        let machine: String = row.get("name")?;
+        let At(started) = row.get("started")?;
+        let same = [
+            ("stack", described.agrees_with(&run.stack) && reference == run.reference),
+            ("machine", machine == run.machine),
+            ("start", started == run.started.trunc_subsecs(6)),
+        ];
+        if let Some((what, _)) = same.iter().find(|(_, same)| !same) {
+            return Err(Error::Conflict(format!(
+                "run {} is stored with another {what}; a new run needs a new id",
+                run.id
+            )));
         }
+        Ok(Some(Self {
+            no: row.get("id")?,
+            stack: row.get("stack")?,
+            counts: row.get("counts")?,
+            finished: row.get("finished")?,
+            is_new: false,
+        }))
+    }
+
+    fn add(db: &Connection, run: &Run) -> Result<Self> {
+        let stack = stacks::find_or_add(db, run)?;
         let machine = fleet::heard_from(db, &run.machine, run.started.min(Utc::now()))?;
         let description = serde_json::to_string(&run.stack)?;
         let mut describe = db.prepare_cached(
@@ -86,13 +111,4 @@ impl Header {
         update.execute(values)?;
         generation::touch(db, self.stack)
     }
-}
-
-fn stack_no(db: &Connection, stack: &Stack, reference: bool) -> Result<StackNo> {
-    let mut upsert = db.prepare_cached(
-        "INSERT INTO stacks VALUES (NULL, ?1, ?2, ?3, 0)
-         ON CONFLICT DO UPDATE SET driver_name = coalesce(?3, driver_name) RETURNING id",
-    )?;
-    Ok(upsert
-        .query_one((Json(stack.essentials()), reference, &stack.driver_name), |row| row.get(0))?)
 }

@@ -4,6 +4,7 @@ mod cases;
 mod curation;
 mod header;
 mod result;
+mod stacks;
 
 use std::{
     borrow::Borrow,

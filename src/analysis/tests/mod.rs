@@ -1,5 +1,8 @@
 //! Tables of invented histories.
 
+mod cells;
+mod conditions;
+
 use std::sync::Arc;
 
 use chrono::DateTime;
@@ -93,6 +96,8 @@ fn faults_follow_the_rules() {
         // A fault comes back, or gets worse.
         ("1:P 2:F 3:P 4:C", "broken by driver 2, fixed by driver 3 | broken by driver 4"),
         ("1:P 2:F 3:H", "broken by driver 2, worse in 3 (hang)"),
+        ("1:P 2:F 3:C 4:C", "broken by driver 2, worse in 3 (crash), still broken in 4"),
+        ("1:P 2:H 3:F", "broken by driver 2, still broken in 3"),
         // Flakes.
         ("1:P 2:PFPF", ""),
         ("1:P 2:f", ""),
@@ -103,9 +108,15 @@ fn faults_follow_the_rules() {
         ("1:P 2:PFPF 3:FFFFFF", "broken by driver 3"),
         ("1:P 2:F 3:PFPF", "broken by driver 2"),
         ("1:PFFPFPFFF", ""),
+        ("1:PFPF 2:P 3:F", "broken by driver 3"),
+        ("1:PFPF 2:FFFFF", "broken in 2, the first version tried"),
+        ("1:P 2:F 3:PFPF 4:F", "broken by driver 2, still broken in 4"),
         // Changes on one stack.
         ("1:PPPFFF", "broken on 1 with no known cause"),
         ("1:PFPPPPPPFFFF 2:P", "broken on 1 with no known cause, fixed by driver 2"),
+        ("1:PFFFF", ""),
+        ("1:PFFFFF", "broken on 1 with no known cause"),
+        ("1:P 2:FPPPPP", "broken by driver 2, fixed on 2 with no known cause"),
         ("1:P 2:FFFPPP", "broken by driver 2, fixed on 2 with no known cause"),
         // The SDK and the OS.
         ("1/1:P 2/2:F", "broken by driver 2 or SDK 2"),
@@ -156,6 +167,46 @@ fn a_fault_says_when_its_revision_is_old_or_its_order_is_by_time() {
         |runs| of(runs).faults().map(|(_, it)| (it.outdated, it.ordered_by_time())).collect_vec();
     assert_eq!(flags("1:P 2:F 3:P:edited"), [(true, false)]);
     assert_eq!(flags("zebra:P apple:F"), [(false, true)]);
+    assert_eq!(flags("zebra:F apple:P"), [(false, true)]);
+    assert_eq!(flags("1:PPPFFF"), [(false, false)]);
+    assert_eq!(flags("1:F 2:F 3:P"), [(false, false)]);
+}
+
+#[test]
+fn two_stacks_are_ordered_and_told_apart_by_driver_then_sdk_then_os() {
+    use std::cmp::Ordering::{Equal, Greater, Less};
+    let column = |stack| Column::new(StackNo(0), stack, [DateTime::UNIX_EPOCH; 2], Vec::new());
+    let kernel = |release: &str| Stack { kernel: Some(release.into()), ..stack("1") };
+    let module =
+        |driver: &str, module: &str| Stack { kernel_module: Some(module.into()), ..stack(driver) };
+    for (first, second, order, causes) in [
+        (stack("1"), stack("1"), Some(Equal), &[][..]),
+        (stack("1/2"), stack("2/1"), Some(Less), &[Cause::Driver, Cause::Sdk]),
+        (stack("1/2/Os-1"), stack("1/1/Os-2"), Some(Greater), &[Cause::Sdk, Cause::Os]),
+        (stack("1/2"), stack("1"), None, &[Cause::Sdk]),
+        (stack("1//Os-9"), stack("1//Os-10"), Some(Less), &[Cause::Os]),
+        (stack("1//One-1"), stack("1//Other-2"), None, &[Cause::Os]),
+        (kernel("6.1"), kernel("6.8"), Some(Less), &[Cause::Os]),
+        // What one side leaves unsaid is no difference.
+        (stack("1"), kernel("6.8"), Some(Less), &[]),
+        (kernel("6.8"), stack("1"), Some(Greater), &[]),
+        // A module counts unless it only follows the driver's version.
+        (module("1", "card 1"), module("2", "card 2"), Some(Less), &[Cause::Driver]),
+        (module("1", "card 7"), module("1", "card 8"), Some(Less), &[Cause::Os]),
+    ] {
+        let (first, second) = (column(first), column(second));
+        let found = (first.order(&second), first.differences(&second));
+        assert_eq!(found, (order, causes.to_vec()), "{:?} {:?}", first.stack, second.stack);
+    }
+}
+
+#[test]
+fn a_run_is_in_progress_until_its_agent_has_been_silent_for_a_quarter_of_an_hour() {
+    let heard = DateTime::UNIX_EPOCH;
+    let mut column = Column::new(StackNo(0), stack("1"), [heard; 2], Vec::new());
+    column.progress = Some(Progress { done: 0, planned: None, heard });
+    let is_running = |minutes| column.running(heard + chrono::Duration::minutes(minutes)).is_some();
+    assert_eq!([is_running(14), is_running(15)], [true, false]);
 }
 
 #[test]
