@@ -11,7 +11,7 @@ mod deadline;
 pub mod discovery;
 mod driver;
 pub mod fitness;
-pub mod includes;
+mod includes;
 pub mod interrupt;
 pub mod investigate;
 mod judge;

@@ -44,6 +44,8 @@ pub enum Stop {
     NoProgram,
     /// The text says why the device was not found again.
     NoDevice(String),
+    /// The worker could not enter the folder with the headers, for this reason.
+    NoIncludeFolder(String),
     ArgumentCount {
         kernel: String,
         takes: usize,

@@ -94,6 +94,7 @@ fn of_stop(end: &PassEnd, attempt: &Attempted) -> Outcome {
         }
         Stop::NoBinary => (Skip, "the driver gives no binary for a program".into()),
         Stop::NoDevice(why) => (Blocked, why.clone()),
+        Stop::NoIncludeFolder(why) => (Blocked, format!("cannot enter the headers' folder: {why}")),
         Stop::ArgumentCount { kernel, takes, given } => {
             (Blocked, format!("`{kernel}` takes {takes} arguments, and the case gives {given}"))
         }

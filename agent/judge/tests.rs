@@ -308,6 +308,7 @@ fn what_the_worker_declines_to_do_is_no_failure() {
         (stopped(Stop::ArgumentCount { kernel: "k".into(), takes: 1, given: 0 }), "blocked*"),
         (stopped(Stop::BinaryTooLarge(1 << 30)), "blocked*"),
         (stopped(Stop::NoDevice("gone".into())), "blocked gone"),
+        (stopped(Stop::NoIncludeFolder("gone".into())), "blocked*"),
         (stopped(Stop::Nul("\0".into())), "blocked*"),
         (stopped(Stop::NoProgram), "fail clLinkProgram returned no program"),
     ]);

@@ -14,7 +14,7 @@ use super::{
     execute::Execution,
 };
 use crate::{
-    agent::{protocol::Event, stop::Stop},
+    agent::{includes::AwayFromOriginals, protocol::Event, stop::Stop},
     model::{Phase, limits, plan::Via},
 };
 
@@ -25,6 +25,8 @@ impl Execution<'_> {
     pub fn build(&mut self, options: &str, include_folder: Option<&Path>) -> Result<(), Stop> {
         let build = &self.plan.build;
         let with_includes = c_string(&build.options_for_driver(options, include_folder))?;
+        let away = include_folder.map(AwayFromOriginals::go).transpose();
+        let _away = away.map_err(|error| Stop::NoIncludeFolder(error.to_string()))?;
         self.enter(Phase::Build);
         let program = match build.via {
             Via::Source => {

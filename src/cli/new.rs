@@ -6,11 +6,16 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
+use itertools::Itertools;
 
-use super::output;
-use crate::corpus;
+use super::{files, output, selection};
+use crate::{
+    corpus,
+    model::{Case, Plan},
+    text,
+};
 
 #[derive(Args)]
 pub struct New {
@@ -31,15 +36,34 @@ impl New {
         let text = corpus::read_limited(&kernel)
             .with_context(|| format!("cannot read {}", kernel.display()))?;
         let name = kernel.file_stem().unwrap_or_default().to_string_lossy();
-        let case = corpus::scaffold(&name, &text, options.as_deref())
-            .with_context(|| format!("{} is a case already", kernel.display()))?;
+        let scaffold = |text: &[u8], options: &str| {
+            corpus::scaffold(&name, text, options)
+                .with_context(|| format!("{} is a case already", kernel.display()))
+        };
+        let options = options.unwrap_or_default();
+        let case = scaffold(&text, &corpus::options_from_folder(&options, kernel.parent()))?;
         let Some(out) = out else { return Ok(std::io::stdout().write_all(&case)?) };
+        ensure!(!out.exists(), "cannot create {}: it exists already", out.display());
+
+        // A kernel whose headers cannot be gathered still gets its case, and the warning below.
+        let case = match corpus::load_file_with_options(&kernel, &options) {
+            Ok(Case { plan: Plan { build, .. }, .. }) if !build.includes.is_empty() => {
+                let copies = files::write_headers(&build, &out)?;
+                if !copies.is_empty() {
+                    let names = copies.iter().map(|it| it.display()).collect_vec();
+                    output::note(format_args!("Copied its headers: {}.", text::some_of(&names, 5)));
+                }
+                scaffold(&build.source, &build.options)?
+            }
+            _ => case,
+        };
         out.parent()
             .map_or(Ok(()), fs::create_dir_all)
             .and_then(|()| File::create_new(&out)?.write_all(&case))
             .with_context(|| format!("cannot create {}", out.display()))?;
-        if let Err(error) = corpus::load_file(&out) {
-            output::warning(error);
+        match corpus::load_file(&out) {
+            Ok(case) => selection::warn_of_unresolved_headers(&[case]),
+            Err(error) => output::warning(error),
         }
         output::note(format_args!(
             "Wrote {0}. Fill in its sizes and expected values, then: clmatrix check {0}",

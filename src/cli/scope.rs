@@ -36,8 +36,13 @@ impl Scope {
         Ok((store, history))
     }
 
+    /// The history of every device, whatever `--device` says.
+    pub fn whole_history(&self, store: &Store) -> Result<History> {
+        Ok(store.view(self.as_of, !self.no_reference)?)
+    }
+
     pub fn history(&self, store: &Store) -> Result<History> {
-        let mut history = store.view(self.as_of, !self.no_reference)?;
+        let mut history = self.whole_history(store)?;
         if let Some(text) = &self.device {
             let all = history.lineages.iter().map(|lineage| lineage.name()).unique().join("\n  ");
             history.lineages.retain(|lineage| pick::is_device(lineage, text));

@@ -6,11 +6,12 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use itertools::Itertools;
 
-use super::options::Database;
+use super::{options::Database, output};
 use crate::{
     analysis::History,
-    corpus::{self, Only},
-    model::{Case, CaseId},
+    corpus::{self, Loaded, Only},
+    model::{Case, CaseId, CaseSource},
+    text,
 };
 
 /// The flags that pick cases.
@@ -41,7 +42,8 @@ impl Selection {
         let mut globs: Vec<Only> =
             globs.iter().map(|glob| glob.to_string_lossy().parse()).try_collect()?;
         globs.extend(self.only.iter().cloned());
-        let mut cases = corpus::load(&paths)?;
+        let Loaded { mut cases, left_out } = corpus::load(&paths)?;
+        left_out.iter().for_each(|it| output::note(output::printable(&format!("Left out {it}."))));
         if paths.is_empty() || self.with_builtin {
             cases = corpus::merge(cases.into_iter().chain(corpus::builtin()?))?;
         }
@@ -56,15 +58,39 @@ impl Selection {
         if cases.is_empty() {
             bail!("none of these cases has the tag `{}`", self.tag.iter().join("` or `"));
         }
+        warn_of_unresolved_headers(&cases);
         Ok(cases)
+    }
+}
+
+/// One line for each case, since the first such header usually explains the others.
+pub fn warn_of_unresolved_headers(cases: &[Case]) {
+    for case in cases {
+        let Some((first, others)) = case.unresolved.split_first() else { continue };
+        let more = match others.len() {
+            0 => String::new(),
+            count => format!(" (and {})", text::count(count, "more header")),
+        };
+        output::warning(output::printable(&format!("{}: {first}{more}", case.id())));
     }
 }
 
 /// A file; or else the built-in case with that id, or the one that was recorded under it.
 pub fn one(name: &Path, database: &Database) -> Result<Case> {
-    if name.is_file() {
-        return Ok(corpus::load_file(name)?);
-    }
+    one_with_options(name, database, "")
+}
+
+/// As [`one`], with more build options, whose paths start from the working folder.
+pub fn one_with_options(name: &Path, database: &Database, options: &str) -> Result<Case> {
+    let case = match name.is_file() {
+        true => corpus::load_file_with_options(name, options)?,
+        false => corpus::restore_with_options(&known_source(name, database)?, options)?,
+    };
+    warn_of_unresolved_headers(std::slice::from_ref(&case));
+    Ok(case)
+}
+
+fn known_source(name: &Path, database: &Database) -> Result<CaseSource> {
     let id = CaseId::from(&*name.to_string_lossy());
     let source = match corpus::builtin_source(&id) {
         None if database.path()?.exists() => {
@@ -74,17 +100,9 @@ pub fn one(name: &Path, database: &Database) -> Result<Case> {
         }
         builtin => builtin,
     };
-    let source = source.with_context(|| {
+    source.with_context(|| {
         format!("`{id}` is no file, and no built-in or recorded case; `clmatrix cases` lists the built-in ones")
-    })?;
-    Ok(corpus::restore(&source)?)
-}
-
-/// As [`one`], with more build options.
-pub fn one_with_options(name: &Path, database: &Database, options: &str) -> Result<Case> {
-    let mut case = one(name, database)?;
-    case.plan.build.add_options(options);
-    Ok(case)
+    })
 }
 
 /// The id under which a case was recorded, from that id or from its file.

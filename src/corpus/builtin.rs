@@ -6,11 +6,10 @@ use include_dir::{Dir, include_dir};
 
 use super::{
     CorpusError,
-    beside::joined,
     parse::parse,
     walk::{all_or_errors, id_of, is_case, merge, slashed},
 };
-use crate::model::{Case, CaseId, CaseSource, Revision};
+use crate::model::{Case, CaseId, CaseSource, Revision, header_path};
 
 static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
@@ -23,9 +22,8 @@ pub fn builtin() -> Result<Vec<Case>, CorpusError> {
         let path = slashed(file.path());
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
         let reader = |name: &str| {
-            Ok(joined(folder, name)
-                .and_then(|path| BUILTIN.get_file(path))
-                .map(|file| file.contents().to_vec()))
+            let file = BUILTIN.get_file(header_path::joined(folder, name));
+            Ok(file.map(|file| file.contents().to_vec()))
         };
         parse(id_of(file.path()), &format!("cases/{path}"), name, file.contents().to_vec(), &reader)
     });

@@ -4,6 +4,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use crate::{model::limits, text};
+
 /// A mistake in a file whose name the reader of its text does not know.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -53,11 +55,48 @@ impl fmt::Display for CorpusError {
     }
 }
 
-/// "unknown key `x`; did you mean `y`?"
+/// A longer list of names would bury the error.
+const MOST_NAMES_LISTED: usize = 40;
+
+/// "unknown key `x`; did you mean `y`?" Where no name is near, it lists those that there are.
 pub fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let likeness = |name: &&str| strsim::jaro_winkler(&given.to_lowercase(), &name.to_lowercase());
-    match known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) => format!("unknown {what} `{given}`; did you mean `{nearest}`?"),
-        None => format!("unknown {what} `{given}`"),
+    let known = known.into_iter().collect_vec();
+    let unknown = format!("unknown {what} `{given}`");
+    let near = known.iter().filter_map(|name| Some((slips(given, name)?, name)));
+    if let Some((_, nearest)) = near.min() {
+        return format!("{unknown}; did you mean `{nearest}`?");
+    }
+    if known.is_empty() {
+        return unknown;
+    }
+    let quoted = known.iter().map(|name| format!("`{name}`")).collect_vec();
+    format!("{unknown}; the known ones are {}", text::some_of(&quoted, MOST_NAMES_LISTED))
+}
+
+/// How many slips of the hand turn `name` into `given`, if they are few enough to be likely.
+fn slips(given: &str, name: &str) -> Option<usize> {
+    let given = limits::name(given).to_lowercase();
+    let name = name.to_lowercase();
+    let slips = strsim::osa_distance(&given, &name);
+    let shorter = given.len().min(name.len());
+    let is_typo = slips <= (shorter / 3).clamp(1, 3);
+    let is_part = shorter >= 3 && (name.starts_with(&given) || given.starts_with(&name));
+    let lacks_prefix = name.ends_with(&format!("_{given}"));
+    (is_typo || is_part || lacks_prefix).then_some(slips)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::unknown;
+
+    #[test]
+    fn only_a_near_name_is_suggested() {
+        let hint = |given| unknown("key", given, ["requires", "timeout", "len"]);
+        assert_eq!(hint("Timeuot"), "unknown key `Timeuot`; did you mean `timeout`?");
+        assert_eq!(hint("length"), "unknown key `length`; did you mean `len`?");
+        assert_eq!(
+            hint("queue"),
+            "unknown key `queue`; the known ones are `requires`, `timeout`, `len`"
+        );
     }
 }

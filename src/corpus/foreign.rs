@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::{kernels::kernels, source, unconditional, walk};
+use bstr::ByteSlice;
+
+use super::{kernels::kernels, native, piglit, source, unconditional, walk};
 use crate::text::pattern;
 
 const MAGIC_NUMBERS: [(&[u8], &str); 10] = [
@@ -24,6 +26,11 @@ const PYTHON: &str = "a Python script; save its kernel as a .cl file";
 pub fn looks_like(file_name: &str, text: &[u8]) -> Option<&'static str> {
     if let Some((_, kind)) = MAGIC_NUMBERS.iter().find(|(magic, _)| text.starts_with(magic)) {
         return Some(kind);
+    }
+    // Under a header, even garbage is what its author wants a compiler to get.
+    let has_header = text.contains_str(native::OPEN) || piglit::claims(file_name, text);
+    if has_header || source::is_utf16(text) {
+        return None;
     }
     let text = source::plain(text);
     let code = unconditional::code(&text);

@@ -1,12 +1,10 @@
 //! From one file's bytes to a case, whatever its format.
 
-use bstr::ByteSlice;
-
 use super::{
     CaseError,
     beside::{Beside, Reader},
     error::Problem,
-    foreign, native, piglit,
+    native, piglit, source,
 };
 use crate::model::{Bytes, Case, CaseId, CaseInfo, CaseSource, Plan, Workaround};
 
@@ -20,12 +18,8 @@ pub struct Parsed {
 /// The endings of case files, in any letter case.
 pub const EXTENSIONS: [&str; 2] = ["cl", "program_test"];
 
-fn is_utf16(text: &[u8]) -> bool {
-    text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff")
-}
-
 fn by_format(file: &str, text: &[u8], beside: &mut Beside) -> Result<Parsed, Problem> {
-    if is_utf16(text) {
+    if source::is_utf16(text) {
         return Err(Problem::new(
             1,
             "the file is UTF-16, which no OpenCL compiler reads; save it as UTF-8",
@@ -46,27 +40,19 @@ pub fn parse(
     text: Vec<u8>,
     reader: Reader,
 ) -> Result<Case, CaseError> {
-    // Under a header, even garbage is what its author wants a compiler to get.
-    let is_bare = !text.contains_str(native::OPEN) && !piglit::claims(file, &text);
-    if is_bare
-        && !is_utf16(&text)
-        && let Some(kind) = foreign::looks_like(file, &text)
-    {
-        return Err(CaseError::of_file(shown, format!("this is no kernel: it looks like {kind}")));
-    }
-    read_case(id, shown, file, text, reader)
+    parse_beside(id, shown, file, text, &mut Beside::new(reader))
 }
 
-fn read_case(
+/// As [`parse`], for a caller that knows more of the case's surroundings, or wants to.
+pub fn parse_beside(
     id: CaseId,
     shown: &str,
     file: &str,
     text: Vec<u8>,
-    reader: Reader,
+    beside: &mut Beside,
 ) -> Result<Case, CaseError> {
-    let mut beside = Beside::new(reader);
     let Parsed { mut info, plan, workarounds } =
-        by_format(file, &text, &mut beside).map_err(|Problem { line, message }| CaseError {
+        by_format(file, &text, beside).map_err(|Problem { line, message }| CaseError {
             file: shown.to_owned(),
             line: Some(line),
             message,
@@ -81,18 +67,12 @@ fn read_case(
         info,
         file: file.to_owned(),
         text: Bytes(text),
-        files: beside.used,
+        files: std::mem::take(&mut beside.used),
     };
-    Ok(Case { source, plan, workarounds })
+    Ok(Case { source, plan, workarounds, unresolved: std::mem::take(&mut beside.unresolved) })
 }
 
 /// A case that needs no other file.
 pub fn from_text(file: &str, text: &[u8]) -> Result<Case, CaseError> {
     parse(file.trim_end_matches(".cl").into(), file, file, text.to_vec(), &|_| Ok(None))
-}
-
-/// The case again, from its stored or edited files. Its revision is computed anew.
-pub fn restore(source: &CaseSource) -> Result<Case, CaseError> {
-    let reader = |path: &str| Ok(source.files.get(path).map(|file| file.to_vec()));
-    read_case(source.case.clone(), &source.file, &source.file, source.text.to_vec(), &reader)
 }

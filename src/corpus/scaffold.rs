@@ -11,7 +11,7 @@ use super::{
 use crate::model::plan::Member;
 
 /// The kernel under a header with one launch for each of its kernels. `None` if it has a header.
-pub fn scaffold(name: &str, kernel: &[u8], options: Option<&str>) -> Option<Vec<u8>> {
+pub fn scaffold(name: &str, kernel: &[u8], options: &str) -> Option<Vec<u8>> {
     let kernel = source::plain(kernel);
     if kernel.trim_ascii_start().starts_with(super::native::OPEN.as_bytes()) {
         return None;

@@ -1,11 +1,16 @@
 //! OpenCL C as text: the differences that do not matter, and the comments that hide code.
 
+use std::ops::Range;
+
 use bstr::ByteSlice;
-use regex::bytes::Captures;
 
 use crate::{model::Bytes, text::pattern};
 
 pub const BOM: &[u8] = b"\xef\xbb\xbf";
+
+pub fn is_utf16(text: &[u8]) -> bool {
+    text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff")
+}
 
 /// Without a BOM, and with every line ending in LF.
 pub fn plain(text: &[u8]) -> Vec<u8> {
@@ -28,19 +33,22 @@ pub fn line_ends(text: &[u8]) -> usize {
     text.find_iter("\n").count()
 }
 
-/// With spaces in place of comments. Offsets and line numbers stay.
-pub fn without_comments(text: &[u8]) -> Vec<u8> {
+/// The places of the comments, with their `//` or `/*`.
+pub fn comments(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let comment_or_literal = pattern!(
         bytes r#"(?s-u)/\*.*?(?:\*/|\z)|//[^\n]*|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"#
     );
-    let blanked = comment_or_literal.replace_all(text, |found: &Captures| {
-        let is_comment = found[0].starts_with(b"/");
-        found[0]
-            .iter()
-            .map(|&byte| if is_comment && byte != b'\n' { b' ' } else { byte })
-            .collect::<Vec<_>>()
-    });
-    blanked.into_owned()
+    let comments = comment_or_literal.find_iter(text).filter(|it| it.as_bytes().starts_with(b"/"));
+    comments.map(|comment| comment.range())
+}
+
+/// With spaces in place of comments. Offsets and line numbers stay.
+pub fn without_comments(text: &[u8]) -> Vec<u8> {
+    let mut blanked = text.to_vec();
+    for comment in comments(text) {
+        blanked[comment].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+    blanked
 }
 
 pub fn is_identifier(name: &str) -> bool {

@@ -1,34 +1,41 @@
 //! Finds the case files of a folder.
 
 use std::{
-    collections::{BTreeMap, HashSet},
-    fs,
-    io::{self, ErrorKind},
-    path::Path,
+    collections::{BTreeMap, HashMap},
+    io::ErrorKind,
+    path::{Path, PathBuf},
 };
 
 use itertools::Itertools;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::{
     CaseError, CorpusError,
-    beside::joined,
-    parse::{EXTENSIONS, parse},
+    file::{load_as, load_file},
+    kernels::kernels,
+    parse::EXTENSIONS,
 };
-use crate::model::{Case, CaseId, limits};
+use crate::model::{Case, CaseId};
 
-/// The cases of these folders and files, by id.
-pub fn load(paths: &[impl AsRef<Path>]) -> Result<Vec<Case>, CorpusError> {
-    let parsed = paths
-        .iter()
-        .map(AsRef::as_ref)
-        .flat_map(|path| if path.is_dir() { load_folder(path) } else { vec![load_file(path)] });
-    merge(all_or_errors(parsed)?)
+pub struct Loaded {
+    /// By id.
+    pub cases: Vec<Case>,
+    /// Each file that could be taken for a case and is none, with the reason.
+    pub left_out: Vec<String>,
 }
 
-/// One file, whose id is its name without the extension.
-pub fn load_file(path: &Path) -> Result<Case, CaseError> {
-    load_as(path, Path::new(path.file_name().unwrap_or_default()))
+/// The cases of these folders and files.
+pub fn load(paths: &[impl AsRef<Path>]) -> Result<Loaded, CorpusError> {
+    let mut parsed = Vec::new();
+    let mut left_out = Vec::new();
+    for path in paths.iter().map(AsRef::as_ref) {
+        if path.is_dir() {
+            parsed.extend(load_folder(path, &mut left_out));
+        } else {
+            parsed.push(load_file(path));
+        }
+    }
+    Ok(Loaded { cases: merge(all_or_errors(parsed.into_iter())?)?, left_out })
 }
 
 /// Sorts cases by id, and refuses two with the same.
@@ -55,74 +62,99 @@ pub fn all_or_errors(
     if errors.is_empty() { Ok(cases) } else { Err(CorpusError(errors)) }
 }
 
-fn load_folder(root: &Path) -> Vec<Result<Case, CaseError>> {
-    let visible = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+struct CaseFile {
+    path: PathBuf,
+    case: Result<Case, CaseError>,
+}
+
+fn load_folder(root: &Path, left_out: &mut Vec<String>) -> Vec<Result<Case, CaseError>> {
+    let is_hidden = |path: &Path| {
+        let name = path.file_name().unwrap_or_default();
+        path != root && name.as_encoded_bytes().starts_with(b".")
     };
-    let mut found = Vec::new();
-    for entry in
-        WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible)
+    let is_walked = |entry: &DirEntry| !(entry.file_type().is_dir() && is_hidden(entry.path()));
+    let mut leave_out =
+        |path: &Path, why: &str| left_out.push(format!("{}: {why}", path.display()));
+    let mut files = Vec::new();
+    for entry in WalkDir::new(root)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_walked)
     {
+        let path = entry.as_ref().map_or_else(|it| it.path().unwrap_or(root), DirEntry::path);
+        let path = path.to_owned();
         match entry {
-            Ok(entry) if entry.file_type().is_file() && is_case(entry.path()) => {
-                let relative =
-                    entry.path().strip_prefix(root).expect("the walk stays under its root");
-                found.push((slashed(relative), load_as(entry.path(), relative)));
+            _ if is_hidden(&path) && is_case(&path) => leave_out(&path, "it is hidden"),
+            _ if is_hidden(&path) => {}
+            Ok(entry) if is_case(&path) && entry.file_type().is_file() => {
+                let relative = path.strip_prefix(root).expect("the walk stays under its root");
+                files.push(CaseFile { case: load_as(&path, relative, ""), path });
+            }
+            Ok(entry) if is_case(&path) && !entry.file_type().is_dir() => {
+                leave_out(&path, "it is not a regular file");
             }
             Ok(_) => {}
-            Err(error) => return vec![Err(CaseError::of_file(root.display(), error))],
+            // A name without an ending may have stood for a folder of cases.
+            Err(error) if path.extension().is_some() && !is_case(&path) && path.is_symlink() => {
+                leave_out(&path, &cause(&error, &path));
+            }
+            Err(error) => {
+                let case = Err(CaseError::of_file(path.display(), cause(&error, &path)));
+                files.push(CaseFile { path, case });
+            }
         }
     }
-    if found.is_empty() {
-        return vec![Err(CaseError::of_file(
-            root.display(),
-            "the folder has no .cl or .program_test file",
-        ))];
+    if files.is_empty() {
+        let why = "the folder has no .cl or .program_test file";
+        return vec![Err(CaseError::of_file(root.display(), why))];
     }
-    // A file that another case includes, and that expects nothing itself, need not build alone.
-    let parts: HashSet<String> = found
-        .iter()
-        .filter_map(|(path, case)| Some((path, case.as_ref().ok()?)))
-        .flat_map(|(path, case)| {
-            case.source.files.keys().filter_map(move |file| {
-                joined(&format!("{path}/.."), file).filter(|part| part != path)
-            })
-        })
-        .collect();
-    let only_builds = |case: &Case| case.plan.only_builds();
-    found
-        .into_iter()
-        .filter(|(path, case)| !(parts.contains(path) && case.as_ref().is_ok_and(only_builds)))
-        .map(|(_, case)| case)
-        .collect()
-}
-
-fn load_as(path: &Path, relative: &Path) -> Result<Case, CaseError> {
-    let text = read_limited(path).map_err(|error| CaseError::of_file(path.display(), error))?;
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let reader = |name: &str| match read_limited(&folder.join(name)) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Ok(None)
+    let includers = includers(&files);
+    let mut cases = Vec::new();
+    for CaseFile { path, case } in files {
+        let includer = path.canonicalize().ok().and_then(|path| includers.get(&path));
+        match includer {
+            Some(includer) if case.as_ref().is_ok_and(need_not_build_alone) => {
+                leave_out(&path, &format!("it shows no kernel, and `{includer}` includes it"));
+            }
+            _ => cases.push(case),
         }
-        read => read.map(Some),
-    };
-    let file = relative.file_name().unwrap_or_default().to_string_lossy();
-    parse(id_of(relative), &path.display().to_string(), &file, text, &reader)
+    }
+    if cases.is_empty() {
+        let why = "the files of the folder only include each other, and none shows a kernel";
+        return vec![Err(CaseError::of_file(root.display(), why))];
+    }
+    cases
 }
 
-/// A file's bytes, if it is within the limit for a case file.
-pub fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("not a regular file"));
+fn cause(error: &walkdir::Error, path: &Path) -> String {
+    match (error.io_error(), path.read_link()) {
+        (Some(error), Ok(target)) if error.kind() == ErrorKind::NotFound => {
+            format!("it is a link to `{}`, which does not exist", target.display())
+        }
+        (Some(error), _) => format!("cannot read it: {error}"),
+        (None, _) => "it is a link to a folder that holds it".to_owned(),
     }
-    if metadata.len() > limits::CASE_FILE as u64 {
-        return Err(io::Error::other(format!(
-            "larger than the limit of {} for a case file",
-            limits::describe(limits::CASE_FILE)
-        )));
+}
+
+/// For each file that another case includes or names, one such case.
+fn includers(files: &[CaseFile]) -> HashMap<PathBuf, CaseId> {
+    let mut includers = HashMap::new();
+    for CaseFile { path, case } in files {
+        let Ok(case) = case else { continue };
+        let itself = path.canonicalize().ok();
+        let parts = case.source.files.keys().map(|name| path.with_file_name("").join(name));
+        for part in parts.filter_map(|part| part.canonicalize().ok()) {
+            if Some(&part) != itself.as_ref() {
+                includers.entry(part).or_insert_with(|| case.id().clone());
+            }
+        }
     }
-    fs::read(path)
+    includers
+}
+
+fn need_not_build_alone(part: &Case) -> bool {
+    part.plan.only_builds() && kernels(&part.plan.build.source).is_empty()
 }
 
 pub fn is_case(path: &Path) -> bool {

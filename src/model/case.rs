@@ -1,10 +1,10 @@
 //! A problem kernel with its expectations.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, CaseId, Plan, Revision};
+use super::{Bytes, CaseId, Plan, Revision, plan::preprocessor};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Case {
@@ -12,6 +12,8 @@ pub struct Case {
     pub plan: Plan,
     /// The variants that the case declares for the workaround finder.
     pub workarounds: Vec<Workaround>,
+    /// Headers that a build may ask for, and that are no part of the case.
+    pub unresolved: Vec<UnresolvedInclude>,
 }
 
 impl Case {
@@ -29,6 +31,45 @@ impl Case {
 
     pub fn has_tag(&self, tag: &str) -> bool {
         self.info().has_tag(tag)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct UnresolvedInclude {
+    /// The file's name, or the macros that should give one.
+    pub name: String,
+    pub cause: UnresolvedCause,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum UnresolvedCause {
+    Missing,
+    Macro,
+    /// `folder` holds the file, and is a path from the case's folder.
+    InWorkingFolder {
+        folder: String,
+    },
+}
+
+impl fmt::Display for UnresolvedInclude {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = super::limits::name(&self.name);
+        match &self.cause {
+            UnresolvedCause::Missing => {
+                write!(f, "the header `{name}` is neither beside the case nor in a folder of `-I`")
+            }
+            UnresolvedCause::Macro => write!(
+                f,
+                "`#include {name}` leads to no file with the macros of the case and its options, \
+                 so that header is no part of the case"
+            ),
+            UnresolvedCause::InWorkingFolder { folder } => write!(
+                f,
+                "`{name}` is found only from the working folder, but a case's paths start from \
+                 its own folder; put `-I {}` in its options",
+                preprocessor::path_value(folder)
+            ),
+        }
     }
 }
 
@@ -65,7 +106,7 @@ pub struct CaseSource {
     pub file: String,
     /// The case file, whole.
     pub text: Bytes,
-    /// The files that it includes or names, by their path from its folder.
+    /// The files that it includes or names, by their path, which is absolute or from its folder.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, Bytes>,
 }

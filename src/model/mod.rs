@@ -5,6 +5,7 @@ mod case;
 pub mod cl_error;
 mod conditions;
 mod curation;
+pub mod header_path;
 mod ids;
 pub mod limits;
 mod outcome;
@@ -15,7 +16,7 @@ mod run;
 mod stack;
 
 pub use bytes::Bytes;
-pub use case::{Case, CaseInfo, CaseSource, Workaround};
+pub use case::{Case, CaseInfo, CaseSource, UnresolvedCause, UnresolvedInclude, Workaround};
 pub use conditions::{Conditions, Layer, MOST_CONDITIONS, ProcessLimit};
 pub use curation::{CaseMark, RunDeviceRule};
 pub use ids::{CaseId, Revision, RunId, RunNo, StackNo};

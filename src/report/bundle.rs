@@ -1,16 +1,19 @@
 //! The zip for a vendor.
 
-use std::io::{Cursor, Write};
+use std::{
+    collections::HashSet,
+    io::{Cursor, Write},
+};
 
 use anyhow::Result;
 use chrono::{Datelike, Timelike};
 use itertools::Itertools;
 use zip::{DateTime, ZipWriter, write::SimpleFileOptions};
 
-use super::{Dossier, Form, Witness, markdown, repro, write_up};
+use super::{Dossier, Form, Witness, form, markdown, repro, write_up};
 use crate::{
     analysis::{Column, History, Lineage},
-    model::{Case, Run},
+    model::{Case, CaseSource, Run, header_path, plan::preprocessor},
     store::{Error, Store},
 };
 
@@ -24,37 +27,55 @@ pub fn of_case(dossier: &Dossier, form: Option<Form>) -> Result<Vec<u8>> {
 pub fn of_stack(
     store: &Store,
     history: &History,
-    place @ (lineage, column): (&Lineage, &Column),
+    place: (&Lineage, &Column),
     form: Option<Form>,
     private: bool,
 ) -> Result<Vec<u8>> {
+    of_faults(&open_faults(store, history, place, private)?, form)
+}
+
+/// There is at least one.
+pub fn open_faults<'a>(
+    store: &Store,
+    history: &'a History,
+    place @ (lineage, column): (&'a Lineage, &'a Column),
+    private: bool,
+) -> Result<Vec<Dossier<'a>>> {
     let open =
         lineage.faults.iter().filter(|it| it.includes(column.no) && it.is_open() && !it.outdated);
-    let heading =
-        markdown::text(&format!("Open faults of {} on {}", column.driver(), lineage.device()));
-    let mut index = format!("# {heading}\n\n| case | verdict | versions |\n|---|---|---|\n");
-    let mut all = Files::new();
-    for fault in open {
-        let (dossier, folder) = (
-            Dossier::gather(store, history, place, fault.case(), private)?,
-            path(fault.case().as_str()),
-        );
-        let story = markdown::text(&crate::analysis::group::story(lineage, fault));
-        index += &format!(
-            "| [{}]({folder}/report.md) | {} | {story} |\n",
-            markdown::text(&folder),
-            dossier.bad.outcome().status
-        );
-        all.extend(
-            files(&dossier, form)?
-                .into_iter()
-                .map(|(name, bytes)| (format!("{folder}/{name}"), bytes)),
-        );
-    }
-    if all.is_empty() {
+    let dossiers: Vec<_> = open
+        .map(|fault| Dossier::gather(store, history, place, fault.case(), private))
+        .try_collect()?;
+    if dossiers.is_empty() {
         return Err(
             Error::Invalid(format!("{} has no open fault to report", column.driver())).into()
         );
+    }
+    Ok(dossiers)
+}
+
+/// Takes what [`open_faults`] gives.
+pub fn of_faults(dossiers: &[Dossier], form: Option<Form>) -> Result<Vec<u8>> {
+    let first @ Dossier { lineage, column, .. } = &dossiers[0];
+    let heading = format!("Open faults of {} on {}", column.driver(), lineage.device());
+    let heading = markdown::text(&first.public(&heading));
+    let mut index = format!("# {heading}\n\n| case | verdict | versions |\n|---|---|---|\n");
+    let mut all = Files::new();
+    let mut folders = HashSet::new();
+    for dossier in dossiers {
+        // Two ids can be the same once names and odd characters are out of them.
+        let mut folder = path(dossier.id().as_str());
+        while !folders.insert(folder.clone()) {
+            folder.push('_');
+        }
+        index += &format!(
+            "| [{}]({folder}/report.md) | {} | {} |\n",
+            markdown::text(&folder),
+            dossier.verdict(),
+            form::story(dossier)
+        );
+        let files = files(dossier, form)?.into_iter();
+        all.extend(files.map(|(name, bytes)| (format!("{folder}/{name}"), bytes)));
     }
     all.insert(0, ("report.md".into(), index.into()));
     zip(all, column)
@@ -72,14 +93,11 @@ pub fn path(name: &str) -> String {
 fn files(dossier: &Dossier, form: Option<Form>) -> Result<Files> {
     let stack = &dossier.bad.0.stack;
     let mut files: Files = vec![("report.md".into(), write_up(dossier, form)?.into())];
-    if let Some(case) = dossier.case() {
-        files.push(("repro.c".into(), repro::print(&case, stack)?.into()));
-        files.push(("options.txt".into(), options(&case, &dossier.bad.0).into()));
+    if let Some(case) = &dossier.case {
+        files.push(("repro.c".into(), repro::print(case, stack)?.into()));
+        files.push(("options.txt".into(), options(case, &dossier.bad.0).into()));
     }
-    if let Some(source) = &dossier.source {
-        let all = [(&source.file, &source.text)].into_iter().chain(&source.files);
-        files.extend(all.map(|(name, bytes)| (format!("kernel/{}", path(name)), bytes.to_vec())));
-    }
+    files.extend(dossier.source.iter().flat_map(kernel_files));
     files.push(("system.json".into(), serde_json::to_vec_pretty(stack)?));
     let witnesses = [("bad", Some(&dossier.bad)), ("last-good", dossier.good.as_ref())];
     let witnesses =
@@ -90,6 +108,23 @@ fn files(dossier: &Dossier, form: Option<Form>) -> Result<Files> {
     let runs = witnesses.iter().map(|(_, witness)| &witness.0).collect_vec();
     files.push(("results.json".into(), serde_json::to_vec_pretty(&runs)?));
     Ok(files)
+}
+
+/// The case's files as they lay, so that it runs from there. It is deep enough for each `../`.
+fn kernel_files(source: &CaseSource) -> Files {
+    let climbs = source.files.keys().map(|path| header_path::climbs(path)).max().unwrap_or(0);
+    let folder = format!("kernel{}", "/_".repeat(climbs));
+    let place = |name: &str| {
+        // A document from elsewhere can name any file, and none may land outside `kernel/`.
+        let name = name.replace(|c: char| c.is_control() || r#"<>:"|?*"#.contains(c), "_");
+        header_path::joined(&folder, name.trim_start_matches(['/', '\\']))
+    };
+    let all = [(&source.file, &source.text)].into_iter().chain(&source.files);
+    let placed = all.map(|(name, bytes)| match place(name) {
+        inside if inside.starts_with("kernel/") => (inside, bytes.to_vec()),
+        _ => (format!("kernel/{}", path(name)), bytes.to_vec()),
+    });
+    placed.collect()
 }
 
 fn options(case: &Case, run: &Run) -> String {
@@ -104,7 +139,11 @@ fn options(case: &Case, run: &Run) -> String {
         .iter()
         .chain(&case.plan.env)
         .map(|(name, value)| format!("environment: {name}={value}\n"));
-    passes.chain(link).chain(env).collect()
+    let has_folders =
+        preprocessor::options(&build.passes().join(" ")).any(|it| it.path().is_some());
+    let headers = (has_folders && !build.includes.is_empty())
+        .then(|| "paths start from the case file's folder, which is the last -I\n".to_owned());
+    passes.chain(headers).chain(link).chain(env).collect()
 }
 
 fn log(witness: &Witness) -> String {

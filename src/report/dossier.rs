@@ -1,6 +1,8 @@
 //! All that is known of one case failing on one stack.
 
-use super::privacy;
+use itertools::Itertools;
+
+use super::privacy::Scrubber;
 use crate::{
     analysis::{Cell, Column, Fault, History, Lineage, doubt::Doubt},
     corpus,
@@ -8,16 +10,18 @@ use crate::{
     store::{Error, Result, Store},
 };
 
+/// The tag of a case that shows what no clause of the specification forbids.
+pub const WEAKNESS: &str = "weakness";
+
 /// One result, in a document with its run's stack.
 pub struct Witness(pub Run);
 
 impl Witness {
-    fn load(store: &Store, run: RunNo, case: &CaseId, private: bool) -> Result<Self> {
+    fn load(store: &Store, run: RunNo, case: &CaseId) -> Result<Self> {
         let (summary, result) =
             store.run(run)?.zip(store.result(run, case)?).ok_or(Error::Damaged)?;
-        let run =
-            Run { results: vec![result], planned: None, finished: true, ..summary.into_document() };
-        Ok(Self(if private { run } else { privacy::scrub(run) }))
+        let run = summary.into_document();
+        Ok(Self(Run { results: vec![result], planned: None, finished: true, ..run }))
     }
 
     pub fn result(&self) -> &CaseResult {
@@ -29,6 +33,7 @@ impl Witness {
     }
 }
 
+/// The witnesses, the source and the case are fit to send. Other text has to pass [`Self::public`].
 pub struct Dossier<'a> {
     pub history: &'a History,
     pub lineage: &'a Lineage,
@@ -40,56 +45,117 @@ pub struct Dossier<'a> {
     pub good: Option<Witness>,
     /// Another harness's results come without it.
     pub source: Option<CaseSource>,
+    /// It is there only if the stored files make the very Plan that was run.
+    pub case: Option<Case>,
     pub workarounds: Vec<Workaround>,
+    doubt: Option<Doubt>,
+    scrubber: Option<Scrubber>,
 }
 
 impl<'a> Dossier<'a> {
-    /// From the last failure there. `private` keeps host names, user names and home folders.
+    /// From the last failure there. `private` keeps host names, user names and private folders.
     pub fn gather(
         store: &Store,
         history: &'a History,
         (lineage, column): (&'a Lineage, &'a Column),
-        case: &CaseId,
+        id: &CaseId,
         private: bool,
     ) -> Result<Self> {
-        let failed = column.revisions(case).find_map(|cell| Some((cell, cell.last_failure?)));
+        let failed = column.revisions(id).find_map(|cell| Some((cell, cell.last_failure?)));
         let (cell, failure) = failed.ok_or_else(|| {
             Error::Invalid(format!(
-                "{case} has not failed on {}, so there is nothing to report",
+                "{id} has not failed on {}, so there is nothing to report",
                 column.driver()
             ))
         })?;
-        let fault = lineage.fault_at(case, &cell.revision, column.no);
+        let fault = lineage.fault_at(id, &cell.revision, column.no);
         let last_pass = fault.and_then(|fault| fault.last_good.as_ref()?.cell().last_pass);
-        Ok(Self {
+        let bad = Witness::load(store, failure.run, id)?;
+        let source = corpus::or_builtin(store.source(id, &cell.revision)?, id, &cell.revision);
+        let case = source
+            .as_ref()
+            .and_then(|source| corpus::restore(source).ok())
+            .filter(|case| *case.revision() == cell.revision);
+        let doubt = case
+            .as_ref()
+            .and_then(|case| Doubt::of(history, case, bad.outcome(), corpus::is_builtin(case)));
+        let dossier = Self {
             history,
             lineage,
             column,
             cell,
             fault,
-            bad: Witness::load(store, failure.run, case, private)?,
-            good: last_pass
-                .map(|pass| Witness::load(store, pass.run, case, private))
-                .transpose()?,
-            source: corpus::or_builtin(store.source(case, &cell.revision)?, case, &cell.revision),
+            bad,
+            good: last_pass.map(|pass| Witness::load(store, pass.run, id)).transpose()?,
+            source: source.map(|source| corpus::relocated(&source).unwrap_or(source)),
+            case,
             workarounds: store
-                .workarounds(case, &cell.revision)?
+                .workarounds(id, &cell.revision)?
                 .remove(&column.no)
                 .unwrap_or_default(),
-        })
+            doubt,
+            scrubber: None,
+        };
+        Ok(if private { dossier } else { dossier.scrubbed() })
     }
 
-    /// Only if the stored files make the very Plan that was run.
-    pub fn case(&self) -> Option<Case> {
-        corpus::restore(self.source.as_ref()?)
-            .ok()
-            .filter(|case| *case.revision() == self.cell.revision)
+    fn scrubbed(mut self) -> Self {
+        let runs = self.good.iter().chain([&self.bad]).map(|witness| &witness.0).collect_vec();
+        let machines = self.lineage.columns.iter().flat_map(|column| &column.machines);
+        let machines = machines.map(String::as_str).collect_vec();
+        // Only the case still has the source as it was stored, with the folders that name users.
+        let sources = self.case.iter().map(|case| &case.source).chain(&self.source).collect_vec();
+        let mut scrubber = Scrubber::new(&runs, &sources, &machines);
+        if let Some(case) = &self.case {
+            scrubber.expected_output = case.plan.expected_output();
+        }
+        self.bad = Witness(scrubber.run(self.bad.0));
+        self.good = self.good.map(|good| Witness(scrubber.run(good.0)));
+        self.source = self.source.map(|source| scrubber.source(&source));
+        self.case = self.case.and(self.source.clone()).and_then(|source| {
+            let case = corpus::restore(&source).ok()?;
+            Some(Case { source, ..case })
+        });
+        self.scrubber = Some(scrubber);
+        self
+    }
+
+    /// A text as the vendor may read it.
+    pub fn public(&self, text: &str) -> String {
+        self.scrubber.as_ref().map_or_else(|| text.to_owned(), |scrubber| scrubber.text(text))
+    }
+
+    /// The case's id as the vendor may read it.
+    pub fn id(&self) -> &CaseId {
+        &self.bad.result().case
+    }
+
+    /// The case's files that name a host or a user in a place where the code needs the name.
+    pub fn telling_files(&self) -> Vec<&str> {
+        match (&self.scrubber, &self.source) {
+            (Some(scrubber), Some(source)) if corpus::builtin_source(self.id()).is_none() => {
+                scrubber.telling_files(source)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn is_weakness(&self) -> bool {
+        match &self.source {
+            Some(source) => source.info.has_tag(WEAKNESS),
+            None => self.history.has_tag(&self.cell.case, WEAKNESS),
+        }
+    }
+
+    /// `hang`, or `weakness (hang)`
+    pub fn verdict(&self) -> String {
+        let status = self.bad.outcome().status;
+        if self.is_weakness() { format!("{WEAKNESS} ({status})") } else { status.to_string() }
     }
 
     /// What to settle before a vendor is told.
     pub fn doubt(&self) -> Option<Doubt> {
-        let case = self.case()?;
-        Doubt::of(self.history, &case, self.bad.outcome(), corpus::is_builtin(&case))
+        self.doubt
     }
 
     /// The newest verdict on this revision in each other lineage.

@@ -47,7 +47,7 @@ struct Answers<'a> {
     form: Form,
     dossier: &'a Dossier<'a>,
     stack: &'a Stack,
-    case: Option<Case>,
+    case: Option<&'a Case>,
     heading: String,
     last_good: String,
     first_bad: String,
@@ -59,8 +59,13 @@ struct Answers<'a> {
 pub fn write_up(dossier: &Dossier, form: Option<Form>) -> askama::Result<String> {
     let Dossier { cell, column, fault, .. } = *dossier;
     let version = |point: &Point| {
-        let sdk = point.column.own_sdk().map(|sdk| format!(" with {}", md::text(sdk)));
-        format!("{}{}", md::code(point.column.stack.driver()), sdk.unwrap_or_default())
+        let sdk =
+            point.column.own_sdk().map(|sdk| format!(" with {}", md::text(&dossier.public(sdk))));
+        format!(
+            "{}{}",
+            md::code(&dossier.public(point.column.stack.driver())),
+            sdk.unwrap_or_default()
+        )
     };
     let attempts = &dossier.bad.result().attempts;
     let failed = 1 + attempts.iter().filter(|it| it.outcome.status.is_failure()).count();
@@ -68,17 +73,18 @@ pub fn write_up(dossier: &Dossier, form: Option<Form>) -> askama::Result<String>
         form: form.unwrap_or(Form::of(column.identity.family)),
         dossier,
         stack: &dossier.bad.0.stack,
-        case: dossier.case(),
+        case: dossier.case.as_ref(),
         heading: md::text(&format!(
             "{}: {} on {}",
-            cell.case,
-            dossier.bad.outcome().status,
-            column.driver()
+            dossier.id(),
+            dossier.verdict(),
+            dossier.public(&column.driver())
         )),
         last_good: fault
             .and_then(|it| it.last_good.as_ref())
             .map_or("none is known".into(), version),
-        first_bad: fault.map_or(md::code(column.stack.driver()), |it| version(it.first_bad())),
+        first_bad: fault
+            .map_or(md::code(dossier.bad.0.stack.driver()), |it| version(it.first_bad())),
         fixed_in: fault
             .and_then(|it| it.fixed_in.as_ref())
             .map_or("no fix has been seen".into(), version),
@@ -92,14 +98,29 @@ pub fn write_up(dossier: &Dossier, form: Option<Form>) -> askama::Result<String>
     answers.render().map(|text| text.trim_end().to_owned() + "\n")
 }
 
+/// The fault's history in one line of Markdown.
+pub fn story(dossier: &Dossier) -> String {
+    let story = dossier.fault.map(|fault| group::story(dossier.lineage, fault));
+    md::text(&dossier.public(story.as_deref().unwrap_or("it fails only now and then")))
+}
+
 impl Answers<'_> {
     fn known(&self, fact: &Option<String>) -> String {
         fact.as_deref().map_or("not recorded".into(), md::text)
     }
 
+    /// Prose that comes from the history, which still has its names and folders.
+    fn public(&self, text: impl AsRef<str>) -> String {
+        md::text(&self.dossier.public(text.as_ref()))
+    }
+
     fn story(&self) -> String {
-        let story = self.dossier.fault.map(|fault| group::story(self.dossier.lineage, fault));
-        md::text(story.as_deref().unwrap_or("it fails only now and then"))
+        story(self.dossier)
+    }
+
+    /// The harness that ran the case, unless it was this program or is not known.
+    fn other_harness(&self) -> Option<&str> {
+        self.dossier.bad.0.agent.as_deref().filter(|agent| !agent.starts_with("clmatrix"))
     }
 
     fn options(&self) -> String {
@@ -140,7 +161,7 @@ impl Answers<'_> {
     }
 
     fn kernel(&self) -> Option<String> {
-        let build = &self.case.as_ref()?.plan.build;
+        let build = &self.case?.plan.build;
         Some(md::block(
             "c",
             str::from_utf8(&build.source).ok().filter(|text| !text.contains('\0'))?,

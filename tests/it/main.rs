@@ -12,6 +12,7 @@ mod day;
 mod docs;
 mod exports;
 mod fleet;
+mod headers;
 mod history;
 mod imports;
 mod invented;

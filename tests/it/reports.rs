@@ -1,6 +1,10 @@
 //! Bundles and their reproducers.
 
-use std::{collections::BTreeMap, fs::File, io::read_to_string};
+use std::{
+    collections::BTreeMap,
+    fs::{self, File},
+    io::read_to_string,
+};
 
 use assert_cmd::Command;
 
@@ -125,4 +129,85 @@ fn a_report_can_cover_all_open_faults_of_a_stack() {
         files.keys().filter(|it| it.ends_with("report.md")).collect::<Vec<_>>(),
         ["_/_/b/report.md", "a/report.md", "report.md"]
     );
+}
+
+#[test]
+fn a_zip_stands_alone_and_names_nobody() {
+    let sandbox = Sandbox::new();
+    let home = sandbox.path("home/tester").display().to_string();
+    sandbox.write("home/tester/inc/n.h", "// By tester\n#include \"../m.h\"\n#define N M");
+    sandbox.write("home/tester/m.h", "#warning seen\n#define M (TWO + (STRANGE))");
+    sandbox.write("shared/two.h", format!("// From {home}/two.h on RENDER-07\n#define TWO 2"));
+    // Only PoCL defines this macro, so that it stands for the bad driver and Oclgrind for the good one.
+    sandbox.write(
+        "home/tester/odd.h",
+        "#ifdef POCL_DEVICE_ADDRESS_BITS\n#define STRANGE 1\n#else\n#define STRANGE 0\n#endif",
+    );
+    let keys = format!(
+        "title = 'As on render-07'\nbuild.options = '-I {home}/inc -I ../shared -I /data/none'"
+    );
+    let includes =
+        format!("#include <n.h>\n#include <two.h>\n#include \"{home}/odd.h\"\nkernel void");
+    sandbox.write("cases/tester-sum.cl", case(&keys, "*v = N;").replace("kernel void", &includes));
+    let cache = format!("POCL_CACHE_DIR={home}/cache");
+    let flags =
+        ["--machine", "render-07.acme.example", "--label", "render-07_gpu0", "--env", &cache];
+    assert_eq!(sandbox.run(POCL, &flags)[0]["status"], "fail");
+    assert_eq!(sandbox.run(OCLGRIND, &[])[0]["status"], "pass");
+    for folder in ["home", "shared", "cases"] {
+        fs::remove_dir_all(sandbox.path(folder)).unwrap();
+    }
+
+    let files = bundle(&sandbox, &["tester-sum", "--device", "pocl"]);
+    let exported = sandbox.stdout(&["export", "--format", "runs", "--anonymous"]);
+    let all = format!("{files:?} {:?} {exported}", bundle(&sandbox, &["--device", "pocl"]));
+    let root = sandbox.path("").display().to_string();
+    for private in ["tester", "render-07", "acme", "/data/", &root] {
+        assert!(!all.to_lowercase().contains(&private.to_lowercase()), "{private} is in {all}");
+    }
+    assert_has(&files["report.md"], "- **pass**: Oclgrind");
+    assert!(!files["report.md"].contains("no driver has been seen to pass"));
+
+    let vendor = Sandbox::new();
+    let (status, printed) = reproduce(&vendor, &files["repro.c"], POCL);
+    assert_has(printed, "element 0: expected 2, actual 3");
+    assert_eq!(status, Some(1));
+    assert_eq!(reproduce(&vendor, &files["repro.c"], OCLGRIND).0, Some(0));
+    files.iter().for_each(|(name, text)| drop(vendor.write(name, text)));
+    assert_eq!(vendor.json(&["run", "kernel", "--json", "--icd", OCLGRIND])[0]["status"], "pass");
+}
+
+#[test]
+fn a_reproducer_has_room_for_a_whole_image_of_which_one_pixel_is_compared() {
+    let sandbox = Sandbox::new();
+    let image = "{ image = 'float', size = [256, 256], expect = [1, 2, 3, 4] }";
+    let header = format!("launch = [{{ kernel = 'k', global = [1], args = [{image}] }}]");
+    let kernel =
+        "kernel void k(write_only image2d_t i) { write_imagef(i, (int2)0, (float4)(1, 2, 3, 4)); }";
+    sandbox.write("a.cl", format!("/*+++\n{header}\n+++*/\n{kernel}"));
+    assert_eq!(reproduce(&sandbox, &sandbox.stdout(&["repro", "a.cl"]), OCLGRIND).0, Some(0));
+}
+
+#[test]
+fn a_weakness_is_not_called_a_violation() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases/slow.cl", case("tags = ['weakness']\nspec = 'Building'", "*v = 3;"));
+    sandbox.run(OCLGRIND, &[]);
+    let files = bundle(&sandbox, &[]);
+    assert_has(&files["report.md"], "| weakness (fail) |");
+    let report = &files["slow/report.md"];
+    assert_has(report, "# slow: weakness (fail) on");
+    assert_has(report, "No clause of the specification forbids it");
+    assert!(!report.contains("correct driver") && !report.contains("Specification:"), "{report}");
+}
+
+#[test]
+fn a_report_of_an_import_says_where_its_test_is() {
+    let sandbox = Sandbox::new();
+    let mut named = run("r2", 2, "570.1", "b:fail");
+    named["agent"] = "piglit".into();
+    sandbox.import(&[run("r1", 1, "570.1", "a:fail"), named]);
+    let report = |case| bundle(&sandbox, &[case]).remove("report.md").unwrap();
+    assert_has(report("a"), "Run the test `a` of the suite that this result comes from.");
+    assert_has(report("b"), "Run `b` with piglit.");
 }

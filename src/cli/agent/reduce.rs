@@ -13,7 +13,7 @@ use itertools::Itertools;
 use super::{drivers::Drivers, lockups::Lockups, progress, reporting};
 use crate::{
     agent::{
-        fitness, includes,
+        fitness,
         interrupt::Interrupted,
         investigate::{
             oclgrind,
@@ -148,8 +148,8 @@ impl Watcher for Saver<'_> {
 
     fn improved(&mut self, plan: &Plan) -> Result<()> {
         let text = corpus::write(plan, self.case.info()).map_err(|why| anyhow!(why))?;
+        files::write_headers(&plan.build, self.out)?;
         files::write(self.out, |file| Ok(file.write_all(&text)?))?;
-        includes::write_beside(plan, self.out)?;
         let lines = reduce::lines(plan);
         if self.bar.is_hidden() && lines < self.lines {
             output::note(text::count(lines, "line"));

@@ -9,13 +9,9 @@ use super::{
     text::Texts,
 };
 use crate::{
-    corpus::{
-        beside::Beside,
-        error::{Problem, unknown},
-        source,
-    },
+    corpus::{error::unknown, source},
     model::{
-        Bytes, Plan, cl_error,
+        Bytes, cl_error,
         plan::{Build, Refusal, Via},
     },
 };
@@ -118,32 +114,4 @@ pub fn refusal(header: &Header) -> Result<Option<Refusal>, Mistake> {
             Ok(Some(Refusal { errors, phase: expect.phase, optional: expect.optional }))
         }
     }
-}
-
-/// Adds the files that the Plan's sources include. One that is missing would fail on every driver.
-pub fn gather_includes(plan: &mut Plan, exact: bool, beside: &mut Beside) -> Result<(), Problem> {
-    let build = &mut plan.build;
-    if build.via == Via::Spirv {
-        return Ok(());
-    }
-    let may_be_missing =
-        plan.refusal.is_some() || build.passes().iter().any(|options| options.contains("-I"));
-    for (index, text) in
-        std::iter::once(&build.source).chain(&build.units).chain(&build.library).enumerate()
-    {
-        let includes = beside.includes(text, exact).map_err(|message| Problem::new(1, message))?;
-        let missing = includes
-            .missing
-            .iter()
-            .find(|(_, name)| !may_be_missing && !build.headers.contains_key(name));
-        if let Some((line, name)) = missing {
-            let line = if index == 0 { build.lines_before + line } else { 1 };
-            return Err(Problem::new(
-                line,
-                format!("there is no file `{name}` beside the case to include"),
-            ));
-        }
-        build.includes.extend(includes.found);
-    }
-    Ok(())
 }

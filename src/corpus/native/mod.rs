@@ -12,20 +12,20 @@ pub mod write;
 use std::{collections::BTreeMap, ops::Range};
 
 use bstr::ByteSlice;
-pub(super) use build::gather_includes;
 use header::Header;
 use toml::Spanned;
 
 use super::{
     beside::Beside,
     error::{Problem, unknown},
+    headers::gather_includes,
     parse::Parsed,
     source,
 };
 use crate::model::{CaseInfo, Plan, Workaround, plan::Requires};
 
 pub const OPEN: &str = "/*+++";
-const CLOSE: &str = "+++*/";
+pub const CLOSE: &str = "+++*/";
 
 /// A mistake at an offset into the header's text.
 struct Mistake {

@@ -9,7 +9,7 @@ use argument::Argument;
 use bstr::ByteSlice;
 use description::{Description, Section};
 
-use super::{beside::Beside, error::Problem, native, parse::Parsed, source};
+use super::{beside::Beside, error::Problem, headers, native, parse::Parsed, source};
 use crate::model::{
     CaseInfo, Limit, Phase, Plan,
     plan::{Arg, Build, ClVersion, Launch, Refusal, Requires, StandardRange, Step},
@@ -83,7 +83,7 @@ pub fn parse(file: &str, text: &[u8], beside: &mut Beside) -> Result<Parsed, Pro
     for (number, test) in (1..).zip(&tests) {
         plan.steps.extend(steps(test, &config, number)?);
     }
-    native::gather_includes(&mut plan, false, beside)?;
+    headers::gather_includes(&mut plan, false, beside)?;
     let title = config.entry("name").map(|name| name.value.clone()).unwrap_or_default();
     let info = CaseInfo { title, tags: vec!["piglit".into()], ..CaseInfo::default() };
     Ok(Parsed { info, plan, workarounds: Vec::new() })

@@ -5,10 +5,14 @@ use std::{
     path::{MAIN_SEPARATOR, Path},
 };
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::ClVersion;
-use crate::model::{Bytes, is_default};
+use super::{ClVersion, preprocessor};
+use crate::{
+    model::{Bytes, header_path, is_default},
+    text::pattern,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,7 +33,7 @@ pub struct Build {
     #[serde(skip_serializing_if = "is_default")]
     pub standard: Option<StandardRange>,
     /// Files that the sources include, by their path from the case's folder, which may begin with `../`.
-    /// They are written to a folder that `-I` names.
+    /// The driver reads copies of them, in a folder that stands for the case's.
     #[serde(skip_serializing_if = "is_default")]
     pub includes: BTreeMap<String, Bytes>,
     /// Compiled one by one, and linked with `source`.
@@ -73,6 +77,12 @@ impl Build {
         units.chain(self.headers.values()).chain(self.includes.values())
     }
 
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut Bytes> {
+        let units = std::iter::once(&mut self.source).chain(&mut self.units);
+        let headers = self.headers.values_mut().chain(self.includes.values_mut());
+        units.chain(&mut self.library).chain(headers)
+    }
+
     pub fn add_options(&mut self, more: &str) {
         self.options = format!("{} {more}", self.options).trim().to_owned();
     }
@@ -88,21 +98,44 @@ impl Build {
             .collect()
     }
 
-    /// One pass's options as the driver gets them, once the included files are in `include_folder`.
-    pub fn options_for_driver(&self, options: &str, include_folder: Option<&Path>) -> String {
-        // Some drivers read a backslash in their options as an escape.
-        let folder = include_folder.map(|it| it.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
-        match folder {
-            Some(folder) if folder.contains(' ') => format!("{options} -I \"{folder}\""),
-            Some(folder) => format!("{options} -I {folder}"),
-            None => options.to_owned(),
-        }
+    /// Whether the compiler may look for a file, and so must be kept from all but the copies.
+    pub fn may_read_files(&self) -> bool {
+        let include = pattern!(bytes r"(?m-u)^[ \t]*#[ \t]*include");
+        !self.includes.is_empty() || self.texts().any(|text| include.is_match(text))
     }
 
-    /// The folder for `-I`, as a relative path deep enough that no include climbs out of it.
+    /// One pass's options as the driver gets them, once the included files are in `include_folder`.
+    /// Each relative `-I` starts from there, and the folder itself is searched last.
+    pub fn options_for_driver(&self, options: &str, include_folder: Option<&Path>) -> String {
+        let Some(folder) = include_folder else { return options.to_owned() };
+        // Some drivers read a backslash in their options as an escape.
+        let folder = folder.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        let options = preprocessor::rewrite(options, |option| {
+            let copy = header_path::joined(&folder, &option.relative_folder()?);
+            Some(preprocessor::path_value(&copy))
+        });
+        if self.includes.is_empty() {
+            return options;
+        }
+        format!("{options} -I {}", preprocessor::path_value(&folder))
+    }
+
+    /// The folders in which the compiler looks, from the case's own, which is the first.
+    /// One that holds no header must still exist for `../name.h` to lead anywhere.
+    pub fn search_folders(&self) -> Vec<String> {
+        let mut folders = vec![String::new()];
+        for options in self.passes() {
+            let named = preprocessor::options(&options).filter_map(|it| it.relative_folder());
+            folders.extend(named.filter(|it| !it.contains(':')).map(|it| header_path::plain(&it)));
+        }
+        folders.into_iter().unique().collect()
+    }
+
+    /// What stands for the case's folder, as a relative path deep enough that nothing climbs out of it.
     pub fn include_folder(&self) -> String {
-        let climbs = |path: &String| path.split('/').take_while(|part| *part == "..").count();
-        format!("include{}", "/_".repeat(self.includes.keys().map(climbs).max().unwrap_or(0)))
+        let folders = self.search_folders();
+        let climbs = self.includes.keys().chain(&folders).map(|path| header_path::climbs(path));
+        format!("include{}", "/_".repeat(climbs.max().unwrap_or(0)))
     }
 }
 

@@ -9,6 +9,7 @@ mod data;
 mod expected;
 pub mod options;
 mod parameter;
+pub mod preprocessor;
 mod printed;
 mod requires;
 pub mod spirv;
@@ -106,6 +107,12 @@ impl Plan {
             }
         }
         most
+    }
+
+    /// All that its launches may have to print.
+    pub fn expected_output(&self) -> String {
+        let outputs = self.launches().flat_map(|launch| &launch.stdout).flat_map(|it| &it.any_of);
+        outputs.map(|output| String::from_utf8_lossy(output) + "\n").collect()
     }
 
     pub fn launches(&self) -> impl Iterator<Item = &Launch> {

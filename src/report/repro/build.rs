@@ -4,7 +4,10 @@ use itertools::Itertools;
 
 use super::needs::number;
 use crate::{
-    model::plan::{Build, Via},
+    model::{
+        header_path,
+        plan::{Build, Via},
+    },
     report::c,
 };
 
@@ -25,7 +28,8 @@ impl Statements {
     }
 }
 
-pub fn statements(build: &Build) -> Statements {
+/// `folder` is where the included files are written.
+pub fn statements(build: &Build, folder: Option<&str>) -> Statements {
     let mut it = Statements::default();
     let source = it.text("source".into(), &build.numbered_source());
     if let Some(range) = build.standard {
@@ -35,14 +39,16 @@ pub fn statements(build: &Build) -> Statements {
             number(range.max)
         ));
     }
-    let folder = format!("repro-{}", build.include_folder());
-    for (index, (name, text)) in build.includes.iter().enumerate() {
-        let text = it.text(format!("include_{index}"), text);
-        it.headers
-            .push(format!("write_header({}, {text});", c::string(format!("{folder}/{name}"))));
-    }
-    if !build.includes.is_empty() {
-        it.body.push(format!("options = joined(options, \"-I {folder}\");"));
+    if let Some(folder) = folder {
+        for searched in build.search_folders() {
+            let path = header_path::joined(folder, &searched) + "/";
+            it.headers.push(format!("make_folders({});", c::string(path)));
+        }
+        for (index, (name, text)) in build.includes.iter().enumerate() {
+            let text = it.text(format!("include_{index}"), text);
+            let path = c::string(header_path::joined(folder, name));
+            it.headers.push(format!("write_header({path}, {text});"));
+        }
     }
     it.body.extend(
         ["phase = \"setup\";", "if (!context) open_context();", "phase = \"build\";"]

@@ -7,10 +7,12 @@ mod build;
 mod needs;
 mod steps;
 
+use std::path::Path;
+
 use askama::Template;
 use itertools::Itertools;
 
-use super::c;
+use super::{c, dossier::WEAKNESS, privacy};
 use crate::{
     model::{
         Case, Plan, Stack,
@@ -23,6 +25,7 @@ use crate::{
 #[template(path = "report/repro/main.c", escape = "none")]
 struct Program {
     heading: String,
+    is_weakness: bool,
     deadline: u64,
     /// Literals.
     platform: String,
@@ -73,7 +76,11 @@ impl Uses {
 /// It prefers the device of `stack`, and sets that stack's variables.
 pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
     let plan = &case.plan;
-    let build::Statements { texts, headers, mut body } = build::statements(&plan.build);
+    // The revision keeps the headers of two reproducers in one working folder apart.
+    let folder = (!plan.build.includes.is_empty())
+        .then(|| format!("repro-{}/{}", plan.revision(), plan.build.include_folder()));
+    let build::Statements { texts, headers, mut body } =
+        build::statements(&plan.build, folder.as_deref());
     let launches = plan.takes_steps();
     let steps = if launches { steps::statements(plan) } else { steps::Statements::default() };
     body.extend(steps.body);
@@ -81,7 +88,9 @@ pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
 
     let code = preparations.iter().chain(&body).join("\n");
     let code = pattern!(r#""(\\.|[^"\\])*""#).replace_all(&code, "").into_owned();
-    let passes = plan.build.passes();
+    let for_driver =
+        |options: &String| plan.build.options_for_driver(options, folder.as_ref().map(Path::new));
+    let passes = plan.build.passes().iter().map(for_driver).collect_vec();
     let mut uses = Uses {
         code,
         spirv: plan.build.via == Via::Spirv,
@@ -99,12 +108,13 @@ pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
 
     let info = case.info();
     let heading = [format!("{}: {}", case.id(), info.title), info.about.clone(), info.spec.clone()];
-    let env =
-        stack.env.iter().chain(&plan.env).map(|(name, value)| c::string(format!("{name}={value}")));
+    let usable = stack.env.iter().filter(|(_, value)| !privacy::was_a_private_path(value));
+    let env = usable.chain(&plan.env).map(|(name, value)| c::string(format!("{name}={value}")));
     let seconds = plan.timeout.unwrap_or(Plan::TIMEOUT)
         + plan.build.timeout.unwrap_or(0.0) * passes.len() as f64;
     let program = Program {
         heading: heading.iter().filter(|it| !it.is_empty()).map(|it| c::comment(it)).join("\n *\n"),
+        is_weakness: case.has_tag(WEAKNESS),
         deadline: seconds.ceil() as u64,
         platform: c::string(stack.platform_name.trim()),
         device: c::string(stack.device_name.trim()),

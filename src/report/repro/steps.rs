@@ -29,8 +29,8 @@ pub struct Statements {
 struct Writer<'a> {
     out: Statements,
     kernels: Vec<&'a str>,
-    /// The size of each memory that is an image at this point.
-    regions: HashMap<&'a str, [usize; 3]>,
+    /// Each memory that is an image at this point.
+    images: HashMap<&'a str, &'a Image>,
 }
 
 pub fn statements(plan: &Plan) -> Statements {
@@ -128,9 +128,11 @@ impl<'a> Writer<'a> {
             Step::Launch(launch) => self.launch(launch),
             Step::Check { name, subject, offset, expected, map } => {
                 let (memory, size) = (variable(name), expected.data.size());
-                let read = match self.regions.get(name.as_str()) {
-                    Some(region) => {
-                        format!("read_image({memory}, {}, {size})", sizes(Some(region)))
+                let read = match self.images.get(name.as_str()) {
+                    // The whole image is read, however few of its pixels are compared.
+                    Some(image) => {
+                        let size = image.data.size().max(size);
+                        format!("read_image({memory}, {}, {size})", sizes(Some(&image.size)))
                     }
                     None if *map => format!("read_mapped({memory}, {offset}, {size})"),
                     None => format!("read_buffer({memory}, {offset}, {size})"),
@@ -150,12 +152,12 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn create(&mut self, name: &'a str, memory: &Memory) -> String {
+    fn create(&mut self, name: &'a str, memory: &'a Memory) -> String {
         let target = variable(name);
         if !self.out.memories.contains(&target) {
             self.out.memories.push(target.clone());
         }
-        self.regions.remove(name);
+        self.images.remove(name);
         match memory {
             Memory::Buffer { data, access: allowed, host } => {
                 let host = match host {
@@ -169,7 +171,7 @@ impl<'a> Writer<'a> {
                 format!("sub_buffer(&{target}, {}, {offset}, {size});", variable(parent))
             }
             Memory::Image(image) => {
-                self.regions.insert(name, image.size);
+                self.images.insert(name, image);
                 let format =
                     format!("(cl_image_format){{CL_{}, CL_{}}}", image.order, image.channel);
                 let (allowed, shape, data) =

@@ -67,15 +67,13 @@ static void reload(const char *options) {
     free(binary);
 }
 {%- endif %}
-{%- if uses.calls("joined") || uses.calls("with_language") %}
+{%- if uses.calls("with_language") %}
 
 static const char *joined(const char *options, const char *more) {
     char *both = malloc(strlen(options) + strlen(more) + 2);
     sprintf(both, "%s %s", options, more);
     return both;
 }
-{%- endif %}
-{%- if uses.calls("with_language") %}
 
 /* Asks for the newest language that the device has, up to `newest`. */
 static const char *with_language(const char *options, int oldest, int newest) {
@@ -90,12 +88,17 @@ static const char *with_language(const char *options, int oldest, int newest) {
 {%- endif %}
 {%- if uses.calls("write_header") %}
 
-static void write_header(const char *name, const char *text, size_t size) {
+/* Makes each folder that a slash follows. */
+static void make_folders(const char *name) {
     char *path = strdup(name);
     for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') *slash = 0, mkdir(path, 0777);
-    FILE *file = fopen(path, "wb");
-    if (!file || fwrite(text, 1, size, file) != size || fclose(file)) perror(path), end(2);
     free(path);
+}
+
+static void write_header(const char *name, const char *text, size_t size) {
+    make_folders(name);
+    FILE *file = fopen(name, "wb");
+    if (!file || fwrite(text, 1, size, file) != size || fclose(file)) perror(name), end(2);
 }
 {%- endif %}
 {%- if !uses.steps %}

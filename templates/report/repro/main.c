@@ -4,7 +4,7 @@
  * Build:  cc repro.c -lOpenCL -lm -o repro
  * Run:    ./repro [part of a platform's or a device's name]
  *
- * Exit status: 0 the driver is correct; 1 it is not; 124 it hung; 77 the device lacks what the test
+ * Exit status: 0 the driver {% if is_weakness %}copes; 1 it does not{% else %}is correct; 1 it is not{% endif %}; 124 it hung; 77 the device lacks what the test
  * needs; 2 the test could not start. The test itself is the function test(), near the end.
  */
 
