@@ -43,23 +43,29 @@ pub fn restore_with_options(source: &CaseSource, options: &str) -> Result<Case, 
 }
 
 /// The same case, with the headers that it finds by absolute paths moved into its own folder.
-pub fn relocated(source: &CaseSource) -> Result<CaseSource, CaseError> {
+/// It stays as it is where that would change what it expects.
+pub fn relocated(source: &CaseSource) -> CaseSource {
     if !source.files.keys().any(|path| header_path::is_absolute(path)) {
-        return Ok(source.clone());
+        return source.clone();
     }
     let reader = |path: &str| stored_file(source, path);
     let mut beside = Beside::new(&reader);
-    parse_stored(source, &mut beside)?;
+    let Ok(original) = parse_stored(source, &mut beside) else { return source.clone() };
     let relocation = beside.relocation;
     let (description, code) = source.text.split_at(description_length(source));
     let files = source.files.iter().map(|(path, text)| {
         (relocation.path(path).unwrap_or_else(|| path.clone()), relocation.code(text))
     });
-    Ok(CaseSource {
+    let moved = CaseSource {
         text: Bytes([relocation.text(description), relocation.code(code).0].concat()),
         files: files.collect(),
         ..source.clone()
-    })
+    };
+    let is_the_same = |case: Case| {
+        case.plan.steps == original.plan.steps
+            && case.plan.build.includes == original.plan.build.includes
+    };
+    if restore(&moved).is_ok_and(is_the_same) { moved } else { source.clone() }
 }
 
 /// How many bytes of a case file hold its keys, in either format. The rest is OpenCL C.

@@ -6,13 +6,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use bstr::ByteSlice;
 use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{
     CaseError, CorpusError,
-    file::{load_as, load_file},
+    file::{load_as, load_file, read_limited},
     kernels::kernels,
+    native,
     parse::EXTENSIONS,
 };
 use crate::model::{Case, CaseId};
@@ -114,7 +116,7 @@ fn load_folder(root: &Path, left_out: &mut Vec<String>) -> Vec<Result<Case, Case
     for CaseFile { path, case } in files {
         let includer = path.canonicalize().ok().and_then(|path| includers.get(&path));
         match includer {
-            Some(includer) if case.as_ref().is_ok_and(need_not_build_alone) => {
+            Some(includer) if need_not_build_alone(&path, &case) => {
                 leave_out(&path, &format!("it shows no kernel, and `{includer}` includes it"));
             }
             _ => cases.push(case),
@@ -153,8 +155,15 @@ fn includers(files: &[CaseFile]) -> HashMap<PathBuf, CaseId> {
     includers
 }
 
-fn need_not_build_alone(part: &Case) -> bool {
-    part.plan.only_builds() && kernels(&part.plan.build.source).is_empty()
+fn need_not_build_alone(path: &Path, part: &Result<Case, CaseError>) -> bool {
+    match part {
+        Ok(part) => part.plan.only_builds() && kernels(&part.plan.build.source).is_empty(),
+        // Its own includes may need the options of the case that includes it.
+        Err(_) => read_limited(path).is_ok_and(|text| {
+            let has_keys = text.contains_str(native::OPEN) || text.contains_str("[config]");
+            !has_keys && kernels(&text).is_empty()
+        }),
+    }
 }
 
 pub fn is_case(path: &Path) -> bool {

@@ -87,7 +87,7 @@ impl<'a> Dossier<'a> {
             fault,
             bad,
             good: last_pass.map(|pass| Witness::load(store, pass.run, id)).transpose()?,
-            source: source.map(|source| corpus::relocated(&source).unwrap_or(source)),
+            source: source.as_ref().map(corpus::relocated),
             case,
             workarounds: store
                 .workarounds(id, &cell.revision)?
@@ -109,9 +109,15 @@ impl<'a> Dossier<'a> {
         if let Some(case) = &self.case {
             scrubber.expected_output = case.plan.expected_output();
         }
-        self.bad = Witness(scrubber.run(self.bad.0));
-        self.good = self.good.map(|good| Witness(scrubber.run(good.0)));
-        self.source = self.source.map(|source| scrubber.source(&source));
+        let id = scrubber.case_id(&self.cell.case);
+        let scrub = |Witness(run)| {
+            let mut run = scrubber.run(run);
+            run.results[0].case = id.clone();
+            Witness(run)
+        };
+        self.bad = scrub(self.bad);
+        self.good = self.good.map(scrub);
+        self.source = self.source.map(|it| CaseSource { case: id, ..scrubber.source(&it) });
         self.case = self.case.and(self.source.clone()).and_then(|source| {
             let case = corpus::restore(&source).ok()?;
             Some(Case { source, ..case })

@@ -103,7 +103,7 @@ fn a_folder_says_what_it_leaves_out() {
     let sandbox = Sandbox::new();
     sandbox.write("cases/a.cl", "#include \"b.cl\"\n#include \"part.cl\"\nkernel void a() {}");
     sandbox.write("cases/b.cl", "kernel void b() {}");
-    sandbox.write("cases/part.cl", "int part(void) { return 1; }");
+    sandbox.write("cases/part.cl", "#include \"absent.h\"\nint part(void) { return 1; }");
     symlink("tester@host.1234", sandbox.path("cases/.#a.cl")).unwrap();
     assert_eq!(fields(&sandbox.json(&["cases", "cases", "--json"]), &["/case"]), ["a", "b"]);
     let said = stderr(&sandbox, &["cases", "cases"]);

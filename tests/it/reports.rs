@@ -160,6 +160,8 @@ fn a_zip_stands_alone_and_names_nobody() {
 
     let files = bundle(&sandbox, &["tester-sum", "--device", "pocl"]);
     let exported = sandbox.stdout(&["export", "--format", "runs", "--anonymous"]);
+    // An export keeps the ids of cases, which tie its runs together.
+    let exported = exported.replace("\"tester-sum\"", "");
     let all = format!("{files:?} {:?} {exported}", bundle(&sandbox, &["--device", "pocl"]));
     let root = sandbox.path("").display().to_string();
     for private in ["tester", "render-07", "acme", "/data/", &root] {

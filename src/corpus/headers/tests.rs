@@ -54,7 +54,7 @@ fn a_header_counts_in_the_revision_and_travels_however_it_is_found() {
         assert_eq!(case.revision(), with("\u{feff}#define N 1\r\n\r\n").revision());
         assert_eq!(corpus::restore(&case.source).unwrap(), case);
 
-        let moved = corpus::relocated(&case.source).unwrap();
+        let moved = corpus::relocated(&case.source);
         assert_eq!(corpus::restore(&moved).unwrap().plan, case.plan, "{keys} {code}");
         let everything = format!("{moved:?} {:?}", case.plan);
         assert!(["/data", "D:", "nas"].iter().all(|it| !everything.contains(it)), "{everything}");

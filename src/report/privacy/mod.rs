@@ -119,6 +119,7 @@ impl Scrubber {
             .expect("only free text has changed")
     }
 
+    /// The ids of its cases stay, since they tie its results to those of other runs.
     pub fn run(&self, run: Run) -> Run {
         Run {
             id: self.run_id(&run),
@@ -142,7 +143,7 @@ impl Scrubber {
         run.id.clone()
     }
 
-    fn case_id(&self, id: &CaseId) -> CaseId {
+    pub fn case_id(&self, id: &CaseId) -> CaseId {
         let scrubbed = self.without_names(id.as_str(), &IN_CODE);
         if scrubbed == id.as_str() || corpus::builtin_source(id).is_some() {
             return id.clone();
@@ -155,7 +156,7 @@ impl Scrubber {
         let expected_lines = outcomes.filter_map(expected_output).flat_map(str::lines);
         let harmless = expected_lines.filter(|line| paths::users(line).next().is_none());
         let output = harmless.chain([self.expected_output.as_str()]).join("\n");
-        CaseResult { case: self.case_id(&result.case), ..self.value_expecting(result, &output) }
+        CaseResult { case: result.case.clone(), ..self.value_expecting(result, &output) }
     }
 }
 

@@ -46,7 +46,7 @@ fn is_the_systems(path: &str) -> bool {
         r"(?ix)^ (?: /+ (?: usr | lib\w* | s?bin | etc | dev | proc | sys | system | library
                           | nix/store | run/opengl-driver
                           | opt/ (?: rocm | amd | intel | nvidia | cuda | pocl | mesa ) [^/]* )
-                   | [a-z]: [/\\]+ (?: windows | program \x20 files ) ) (?: [/\\] | $ )"
+                   | [a-z]: [/\\]+ (?: windows | program \x20 files [^/\\]* ) ) (?: [/\\] | $ )"
     );
     system.is_match(path) && !path.starts_with("/dev/shm/") && user_of(path).is_none()
 }

@@ -30,7 +30,7 @@ impl Scrubber {
         if corpus::builtin_source(&source.case).as_ref() == Some(source) {
             return source.clone();
         }
-        let source = corpus::relocated(source).unwrap_or_else(|_| source.clone());
+        let source = corpus::relocated(source);
         let plan = corpus::restore(&source).ok().map(|case| case.plan);
         let output = plan.as_ref().map(Plan::expected_output).unwrap_or_default();
         let is_harmless = |scrubbed: &CaseSource| match &plan {
@@ -43,7 +43,7 @@ impl Scrubber {
             .into_iter()
             .map(|extent| self.files(&source, extent, &output));
         let files = tries.find(is_harmless).unwrap_or_else(|| source.clone());
-        CaseSource { case: self.case_id(&source.case), info: self.value(&source.info), ..files }
+        CaseSource { info: self.value(&source.info), ..files }
     }
 
     /// The files of a scrubbed case that still name a host or a user.
