@@ -115,8 +115,8 @@ impl<'a> Dossier<'a> {
             run.results[0].case = id.clone();
             Witness(run)
         };
-        self.bad = scrub(self.bad);
         self.good = self.good.map(scrub);
+        self.bad = scrub(self.bad);
         self.source = self.source.map(|it| CaseSource { case: id, ..scrubber.source(&it) });
         self.case = self.case.and(self.source.clone()).and_then(|source| {
             let case = corpus::restore(&source).ok()?;

@@ -213,3 +213,17 @@ fn a_report_of_an_import_says_where_its_test_is() {
     assert_has(report("a"), "Run the test `a` of the suite that this result comes from.");
     assert_has(report("b"), "Run `b` with piglit.");
 }
+
+#[test]
+fn a_report_says_which_header_release_0_1_did_not_record() {
+    let sandbox = Sandbox::new();
+    let stored = fs::read(project_file("tests/fixtures/0.1/header-sources.jsonl")).unwrap();
+    let source = json_of(&stored).remove(0);
+    let mut failed = run("r1", 1, "570.1", "folder:fail");
+    failed["results"][0]["revision"] = source["revision"].clone();
+    failed["cases"] = vec![source].into();
+    sandbox.import(&[failed]);
+    let files = bundle(&sandbox, &["folder"]);
+    assert_has(&files["report.md"], "the header `n.h` was not recorded with the case");
+    assert!(files.contains_key("repro.c") && files.values().all(|text| !text.contains("tester")));
+}
