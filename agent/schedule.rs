@@ -8,7 +8,7 @@ use super::{
     runner::Job,
 };
 use crate::{
-    analysis::{Column, History, vendors},
+    analysis::{Cell, Column, History, vendors},
     model::{Case, CaseResult, Lockup, Status},
     store::{Result, Store},
 };
@@ -74,11 +74,16 @@ fn under_any_conditions<'a>(history: &'a History, device: &Device) -> Vec<&'a Co
 /// The lock-up that a case is blamed for. One under other conditions counts too, unless the case's
 /// latest result under these very conditions is a verdict.
 fn blame(case: &Case, own: Option<&Column>, alike: &[&Column]) -> Option<Lockup> {
-    let own = own.and_then(|column| column.cell_of(case.id(), case.revision()));
-    if let Some(cell) = own.filter(|it| it.lockup.is_some() || it.latest.status.is_verdict()) {
+    // A file has another id when it is named alone than in its folder, so a new id is no new case.
+    let has_run = alike.iter().any(|column| column.cell_of(case.id(), case.revision()).is_some());
+    let is_of_case =
+        |cell: &&Cell| cell.revision == *case.revision() && (cell.case == *case.id() || !has_run);
+    let own = own.iter().flat_map(|column| column.cells()).filter(is_of_case);
+    let telling = own.filter(|cell| cell.lockup.is_some() || cell.latest.status.is_verdict());
+    if let Some(cell) = telling.max_by_key(|cell| (cell.lockup.is_some(), cell.latest)) {
         return cell.lockup;
     }
-    let cells = alike.iter().filter_map(|column| column.cell_of(case.id(), case.revision()));
+    let cells = alike.iter().flat_map(|column| column.cells()).filter(is_of_case);
     cells.filter(|cell| cell.lockup.is_some()).max_by_key(|cell| cell.latest)?.lockup
 }
 

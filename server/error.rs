@@ -50,6 +50,8 @@ pub enum Error {
     Busy,
     #[error("The server's disk is full, so nothing was stored. Try again once there is room.")]
     DiskFull,
+    #[error("The server's database is read-only, so nothing was stored.")]
+    ReadOnly,
     /// The cause goes to the log alone, since it can name the server's files.
     #[error("The server failed. Its log has the cause.")]
     Internal(Box<dyn StdError + Send + Sync>),
@@ -70,7 +72,7 @@ impl Error {
             Self::Conflict(_) => StatusCode::CONFLICT,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::UnknownEncoding => StatusCode::UNSUPPORTED_MEDIA_TYPE,
-            Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Busy | Self::ReadOnly => StatusCode::SERVICE_UNAVAILABLE,
             Self::DiskFull => StatusCode::INSUFFICIENT_STORAGE,
             Self::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,
         }
@@ -83,6 +85,7 @@ impl From<store::Error> for Error {
             store::Error::Invalid(why) => Self::BadRequest(why),
             store::Error::Conflict(why) => Self::Conflict(why),
             store::Error::Busy => Self::Busy,
+            store::Error::ReadOnly => Self::ReadOnly,
             store::Error::Full => Self::DiskFull,
             other => Self::internal(other),
         }

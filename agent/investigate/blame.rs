@@ -16,7 +16,7 @@ use crate::{
         doubt::{Doubt, may_be_rounding},
         vendors::{self, Family},
     },
-    model::{Outcome, Plan, Status},
+    model::{Outcome, Phase, Plan, Status},
 };
 
 pub struct Trial {
@@ -122,7 +122,8 @@ fn conclude(trials: &[Trial], undefined: Vec<Diagnostic>, doubts: &[Diagnostic])
     let blocked = trials.iter().find(|trial| trial.outcome.status == Status::Blocked);
     if let Some(Trial { device, outcome, .. }) = blocked.filter(|_| failed.is_empty()) {
         let why = outcome.message.as_deref().unwrap_or_default();
-        return undecided(&format!("{device} cannot run the case: {why}"));
+        let how = if outcome.phase > Some(Phase::Setup) { " as it is written" } else { "" };
+        return undecided(&format!("{device} cannot run the case{how}: {why}"));
     }
     match (families(&failed), families(&passed), doubts.first()) {
         (0, 0, _) => undecided("no driver could run it"),

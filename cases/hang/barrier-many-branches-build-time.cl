@@ -2,9 +2,9 @@
 title = "A kernel with 32 two-way branches before a barrier builds promptly"
 about = """
 A short valid kernel must build and run; the number of paths through it is no reason to take \
-minutes."""
+minutes, though no clause bounds the time of a build."""
 spec = "OpenCL API: Building Program Executables; OpenCL C: Synchronization Functions"
-tags = ["barrier", "build-time"]
+tags = ["barrier", "build-time", "weakness"]
 refs = ["https://github.com/pocl/pocl/issues/205"]
 requires.opencl = "1.1"
 

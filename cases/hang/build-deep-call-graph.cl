@@ -2,9 +2,9 @@
 title = "Thirty helpers that each name the one below twice build promptly"
 about = """
 The call graph has no cycle, and a run makes only thirty calls, so the program is valid and \
-short."""
+short. No clause bounds the time of a build."""
 spec = "OpenCL API: Building Program Executables"
-tags = ["build-time", "resource-limit"]
+tags = ["build-time", "resource-limit", "weakness"]
 refs = ["https://github.com/pocl/pocl/issues/1826"]
 timeout = 6
 

@@ -3,9 +3,9 @@ title = "Twenty barriers, each under its own condition, build promptly"
 about = """
 A compiler that copies the rest of the kernel for each conditional barrier makes a million \
 copies. The conditions are the same in all work-items; the even ones hold, and each adds its \
-number."""
+number. No clause bounds the time of a build."""
 spec = "OpenCL C: Synchronization Functions; OpenCL API: Building Program Executables"
-tags = ["build-time", "barrier", "branch"]
+tags = ["build-time", "barrier", "branch", "weakness"]
 timeout = 8
 
 [[launch]]

@@ -1,8 +1,8 @@
 /*+++
 title = "An unroll hint on a loop of 2048 trips builds promptly"
-about = "The hint may be ignored, and must not stall the compiler or change the hash."
+about = "The hint may be ignored, and should not stall the compiler, though no clause bounds the time of a build."
 spec = "OpenCL C: Specifying Attribute for Unrolling Loops"
-tags = ["build-time", "loop"]
+tags = ["build-time", "loop", "weakness"]
 refs = ["https://github.com/ROCm/legacy-rocm-build/issues/352"]
 requires.opencl = "3.0"
 build.options = "-cl-std=CL3.0"

@@ -2,9 +2,10 @@
 title = "A 64 KiB private array is usable in a group of 256, or is refused with an error"
 about = """
 Private arrays keep their contents across a barrier. The group needs 16 MiB in all: a device \
-short of memory may return an error, but must not bring the process down."""
+short of memory may return an error, and should not bring the process down. A CPU driver keeps \
+the arrays on a thread's stack, so there the verdict follows `ulimit -s`, which each run records."""
 spec = "OpenCL C: __private; OpenCL API: Executing Kernels"
-tags = ["private-memory", "resource-limit", "locks-machine"]
+tags = ["private-memory", "resource-limit", "locks-machine", "weakness"]
 refs = ["https://github.com/pocl/pocl/issues/1525", "https://github.com/pocl/pocl/issues/1213"]
 
 [expect]

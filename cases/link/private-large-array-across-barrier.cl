@@ -2,9 +2,9 @@
 title = "A 16 KiB private array in each of 256 work-items survives a barrier"
 about = """
 Private arrays keep their contents across a barrier. A device short of memory may return an \
-error, but must not bring the process down."""
+error, and should not bring the process down. On a CPU driver the verdict follows `ulimit -s`."""
 spec = "OpenCL C: __private; OpenCL API: Executing Kernels"
-tags = ["private-memory", "resource-limit"]
+tags = ["private-memory", "resource-limit", "weakness"]
 refs = ["https://github.com/pocl/pocl/issues/1525", "https://github.com/pocl/pocl/issues/1213"]
 
 [expect]

@@ -46,6 +46,13 @@ pub fn changes(before: &Conditions, after: &Conditions) -> Vec<ConditionChange> 
     found
 }
 
+/// The limits, variables and layers that are set: `stack limit 8 MiB`, `NAME=value`.
+pub fn settings_in_words(conditions: &Conditions) -> Vec<String> {
+    let set = changes(&Conditions::default(), conditions);
+    let settings = set.iter().filter(|change| change.kind != Cause::Files);
+    settings.filter_map(ConditionChange::outcome).collect()
+}
+
 /// The conditions of one kind, by name.
 fn values(conditions: &Conditions, kind: Cause) -> BTreeMap<String, String> {
     let Conditions { limits, variables, layers, files } = conditions;

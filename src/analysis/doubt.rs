@@ -13,6 +13,8 @@ const ROUNDING: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Doubt {
+    /// The failure was recorded by a release that did not validate cases.
+    InvalidCase,
     Rounding,
     NeverPassed,
 }
@@ -20,6 +22,9 @@ pub enum Doubt {
 impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
+            Self::InvalidCase => {
+                "the case asks for what a driver has to refuse; `clmatrix check` names the mistake"
+            }
             Self::Rounding => {
                 "the wrong values are close to the expected ones, and drivers may round differently; \
                  give the case an `ulp` or a `tolerance`, or a `spec` that demands exact results"

@@ -8,7 +8,7 @@ use std::{
 use itertools::Itertools;
 
 use super::{Cell, Column, Fault, Lineage, Mark, Slowdown, lineage::Key};
-use crate::model::{CaseId, CaseInfo, Revision, StackNo};
+use crate::model::{CaseId, CaseInfo, Revision, StackNo, WEAKNESS};
 
 /// What is known apart from results.
 #[derive(Default)]
@@ -134,7 +134,7 @@ impl History {
 
     /// Whether the case tests what no clause of the specification forbids, such as a very slow build.
     pub fn is_weakness(&self, case: &CaseId) -> bool {
-        self.has_tag(case, "weakness")
+        self.has_tag(case, WEAKNESS)
     }
 
     /// The word with which the feed and the webhook announce a fault.

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::Args;
 
 use super::{options::Database, output, selection};
-use crate::{model::Stack, report::repro};
+use crate::{corpus::validate::validate, model::Stack, report::repro};
 
 #[derive(Args)]
 pub struct Repro {
@@ -20,6 +20,7 @@ pub struct Repro {
 impl Repro {
     pub fn run(self) -> Result<()> {
         let case = selection::one(&self.case, &self.database)?;
+        validate(&case.plan).map_err(|mistake| anyhow!("a mistake in {}: {mistake}", case.id()))?;
         Ok(output::line(repro::print(&case, &Stack::default())?.trim_end())?)
     }
 }

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Bytes, CaseId, Plan, Revision, plan::preprocessor};
 
+/// The tag of a case that shows what no clause of the specification forbids.
+pub const WEAKNESS: &str = "weakness";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Case {
     pub source: CaseSource,

@@ -16,7 +16,9 @@ mod run;
 mod stack;
 
 pub use bytes::Bytes;
-pub use case::{Case, CaseInfo, CaseSource, UnresolvedCause, UnresolvedInclude, Workaround};
+pub use case::{
+    Case, CaseInfo, CaseSource, UnresolvedCause, UnresolvedInclude, WEAKNESS, Workaround,
+};
 pub use conditions::{Conditions, Layer, MOST_CONDITIONS, ProcessLimit};
 pub use curation::{CaseMark, RunDeviceRule};
 pub use ids::{CaseId, Revision, RunId, RunNo, StackNo};

@@ -5,13 +5,10 @@ use itertools::Itertools;
 use super::privacy::Scrubber;
 use crate::{
     analysis::{Cell, Column, Fault, History, Lineage, doubt::Doubt},
-    corpus,
-    model::{Case, CaseId, CaseResult, CaseSource, Outcome, Run, RunNo, Workaround},
+    corpus::{self, validate::validate},
+    model::{Case, CaseId, CaseResult, CaseSource, Outcome, Run, RunNo, WEAKNESS, Workaround},
     store::{Error, Result, Store},
 };
-
-/// The tag of a case that shows what no clause of the specification forbids.
-pub const WEAKNESS: &str = "weakness";
 
 /// One result, in a document with its run's stack.
 pub struct Witness(pub Run);
@@ -76,9 +73,10 @@ impl<'a> Dossier<'a> {
             .as_ref()
             .and_then(|source| corpus::restore(source).ok())
             .filter(|case| *case.revision() == cell.revision);
-        let doubt = case
-            .as_ref()
-            .and_then(|case| Doubt::of(history, case, bad.outcome(), corpus::is_builtin(case)));
+        let doubt = case.as_ref().and_then(|case| match validate(&case.plan) {
+            Ok(()) => Doubt::of(history, case, bad.outcome(), corpus::is_builtin(case)),
+            Err(_) => Some(Doubt::InvalidCase),
+        });
         let dossier = Self {
             history,
             lineage,

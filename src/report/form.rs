@@ -8,7 +8,9 @@ use strum::{Display, EnumString, VariantArray};
 use super::{Dossier, markdown as md};
 use crate::{
     analysis::{
-        Point, group,
+        Point,
+        conditions::settings_in_words,
+        group,
         vendors::{Family, Vendor},
     },
     model::{Case, Mismatch, Phase, Stack, Status},
@@ -132,9 +134,10 @@ impl Answers<'_> {
 
     fn environment(&self) -> String {
         let all = self.stack.env.iter().chain(self.case.iter().flat_map(|case| &case.plan.env));
-        Some(all.map(|(name, value)| md::code(&format!("{name}={value}"))).join(", "))
-            .filter(|it| !it.is_empty())
-            .unwrap_or("none".into())
+        let variables = all.map(|(name, value)| format!("{name}={value}"));
+        let settings = self.stack.conditions.iter().flat_map(settings_in_words);
+        let listed = variables.chain(settings).map(|it| md::code(&it)).join(", ");
+        if listed.is_empty() { "none".into() } else { listed }
     }
 
     fn difference(&self) -> Option<String> {

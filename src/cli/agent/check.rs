@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bstr::ByteSlice;
 use clap::Args;
+use itertools::Itertools;
 use serde_json::json;
 
 use super::{drivers::Drivers, lockups::Lockups, reporting};
@@ -18,7 +19,7 @@ use crate::{
     },
     analysis::{diagnostic::Diagnostic, vendors::Family},
     cli::{Exit, options::Database, output, selection},
-    model::Case,
+    model::{Bytes, Case, CaseSource},
 };
 
 #[derive(Args)]
@@ -114,11 +115,20 @@ fn in_words(case: &Case, conclusion: &Conclusion) -> String {
 fn place(case: &Case, Diagnostic { file, line, message }: &Diagnostic) -> String {
     let (source, name) = (&case.source, file.as_ref().unwrap_or(&case.source.file));
     let Some(line) = line else { return format!("\n  {name}: {message}") };
-    let text = file.as_ref().map_or(Some(&source.text), |file| source.files.get(file));
+    let text = match file {
+        Some(file) => header_named(source, file),
+        None => Some(&source.text),
+    };
     let text = text.map(|text| crate::corpus::source::plain(text)).unwrap_or_default();
     let quoted = text
         .lines()
         .nth(line.saturating_sub(1))
         .map(|it| format!("\n      {}", it.trim().as_bstr()));
     format!("\n  {name}:{line}: {message}{}", quoted.unwrap_or_default())
+}
+
+/// A compiler's path leads into a temporary folder, so only a header's own name is known.
+fn header_named<'a>(source: &'a CaseSource, name: &str) -> Option<&'a Bytes> {
+    let named = source.files.iter().filter(|(path, _)| path.rsplit('/').next() == Some(name));
+    named.map(|(_, text)| text).exactly_one().ok()
 }

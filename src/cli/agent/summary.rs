@@ -103,7 +103,10 @@ fn changes(lineage: &Lineage, column: &Column, ran: &[&Cell], before: &History) 
         if changes.is_empty() { " nothing has changed.".into() } else { lines.collect::<String>() };
     let is_older = column.order(previous).is_some_and(Ordering::is_lt);
     let heading = if is_older { "Going back from the newer" } else { "Since" };
-    output::note(output::printable(&format!("  {heading} {}:{lines}", lineage.label(previous))));
+    let conditions = previous.conditions_in_words(column);
+    let conditions = conditions.map(|words| format!(" ({words})")).unwrap_or_default();
+    let label = lineage.versions_label(previous);
+    output::note(output::printable(&format!("  {heading} {label}{conditions}:{lines}")));
 }
 
 /// What this stack makes of the faults that people are waiting on.

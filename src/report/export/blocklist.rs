@@ -23,7 +23,7 @@ struct Entry<'a> {
     /// Each name that the device's drivers have given it.
     devices: Vec<&'a str>,
     os: &'a str,
-    /// A label, 32 bits or variables under which it was seen.
+    /// A label, 32 bits or variables under which it was seen, and the conditions that changed as it began.
     conditions: Vec<String>,
     last_good: Option<Release<'a>>,
     first_bad: Release<'a>,
@@ -39,6 +39,11 @@ fn device_names(lineage: &Lineage) -> Vec<&str> {
     lineage.columns.iter().map(|column| column.stack.device_name.trim()).unique().collect()
 }
 
+fn conditions(lineage: &Lineage, fault: &Fault) -> Vec<String> {
+    let changed = fault.breaking_step().and_then(|step| step.from.conditions_in_words(step.to));
+    lineage.qualifiers().into_iter().chain(changed).collect()
+}
+
 pub fn json(matrix: &Matrix, mut out: impl Write) -> Result<()> {
     let entries = faults(matrix).map(|(lineage, fault)| Entry {
         case: fault.case(),
@@ -48,7 +53,7 @@ pub fn json(matrix: &Matrix, mut out: impl Write) -> Result<()> {
         platform: &fault.last_bad().column.stack.platform_name,
         devices: device_names(lineage),
         os: &lineage.key.os_family,
-        conditions: lineage.qualifiers(),
+        conditions: conditions(lineage, fault),
         last_good: fault.last_good.as_ref().map(|point| Release::of(&point.column)),
         first_bad: Release::of(&fault.first_bad().column),
         fixed_in: fault.fixed_in.as_ref().map(|point| Release::of(&point.column)),

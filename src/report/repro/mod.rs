@@ -12,10 +12,10 @@ use std::path::Path;
 use askama::Template;
 use itertools::Itertools;
 
-use super::{c, dossier::WEAKNESS, privacy};
+use super::{c, privacy};
 use crate::{
     model::{
-        Case, Plan, Stack,
+        Case, Plan, Stack, WEAKNESS,
         plan::{Refusal, Via},
     },
     text::pattern,

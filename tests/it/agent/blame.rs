@@ -172,3 +172,12 @@ fn a_crash_keeps_what_the_driver_said_as_it_started_and_as_it_gave_up() {
     assert_eq!(results[0]["message"], "SIGABRT during the build: LLVM ERROR: no rule");
     assert_eq!(sandbox.results()[0]["stderr"], "Unknown host CPU\nLLVM ERROR: no rule\n");
 }
+
+#[test]
+fn a_mistake_in_a_case_shows_without_a_driver_and_gets_no_reproducer() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.cl", case("build.options = '-cl-std=CL1.0'", ""));
+    for command in [&["cases", "--check", "a.cl"][..], &["repro", "a.cl"]] {
+        assert_has(sandbox.refusal(command), "a: `-cl-std=CL1.0` names no language");
+    }
+}

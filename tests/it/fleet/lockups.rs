@@ -118,7 +118,8 @@ fn every_command_remembers_a_lock_up_and_then_leaves_the_case_out() {
         let said = String::from_utf8([again.stdout, again.stderr].concat()).unwrap();
         assert_has(said, "--retry-lockups runs it again");
         assert!(!sandbox.path("started").exists(), "{command} ran it again");
-        assert_eq!(run(&sandbox, &[])[1], "b blocked suspected");
+        fs::rename(sandbox.path("cases/b.cl"), sandbox.path("cases/b2.cl")).unwrap();
+        assert_eq!(run(&sandbox, &[])[1], "b2 blocked suspected");
     }
 }
 
