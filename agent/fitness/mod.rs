@@ -1,10 +1,11 @@
 //! Whether a device has what a Plan needs, stated or not.
 
-mod features;
 mod floats;
+mod refusals;
 mod sizes;
 #[cfg(test)]
 pub mod tests;
+mod types;
 
 use std::fmt::Display;
 
@@ -37,7 +38,7 @@ pub fn fit(plan: &Plan, device: &Device) -> Result<Plan, String> {
     }
     // A case that demands an error may be about just what the device lacks.
     if !plan.demands_an_error() {
-        features::check(&plan, &offer)?;
+        types::check(&plan, &offer)?;
         floats::check(&plan, &offer)?;
         sizes::check(&plan, &offer)?;
     }
@@ -47,7 +48,7 @@ pub fn fit(plan: &Plan, device: &Device) -> Result<Plan, String> {
 /// A lack that did not show beforehand, and that accounts for this failure.
 pub fn lack_behind(failure: &Outcome, plan: &Plan, device: &Device) -> Option<String> {
     let offer = Offer::of(device);
-    let explained = features::explain(failure, plan, &offer)
+    let explained = refusals::explain(failure, plan, &offer)
         .and_then(|()| floats::explain(failure, plan, &offer))
         .and_then(|()| sizes::explain(failure, plan, &offer));
     explained.err()
@@ -113,8 +114,10 @@ impl<'a> Offer<'a> {
         for pass in plan.build.passes() {
             if let Some(language) = ClVersion::requested(&pass) {
                 // A device of 3.0 need not have 2.0, though it is lower.
-                let listed = abilities.languages.contains(&language);
-                let implied = abilities.languages.is_empty() || language < ClVersion(2, 0);
+                // Oclgrind is of 1.2 and still has a list, with a language that it cannot compile.
+                let has_list = self.version >= ClVersion(3, 0) && !abilities.languages.is_empty();
+                let listed = has_list && abilities.languages.contains(&language);
+                let implied = !has_list || language < ClVersion(2, 0);
                 let has_it = listed || implied && language <= self.language;
                 need(has_it, format_args!("OpenCL C {language}"))?;
             }

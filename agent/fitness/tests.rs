@@ -81,6 +81,7 @@ fn what_a_device_may_lack_is_required_without_being_stated() {
         ("", "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nhalf a;", "needs cl_khr_fp16"),
         (&launch("{ buffer = 'half', len = 1 }"), "void f(global half *p);", "runs"),
         ("", "long a;", "runs"),
+        ("", "#ifndef cl_khr_fp64\n#define double float\n#endif\ndouble a;", "runs"),
         ("build.options = '-cl-fp32-correctly-rounded-divide-sqrt'", "int a;", "needs correctly"),
         ("build.options = '-cl-std=CL2.0'", "int a;", "needs OpenCL C 2.0"),
         (&spirv(2, 11), "", "runs"),
@@ -135,6 +136,8 @@ fn a_refused_build_is_skipped_only_for_what_the_device_really_lacks() {
         ("use of undeclared identifier 'get_sub_group_size'", "T a;", "cl_khr_subgroups"),
         ("use of type 'x' requires cl_khr_depth_images support", "T a;", "cl_khr_depth_images"),
         ("no matching function for call to 'atom_add'", atomics, "cl_khr_int64_base_atomics"),
+        ("call to 'atom_max' is ambiguous", "long a;", "cl_khr_int64_extended_atomics"),
+        ("\"No doubles\"", "#ifndef cl_khr_fp64\n# error \"No doubles\"\n#endif", "cl_khr_fp64"),
     ] {
         let mut device = device();
         let explained =
@@ -151,6 +154,34 @@ fn a_refused_build_is_skipped_only_for_what_the_device_really_lacks() {
     let debugging = plan("build.options = '-g'", "int a;");
     assert_eq!(lack_behind(&refusal("no"), &debugging, &old).unwrap(), "needs OpenCL 2.0 for `-g`");
     assert_eq!(lack_behind(&refusal("no"), &debugging, &device()), None);
+}
+
+#[test]
+fn a_feature_of_opencl_c_3_excuses_only_a_case_that_asks_for_that_language() {
+    for (complaint, feature) in [
+        (
+            "program scope variable must reside in constant address space",
+            "program_scope_global_variables",
+        ),
+        (
+            "passing 'a' to parameter of type 'b' changes address space of pointer",
+            "generic_address_space",
+        ),
+        ("use of undeclared identifier 'atomic_fetch_add'", "atomic_order_seq_cst"),
+        ("no 'read_write' without __opencl_c_read_write_images feature", "read_write_images"),
+    ] {
+        let explained =
+            |header| lack_behind(&refusal(complaint), &plan(header, "int a;"), &device());
+        let needs = format!("needs __opencl_c_{feature}");
+        assert_eq!(explained("build.options = '-cl-std=CL3.0'"), Some(needs));
+        assert_eq!(explained(""), None, "{complaint}");
+    }
+}
+
+#[test]
+fn an_error_directive_about_something_else_is_no_lack() {
+    let source = "#ifdef cl_khr_fp64\n#endif\n#if __OPENCL_VERSION__ < 120\n#error old\n#endif";
+    assert_eq!(lack_behind(&refusal("old"), &plan("", source), &device()), None);
 }
 
 #[test]

@@ -133,7 +133,10 @@ fn of_overrun(overrun: Overrun, phase: Phase, among_others: bool) -> Outcome {
 fn of_death(death: &Death, phase: Phase, attempt: &Attempted) -> Outcome {
     let (cause, heard) = (&death.cause, &attempt.heard);
     let (status, message) = if death.from_outside {
-        (Status::Blocked, format!("{cause} from outside ended the worker; is memory short?"))
+        (
+            Status::Blocked,
+            format!("{cause} from outside ended the worker; is memory short, or a limit too low?"),
+        )
     } else if heard.at_work == Actor::Driver && phase != Phase::Check {
         (Status::Crash, format!("{cause} during the {phase}"))
     } else if heard.driver_wrote {

@@ -22,7 +22,9 @@ impl Diagnostic {
 
     /// Whether it says only that the device lacks an optional feature.
     pub fn names_a_missing_feature(&self) -> bool {
-        let missing = pattern!(r"requires .*(support|extension)|unsupported OpenCL extension");
+        let missing = pattern!(
+            r"requires .*(support|extension)|unsupported OpenCL extension|without __opencl_c_"
+        );
         missing.is_match(&self.message)
     }
 }

@@ -15,6 +15,8 @@ const ROUNDING: f64 = 1e-3;
 pub enum Doubt {
     /// The failure was recorded by a release that did not validate cases.
     InvalidCase,
+    /// A later run on the same stack found that the device lacks something.
+    SkippedSince,
     Rounding,
     NeverPassed,
 }
@@ -24,6 +26,9 @@ impl fmt::Display for Doubt {
         f.pad(match self {
             Self::InvalidCase => {
                 "the case asks for what a driver has to refuse; `clmatrix check` names the mistake"
+            }
+            Self::SkippedSince => {
+                "a later run skipped the case on this stack, since the device lacks what it needs"
             }
             Self::Rounding => {
                 "the wrong values are close to the expected ones, and drivers may round differently; \

@@ -33,6 +33,9 @@ pub fn looks_like(file_name: &str, text: &[u8]) -> Option<&'static str> {
         return None;
     }
     let text = source::plain(text);
+    if has_mistyped_header(&text) {
+        return Some("a case with a mistyped header, which opens with `/*+++` and ends in `+++*/`");
+    }
     let code = unconditional::code(&text);
     if let Some(language) = other_language(&code) {
         return Some(language);
@@ -53,6 +56,11 @@ pub fn looks_like(file_name: &str, text: &[u8]) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+/// Taking such a file for one that only has to build would hide all that it expects.
+fn has_mistyped_header(text: &[u8]) -> bool {
+    pattern!(bytes r"(?m-u)^[ \t*/]*(\[\[launch\]\]|launch *= *\[ *\{)").is_match(text)
 }
 
 /// These can hold a kernel too, as a string or a quotation.
@@ -80,6 +88,10 @@ fn other_language(code: &str) -> Option<&'static str> {
         (pattern!(r"(?m)^\s*Number of platforms"), "the output of clinfo"),
         (pattern!(r#"\A\s*(\[\s*)?\{\s*""\s*:"#), "JSON; `clmatrix import` reads results"),
         (pattern!(r"\A\s*<[?!\w]"), "XML or HTML"),
+        (pattern!(r"(?m)^<{7} "), "a source with the markers of a merge conflict"),
+        (pattern!(r"(?m)\bR\x22\w*\(\s*$"), "C++ with a kernel in a raw string"),
+        (pattern!(r"\$\{\w|(?m)^\s*(<%|\{%|% *(for|if) .*:$)"), "a template; fill it in first"),
+        (pattern!(r"(?m)^\((defun|defpackage|in-package) "), "Lisp"),
         (pattern!(r"(?m)^```"), "Markdown; save its kernel as a .cl file"),
     ];
     signs.into_iter().find(|(sign, _)| sign.is_match(code)).map(|(_, language)| language)
@@ -100,6 +112,10 @@ mod tests {
             (format!("<kernel>:3:5: error: no\n{KERNEL}"), "a compiler's log"),
             (format!("It fails:\n```c\n{KERNEL}```"), "Markdown"),
             ("__global__ void k(int *v) {}".into(), "a CUDA"),
+            (format!("/* +++\n[[launch]]\n+++ */\n{KERNEL}"), "a case with a mistyped header"),
+            (format!("<<<<<<< HEAD\n{KERNEL}"), "a source with the markers"),
+            (format!("const char *source = R\"CL(\n{KERNEL})CL\";"), "C++ with a kernel"),
+            (KERNEL.replace("int", "${T}"), "a template"),
             ("{\"format\": 1}".into(), "JSON"),
             ("\x03\x02\x23\x07\0\0\x01\0".into(), "a SPIR-V"),
             ("\x01\0\x02;".into(), "binary data"),
@@ -117,6 +133,7 @@ mod tests {
             "int helper(int x) { return x; }".to_owned(),
             "#include \"kernels.h\"\nMAKE(float)".into(),
             "#define NOTHING".into(),
+            format!("/*++\nCopyright\n--*/\n{KERNEL}"),
             format!("{KERNEL}\0"),
             format!("/*\nimport numpy\na.cl:3:5: error: no\n*/\n{KERNEL}"),
             format!("#ifndef __OPENCL_VERSION__\nint main() {{}}\n#endif\n{KERNEL}"),

@@ -43,7 +43,8 @@ impl Signatures {
     }
 }
 
-fn macro_names(build: &Build) -> HashSet<String> {
+/// Every name that a source or an option may define as a macro.
+pub fn macro_names(build: &Build) -> HashSet<String> {
     let definition = pattern!(bytes r"(?m-u)(?:^[ \t]*#[ \t]*define[ \t]+|(?:^| )-D *)(\w+)");
     let options = build.passes().join(" ");
     let texts = build.texts().map(|text| &**text).chain([options.as_bytes()]);

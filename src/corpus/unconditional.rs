@@ -40,6 +40,12 @@ pub fn code_of_build(build: &Build) -> String {
     units.map(|unit| code(unit)).collect()
 }
 
+/// The extensions that the pragmas in this [`code`] enable.
+pub fn enabled_extensions(code: &str) -> impl Iterator<Item = &str> {
+    let pragma = pattern!(r"#\s*pragma\s+OPENCL\s+EXTENSION\s+(cl\w+)\s*:\s*enable");
+    pragma.captures_iter(code).map(|found| found.extract::<1>().1[0])
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -165,6 +165,12 @@ impl Outcome {
         Self { mismatch: Some(mismatch), ..failed }
     }
 
+    /// Whether it is a skip for what the device lacks, and not one out of caution.
+    pub fn is_for_a_lack(&self) -> bool {
+        let states_a_need = self.message.as_ref().is_some_and(|text| text.starts_with("needs "));
+        self.status == Status::Skip && states_a_need
+    }
+
     /// The logs that it has, each with its name.
     pub fn logs(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let all = [

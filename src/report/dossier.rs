@@ -73,7 +73,10 @@ impl<'a> Dossier<'a> {
             .as_ref()
             .and_then(|source| corpus::restore(source).ok())
             .filter(|case| *case.revision() == cell.revision);
+        let latest = store.result(cell.latest.run, id)?.map(|result| result.outcome);
+        let lacks_something = latest.is_some_and(|outcome| outcome.is_for_a_lack());
         let doubt = case.as_ref().and_then(|case| match validate(&case.plan) {
+            Ok(()) if lacks_something => Some(Doubt::SkippedSince),
             Ok(()) => Doubt::of(history, case, bad.outcome(), corpus::is_builtin(case)),
             Err(_) => Some(Doubt::InvalidCase),
         });

@@ -63,6 +63,7 @@ pub fn print(store: &Store, record: &RunRecord, cases: &[Case]) -> Result<()> {
         let ran = run.verdicts.iter().filter_map(|it| column.cell_of(&it.case, &it.revision));
         let ran = ran.sorted_by_key(|cell| &cell.case).collect_vec();
         changes(lineage, column, &ran, &record.before);
+        not_compared(&history, lineage, column, &ran);
         tickets(&history, lineage, column, &ran);
         doubts(store, &history, &ran, cases)?;
     }
@@ -107,6 +108,42 @@ fn changes(lineage: &Lineage, column: &Column, ran: &[&Cell], before: &History) 
     let conditions = conditions.map(|words| format!(" ({words})")).unwrap_or_default();
     let label = lineage.versions_label(previous);
     output::note(output::printable(&format!("  {heading} {label}{conditions}:{lines}")));
+}
+
+/// Failures that would read as regressions, were it not for an edit or for this run's variables.
+fn not_compared(history: &History, lineage: &Lineage, column: &Column, ran: &[&Cell]) {
+    let has_passed = |lineage: &Lineage, cell: &Cell, under_same_revision: bool| {
+        let mut cells = lineage.columns.iter().flat_map(|column| column.revisions(&cell.case));
+        cells.any(|it| it.passes > 0 && (it.revision == cell.revision) == under_same_revision)
+    };
+    let key = &lineage.key;
+    let siblings = history.lineages.iter().filter(|other| {
+        !other.key.reference && other.key.device == key.device && other.key.env != key.env
+    });
+    let (mut edited, mut under_other_variables) = (Vec::new(), Vec::new());
+    for cell in ran.iter().filter(|cell| cell.latest.status.is_failure()) {
+        if has_passed(lineage, cell, true) {
+            continue;
+        }
+        if has_passed(lineage, cell, false) {
+            edited.push(&cell.case);
+        } else if siblings.clone().any(|sibling| has_passed(sibling, cell, true)) {
+            under_other_variables.push(&cell.case);
+        }
+    }
+    let notes = [
+        (edited, "only as another revision, with other code, headers or expectations".to_owned()),
+        (under_other_variables, format!("only under other variables than {}", variables(column))),
+    ];
+    for (cases, how) in notes.iter().filter(|(cases, _)| !cases.is_empty()) {
+        let cases = text::some_of(cases, NAMED);
+        output::warning(format_args!("{cases}: not compared, since it has passed here {how}"));
+    }
+}
+
+fn variables(column: &Column) -> String {
+    let set = column.stack.env.iter().map(|(name, value)| format!("{name}={value}")).join(" ");
+    if set.is_empty() { "this run's".into() } else { set }
 }
 
 /// What this stack makes of the faults that people are waiting on.

@@ -181,3 +181,32 @@ fn a_mistake_in_a_case_shows_without_a_driver_and_gets_no_reproducer() {
         assert_has(sandbox.refusal(command), "a: `-cl-std=CL1.0` names no language");
     }
 }
+
+#[test]
+fn a_failure_that_an_earlier_release_recorded_wrongly_is_doubted_in_its_report() {
+    for (header, body, doubt) in [
+        ("", "double unused;", "a later run skipped the case"),
+        ("build.options = '-cl-std=CL1.0'", "", "what a driver has to refuse"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("cases/a.cl", case(header, body));
+        sandbox.run(misbehaving(), &[]);
+        // The earlier failure is invented.
+        let mut earlier = sandbox.exported().remove(0);
+        earlier["id"] = "earlier".into();
+        earlier["started"] = "2020-01-01T00:00:00Z".into();
+        earlier["results"][0]["status"] = "fail".into();
+        sandbox.import(&[earlier]);
+        let done = sandbox.command(&["report", "a", "--out", "a.zip"]).assert().success();
+        assert_has(String::from_utf8_lossy(&done.get_output().stderr), doubt);
+    }
+}
+
+#[test]
+fn a_function_that_oclgrind_lacks_is_skipped_though_it_builds() {
+    let sandbox = Sandbox::new();
+    sandbox.cases(&[("a", "*v += 1 + sub_group_reduce_max(0);")]);
+    sandbox.write("cases/b.cl", case("build.options = '-cl-std=CL3.0'", "*v += 1;"));
+    let reasons = fields(&sandbox.run(OCLGRIND, &[]), &["/message"]);
+    assert_eq!(reasons, ["needs OpenCL C 3.0", "needs cl_khr_subgroups"]);
+}

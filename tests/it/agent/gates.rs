@@ -66,3 +66,17 @@ fn where_nothing_has_changed_the_last_verdicts_stand() {
     assert_eq!(twice(), [1, 1]);
     assert_eq!(sandbox.exported().len(), 2);
 }
+
+#[test]
+fn a_failure_that_has_nothing_to_be_compared_with_says_so() {
+    let sandbox = Sandbox::new();
+    let said = |flags: &[&str]| {
+        String::from_utf8(sandbox.running(misbehaving(), flags).output().unwrap().stderr).unwrap()
+    };
+    sandbox.cases(&[("a", "wrong_from_2")]);
+    assert!(!said(&[]).contains("not compared"));
+    let other = said(&["--env", "MISBEHAVE_VERSION=2"]);
+    assert_has(other, "a: not compared, since it has passed here only under other variables");
+    sandbox.cases(&[("a", "crash_release")]);
+    assert_has(said(&[]), "a: not compared, since it has passed here only as another revision");
+}
