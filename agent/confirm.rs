@@ -58,6 +58,8 @@ pub fn alone(session: &mut Session, plan: &Plan) -> Result<Outcome, Interrupted>
     }
 }
 
+/// Looks again at the arguments of a case that has failed.
+///
 /// Where a macro or a typedef hides what a kernel takes, the compiler is asked. That takes another
 /// build with another option, so it is done only for a failure.
 fn hidden_mistake(
@@ -69,6 +71,9 @@ fn hidden_mistake(
         return Ok(None);
     }
     let written = Signatures::of(&plan.build);
+    if let Some(mistake) = validate::retyped_argument(plan, &written) {
+        return Ok(Some(mistake));
+    }
     let mut launches = plan.launches();
     if launches.all(|launch| launch.args.is_empty() || written.is_complete_for(&launch.kernel)) {
         return Ok(None);

@@ -1,6 +1,10 @@
 //! When an attempt has had its time. Only time that the driver could use counts.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::LazyLock,
+    thread,
+    time::{Duration, Instant},
+};
 
 use super::{judge::Overrun, protocol::Actor, system::procfs, waits::Waits};
 use crate::model::{Plan, limits};
@@ -14,6 +18,9 @@ const OWN_WORK: Duration = Duration::from_secs(300);
 /// A longer gap between two looks at the clock means that the agent itself was stopped.
 const LONGEST_TICK: Duration = Duration::from_secs(1);
 const SAMPLING: Duration = Duration::from_millis(250);
+
+static PROCESSORS: LazyLock<u32> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, |count| count.get() as u32));
 
 #[derive(Clone, Copy, Debug)]
 pub struct Deadline {
@@ -52,11 +59,14 @@ impl Deadline {
 struct Spent {
     wall: Duration,
     forgiven: Duration,
+    /// How long all processors would have taken for the driver's work. A driver with more threads
+    /// than there are processors keeps itself waiting, and that is not forgiven.
+    worked: Duration,
 }
 
 impl Spent {
     fn overrun(self, limit: Duration) -> Option<Overrun> {
-        if self.wall.saturating_sub(self.forgiven) >= limit {
+        if self.wall.saturating_sub(self.forgiven).max(self.worked) >= limit {
             Some(Overrun::Late { limit })
         } else if self.wall >= limit * MOST_STRETCH {
             Some(Overrun::Starved)
@@ -129,9 +139,8 @@ impl Clock {
         if !seems_late && now - self.sampled < SAMPLING {
             return None;
         }
-        let forgiven = self.sample(now, printed);
+        self.sample(now, printed);
         let (spent, limit) = self.account();
-        spent.forgiven = (spent.forgiven + forgiven).min(spent.wall);
         spent.overrun(limit)
     }
 
@@ -143,22 +152,24 @@ impl Clock {
         }
     }
 
-    /// Returns how much of the driver's time since the last sample it could not use.
-    fn sample(&mut self, now: Instant, printed: usize) -> Duration {
-        let waited = self.waits.sample(procfs::thread_times(self.pid), now - self.sampled);
+    /// Books what the driver did with its time since the last sample.
+    fn sample(&mut self, now: Instant, printed: usize) {
+        let sample = self.waits.sample(procfs::thread_times(self.pid), now - self.sampled);
         let drivers_time = std::mem::take(&mut self.unsampled);
         // Some drivers write a byte at a time, which is slow through a pipe. An endless loop
         // prints more than any case can expect.
         let is_printing = printed > self.printed && printed <= limits::EXPECTED_OUTPUT;
         self.printed = printed;
         self.sampled = now;
-        if is_printing && self.deadline.forgives_printing {
-            drivers_time
-        } else if drivers_time.is_zero() {
-            Duration::ZERO
-        } else {
-            waited
+        let is_forgiven = is_printing && self.deadline.forgives_printing;
+        let (spent, _) = self.account();
+        if is_forgiven {
+            spent.forgiven += drivers_time;
+        } else if !drivers_time.is_zero() {
+            spent.forgiven += sample.waited;
+            spent.worked += (sample.ran / *PROCESSORS).min(drivers_time);
         }
+        spent.forgiven = spent.forgiven.min(spent.wall);
     }
 }
 
@@ -171,13 +182,16 @@ mod tests {
         let limit = Duration::from_secs(30);
         let after = |wall, forgiven| {
             let [wall, forgiven] = [wall, forgiven].map(Duration::from_secs);
-            Spent { wall, forgiven }.overrun(limit)
+            Spent { wall, forgiven, worked: Duration::ZERO }.overrun(limit)
         };
         assert_eq!(after(29, 0), None);
         assert_eq!(after(30, 0), Some(Overrun::Late { limit }));
         assert_eq!(after(50, 25), None);
         assert_eq!(after(55, 25), Some(Overrun::Late { limit }));
         assert_eq!(after(300, 290), Some(Overrun::Starved));
+
+        let crowding_itself = Spent { wall: limit, forgiven: limit, worked: limit };
+        assert_eq!(crowding_itself.overrun(limit), Some(Overrun::Late { limit }));
     }
 
     #[test]

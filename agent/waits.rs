@@ -14,19 +14,28 @@ struct Thread {
     counted_ahead: Duration,
 }
 
+/// What a worker's threads did between two samples.
+#[derive(Default)]
+pub struct Sample {
+    /// The longest that one of them waited.
+    pub waited: Duration,
+    /// The processor time of all together.
+    pub ran: Duration,
+}
+
 impl Waits {
     pub fn new(threads: HashMap<u32, ThreadTimes>) -> Self {
         let thread = |times| Thread { times, counted_ahead: Duration::ZERO };
         Self(threads.into_iter().map(|(id, times)| (id, thread(times))).collect())
     }
 
-    /// Returns the longest that one thread has waited since the last sample, `elapsed` ago.
+    /// The last sample was taken `elapsed` ago.
     ///
     /// Linux reports a wait all at once, when it ends. That can be after the deadline, so a thread
     /// that is ready and has not run counts as waiting meanwhile.
-    pub fn sample(&mut self, threads: HashMap<u32, ThreadTimes>, elapsed: Duration) -> Duration {
+    pub fn sample(&mut self, threads: HashMap<u32, ThreadTimes>, elapsed: Duration) -> Sample {
         let earlier = std::mem::take(&mut self.0);
-        let mut longest = Duration::ZERO;
+        let mut sample = Sample::default();
         for (id, times) in threads {
             let before = earlier.get(&id).copied().unwrap_or_default();
             let mut thread = Thread { times, counted_ahead: Duration::ZERO };
@@ -36,10 +45,11 @@ impl Waits {
                 waited = elapsed;
                 thread.counted_ahead = (before.counted_ahead + elapsed).saturating_sub(reported);
             }
-            longest = longest.max(waited);
+            sample.waited = sample.waited.max(waited);
+            sample.ran += times.ran.saturating_sub(before.times.ran);
             self.0.insert(id, thread);
         }
-        longest
+        sample
     }
 }
 
@@ -55,7 +65,7 @@ mod tests {
         };
         let mut waits = Waits::new(threads(&samples[0]));
         let mut next = |sample| waits.sample(threads(sample), Duration::from_millis(250));
-        samples[1..].iter().map(|sample| next(sample).as_millis()).collect()
+        samples[1..].iter().map(|sample| next(sample).waited.as_millis()).collect()
     }
 
     #[test]

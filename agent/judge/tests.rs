@@ -315,6 +315,12 @@ fn what_the_worker_declines_to_do_is_no_failure() {
 }
 
 #[test]
+fn a_context_is_reused_after_a_lack_but_not_after_a_failure() {
+    assert!(Stop::NoBinary.is_a_lack());
+    assert!(!Stop::WrongValues(misprint()).is_a_lack());
+}
+
+#[test]
 fn a_verdict_keeps_its_evidence() {
     let outcome = refused_build("log")
         .logged("line")

@@ -210,6 +210,17 @@ mod tests {
     }
 
     #[test]
+    #[cfg(unix)]
+    fn a_journal_that_has_just_gone_is_passed_over_and_an_unreadable_one_is_an_error() {
+        let folder = tempfile::tempdir().unwrap();
+        let link = |target, name| std::os::unix::fs::symlink(target, folder.path().join(name));
+        link("nowhere", "gone.jsonl").unwrap();
+        assert!(Journal::abandoned(folder.path()).unwrap().is_empty());
+        link("loop.jsonl", "loop.jsonl").unwrap();
+        assert!(Journal::abandoned(folder.path()).is_err());
+    }
+
+    #[test]
     fn a_removed_journal_leaves_nothing() {
         let folder = tempfile::tempdir().unwrap();
         Journal::open(folder.path(), false).unwrap().remove().unwrap();

@@ -139,6 +139,8 @@ mod tests {
             // It has come and gone all along.
             ("1:PFP", "1:PFPF", Finding::Clear),
             ("1:fF", "1:fFF", Finding::Clear),
+            ("1:FPfF", "1:FPfFF", Finding::Clear),
+            ("1:P 2:PFPF 3:F", "1:P 2:PFPF 3:FF", Finding::Clear),
             ("1:P 2:PFPF", "1:P 2:PFPF 3:F", Finding::Clear),
         ] {
             let found = judged(Gate::Regression, &verdict(Status::Fail), before, &of(after));
@@ -152,6 +154,7 @@ mod tests {
             (Status::Pass, "1:P 2:F", Finding::Clear),
             (Status::Skip, "1:P 2:F", Finding::Clear),
             (Status::Crash, "1:PPPP", Finding::Found),
+            (Status::Fail, "1:F", Finding::Found),
             (Status::Blocked, "1:PPPP", Finding::Unjudged),
         ] {
             assert_eq!(judged(Gate::Failure, &verdict(status), history, &of(history)), expected);

@@ -141,6 +141,8 @@ static cl_int build(Object *program, cl_uint count, void *devices, const char *o
         if (!fork()) setsid(), note("started"), hang();
         if (!fork()) note("started"), hang();
     }
+    for (int i = 0; says(program, "crowd_itself") && i < 32; i++)
+        if (!fork()) for (;;) {}
     if (says(program, "be_killed")) raise(SIGKILL);
     if (says(program, "lower_priority") && nice(19) < 0) abort();
 #endif

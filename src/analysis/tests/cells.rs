@@ -99,3 +99,18 @@ fn a_late_result_asks_for_a_new_sum_only_where_order_matters() {
         assert_eq!((cell.add(late), cell.latest), (is_done, latest));
     }
 }
+
+#[test]
+fn a_flaky_cell_is_neither_good_nor_bad() {
+    for (runs, is_good, is_bad) in [
+        ("P", true, false),
+        ("2F 3P", true, false),
+        ("F", false, true),
+        ("2P 3F", false, true),
+        ("PF", false, false),
+        ("S", false, false),
+    ] {
+        let standing = spelled(runs).standing();
+        assert_eq!((standing.is_good(), standing.is_bad()), (is_good, is_bad), "{runs}");
+    }
+}

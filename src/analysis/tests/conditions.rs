@@ -98,6 +98,8 @@ fn a_step_names_the_conditions_that_differ_across_it() {
             "broken on 1 by {X set to 1}, fixed by driver 3 | broken by driver 2",
         ),
         ("1+:P 2+X=1:F 3+:F", "broken by driver 2 or {X set to 1}, still broken in 3"),
+        // An old result without conditions is a precedent for the first that are recorded.
+        ("1/1:P 2/2:F 3/1+:P", "broken by driver 2 or SDK 2"),
         // An old result without conditions is no precedent once others are known.
         ("1:P 2+:F 2+X=1:P", "broken by driver 2, fixed on 2 by {X set to 1}"),
     ] {

@@ -81,6 +81,14 @@ fn the_link_failure_of_2010_is_broken_by_a_driver_and_fixed_by_an_sdk() {
 }
 
 #[test]
+fn a_fault_knows_its_stacks_and_what_fixed_it() {
+    let history = of("1/1:P 2/1:F 2/2:P");
+    let (_, fault) = history.faults().exactly_one().ok().unwrap();
+    assert_eq!([0, 1, 2].map(|no| fault.includes(StackNo(no))), [false, true, false]);
+    assert_eq!(fault.fixed_by(), [Cause::Sdk]);
+}
+
+#[test]
 fn faults_follow_the_rules() {
     for (runs, expected) in [
         // Order is by version, not by date.
@@ -118,6 +126,7 @@ fn faults_follow_the_rules() {
         ("1:PFFFFF", "broken on 1 with no known cause"),
         ("1:P 2:FPPPPP", "broken by driver 2, fixed on 2 with no known cause"),
         ("1:P 2:FFFPPP", "broken by driver 2, fixed on 2 with no known cause"),
+        ("1/1:P 1/2:PPPFFF", "broken on 1 · 2 with no known cause"),
         // The SDK and the OS.
         ("1/1:P 2/2:F", "broken by driver 2 or SDK 2"),
         ("1//Os-22:P 1//Os-24:F", "broken by OS Os-24"),

@@ -7,7 +7,7 @@ use crate::{
     corpus::signatures::Signatures,
     model::{
         Phase, Plan,
-        plan::{Access, Addressing, Arg, Launch, Layout, Memory, Parameter, Step},
+        plan::{Access, Addressing, Arg, Launch, Layout, Member, Memory, Parameter, Step},
     },
 };
 
@@ -23,6 +23,27 @@ const ERRORS: &[&str] = &[
 pub fn wrong_argument(plan: &Plan, signatures: &Signatures) -> Option<String> {
     let mut violations = violations(plan, signatures).into_iter();
     violations.find(|violation| !violation.is_expected_by(plan)).map(|violation| violation.message)
+}
+
+/// The first integer that is given for a float, or the reverse. That is legal, and may be meant as
+/// the float's bits, so it only counts once the case has failed.
+pub fn retyped_argument(plan: &Plan, signatures: &Signatures) -> Option<String> {
+    for launch in plan.launches() {
+        let parameters = signatures.0.get(&launch.kernel).into_iter().flatten();
+        for (index, (arg, parameter)) in launch.args.iter().zip(parameters).enumerate() {
+            if let (Arg::Value(data), Some(Parameter::Value(Some(taken)))) = (arg, parameter)
+                && let [Member(given, _)] = data.layout.0[..]
+                && given.size() == taken.0.size()
+                && given.is_float() != taken.0.is_float()
+            {
+                let kernel = &launch.kernel;
+                return Some(format!(
+                    "`{kernel}` takes {taken} as argument {index}, and the case gives {given}"
+                ));
+            }
+        }
+    }
+    None
 }
 
 pub(super) fn violations(plan: &Plan, signatures: &Signatures) -> Vec<Violation> {

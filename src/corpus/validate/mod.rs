@@ -7,7 +7,7 @@ mod range;
 #[cfg(test)]
 mod tests;
 
-pub use arguments::wrong_argument;
+pub use arguments::{retyped_argument, wrong_argument};
 pub use range::{RangeKey, wrong_range};
 
 use super::signatures::Signatures;

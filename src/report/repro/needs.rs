@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     model::{
         Plan,
-        plan::{ClVersion, Memory, Step, Via},
+        plan::{ClVersion, Element, Memory, Step, Via},
     },
     report::c,
 };
@@ -26,11 +26,11 @@ pub fn statements(plan: &Plan) -> Vec<String> {
         )
     };
     let mut needs = Vec::from_iter(requires.opencl.map(opencl));
+    let has_doubles = plan.data().any(|data| data.holds(Element::Double));
+    let unstated = has_doubles.then(|| "cl_khr_fp64".to_owned());
+    let extensions = requires.extensions.iter().chain(&unstated);
     needs.extend(
-        requires
-            .extensions
-            .iter()
-            .map(|name| (format!("has_extension({})", c::string(name)), name.clone())),
+        extensions.map(|name| (format!("has_extension({})", c::string(name)), name.clone())),
     );
     needs.extend(requires.limits.iter().map(|(limit, least)| at_least(&limit.to_string(), *least)));
     match plan.build.via {

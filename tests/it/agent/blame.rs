@@ -83,6 +83,14 @@ fn a_worker_that_gets_no_processor_does_not_hang() {
 }
 
 #[test]
+fn a_driver_that_keeps_itself_from_the_processor_still_hangs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases/a.cl", case("timeout = 1", "crowd_itself hang_build"));
+    let results = run_under(&sandbox, "exec taskset -c 0", misbehaving());
+    assert_eq!(fields(&results, &["/status"]), ["hang"]);
+}
+
+#[test]
 fn a_worker_that_somebody_has_stopped_does_not_hang() {
     let sandbox = Sandbox::new();
     sandbox.cases(&[("a", "note_start wait_for_release")]);
@@ -209,4 +217,18 @@ fn a_function_that_oclgrind_lacks_is_skipped_though_it_builds() {
     sandbox.write("cases/b.cl", case("build.options = '-cl-std=CL3.0'", "*v += 1;"));
     let reasons = fields(&sandbox.run(OCLGRIND, &[]), &["/message"]);
     assert_eq!(reasons, ["needs OpenCL C 3.0", "needs cl_khr_subgroups"]);
+}
+
+#[test]
+fn an_integer_for_a_float_is_a_mistake_unless_its_bits_give_the_right_result() {
+    let sandbox = Sandbox::new();
+    let kernel = "kernel void k(global float *out, float x) { *out = x; }";
+    for (id, given) in [("bits", 0x4000_0000), ("number", 2)] {
+        let args =
+            format!("{{ buffer = 'float', expect = [2] }}, {{ value = 'int', data = [{given}] }}");
+        sandbox.write(&format!("cases/{id}.cl"), with_arguments("", &args, kernel));
+    }
+    let mistake = "a mistake in the case: `k` takes float as argument 1, and the case gives int";
+    let results = fields(&sandbox.run(OCLGRIND, &[]), &["/status", "/message"]);
+    assert_eq!(results, [format!("blocked {mistake}"), "pass ".into()]);
 }

@@ -41,7 +41,7 @@ pub const CPU: Rules = Rules {
     version: cpu_version,
     // Release 2025.2 calls itself 2025.20.6, so of a release only the next year's driver is surely later.
     promised: |text| match numbers(text)[..] {
-        [year @ 2000..=9999, ..10, ..] => Some(cpu_version(&format!("{}.0.0", year + 1))),
+        [year @ 2000..=9999, 0..10, ..] => Some(cpu_version(&format!("{}.0.0", year + 1))),
         _ => None,
     },
     ..PLAIN
