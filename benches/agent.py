@@ -17,7 +17,7 @@ HERE = Path(__file__).parent
 # These write past their buffers, which a process that goes on to other cases may not survive.
 UNDEFINED = {"bswap", "clz-optimizations"}
 # piglit passes these only by its lax comparisons: see docs/piglit.md.
-LAX = {"fdiv-modifiers-f32", "fdiv-modifiers-f64", "gegl-rgb-gamma-u8-to-ragabaf"}
+LAX = {"fdiv-modifiers-f32", "fdiv-modifiers-f64", "gegl-gamma-2-2-to-linear", "gegl-rgb-gamma-u8-to-ragabaf"}
 SHARED = ["_Exit=end_case", "clCreateContext=one_context", "clReleaseContext=keep_context"]
 
 

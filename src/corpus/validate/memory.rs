@@ -58,9 +58,11 @@ impl<'a> Objects<'a> {
                 self.0.insert(name, region);
             }
             Step::Write { name, offset, data, .. } => {
-                drop(self.part(name, *offset, data.size())?)
+                self.part(name, *offset, data.size())?;
             }
-            Step::Fill { name, offset, size, .. } => drop(self.part(name, *offset, *size)?),
+            Step::Fill { name, offset, size, .. } => {
+                self.part(name, *offset, *size)?;
+            }
             Step::Check { name, offset, expected, .. } => {
                 self.part(name, *offset, expected.data.size())?;
             }
