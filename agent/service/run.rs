@@ -94,11 +94,16 @@ impl Service {
         let ended = recording.run(&tracks, withheld, &order.pace);
         let ids = recording.recorder.run_ids();
         let stored = recording.recorder.finish();
-        if let Err(error) = stored.and(ended) {
-            if error.is::<Interrupted>() {
+        match (ended, stored) {
+            (Ok(()), Ok(())) => {}
+            (Err(error), Ok(())) if error.is::<Interrupted>() => {
                 bail!("interrupted; the results so far are stored");
             }
-            return Err(error.context("the run stopped; the next one recovers what had finished"));
+            (Err(error), _) | (_, Err(error)) => {
+                return Err(
+                    error.context("the run stopped; the next one recovers what had finished")
+                );
+            }
         }
 
         for (track, id, verdicts) in itertools::izip!(&tracks, ids, recording.verdicts.into_inner())

@@ -38,10 +38,10 @@ fn the_reference_results_are_of_the_corpus_as_it_is() {
         );
         assert!(run["reference"] == true && run["machine"] == "anonymous");
         let text = run["results"].to_string();
-        assert!(
-            folders.captures_iter(&text).all(|found| ["usr", "lib"].contains(&&found[1]))
-                && !text.contains("\"blocked\"")
-        );
+        assert!(folders.captures_iter(&text).all(|found| ["usr", "lib"].contains(&&found[1])));
+        // An attempt that was late beside other cases is blocked, but no result may be.
+        let statuses = fields(run["results"].as_array().unwrap(), &["/status"]);
+        assert!(!statuses.contains(&"blocked".to_owned()));
     }
     assert!(sandbox.json(&["regressions", "--all", "--json", "--no-reference"]).is_empty());
 }
