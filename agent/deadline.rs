@@ -36,7 +36,11 @@ impl Deadline {
     pub fn of(plan: &Plan, given: Option<f64>, start: f64) -> Self {
         if let Some(given) = given {
             let limit = Duration::from_secs_f64(given);
-            return Self { limit, build: None, forgives_printing: false };
+            return Self {
+                limit,
+                build: None,
+                forgives_printing: false,
+            };
         }
         let slowness = (start / USUAL_START).clamp(1.0, MOST_STRETCH.into());
         let stretched = |seconds: f64| Duration::from_secs_f64(seconds * slowness);
@@ -50,7 +54,11 @@ impl Deadline {
     /// For work that is not the case's, and so is not cut short by a small `--timeout`.
     pub fn of_setup(given: Option<f64>, least: f64) -> Self {
         let limit = Duration::from_secs_f64(given.unwrap_or(Plan::TIMEOUT).max(least));
-        Self { limit, build: None, forgives_printing: true }
+        Self {
+            limit,
+            build: None,
+            forgives_printing: true,
+        }
     }
 }
 
@@ -126,7 +134,11 @@ impl Clock {
         let now = Instant::now();
         let tick = (now - self.looked).min(LONGEST_TICK);
         self.looked = now;
-        let drivers_tick = if self.at_work == Actor::Driver { tick } else { Duration::ZERO };
+        let drivers_tick = if self.at_work == Actor::Driver {
+            tick
+        } else {
+            Duration::ZERO
+        };
         self.own_work += tick - drivers_tick;
         if self.own_work >= OWN_WORK.max(self.deadline.limit) {
             return Some(Overrun::OwnWork);
@@ -154,7 +166,9 @@ impl Clock {
 
     /// Books what the driver did with its time since the last sample.
     fn sample(&mut self, now: Instant, printed: usize) {
-        let sample = self.waits.sample(procfs::thread_times(self.pid), now - self.sampled);
+        let sample = self
+            .waits
+            .sample(procfs::thread_times(self.pid), now - self.sampled);
         let drivers_time = std::mem::take(&mut self.unsampled);
         // Some drivers write a byte at a time, which is slow through a pipe. An endless loop
         // prints more than any case can expect.
@@ -182,7 +196,12 @@ mod tests {
         let limit = Duration::from_secs(30);
         let after = |wall, forgiven| {
             let [wall, forgiven] = [wall, forgiven].map(Duration::from_secs);
-            Spent { wall, forgiven, worked: Duration::ZERO }.overrun(limit)
+            Spent {
+                wall,
+                forgiven,
+                worked: Duration::ZERO,
+            }
+            .overrun(limit)
         };
         assert_eq!(after(29, 0), None);
         assert_eq!(after(30, 0), Some(Overrun::Late { limit }));
@@ -190,16 +209,30 @@ mod tests {
         assert_eq!(after(55, 25), Some(Overrun::Late { limit }));
         assert_eq!(after(300, 290), Some(Overrun::Starved));
 
-        let crowding_itself = Spent { wall: limit, forgiven: limit, worked: limit };
-        assert_eq!(crowding_itself.overrun(limit), Some(Overrun::Late { limit }));
+        let crowding_itself = Spent {
+            wall: limit,
+            forgiven: limit,
+            worked: limit,
+        };
+        assert_eq!(
+            crowding_itself.overrun(limit),
+            Some(Overrun::Late { limit })
+        );
     }
 
     #[test]
     fn a_slow_machine_lengthens_a_cases_deadline_but_not_a_given_one() {
-        let plan = Plan { timeout: Some(10.0), ..Plan::default() };
+        let plan = Plan {
+            timeout: Some(10.0),
+            ..Plan::default()
+        };
         let seconds = |given, start| Deadline::of(&plan, given, start).limit.as_secs();
         assert_eq!(
-            [seconds(None, 1.0), seconds(None, 15.0), seconds(Some(2.0), 15.0)],
+            [
+                seconds(None, 1.0),
+                seconds(None, 15.0),
+                seconds(Some(2.0), 15.0)
+            ],
             [10, 30, 2]
         );
     }

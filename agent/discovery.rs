@@ -48,7 +48,10 @@ pub struct Device {
 impl Device {
     /// Whether a kernel that hangs here can take the machine with it.
     pub fn is_gpu(&self) -> bool {
-        matches!(self.stack.device_kind, Some(DeviceKind::Gpu | DeviceKind::Accelerator))
+        matches!(
+            self.stack.device_kind,
+            Some(DeviceKind::Gpu | DeviceKind::Accelerator)
+        )
     }
 
     pub fn is_oclgrind(&self) -> bool {
@@ -60,8 +63,17 @@ impl Device {
 impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let it = vendors::identify(&self.stack);
-        write!(f, "{} {} on {}", it.family.name(), it.driver, it.device_name)?;
-        self.stack.env.iter().try_for_each(|(name, value)| write!(f, ", {name}={value}"))
+        write!(
+            f,
+            "{} {} on {}",
+            it.family.name(),
+            it.driver,
+            it.device_name
+        )?;
+        self.stack
+            .env
+            .iter()
+            .try_for_each(|(name, value)| write!(f, ", {name}={value}"))
     }
 }
 
@@ -77,33 +89,59 @@ pub struct Discovery {
 pub fn discover(setup: &Setup) -> Result<Discovery> {
     let mut found = Discovery::default();
     let drivers: Vec<Driver> = if !setup.icds.is_empty() {
-        setup.icds.iter().map(|name| Driver::named(name)).try_collect()?
+        setup
+            .icds
+            .iter()
+            .map(|name| Driver::named(name))
+            .try_collect()?
     } else if let Some(installed) = os::installed_drivers() {
-        let (drivers, errors): (_, Vec<_>) =
-            installed.iter().map(|name| Driver::named(name)).partition_result();
-        found.problems.extend(errors.iter().map(|error| format!("{error:#}")));
+        let (drivers, errors): (_, Vec<_>) = installed
+            .iter()
+            .map(|name| Driver::named(name))
+            .partition_result();
+        found
+            .problems
+            .extend(errors.iter().map(|error| format!("{error:#}")));
         drivers
     } else {
         vec![Driver::built_in()]
     };
-    let drivers = drivers.iter().unique_by(|driver| driver.library()).collect_vec();
+    let drivers = drivers
+        .iter()
+        .unique_by(|driver| driver.library())
+        .collect_vec();
     let listings: Vec<_> = thread::scope(|scope| {
-        let lists = drivers.iter().map(|driver| scope.spawn(|| list(driver, setup))).collect_vec();
-        lists.into_iter().map(|list| list.join().expect("listing does not panic")).try_collect()
+        let lists = drivers
+            .iter()
+            .map(|driver| scope.spawn(|| list(driver, setup)))
+            .collect_vec();
+        lists
+            .into_iter()
+            .map(|list| list.join().expect("listing does not panic"))
+            .try_collect()
     })?;
     let mut seen = Vec::new();
     for (driver, Loaded { listing, mapped }) in drivers.into_iter().zip(listings) {
         // One library can be installed under two names.
-        let stacks = listing.devices.iter().map(|it| it.stack.essentials()).collect_vec();
+        let stacks = listing
+            .devices
+            .iter()
+            .map(|it| it.stack.essentials())
+            .collect_vec();
         if setup.icds.is_empty() && !stacks.is_empty() && seen.contains(&stacks) {
             continue;
         }
         seen.push(stacks);
-        found.problems.extend(problems(&listing).map(|problem| format!("{driver}: {problem}")));
+        found
+            .problems
+            .extend(problems(&listing).map(|problem| format!("{driver}: {problem}")));
         if listing.devices.is_empty() && (!setup.icds.is_empty() || !listing.errors.is_empty()) {
             found.lost_drivers.push(driver.to_string());
         }
-        let devices = listing.devices.into_iter().map(|it| device(driver, it, &mapped, setup));
+        let devices = listing
+            .devices
+            .into_iter()
+            .map(|it| device(driver, it, &mapped, setup));
         found.devices.extend(devices);
     }
     Ok(found)
@@ -118,8 +156,14 @@ struct Loaded {
 
 fn list(driver: &Driver, setup: &Setup) -> Result<Loaded, Interrupted> {
     let failed = |why: String| {
-        let listing = Listing { errors: vec![why], ..Listing::default() };
-        Ok(Loaded { listing, mapped: Vec::new() })
+        let listing = Listing {
+            errors: vec![why],
+            ..Listing::default()
+        };
+        Ok(Loaded {
+            listing,
+            mapped: Vec::new(),
+        })
     };
     let mut worker = match Worker::start(driver, &setup.env, None) {
         Ok(worker) => worker,
@@ -128,18 +172,27 @@ fn list(driver: &Driver, setup: &Setup) -> Result<Loaded, Interrupted> {
     let deadline = Deadline::of_setup(setup.timeout, LISTING);
     let (ending, heard) = supervise::follow(&mut worker, &Request::List, deadline)?;
     match (heard.listing, ending) {
-        (Some(listing), _) => {
-            Ok(Loaded { listing, mapped: conditions::mapped_files(worker.pid()) })
-        }
-        (_, Ending::Died(death)) => {
-            failed(format!("it crashed ({}) while listing its devices", death.cause))
-        }
-        _ => failed(format!("it hung for {:?} while listing its devices", deadline.limit)),
+        (Some(listing), _) => Ok(Loaded {
+            listing,
+            mapped: conditions::mapped_files(worker.pid()),
+        }),
+        (_, Ending::Died(death)) => failed(format!(
+            "it crashed ({}) while listing its devices",
+            death.cause
+        )),
+        _ => failed(format!(
+            "it hung for {:?} while listing its devices",
+            deadline.limit
+        )),
     }
 }
 
 fn problems(listing: &Listing) -> impl Iterator<Item = String> {
-    let Listing { devices, empty, errors } = listing;
+    let Listing {
+        devices,
+        empty,
+        errors,
+    } = listing;
     let unloaded = (devices.is_empty() && empty.is_empty() && errors.is_empty()).then(|| {
         "the loader finds no platform in it; is its library missing, or for other hardware?".into()
     });
@@ -153,12 +206,36 @@ fn problems(listing: &Listing) -> impl Iterator<Item = String> {
 }
 
 fn device(driver: &Driver, listed: Listed, mapped: &[PathBuf], setup: &Setup) -> Device {
-    let Listed { place, stack, abilities, pci_address } = listed;
-    let Setup { env, label, sdk, driver_name, .. } = setup.clone();
+    let Listed {
+        place,
+        stack,
+        abilities,
+        pci_address,
+    } = listed;
+    let Setup {
+        env,
+        label,
+        sdk,
+        driver_name,
+        ..
+    } = setup.clone();
     let stack = system::complete(stack, pci_address.as_deref());
     let family = vendors::identify(&stack).family;
     let env = switches::inherited(family).into_iter().chain(env).collect();
     let conditions = Some(conditions::observe(driver, family, mapped, &env));
-    let stack = Stack { env, conditions, label, sdk, driver_name, ..stack };
-    Device { driver: driver.clone(), place, stack, abilities, pci_address }
+    let stack = Stack {
+        env,
+        conditions,
+        label,
+        sdk,
+        driver_name,
+        ..stack
+    };
+    Device {
+        driver: driver.clone(),
+        place,
+        stack,
+        abilities,
+        pci_address,
+    }
 }

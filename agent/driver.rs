@@ -25,8 +25,14 @@ const CACHES_OFF: [(&str, &str); 7] = [
     ("OCL_CODE_CACHE_ENABLE", "0"),
 ];
 /// Set to the worker's own folder, for caches without a switch and for what a killed driver leaves.
-const FOLDERS: [&str; 6] =
-    ["POCL_CACHE_DIR", "XDG_CACHE_HOME", "cl_cache_dir", "TMPDIR", "TEMP", "TMP"];
+const FOLDERS: [&str; 6] = [
+    "POCL_CACHE_DIR",
+    "XDG_CACHE_HOME",
+    "cl_cache_dir",
+    "TMPDIR",
+    "TEMP",
+    "TMP",
+];
 
 /// Whether the agent sets this variable for every worker, whatever it has inherited.
 pub fn overrides(variable: &str) -> bool {
@@ -43,7 +49,10 @@ pub struct Driver {
 
 impl Driver {
     pub fn built_in() -> Self {
-        Self { name: "the system's OpenCL".into(), library: None }
+        Self {
+            name: "the system's OpenCL".into(),
+            library: None,
+        }
     }
 
     /// From an ICD file, a library's path, or a name that the dynamic linker finds.
@@ -56,7 +65,10 @@ impl Driver {
         } else {
             library_in(name).with_context(|| format!("cannot use the driver {}", name.display()))?
         };
-        Ok(Self { name: name.to_owned(), library: Some(library) })
+        Ok(Self {
+            name: name.to_owned(),
+            library: Some(library),
+        })
     }
 
     pub fn library(&self) -> Option<&Path> {
@@ -64,9 +76,13 @@ impl Driver {
     }
 
     pub fn prepare(&self, command: &mut Command, scratch: &Path) -> io::Result<()> {
-        command.envs(CACHES_OFF).envs(FOLDERS.map(|name| (name, scratch)));
+        command
+            .envs(CACHES_OFF)
+            .envs(FOLDERS.map(|name| (name, scratch)));
         command.env_remove(TOKEN_VARIABLE);
-        self.library().map_or(Ok(()), |library| os::select_driver(command, library, scratch))
+        self.library().map_or(Ok(()), |library| {
+            os::select_driver(command, library, scratch)
+        })
     }
 }
 
@@ -87,8 +103,17 @@ fn library_in(file: &Path) -> Result<PathBuf> {
         return Ok(path::absolute(file)?);
     }
     let text = source::plain(&start);
-    let line = text.lines().map(<[u8]>::trim_ascii).find(|line| !line.is_empty());
-    let library = line.context("it is empty, and should name the driver's library")?.to_path()?;
+    let line = text
+        .lines()
+        .map(<[u8]>::trim_ascii)
+        .find(|line| !line.is_empty());
+    let library = line
+        .context("it is empty, and should name the driver's library")?
+        .to_path()?;
     let beside = file.with_file_name("").join(library);
-    Ok(if beside.exists() { path::absolute(beside)? } else { library.to_owned() })
+    Ok(if beside.exists() {
+        path::absolute(beside)?
+    } else {
+        library.to_owned()
+    })
 }

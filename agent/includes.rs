@@ -17,7 +17,9 @@ pub fn write_for_worker(plan: &Plan, scratch: &Path) -> io::Result<Option<PathBu
     if !build.may_read_files() {
         return Ok(None);
     }
-    let folder = tempfile::tempdir_in(scratch)?.keep().join(build.include_folder());
+    let folder = tempfile::tempdir_in(scratch)?
+        .keep()
+        .join(build.include_folder());
     fs::create_dir_all(folder.join(EMPTY))?;
     for searched in build.search_folders() {
         fs::create_dir_all(folder.join(searched))?;

@@ -18,5 +18,9 @@ pub fn raise() {
 }
 
 pub fn check() -> Result<(), Interrupted> {
-    if RAISED.load(Ordering::Relaxed) { Err(Interrupted) } else { Ok(()) }
+    if RAISED.load(Ordering::Relaxed) {
+        Err(Interrupted)
+    } else {
+        Ok(())
+    }
 }

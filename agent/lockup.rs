@@ -29,6 +29,13 @@ pub fn withhold(
         None if is_risky && !daring.tagged => Facts::TaggedAsRisky,
         _ => return None,
     };
-    let result = CaseResult::new(case.id().clone(), case.revision().clone(), judge::verdict(facts));
-    Some(CaseResult { lockup: blamed, ..result })
+    let result = CaseResult::new(
+        case.id().clone(),
+        case.revision().clone(),
+        judge::verdict(facts),
+    );
+    Some(CaseResult {
+        lockup: blamed,
+        ..result
+    })
 }

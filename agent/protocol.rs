@@ -139,7 +139,10 @@ pub enum Mark {
 impl Mark {
     /// With a line end before it too, since the driver's text may lack one.
     pub fn line(self, nonce: &str) -> String {
-        format!("\n{nonce}{}\n", serde_json::to_string(&self).expect("a plain enum"))
+        format!(
+            "\n{nonce}{}\n",
+            serde_json::to_string(&self).expect("a plain enum")
+        )
     }
 
     pub fn read(line: &[u8], nonce: &str) -> Option<Self> {
@@ -149,7 +152,10 @@ impl Mark {
 
 /// The lines for a crashing worker to write. They are made in advance, since it cannot allocate.
 pub struct CrashMarks {
-    #[cfg_attr(windows, expect(dead_code, reason = "there, the exit status tells of a shortage"))]
+    #[cfg_attr(
+        windows,
+        expect(dead_code, reason = "there, the exit status tells of a shortage")
+    )]
     pub memory_short: String,
     pub crashed: String,
 }

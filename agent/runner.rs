@@ -56,7 +56,12 @@ pub struct Track<'a> {
 impl<'a> Track<'a> {
     pub fn new(device: &'a Device, jobs: Vec<Job<'a>>) -> Self {
         let (solo, jobs) = jobs.into_iter().partition(|job| job.retry);
-        Self { device, health: Arc::default(), jobs: Mutex::new(jobs), solo: Mutex::new(solo) }
+        Self {
+            device,
+            health: Arc::default(),
+            jobs: Mutex::new(jobs),
+            solo: Mutex::new(solo),
+        }
     }
 }
 
@@ -78,18 +83,29 @@ pub fn run(tracks: &[Track], pace: &Pace, listener: &impl Listener) -> Result<()
     // Two drivers for one card share its lanes, as all devices that compute on the host share those.
     let pools = (0..tracks.len()).into_group_map_by(|index| {
         let device = tracks[*index].device;
-        device.is_gpu().then(|| device.pci_address.clone().ok_or(*index))
+        device
+            .is_gpu()
+            .then(|| device.pci_address.clone().ok_or(*index))
     });
     let cores = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
     let lanes = pools.iter().flat_map(|(card, members)| {
-        let width = pace.jobs.unwrap_or(if card.is_some() { NonZero::<usize>::MIN } else { cores });
+        let width = pace.jobs.unwrap_or(if card.is_some() {
+            NonZero::<usize>::MIN
+        } else {
+            cores
+        });
         let cases: usize = members.iter().map(|it| tracks[*it].jobs.lock().len()).sum();
         // Each lane starts at another device, and then helps with the rest.
         (0..width.get().min(cases))
             .map(|lane| members.iter().cycle().skip(lane).take(members.len()))
     });
     let lanes = lanes.collect_vec();
-    let lane = Lane { tracks, pace, listener, busy_lanes: AtomicUsize::new(lanes.len()) };
+    let lane = Lane {
+        tracks,
+        pace,
+        listener,
+        busy_lanes: AtomicUsize::new(lanes.len()),
+    };
     let endings = thread::scope(|scope| {
         let threads = lanes.into_iter().map(|mut members| {
             let lane = &lane;
@@ -107,9 +123,14 @@ pub fn run(tracks: &[Track], pace: &Pace, listener: &impl Listener) -> Result<()
     });
     // The error that stopped the other lanes says more than their interruption.
     let errors = endings.into_iter().filter_map(Result::err);
-    errors.min_by_key(|error| error.is::<Interrupted>()).map_or(Ok(()), Err)?;
+    errors
+        .min_by_key(|error| error.is::<Interrupted>())
+        .map_or(Ok(()), Err)?;
 
-    tracks.iter().enumerate().try_for_each(|(index, track)| lane.drain(index, &track.solo))
+    tracks
+        .iter()
+        .enumerate()
+        .try_for_each(|(index, track)| lane.drain(index, &track.solo))
 }
 
 struct Lane<'a, 'b, L> {
@@ -136,7 +157,11 @@ impl<'b, L: Listener> Lane<'_, 'b, L> {
             }
             self.listener.starting(index, &job)?;
             session.among_others = self.busy_lanes.load(Ordering::Relaxed) > 1;
-            match confirm(&mut session, &job.case.plan, std::mem::take(&mut job.attempts))? {
+            match confirm(
+                &mut session,
+                &job.case.plan,
+                std::mem::take(&mut job.attempts),
+            )? {
                 Confirmation::Done(confirmed) => {
                     let Confirmed { outcome, earlier } = *confirmed;
                     let result = CaseResult::new(
@@ -144,7 +169,10 @@ impl<'b, L: Listener> Lane<'_, 'b, L> {
                         job.case.revision().clone(),
                         outcome,
                     );
-                    let result = CaseResult { attempts: earlier, ..result };
+                    let result = CaseResult {
+                        attempts: earlier,
+                        ..result
+                    };
                     self.listener.finished(index, &job, result, &mut session)?;
                 }
                 Confirmation::Crowded(attempts) => {
@@ -158,7 +186,9 @@ impl<'b, L: Listener> Lane<'_, 'b, L> {
 }
 
 fn dump_folder(root: &Path, track: usize, case: &Case) -> Result<PathBuf> {
-    let folder = root.join(format!("device-{}", track + 1)).join(case.id().as_str());
+    let folder = root
+        .join(format!("device-{}", track + 1))
+        .join(case.id().as_str());
     fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
     Ok(folder)
 }

@@ -89,7 +89,13 @@ pub struct Tried {
 
 impl Tried {
     fn without_a_worker(outcome: Outcome) -> Self {
-        Self { attempt: Attempt { fresh: true, outcome }, crowded: false }
+        Self {
+            attempt: Attempt {
+                fresh: true,
+                outcome,
+            },
+            crowded: false,
+        }
     }
 }
 
@@ -100,7 +106,14 @@ struct Executed {
 
 impl<'a> Session<'a> {
     pub fn new(device: &'a Device, health: Arc<Health>, timeout: Option<f64>) -> Self {
-        Self { device, health, timeout, folder: None, among_others: false, ready: None }
+        Self {
+            device,
+            health,
+            timeout,
+            folder: None,
+            among_others: false,
+            ready: None,
+        }
     }
 
     /// The next attempt gets a fresh worker.
@@ -126,28 +139,41 @@ impl<'a> Session<'a> {
         };
 
         let deadline = Deadline::of(&plan, self.timeout, ready.start_seconds);
-        let Executed { mut outcome, ending } =
-            self.execute(&mut ready.worker, &plan, deadline, self.among_others)?;
-        if let Some(messages) =
-            ready.start_messages.as_ref().filter(|_| outcome.status.is_failure())
+        let Executed {
+            mut outcome,
+            ending,
+        } = self.execute(&mut ready.worker, &plan, deadline, self.among_others)?;
+        if let Some(messages) = ready
+            .start_messages
+            .as_ref()
+            .filter(|_| outcome.status.is_failure())
         {
             let whole = format!("{messages}{}", outcome.stderr.unwrap_or_default());
             outcome.stderr = Some(limits::clip(whole.as_bytes()));
         }
         let was_late = matches!(ending, Ending::Overran(Overrun::Late { .. }));
         let crowded = self.among_others && was_late && outcome.status == Status::Blocked;
-        let attempt = Attempt { fresh: ready.requests == 0, outcome };
+        let attempt = Attempt {
+            fresh: ready.requests == 0,
+            outcome,
+        };
         self.keep_if_sound(ready, &ending);
         Ok(Tried { attempt, crowded })
     }
 
     /// What the driver's compiler says that the Plan's kernels take, if it says.
     pub fn signatures(&mut self, plan: &Plan) -> Result<Option<Signatures>, Interrupted> {
-        let Ok(mut plan) = fitness::fit(plan, self.device) else { return Ok(None) };
+        let Ok(mut plan) = fitness::fit(plan, self.device) else {
+            return Ok(None);
+        };
         // A program that is loaded from a binary need not know its parameters.
         plan.build.reload = false;
-        let Start::Ready(mut ready) = self.worker_for(&plan)? else { return Ok(None) };
-        let Ok(order) = self.order(&ready.worker, &plan) else { return Ok(None) };
+        let Start::Ready(mut ready) = self.worker_for(&plan)? else {
+            return Ok(None);
+        };
+        let Ok(order) = self.order(&ready.worker, &plan) else {
+            return Ok(None);
+        };
         let deadline = Deadline::of(&plan, self.timeout, ready.start_seconds);
         let (ending, heard) =
             supervise::follow(&mut ready.worker, &Request::Inspect(order), deadline)?;
@@ -158,7 +184,9 @@ impl<'a> Session<'a> {
     fn keep_if_sound(&mut self, mut ready: Ready, ending: &Ending) {
         ready.requests += 1;
         let now = procfs::resident_bytes(ready.worker.pid());
-        let leaks = now.zip(ready.start_bytes).is_some_and(|(now, then)| now > then + MOST_GROWTH);
+        let leaks = now
+            .zip(ready.start_bytes)
+            .is_some_and(|(now, then)| now > then + MOST_GROWTH);
         if *ending == Ending::Answered && !leaks {
             self.ready = Some(ready);
         }
@@ -168,7 +196,9 @@ impl<'a> Session<'a> {
         if let Some(ready) = self.ready.take().filter(|ready| ready.env == plan.env) {
             return Ok(Start::Ready(ready.into()));
         }
-        let mut pauses = RECOVERY.iter().filter(|_| self.health.has_worked.get().is_some());
+        let mut pauses = RECOVERY
+            .iter()
+            .filter(|_| self.health.has_worked.get().is_some());
         loop {
             let started = self.start(&plan.env)?;
             let Start::Failed(failure) = &started else {
@@ -190,16 +220,32 @@ impl<'a> Session<'a> {
 
     fn start(&self, env: &BTreeMap<String, String>) -> Result<Start, Interrupted> {
         let failed = |facts| Ok(Start::Failed(judge::verdict(facts).into()));
-        let all = self.device.stack.env.clone().into_iter().chain(env.clone()).collect();
+        let all = self
+            .device
+            .stack
+            .env
+            .clone()
+            .into_iter()
+            .chain(env.clone())
+            .collect();
         let mut worker = match Worker::start(&self.device.driver, &all, self.folder.as_deref()) {
             Ok(worker) => worker,
-            Err(error) => return failed(Facts::NoWorker { error: error.to_string() }),
+            Err(error) => {
+                return failed(Facts::NoWorker {
+                    error: error.to_string(),
+                });
+            }
         };
         let deadline = Deadline::of_setup(self.timeout, LEAST_FOR_START);
-        let trivial = self.execute(&mut worker, &TRIVIAL, deadline, false)?.outcome;
+        let trivial = self
+            .execute(&mut worker, &TRIVIAL, deadline, false)?
+            .outcome;
         if trivial.status != Status::Pass {
             let worked_before = self.health.has_worked.get().is_some();
-            return failed(Facts::TrivialKernelFailed { trivial: trivial.into(), worked_before });
+            return failed(Facts::TrivialKernelFailed {
+                trivial: trivial.into(),
+                worked_before,
+            });
         }
         Ok(Start::Ready(Box::new(Ready {
             start_bytes: procfs::resident_bytes(worker.pid()),
@@ -213,7 +259,11 @@ impl<'a> Session<'a> {
 
     fn order(&self, worker: &Worker, plan: &Plan) -> io::Result<Box<Order>> {
         let include_folder = includes::write_for_worker(plan, worker.scratch())?;
-        Ok(Box::new(Order { place: self.device.place, plan: plan.clone(), include_folder }))
+        Ok(Box::new(Order {
+            place: self.device.place,
+            plan: plan.clone(),
+            include_folder,
+        }))
     }
 
     fn execute(
@@ -232,13 +282,27 @@ impl<'a> Session<'a> {
         };
         let seconds = Some(limits::to_microseconds(began.elapsed().as_secs_f64()));
 
-        let went_as_planned = heard.end.as_ref().is_some_and(|end| end.is_as_planned(plan));
-        let log = log.map(|log| log.read(!went_as_planned)).unwrap_or_default();
+        let went_as_planned = heard
+            .end
+            .as_ref()
+            .is_some_and(|end| end.is_as_planned(plan));
+        let log = log
+            .map(|log| log.read(!went_as_planned))
+            .unwrap_or_default();
         let card = kernel_log::Card::of(&device.stack, device.pci_address.as_deref());
         let kernel_log = kernel_log::faults(&log, card);
-        let attempted =
-            Attempted { plan, device, ending: ending.clone(), heard, kernel_log, among_others };
-        let outcome = Outcome { seconds, ..judge::verdict(Facts::Attempted(attempted.into())) };
+        let attempted = Attempted {
+            plan,
+            device,
+            ending: ending.clone(),
+            heard,
+            kernel_log,
+            among_others,
+        };
+        let outcome = Outcome {
+            seconds,
+            ..judge::verdict(Facts::Attempted(attempted.into()))
+        };
         Ok(Executed { outcome, ending })
     }
 }

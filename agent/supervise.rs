@@ -55,7 +55,10 @@ pub fn follow(
         }
         if let Some(status) = worker.exit() {
             let cause = os::cause_of_death(status);
-            break Ending::Died(Death { cause, from_outside: os::was_killed(status) });
+            break Ending::Died(Death {
+                cause,
+                from_outside: os::was_killed(status),
+            });
         }
         if let Some(overrun) = overrun {
             let room = procfs::address_space_left(worker.pid());
@@ -147,7 +150,11 @@ impl Listener {
 }
 
 fn expected_of(request: &Request, step: usize) -> Option<&Printed> {
-    let Request::Execute(order) = request else { return None };
-    let Step::Launch(launch) = order.plan.steps.get(step)? else { return None };
+    let Request::Execute(order) = request else {
+        return None;
+    };
+    let Step::Launch(launch) = order.plan.steps.get(step)? else {
+        return None;
+    };
     launch.stdout.as_ref()
 }

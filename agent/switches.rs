@@ -19,7 +19,10 @@ fn of_family(family: Family) -> &'static [Switch] {
         Family::Pocl => &[
             ("work-groups by continuations", "POCL_WORK_GROUP_METHOD=cbs"),
             ("work-groups as plain loops", "POCL_WORK_GROUP_METHOD=loops"),
-            ("no code for one work-group size", "POCL_WORK_GROUP_SPECIALIZATION=0"),
+            (
+                "no code for one work-group size",
+                "POCL_WORK_GROUP_SPECIALIZATION=0",
+            ),
         ],
         Family::IntelCpu => &[
             ("no vectoriser", "CL_CONFIG_CPU_VECTORIZER_MODE=1"),
@@ -27,7 +30,10 @@ fn of_family(family: Family) -> &'static [Switch] {
         ],
         Family::Nvidia => &[("no optimisation in the assembler", "-cl-nv-opt-level=0")],
         Family::Amd => &[("no barrier detection", "GPU_BARRIER_DETECTION=false")],
-        Family::AmdRocm => &[("less optimisation", "-O1"), ("no DMA engines", "HSA_ENABLE_SDMA=0")],
+        Family::AmdRocm => &[
+            ("less optimisation", "-O1"),
+            ("no DMA engines", "HSA_ENABLE_SDMA=0"),
+        ],
         Family::Rusticl => &[("no optimisation in llvmpipe", "GALLIVM_PERF=nopt")],
         _ => &[],
     }
@@ -35,17 +41,29 @@ fn of_family(family: Family) -> &'static [Switch] {
 
 /// Those that may get a case past a fault.
 pub fn workarounds(family: Family) -> impl Iterator<Item = Workaround> {
-    EVERYWHERE.iter().chain(of_family(family)).map(|&(name, switch)| {
-        let variable = switch.split_once('=').filter(|_| !switch.starts_with('-'));
-        let options = if variable.is_some() { "" } else { switch };
-        let env = variable.map(|(name, value)| (name.into(), value.into())).into_iter().collect();
-        Workaround { name: name.into(), options: options.into(), env }
-    })
+    EVERYWHERE
+        .iter()
+        .chain(of_family(family))
+        .map(|&(name, switch)| {
+            let variable = switch.split_once('=').filter(|_| !switch.starts_with('-'));
+            let options = if variable.is_some() { "" } else { switch };
+            let env = variable
+                .map(|(name, value)| (name.into(), value.into()))
+                .into_iter()
+                .collect();
+            Workaround {
+                name: name.into(),
+                options: options.into(),
+                env,
+            }
+        })
 }
 
 /// Those of the variables that the agent has been started with. They count as given with `--env`,
 /// or a workaround that is left set would pass for the driver's own behaviour.
 pub fn inherited(family: Family) -> BTreeMap<String, String> {
     let names = workarounds(family).flat_map(|it| it.env.into_keys());
-    names.filter_map(|name| Some((name.clone(), env::var(name).ok()?))).collect()
+    names
+        .filter_map(|name| Some((name.clone(), env::var(name).ok()?)))
+        .collect()
 }

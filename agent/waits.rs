@@ -25,8 +25,16 @@ pub struct Sample {
 
 impl Waits {
     pub fn new(threads: HashMap<u32, ThreadTimes>) -> Self {
-        let thread = |times| Thread { times, counted_ahead: Duration::ZERO };
-        Self(threads.into_iter().map(|(id, times)| (id, thread(times))).collect())
+        let thread = |times| Thread {
+            times,
+            counted_ahead: Duration::ZERO,
+        };
+        Self(
+            threads
+                .into_iter()
+                .map(|(id, times)| (id, thread(times)))
+                .collect(),
+        )
     }
 
     /// The last sample was taken `elapsed` ago.
@@ -38,7 +46,10 @@ impl Waits {
         let mut sample = Sample::default();
         for (id, times) in threads {
             let before = earlier.get(&id).copied().unwrap_or_default();
-            let mut thread = Thread { times, counted_ahead: Duration::ZERO };
+            let mut thread = Thread {
+                times,
+                counted_ahead: Duration::ZERO,
+            };
             let reported = times.waited.saturating_sub(before.times.waited);
             let mut waited = reported.saturating_sub(before.counted_ahead);
             if times.is_ready && times.ran == before.times.ran {
@@ -61,21 +72,40 @@ mod tests {
     fn counted(samples: &[(u64, u64, bool)]) -> Vec<u128> {
         let threads = |&(ran, waited, is_ready): &(u64, u64, bool)| {
             let [ran, waited] = [ran, waited].map(Duration::from_millis);
-            HashMap::from([(1, ThreadTimes { ran, waited, is_ready })])
+            HashMap::from([(
+                1,
+                ThreadTimes {
+                    ran,
+                    waited,
+                    is_ready,
+                },
+            )])
         };
         let mut waits = Waits::new(threads(&samples[0]));
         let mut next = |sample| waits.sample(threads(sample), Duration::from_millis(250));
-        samples[1..].iter().map(|sample| next(sample).waited.as_millis()).collect()
+        samples[1..]
+            .iter()
+            .map(|sample| next(sample).waited.as_millis())
+            .collect()
     }
 
     #[test]
     fn a_long_wait_counts_while_it_lasts_and_only_once() {
-        let starved = [(5, 0, true), (5, 0, true), (5, 0, true), (9, 900, true), (259, 900, true)];
+        let starved = [
+            (5, 0, true),
+            (5, 0, true),
+            (5, 0, true),
+            (9, 900, true),
+            (259, 900, true),
+        ];
         assert_eq!(counted(&starved), [250, 250, 400, 0]);
     }
 
     #[test]
     fn a_thread_that_sleeps_is_not_waiting() {
-        assert_eq!(counted(&[(5, 70, false), (5, 70, false), (6, 80, false)]), [0, 10]);
+        assert_eq!(
+            counted(&[(5, 70, false), (5, 70, false), (6, 80, false)]),
+            [0, 10]
+        );
     }
 }

@@ -43,7 +43,12 @@ pub async fn regressions(view: View, Query(choice): Query<Sieve>) -> Result<Resp
 
 pub async fn stacks(view: View) -> Result<Response> {
     view.with(|_, history| {
-        json(history.columns().map(|(lineage, it)| StackEntry::new(lineage, it)).collect_vec())
+        json(
+            history
+                .columns()
+                .map(|(lineage, it)| StackEntry::new(lineage, it))
+                .collect_vec(),
+        )
     })
     .await
 }
@@ -59,7 +64,12 @@ struct CellEntry<'a> {
 }
 
 fn cell(cell: &Cell) -> CellEntry<'_> {
-    let Cell { revision, passes, failures, .. } = cell;
+    let Cell {
+        revision,
+        passes,
+        failures,
+        ..
+    } = cell;
     let (shown, standing) = (cell.shown(), cell.standing());
     CellEntry {
         status: shown.status,
@@ -86,10 +96,17 @@ pub async fn matrix(view: View, Query(filter): Query<Filter>) -> Result<Response
         let matrix = Matrix::new(history, &filter);
         let rows = matrix.rows.iter().map(|row| Row {
             case: row.case,
-            cells: row.spots.iter().map(|it| it.map(|it| cell(it.cell))).collect(),
+            cells: row
+                .spots
+                .iter()
+                .map(|it| it.map(|it| cell(it.cell)))
+                .collect(),
         });
         json(Whole {
-            stacks: matrix.columns().map(|(lineage, it)| StackEntry::new(lineage, it)).collect(),
+            stacks: matrix
+                .columns()
+                .map(|(lineage, it)| StackEntry::new(lineage, it))
+                .collect(),
             rows: rows.collect(),
         })
     })
@@ -134,9 +151,14 @@ pub async fn compare(
         .zip(pair.to)
         .ok_or_else(|| Error::BadRequest("Name two stacks, with `from` and `to`.".into()))?;
     view.with(move |_, history| {
-        let (cares, from, to) =
-            (interest.test(history)?, find::stack(history, from)?.1, find::stack(history, to)?.1);
-        let changes = compare::compare(from, to).into_iter().filter(|change| cares(change.case));
+        let (cares, from, to) = (
+            interest.test(history)?,
+            find::stack(history, from)?.1,
+            find::stack(history, to)?.1,
+        );
+        let changes = compare::compare(from, to)
+            .into_iter()
+            .filter(|change| cares(change.case));
         let entries = changes.map(|it| ComparisonEntry::new(history, Step { from, to }, &it));
         json(entries.collect_vec())
     })
@@ -154,14 +176,22 @@ pub async fn advice(
     Query(interest): Query<Interest>,
 ) -> Result<Response> {
     view.with(move |_, history| {
-        json(advice::advise(find::stack(history, device)?.0, interest.test(history)?))
+        json(advice::advise(
+            find::stack(history, device)?.0,
+            interest.test(history)?,
+        ))
     })
     .await
 }
 
 pub async fn slowdowns(view: View) -> Result<Response> {
     view.with(|_, history| {
-        json(history.slowdowns().map(|(lineage, it)| SlowdownEntry::new(lineage, it)).collect_vec())
+        json(
+            history
+                .slowdowns()
+                .map(|(lineage, it)| SlowdownEntry::new(lineage, it))
+                .collect_vec(),
+        )
     })
     .await
 }
@@ -169,7 +199,11 @@ pub async fn slowdowns(view: View) -> Result<Response> {
 pub async fn machines(view: View) -> Result<Response> {
     view.with(|store, history| {
         let machines = find::machines(store, history)?.into_iter().map(|machine| {
-            let stacks = machine.stacks.iter().map(|(_, column)| column.no).collect_vec();
+            let stacks = machine
+                .stacks
+                .iter()
+                .map(|(_, column)| column.no)
+                .collect_vec();
             json!({ "machine": machine.name, "heard": machine.heard, "stacks": stacks })
         });
         json(machines.collect_vec())
@@ -188,11 +222,18 @@ pub async fn runs(view: View, Query(listing): Query<Listing>) -> Result<Response
 
 pub async fn run(view: View, Path(no): Path<RunNo>) -> Result<Response> {
     let document = view.state.query(move |store| {
-        Ok::<_, Error>(Run { results: store.results(no)?, ..find::run(store, no)?.into_document() })
+        Ok::<_, Error>(Run {
+            results: store.results(no)?,
+            ..find::run(store, no)?.into_document()
+        })
     });
     json(document.await?)
 }
 
 pub async fn result(view: View, Path((no, case)): Path<(RunNo, CaseId)>) -> Result<Response> {
-    json(view.state.query(move |store| find::result(store, no, &case)).await?)
+    json(
+        view.state
+            .query(move |store| find::result(store, no, &case))
+            .await?,
+    )
 }

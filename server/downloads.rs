@@ -33,8 +33,11 @@ struct Pipe(mpsc::Sender<io::Result<Vec<u8>>>, Handle);
 
 impl Write for Pipe {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let sent = self.1.block_on(self.0.send_timeout(Ok(bytes.to_vec()), PATIENCE));
-        sent.map(|()| bytes.len()).map_err(|_| io::ErrorKind::BrokenPipe.into())
+        let sent = self
+            .1
+            .block_on(self.0.send_timeout(Ok(bytes.to_vec()), PATIENCE));
+        sent.map(|()| bytes.len())
+            .map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -70,21 +73,32 @@ pub async fn export(
         }
     });
     let (name, media_type) = format.file();
-    Ok((attachment(name, media_type), Body::from_stream(ReceiverStream::new(chunks)))
+    Ok((
+        attachment(name, media_type),
+        Body::from_stream(ReceiverStream::new(chunks)),
+    )
         .into_response())
 }
 
 fn attachment(name: &str, media_type: &str) -> [(header::HeaderName, String); 2] {
-    let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-");
+    let name = name.replace(
+        |c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c),
+        "-",
+    );
     [
         (header::CONTENT_TYPE, media_type.to_owned()),
-        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),
+        (
+            header::CONTENT_DISPOSITION,
+            format!("attachment; filename=\"{name}\""),
+        ),
     ]
 }
 
 fn zip(name: &str, bytes: anyhow::Result<Vec<u8>>) -> Result<Response> {
     let bytes = bytes.map_err(|error| {
-        error.downcast::<crate::store::Error>().map_or_else(Error::internal, Error::from)
+        error
+            .downcast::<crate::store::Error>()
+            .map_or_else(Error::internal, Error::from)
     })?;
     Ok((attachment(&format!("{name}.zip"), "application/zip"), bytes).into_response())
 }
@@ -95,8 +109,13 @@ pub async fn case_bundle(
     Query(wishes): Query<Wishes>,
 ) -> Result<Response> {
     view.with(move |store, history| {
-        let dossier =
-            Dossier::gather(store, history, find::stack(history, no)?, &case, wishes.private)?;
+        let dossier = Dossier::gather(
+            store,
+            history,
+            find::stack(history, no)?,
+            &case,
+            wishes.private,
+        )?;
         zip(
             &format!("{case}-{}", dossier.column.driver()),
             bundle::of_case(&dossier, wishes.vendor),

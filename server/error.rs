@@ -120,7 +120,9 @@ impl IntoResponse for Error {
         }
         let mut response = (self.status(), self.to_string()).into_response();
         if matches!(self, Self::NoToken) {
-            response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+            response
+                .headers_mut()
+                .insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
         response
     }
@@ -156,7 +158,13 @@ pub async fn present(request: Request, next: Next) -> Response {
     if for_program {
         return (parts, Json(json!({ "error": message }))).into_response();
     }
-    (parts, pages::error_page(status, &message).map(Html).map_err(Error::from)).into_response()
+    (
+        parts,
+        pages::error_page(status, &message)
+            .map(Html)
+            .map_err(Error::from),
+    )
+        .into_response()
 }
 
 async fn message(status: StatusCode, body: Body) -> String {

@@ -33,18 +33,36 @@ struct Entry {
 
 fn entry(history: &History, lineage: &Lineage, fault: &Fault) -> Entry {
     let first = fault.first_bad();
-    let kind = if fault.is_open() { "Regression" } else { "Fixed" };
-    let name = format!("{kind} {} {} {}", fault.case(), fault.revision(), first.column.no);
+    let kind = if fault.is_open() {
+        "Regression"
+    } else {
+        "Fixed"
+    };
+    let name = format!(
+        "{kind} {} {} {}",
+        fault.case(),
+        fault.revision(),
+        first.column.no
+    );
     let step = fault.fixed_in.as_ref().unwrap_or(first);
     let headline = history.headline(fault);
-    let news = history.mark(fault).and_then(|mark| mark.news(lineage, fault));
+    let news = history
+        .mark(fault)
+        .and_then(|mark| mark.news(lineage, fault));
     // XML has no way to write these.
     let text = |text: String| {
-        text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+        text.replace(
+            |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
+            " ",
+        )
     };
     Entry {
         id: Uuid::new_v5(&Uuid::NAMESPACE_OID, name.as_bytes()),
-        title: text(format!("{headline}: {} with {}", fault.case(), lineage.name())),
+        title: text(format!(
+            "{headline}: {} with {}",
+            fault.case(),
+            lineage.name()
+        )),
         summary: text(format!(
             "{}: {}{}. {}",
             fault.status(),
@@ -58,19 +76,32 @@ fn entry(history: &History, lineage: &Lineage, fault: &Fault) -> Entry {
 }
 
 pub async fn atom(view: View) -> Result<Response> {
-    let site =
-        view.state.settings().public_url.as_ref().map(|url| url.join("")).unwrap_or_default();
+    let site = view
+        .state
+        .settings()
+        .public_url
+        .as_ref()
+        .map(|url| url.join(""))
+        .unwrap_or_default();
     view.with(|_, history| {
         let entries = history
             .faults()
             .filter(|(_, it)| it.is_regression())
             .map(|(lineage, it)| entry(history, lineage, it));
-        let entries =
-            entries.k_largest_by_key(ENTRIES, |entry| (entry.updated, entry.id)).collect_vec();
-        let updated = entries.first().map_or(DateTime::UNIX_EPOCH, |entry| entry.updated);
+        let entries = entries
+            .k_largest_by_key(ENTRIES, |entry| (entry.updated, entry.id))
+            .collect_vec();
+        let updated = entries
+            .first()
+            .map_or(DateTime::UNIX_EPOCH, |entry| entry.updated);
         Ok((
             [(header::CONTENT_TYPE, "application/atom+xml")],
-            Feed { site, updated, entries }.render()?,
+            Feed {
+                site,
+                updated,
+                entries,
+            }
+            .render()?,
         )
             .into_response())
     })

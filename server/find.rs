@@ -12,12 +12,16 @@ use crate::{
 };
 
 pub fn stack(history: &History, no: StackNo) -> Result<(&Lineage, &Column)> {
-    let found = history.find(no).map(|(lineage, column)| (lineage, &**column));
+    let found = history
+        .find(no)
+        .map(|(lineage, column)| (lineage, &**column));
     found.ok_or_else(|| Error::NotFound(format!("Stack {no} has no results in this view.")))
 }
 
 pub fn run(store: &Store, no: RunNo) -> Result<RunSummary> {
-    store.run(no)?.ok_or_else(|| Error::NotFound(format!("There is no run {no}.")))
+    store
+        .run(no)?
+        .ok_or_else(|| Error::NotFound(format!("There is no run {no}.")))
 }
 
 pub fn result(store: &Store, run: RunNo, case: &CaseId) -> Result<CaseResult> {
@@ -55,8 +59,9 @@ pub fn machines<'a>(store: &Store, history: &'a History) -> Result<Vec<Machine<'
     let used = history
         .columns()
         .flat_map(|(lineage, it)| it.machines.iter().map(move |name| (name, (lineage, &**it))));
-    let mut stacks =
-        used.sorted_by_key(|(_, (_, column))| std::cmp::Reverse(column.last_seen)).into_group_map();
+    let mut stacks = used
+        .sorted_by_key(|(_, (_, column))| std::cmp::Reverse(column.last_seen))
+        .into_group_map();
     let machines = store.machines()?.into_iter().map(|(name, heard)| Machine {
         stacks: stacks.remove(&name).unwrap_or_default(),
         name,

@@ -22,8 +22,14 @@ const DEFAULTS: [(HeaderName, &str); 6] = [
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     // Under `no-referrer`, browsers would hide the origin of this site's own forms too.
     (header::REFERRER_POLICY, "same-origin"),
-    (HeaderName::from_static("cross-origin-opener-policy"), "same-origin"),
-    (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
+    (
+        HeaderName::from_static("cross-origin-opener-policy"),
+        "same-origin",
+    ),
+    (
+        HeaderName::from_static("cross-origin-resource-policy"),
+        "same-origin",
+    ),
     // A browser keeps the page, and asks each time whether it is still current.
     (header::CACHE_CONTROL, "private, no-cache"),
 ];
@@ -31,7 +37,10 @@ const DEFAULTS: [(HeaderName, &str); 6] = [
 /// Adds each default that the handler has not set itself.
 pub async fn secure(mut response: Response) -> Response {
     for (name, value) in DEFAULTS {
-        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+        response
+            .headers_mut()
+            .entry(name)
+            .or_insert(HeaderValue::from_static(value));
     }
     response
 }
@@ -50,7 +59,10 @@ pub async fn revalidate(request: Request, next: Next) -> Result<Response> {
 
     let (mut parts, body) = response.into_parts();
     let content = to_bytes(body, usize::MAX).await.map_err(Error::internal)?;
-    let tag = parts.headers.typed_get().unwrap_or_else(|| tag_of(&content));
+    let tag = parts
+        .headers
+        .typed_get()
+        .unwrap_or_else(|| tag_of(&content));
     let unchanged = held.is_some_and(|held| !held.precondition_passes(&tag));
     parts.headers.typed_insert(tag);
     if unchanged {
@@ -65,5 +77,7 @@ pub async fn revalidate(request: Request, next: Next) -> Result<Response> {
 fn tag_of(content: &[u8]) -> ETag {
     let mut hasher = DefaultHasher::new();
     hasher.write(content);
-    format!("W/\"{:016x}\"", hasher.finish()).parse().expect("hex digits make a valid tag")
+    format!("W/\"{:016x}\"", hasher.finish())
+        .parse()
+        .expect("hex digits make a valid tag")
 }

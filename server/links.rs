@@ -12,7 +12,10 @@ const IN_PATH: &AsciiSet = &IN_QUERY.remove(b'/');
 
 /// A case's id as the end of a path. A browser would resolve `..` between slashes.
 pub fn tail(case: &CaseId) -> String {
-    let is_plain = !case.as_str().split('/').any(|part| matches!(part, "" | "." | ".."));
+    let is_plain = !case
+        .as_str()
+        .split('/')
+        .any(|part| matches!(part, "" | "." | ".."));
     utf8_percent_encode(case.as_str(), if is_plain { IN_PATH } else { IN_QUERY }).to_string()
 }
 

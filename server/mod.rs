@@ -46,7 +46,10 @@ pub struct Settings {
 #[derive(Debug, thiserror::Error)]
 pub enum ServeError {
     #[error("cannot listen on {address} (choose another address or port with --listen)")]
-    Listen { address: SocketAddr, source: io::Error },
+    Listen {
+        address: SocketAddr,
+        source: io::Error,
+    },
     #[error("the server cannot run")]
     Io(#[from] io::Error),
     #[error(transparent)]
@@ -61,8 +64,10 @@ pub fn serve(
 ) -> Result<(), ServeError> {
     // More threads than this would only take turns on the cores, each with a page in memory.
     let threads = (std::thread::available_parallelism()?.get() + 2).min(12);
-    let runtime =
-        runtime::Builder::new_multi_thread().max_blocking_threads(threads).enable_all().build()?;
+    let runtime = runtime::Builder::new_multi_thread()
+        .max_blocking_threads(threads)
+        .enable_all()
+        .build()?;
     let state = AppState::new(store, settings);
     let settings = state.settings();
     if let Some(url) = &settings.webhook {

@@ -50,13 +50,22 @@ impl Counters {
 
 /// Counts every request. Reads that went well are logged only at the debug level.
 pub async fn observe(State(state): State<AppState>, request: Request, next: Next) -> Response {
-    let (began, method, path) =
-        (Instant::now(), request.method().clone(), request.uri().path().to_owned());
+    let (began, method, path) = (
+        Instant::now(),
+        request.method().clone(),
+        request.uri().path().to_owned(),
+    );
     let response = next.run(request).await;
     let (status, took) = (response.status().as_u16(), began.elapsed());
     state.counters().responses[usize::from(status / 100).min(5)].fetch_add(1, Relaxed);
-    state.counters().microseconds.fetch_add(took.as_micros() as u64, Relaxed);
-    let token = response.extensions().get::<Viewer>().and_then(|viewer| viewer.0.as_deref());
+    state
+        .counters()
+        .microseconds
+        .fetch_add(took.as_micros() as u64, Relaxed);
+    let token = response
+        .extensions()
+        .get::<Viewer>()
+        .and_then(|viewer| viewer.0.as_deref());
     let milliseconds = took.as_millis() as u64;
     if method.is_safe() && status < 500 {
         tracing::debug!(%method, path, status, milliseconds, token, "request");
@@ -67,7 +76,10 @@ pub async fn observe(State(state): State<AppState>, request: Request, next: Next
 }
 
 pub async fn health(State(state): State<AppState>) -> Result<&'static str> {
-    state.query(|store| store.generation()).await.map(|_| "ok\n")
+    state
+        .query(|store| store.generation())
+        .await
+        .map(|_| "ok\n")
 }
 
 /// In Prometheus's text format. No label holds a name, so none can break it or grow without bound.
@@ -75,22 +87,42 @@ pub async fn metrics(State(state): State<AppState>) -> Result<Response> {
     let (history, machines) = state
         .query(|store| Ok::<_, super::Error>((store.view(None, false)?, store.machines()?)))
         .await?;
-    let open = history.lineages.iter().flat_map(|lineage| lineage.open_regressions()).count();
+    let open = history
+        .lineages
+        .iter()
+        .flat_map(|lineage| lineage.open_regressions())
+        .count();
     let oldest = machines.iter().map(|machine| machine.1.timestamp()).min();
     let counters = state.counters();
     let plain = |value: f64| vec![(String::new(), value)];
     let read = |counter: &AtomicU64| counter.load(Relaxed) as f64;
-    let responses = (2..=5)
-        .map(|class| (format!("{{status=\"{class}xx\"}}"), read(&counters.responses[class])));
+    let responses = (2..=5).map(|class| {
+        (
+            format!("{{status=\"{class}xx\"}}"),
+            read(&counters.responses[class]),
+        )
+    });
     let families = [
-        ("http_responses_total", "Responses since the server started.", responses.collect()),
-        ("http_seconds_total", "Time spent on them.", plain(read(&counters.microseconds) / 1e6)),
+        (
+            "http_responses_total",
+            "Responses since the server started.",
+            responses.collect(),
+        ),
+        (
+            "http_seconds_total",
+            "Time spent on them.",
+            plain(read(&counters.microseconds) / 1e6),
+        ),
         (
             "uploads_total",
             "Run documents taken since the server started.",
             plain(read(&counters.documents)),
         ),
-        ("uploaded_results_total", "New results in them.", plain(read(&counters.results))),
+        (
+            "uploaded_results_total",
+            "New results in them.",
+            plain(read(&counters.results)),
+        ),
         (
             "open_regressions",
             "Regressions with no fix seen, without the reference results.",
@@ -101,7 +133,11 @@ pub async fn metrics(State(state): State<AppState>) -> Result<Response> {
             "Stacks with results, without the reference results.",
             plain(history.columns().count() as f64),
         ),
-        ("machines", "Machines that have reported.", plain(machines.len() as f64)),
+        (
+            "machines",
+            "Machines that have reported.",
+            plain(machines.len() as f64),
+        ),
         (
             "quietest_machine_timestamp_seconds",
             "When it was last heard from.",
@@ -110,11 +146,20 @@ pub async fn metrics(State(state): State<AppState>) -> Result<Response> {
     ];
     let mut text = String::new();
     for (name, help, samples) in families {
-        let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
-        writeln!(text, "# HELP clmatrix_{name} {help}\n# TYPE clmatrix_{name} {kind}")
-            .map_err(super::Error::internal)?;
+        let kind = if name.ends_with("_total") {
+            "counter"
+        } else {
+            "gauge"
+        };
+        writeln!(
+            text,
+            "# HELP clmatrix_{name} {help}\n# TYPE clmatrix_{name} {kind}"
+        )
+        .map_err(super::Error::internal)?;
         text.extend(
-            samples.iter().map(|(labels, value)| format!("clmatrix_{name}{labels} {value}\n")),
+            samples
+                .iter()
+                .map(|(labels, value)| format!("clmatrix_{name}{labels} {value}\n")),
         );
     }
     Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], text).into_response())

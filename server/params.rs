@@ -55,12 +55,17 @@ pub struct Interest {
 impl Interest {
     pub fn test<'a>(&self, history: &'a History) -> Result<impl Fn(&CaseId) -> bool + use<'a>> {
         let words = |text: &str| {
-            text.split([' ', ',']).filter(|it| !it.is_empty()).map(String::from).collect_vec()
+            text.split([' ', ','])
+                .filter(|it| !it.is_empty())
+                .map(String::from)
+                .collect_vec()
         };
         let only: Result<Vec<Only>, _> =
             words(&self.only).iter().map(|glob| glob.parse()).collect();
-        let (only, tags) =
-            (only.map_err(|error| Error::BadRequest(format!("{error}.")))?, words(&self.tag));
+        let (only, tags) = (
+            only.map_err(|error| Error::BadRequest(format!("{error}.")))?,
+            words(&self.tag),
+        );
         Ok(move |case: &CaseId| {
             corpus::is_picked(&only, &tags, case, |tag| history.has_tag(case, tag))
         })
@@ -88,7 +93,9 @@ pub struct Listing {
 
 impl Listing {
     pub fn filter(&self, scope: &Scope) -> RunFilter {
-        let day_end = scope.as_of.and_then(|day| day.checked_add_days(Days::new(1)));
+        let day_end = scope
+            .as_of
+            .and_then(|day| day.checked_add_days(Days::new(1)));
         RunFilter {
             stack: self.stack,
             before: self

@@ -66,7 +66,9 @@ pub fn all(state: AppState) -> Router {
         .layer(map_response(headers::secure))
         .layer(from_fn_with_state(state.clone(), monitoring::observe))
         .layer(
-            CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(compressible),
+            CompressionLayer::new()
+                .quality(CompressionLevel::Fastest)
+                .compress_when(compressible),
         )
         .with_state(state)
 }

@@ -21,7 +21,13 @@ struct Shared {
 impl AppState {
     pub(super) fn new(store: Store, settings: Settings) -> Self {
         let [uploads, exports] = [1, 2].map(|at_once| Arc::new(Semaphore::new(at_once)));
-        Self(Arc::new(Shared { store, settings, counters: Counters::default(), uploads, exports }))
+        Self(Arc::new(Shared {
+            store,
+            settings,
+            counters: Counters::default(),
+            uploads,
+            exports,
+        }))
     }
 
     /// Runs `work` on a thread that may block, as every call to the store does.
@@ -52,10 +58,16 @@ impl AppState {
     }
 
     pub async fn upload_turn(&self) -> OwnedSemaphorePermit {
-        Arc::clone(&self.0.uploads).acquire_owned().await.expect("it is never closed")
+        Arc::clone(&self.0.uploads)
+            .acquire_owned()
+            .await
+            .expect("it is never closed")
     }
 
     pub async fn export_turn(&self) -> OwnedSemaphorePermit {
-        Arc::clone(&self.0.exports).acquire_owned().await.expect("it is never closed")
+        Arc::clone(&self.0.exports)
+            .acquire_owned()
+            .await
+            .expect("it is never closed")
     }
 }

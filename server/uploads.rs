@@ -30,7 +30,10 @@ pub async fn run(
     headers: HeaderMap,
     body: Body,
 ) -> Result<Json<Value>> {
-    if headers.typed_get().is_some_and(|ContentLength(size)| size > limits::RUN_DOCUMENT as u64) {
+    if headers
+        .typed_get()
+        .is_some_and(|ContentLength(size)| size > limits::RUN_DOCUMENT as u64)
+    {
         return Err(Error::TooLarge);
     }
     let packed = match headers
@@ -54,15 +57,18 @@ pub async fn run(
     let taken = taken.await?;
     state.counters().stored(taken.new_results);
     let run = taken.place.map(|(run, _)| run);
-    Ok(Json(json!({ "stored": true, "run": run, "new_results": taken.new_results })))
+    Ok(Json(
+        json!({ "stored": true, "run": run, "new_results": taken.new_results }),
+    ))
 }
 
 async fn receive(state: &AppState, body: Body) -> Result<SpooledTempFile> {
     // Beside the database, since the system's temporary folder may be memory too.
     let mut file = SpooledTempFile::new_in(IN_MEMORY, state.store().path().with_file_name(""));
     let (mut chunks, mut size) = (body.into_data_stream(), 0);
-    while let Some(chunk) =
-        tokio::time::timeout(PATIENCE, chunks.next()).await.map_err(|_| Error::Stalled)?
+    while let Some(chunk) = tokio::time::timeout(PATIENCE, chunks.next())
+        .await
+        .map_err(|_| Error::Stalled)?
     {
         let chunk = chunk.map_err(|_| Error::Stalled)?;
         size += chunk.len();
@@ -76,12 +82,21 @@ async fn receive(state: &AppState, body: Body) -> Result<SpooledTempFile> {
 }
 
 fn unpack(body: SpooledTempFile, packed: bool) -> Result<Vec<u8>> {
-    let body: Box<dyn Read> =
-        if packed { Box::new(flate2::read::MultiGzDecoder::new(body)) } else { Box::new(body) };
+    let body: Box<dyn Read> = if packed {
+        Box::new(flate2::read::MultiGzDecoder::new(body))
+    } else {
+        Box::new(body)
+    };
     let mut json = Vec::new();
-    let read = body.take(limits::RUN_DOCUMENT as u64 + 1).read_to_end(&mut json);
+    let read = body
+        .take(limits::RUN_DOCUMENT as u64 + 1)
+        .read_to_end(&mut json);
     read.map_err(|error| Error::BadRequest(format!("The body is not whole gzip: {error}.")))?;
-    if json.len() > limits::RUN_DOCUMENT { Err(Error::TooLarge) } else { Ok(json) }
+    if json.len() > limits::RUN_DOCUMENT {
+        Err(Error::TooLarge)
+    } else {
+        Ok(json)
+    }
 }
 
 #[derive(Deserialize)]
@@ -93,6 +108,8 @@ pub async fn heartbeat(
     State(state): State<AppState>,
     Json(beat): Json<Heartbeat>,
 ) -> Result<Json<Value>> {
-    state.query(move |store| store.heartbeat(&beat.machine)).await?;
+    state
+        .query(move |store| store.heartbeat(&beat.machine))
+        .await?;
     Ok(Json(json!({ "stored": true })))
 }

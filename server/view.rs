@@ -27,13 +27,21 @@ impl FromRequestParts<AppState> for View {
     async fn from_request_parts(parts: &mut Parts, state: &AppState) -> Result<Self> {
         let Query(scope) = Query::from_request_parts(parts, state).await?;
         let Ok(Viewer(viewer)) = Viewer::from_request_parts(parts, state).await;
-        Ok(Self { state: state.clone(), scope, viewer, uri: parts.uri.clone() })
+        Ok(Self {
+            state: state.clone(),
+            scope,
+            viewer,
+            uri: parts.uri.clone(),
+        })
     }
 }
 
 impl View {
     pub fn history(&self, store: &Store) -> Result<Arc<History>> {
-        Ok(Arc::new(store.view(self.scope.as_of, self.scope.reference != Some(false))?))
+        Ok(Arc::new(store.view(
+            self.scope.as_of,
+            self.scope.reference != Some(false),
+        )?))
     }
 
     /// Runs `work` on a thread that may block.
@@ -41,6 +49,9 @@ impl View {
         self,
         work: impl FnOnce(&Store, &History) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.state.clone().query(move |store| work(store, &*self.history(store)?)).await
+        self.state
+            .clone()
+            .query(move |store| work(store, &*self.history(store)?))
+            .await
     }
 }

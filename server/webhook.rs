@@ -21,8 +21,9 @@ use crate::{
 };
 
 const PERIOD: Duration = Duration::from_secs(1);
-const BACK_OFF: ExponentialBuilder =
-    ExponentialBuilder::new().with_max_delay(Duration::from_secs(300)).without_max_times();
+const BACK_OFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_max_delay(Duration::from_secs(300))
+    .without_max_times();
 /// How many entries one message spells out.
 const LISTED: usize = 20;
 
@@ -30,16 +31,25 @@ const LISTED: usize = 20;
 pub fn start(state: &AppState, url: Url) -> store::Result<()> {
     if state.store().announced()?.is_none() {
         let history = state.store().view(None, false)?;
-        state
-            .store()
-            .announce(&history.faults().flat_map(|(_, fault)| news_of(fault)).collect_vec())?;
+        state.store().announce(
+            &history
+                .faults()
+                .flat_map(|(_, fault)| news_of(fault))
+                .collect_vec(),
+        )?;
     }
     let state = state.clone();
     thread::spawn(move || {
         let mut told = None;
         loop {
-            let round =
-                || tell(state.store(), &url, state.settings().public_url.as_ref(), &mut told);
+            let round = || {
+                tell(
+                    state.store(),
+                    &url,
+                    state.settings().public_url.as_ref(),
+                    &mut told,
+                )
+            };
             let warn = |error: &anyhow::Error, pause| {
                 tracing::warn!(cause = format!("{error:#}"), ?pause, "the webhook failed")
             };
@@ -53,8 +63,9 @@ pub fn start(state: &AppState, url: Url) -> store::Result<()> {
 
 /// On every stack that it was seen on, since its bounds move as versions arrive.
 fn news_of(fault: &Fault) -> impl Iterator<Item = News> {
-    let kinds =
-        [(fault.is_regression(), false), (!fault.is_open(), true)].into_iter().filter(|it| it.0);
+    let kinds = [(fault.is_regression(), false), (!fault.is_open(), true)]
+        .into_iter()
+        .filter(|it| it.0);
     kinds.flat_map(move |(_, fix)| {
         fault.bad.iter().map(move |bad| News {
             case: fault.case().clone(),
@@ -70,18 +81,31 @@ fn tell(store: &Store, url: &Url, site: Option<&Url>, told: &mut Option<i64>) ->
     if generation == *told {
         return Ok(());
     }
-    let (history, announced) = (store.view(None, false)?, store.announced()?.unwrap_or_default());
+    let (history, announced) = (
+        store.view(None, false)?,
+        store.announced()?.unwrap_or_default(),
+    );
     // A run in progress is waited for, so that its news comes as one message.
-    let is_running =
-        |lineage: &Lineage| lineage.columns.iter().any(|it| it.running(Utc::now()).is_some());
+    let is_running = |lineage: &Lineage| {
+        lineage
+            .columns
+            .iter()
+            .any(|it| it.running(Utc::now()).is_some())
+    };
     let settled = history
         .faults()
         .filter(|(lineage, fault)| !fault.outdated && !is_running(lineage))
         .collect_vec();
-    let new = settled.iter().copied().filter(|(_, fault)| is_news(fault, &announced));
+    let new = settled
+        .iter()
+        .copied()
+        .filter(|(_, fault)| is_news(fault, &announced));
     let groups = group::sections(&history, new).into_groups();
     if let Some(text) = message(&history, &groups, site) {
-        let status = http::client().post(url.as_str()).send_json(json!({ "text": text }))?.status();
+        let status = http::client()
+            .post(url.as_str())
+            .send_json(json!({ "text": text }))?
+            .status();
         ensure!(status.is_success(), "it answers {status}");
     }
     let unnoted = settled
@@ -98,13 +122,19 @@ fn tell(store: &Store, url: &Url, site: Option<&Url>, told: &mut Option<i64>) ->
 }
 
 fn is_news(fault: &Fault, announced: &HashSet<News>) -> bool {
-    let latest = news_of(fault).filter(|news| news.fix != fault.is_open()).collect_vec();
+    let latest = news_of(fault)
+        .filter(|news| news.fix != fault.is_open())
+        .collect_vec();
     !latest.is_empty() && !latest.iter().any(|news| announced.contains(news))
 }
 
 fn message(history: &History, groups: &[Group], site: Option<&Url>) -> Option<String> {
     // These three are all that Slack reads as markup for links and mentions.
-    let text = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let text = |text: &str| {
+        text.replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace('>', "&gt;")
+    };
     let lines = groups.iter().take(LISTED).map(|group| {
         let (first, lineage) = (group.first(), group.lineage);
         let cases = group.faults.iter().map(|fault| match site {
@@ -121,9 +151,19 @@ fn message(history: &History, groups: &[Group], site: Option<&Url>) -> Option<St
             _ => String::new(),
         };
         let kind = history.headline(first);
-        let story = text(&format!("{}, {}", lineage.name(), group::story(lineage, first)));
-        let news = group.faults.iter().filter_map(|it| history.mark(it)?.news(lineage, it));
-        let news = news.unique().map(|news| format!(" ({})", text(&news))).join("");
+        let story = text(&format!(
+            "{}, {}",
+            lineage.name(),
+            group::story(lineage, first)
+        ));
+        let news = group
+            .faults
+            .iter()
+            .filter_map(|it| history.mark(it)?.news(lineage, it));
+        let news = news
+            .unique()
+            .map(|news| format!(" ({})", text(&news)))
+            .join("");
         format!("*{kind}*: {cases}{title}: {story}{news}")
     });
     let rest = (groups.len() > LISTED).then(|| format!("... and {} more", groups.len() - LISTED));

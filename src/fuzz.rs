@@ -14,7 +14,11 @@ pub fn config() -> Config {
         RngSeed::Random => RngSeed::Fixed(1),
         fixed => fixed,
     };
-    Config { rng_seed, failure_persistence: None, ..given }
+    Config {
+        rng_seed,
+        failure_persistence: None,
+        ..given
+    }
 }
 
 /// The sample with a few stretches cut out, doubled or replaced.
@@ -36,13 +40,20 @@ pub fn damaged(sample: &'static str) -> impl Strategy<Value = Vec<u8>> {
         "}",
         "é",
     ];
-    let filler = prop_oneof![select(words.to_vec()).prop_map(Vec::from), vec(any::<u8>(), 0..4)];
+    let filler = prop_oneof![
+        select(words.to_vec()).prop_map(Vec::from),
+        vec(any::<u8>(), 0..4)
+    ];
     vec((any::<Index>(), 0..12_usize, filler, any::<bool>()), 1..4).prop_map(move |edits| {
         let mut text = sample.as_bytes().to_vec();
         for (place, length, filler, double) in edits {
             let start = place.index(text.len() + 1);
             let stretch = start..(start + length).min(text.len());
-            let filler = if double { text[stretch.clone()].repeat(2) } else { filler };
+            let filler = if double {
+                text[stretch.clone()].repeat(2)
+            } else {
+                filler
+            };
             text.splice(stretch, filler);
         }
         text

@@ -12,7 +12,10 @@ use ureq::{
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Trusts what the operating system trusts, and leaves every status to the caller.
-#[allow(deprecated, reason = "the other provider needs more than a C compiler to cross-build")]
+#[allow(
+    deprecated,
+    reason = "the other provider needs more than a C compiler to cross-build"
+)]
 pub fn client() -> Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)

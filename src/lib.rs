@@ -3,7 +3,10 @@
 //! The interface is the `clmatrix` command and its HTTP API; this crate exports only its entry point.
 
 // A build with one feature leaves the other's queries and types unused.
-#![cfg_attr(not(all(feature = "agent", feature = "server")), allow(dead_code, unused_imports))]
+#![cfg_attr(
+    not(all(feature = "agent", feature = "server")),
+    allow(dead_code, unused_imports)
+)]
 
 #[cfg(feature = "agent")]
 #[path = "../agent/mod.rs"]

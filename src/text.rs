@@ -26,12 +26,16 @@ pub fn count(number: impl Borrow<usize>, noun: &str) -> String {
 
 /// `a, b and 3 more`
 pub fn some_of(all: &[impl Display], most: usize) -> String {
-    let more =
-        if all.len() > most { format!(" and {} more", all.len() - most) } else { String::new() };
+    let more = if all.len() > most {
+        format!(" and {} more", all.len() - most)
+    } else {
+        String::new()
+    };
     format!("{}{more}", itertools::join(all.iter().take(most), ", "))
 }
 
 /// A name without its version: `Catalyst 10.3` is `catalyst`.
 pub fn letters(text: &str) -> String {
-    text.replace(|c: char| !c.is_alphabetic(), "").to_lowercase()
+    text.replace(|c: char| !c.is_alphabetic(), "")
+        .to_lowercase()
 }

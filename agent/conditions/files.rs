@@ -28,7 +28,11 @@ struct LateFiles {
 }
 
 fn late_files(family: Family) -> Vec<LateFiles> {
-    let beside = |file_names| LateFiles { name: None, folders: &["."], file_names };
+    let beside = |file_names| LateFiles {
+        name: None,
+        folders: &["."],
+        file_names,
+    };
     let libclc = |file_names| LateFiles {
         name: Some("libclc"),
         folders: &[
@@ -57,7 +61,9 @@ fn late_files(family: Family) -> Vec<LateFiles> {
             },
         ],
         Family::Rusticl => vec![libclc(pattern!(r"^spirv(64)?-mesa3d-\.spv$"))],
-        Family::Clover => vec![libclc(pattern!(r"^(tahiti|cedar|barts|cayman|cypress)-.*\.bc$"))],
+        Family::Clover => vec![libclc(pattern!(
+            r"^(tahiti|cedar|barts|cayman|cypress)-.*\.bc$"
+        ))],
         Family::IntelCpu | Family::IntelFpga => vec![
             beside(pattern!(
                 r"^(lib)?(common_clang|clang_compiler|OclCpuBackEnd)(64)?\.|^cl\.cfg$"
@@ -91,7 +97,9 @@ fn is_part_of_a_driver(file: &Path) -> bool {
 pub fn mapped_files(pid: u32) -> Vec<PathBuf> {
     let maps = fs::read(format!("/proc/{pid}/maps")).unwrap_or_default();
     let maps = String::from_utf8_lossy(&maps);
-    let paths = maps.lines().filter_map(|line| Some(&line[line.find('/')?..]));
+    let paths = maps
+        .lines()
+        .filter_map(|line| Some(&line[line.find('/')?..]));
     paths.unique().map(PathBuf::from).collect()
 }
 
@@ -100,7 +108,10 @@ pub fn locate(library: &Path, mapped: &[PathBuf]) -> Option<PathBuf> {
     if library.components().count() > 1 {
         return fs::canonicalize(library).ok();
     }
-    mapped.iter().find(|file| part_name(file) == part_name(library)).cloned()
+    mapped
+        .iter()
+        .find(|file| part_name(file) == part_name(library))
+        .cloned()
 }
 
 pub fn fingerprints(
@@ -119,7 +130,10 @@ pub fn fingerprints(
     if let Some(library) = library {
         for late in late_files(family) {
             for file in late.find(&library.with_file_name("")) {
-                add(late.name.map_or_else(|| part_name(&file), String::from), file);
+                add(
+                    late.name.map_or_else(|| part_name(&file), String::from),
+                    file,
+                );
             }
         }
         add(DRIVER_LIBRARY.into(), library);
@@ -134,22 +148,36 @@ impl LateFiles {
     /// Links are followed, so that a file with several names counts once.
     fn find(&self, driver_folder: &Path) -> Vec<PathBuf> {
         let in_folder = |folder: &&str| {
-            let entries = fs::read_dir(driver_folder.join(folder)).into_iter().flatten().flatten();
+            let entries = fs::read_dir(driver_folder.join(folder))
+                .into_iter()
+                .flatten()
+                .flatten();
             let files = entries.map(|entry| entry.path());
             let wanted = files.filter(|file| self.file_names.is_match(&file_name(file)));
-            wanted.filter_map(|file| fs::canonicalize(file).ok()).collect_vec()
+            wanted
+                .filter_map(|file| fs::canonicalize(file).ok())
+                .collect_vec()
         };
-        self.folders.iter().map(in_folder).find(|files| !files.is_empty()).unwrap_or_default()
+        self.folders
+            .iter()
+            .map(in_folder)
+            .find(|files| !files.is_empty())
+            .unwrap_or_default()
     }
 }
 
 fn file_name(file: &Path) -> String {
-    file.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    file.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// A library's name without its version, so that an upgrade reads as a change of one part.
 fn part_name(file: &Path) -> String {
-    pattern!(r"(-\d[\w.-]*)?\.(so|dll|dylib)\b.*").replace(&file_name(file), "").into_owned()
+    pattern!(r"(-\d[\w.-]*)?\.(so|dll|dylib)\b.*")
+        .replace(&file_name(file), "")
+        .into_owned()
 }
 
 #[cfg(test)]
@@ -186,15 +214,25 @@ mod tests {
             write("lib/libLLVM-15.so.1", llvm),
             write("lib/libc.so.6", libc),
         ];
-        fingerprints(Family::Rusticl, Some(Path::new("libRusticlOpenCL.so.1")), &mapped)
+        fingerprints(
+            Family::Rusticl,
+            Some(Path::new("libRusticlOpenCL.so.1")),
+            &mapped,
+        )
     }
 
     #[test]
     fn the_compiler_and_libclc_count_and_the_folder_and_the_c_library_do_not() {
         let first = installed("1", "1", "1");
-        assert_eq!(first.keys().collect_vec(), ["driver library", "libLLVM", "libclc"]);
+        assert_eq!(
+            first.keys().collect_vec(),
+            ["driver library", "libLLVM", "libclc"]
+        );
         let changed = |other: BTreeMap<String, String>| {
-            first.keys().filter(|name| first[*name] != other[*name]).join(" ")
+            first
+                .keys()
+                .filter(|name| first[*name] != other[*name])
+                .join(" ")
         };
         assert_eq!(changed(installed("2", "1", "1")), "libLLVM");
         assert_eq!(changed(installed("1", "2", "1")), "libclc");

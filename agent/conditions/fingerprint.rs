@@ -41,7 +41,8 @@ fn add_file(digest: &mut Sha256, mut file: &File) -> io::Result<()> {
     for sample in parts.into_iter().flat_map(samples) {
         bytes.clear();
         file.seek(SeekFrom::Start(sample.start))?;
-        file.take(sample.end - sample.start).read_to_end(&mut bytes)?;
+        file.take(sample.end - sample.start)
+            .read_to_end(&mut bytes)?;
         digest.update(&bytes);
     }
     Ok(())
@@ -94,7 +95,10 @@ mod tests {
 
     #[test]
     fn a_file_of_any_size_costs_the_same() {
-        let read: u64 = samples(100..1 << 40).iter().map(|it| it.end - it.start).sum();
+        let read: u64 = samples(100..1 << 40)
+            .iter()
+            .map(|it| it.end - it.start)
+            .sum();
         assert_eq!(read, 64 * 1024);
     }
 

@@ -31,17 +31,29 @@ pub fn observe(
     mapped: &[PathBuf],
     own_env: &BTreeMap<String, String>,
 ) -> Conditions {
-    let limits = os::process_limits().into_iter().map(|(limit, value)| (limit.to_string(), value));
+    let limits = os::process_limits()
+        .into_iter()
+        .map(|(limit, value)| (limit.to_string(), value));
     let inherited = env::vars_os()
-        .map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into()))
+        .map(|(name, value)| {
+            (
+                name.to_string_lossy().into(),
+                value.to_string_lossy().into(),
+            )
+        })
         .filter(|(name, _)| !own_env.contains_key(name));
-    let layer_list =
-        own_env.get(LAYERS_VARIABLE).map(Into::into).or_else(|| env::var_os(LAYERS_VARIABLE));
+    let layer_list = own_env
+        .get(LAYERS_VARIABLE)
+        .map(Into::into)
+        .or_else(|| env::var_os(LAYERS_VARIABLE));
     let layers = layer_list.iter().flat_map(env::split_paths);
     Conditions {
         limits: limits.collect(),
         variables: variables::worth_recording(family, inherited),
-        layers: layers.filter_map(|file| layer(&file, mapped)).take(MOST_CONDITIONS).collect(),
+        layers: layers
+            .filter_map(|file| layer(&file, mapped))
+            .take(MOST_CONDITIONS)
+            .collect(),
         files: files::fingerprints(family, driver.library(), mapped),
     }
 }
@@ -50,5 +62,8 @@ pub fn observe(
 fn layer(library: &Path, mapped: &[PathBuf]) -> Option<Layer> {
     let name = variables::clip(&library.file_name()?.to_string_lossy());
     let fingerprint = files::locate(library, mapped).and_then(|file| fingerprint::of(&[file]));
-    Some(Layer { name, fingerprint: fingerprint.unwrap_or_else(|| "missing".into()) })
+    Some(Layer {
+        name,
+        fingerprint: fingerprint.unwrap_or_else(|| "missing".into()),
+    })
 }

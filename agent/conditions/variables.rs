@@ -60,7 +60,9 @@ fn is_noise(name: &str) -> bool {
     );
     let names_a_place = pattern!(r"_(HOME|ROOT|DIR|DIRECTORY)$|^CUDA_(\w+_)?PATH|^CUDA_CACHE_");
     let describes_a_toolkit = pattern!(r"^CUDA_(\w+_)?VERSION$|^CUDA_ARCH");
-    [picks_a_device, names_a_place, describes_a_toolkit].iter().any(|it| it.is_match(name))
+    [picks_a_device, names_a_place, describes_a_toolkit]
+        .iter()
+        .any(|it| it.is_match(name))
 }
 
 fn is_secret(name: &str) -> bool {
@@ -90,7 +92,9 @@ fn without_private_parts(value: &str) -> String {
         r#"(?x) (?<before> ^ | [\s=:;,"'] | (?: ^ | \s ) -[A-Za-z]+ )
                 (?: [A-Za-z]:\\ | / ) (?: [^/\\\s:;,"']+ [/\\]+ )+ (?<name> [^/\\\s:;,"'] )"#
     );
-    folders.replace_all(&value, "${before}.../${name}").into_owned()
+    folders
+        .replace_all(&value, "${before}.../${name}")
+        .into_owned()
 }
 
 /// The store refuses a longer text, and with it the run.
@@ -142,12 +146,21 @@ mod tests {
     fn a_value_loses_its_folders_and_secrets() {
         for (value, expected) in [
             ("-cl-std=CL1.2 -DHALF=1/2", "-cl-std=CL1.2 -DHALF=1/2"),
-            ("/data/job-7/liba.so:/opt/b/libb.so", ".../liba.so:.../libb.so"),
-            ("-I/scratch/7/inc -include /home/tester/a.h", "-I.../inc -include .../a.h"),
+            (
+                "/data/job-7/liba.so:/opt/b/libb.so",
+                ".../liba.so:.../libb.so",
+            ),
+            (
+                "-I/scratch/7/inc -include /home/tester/a.h",
+                "-I.../inc -include .../a.h",
+            ),
             ("-I /scratch/7/inc/", "-I .../inc/"),
             ("-I/home/tester", "-I/~"),
             (r"-I D:\work\project\inc", "-I .../inc"),
-            ("-DAPI_TOKEN=abc -DKEY=abc -DN=4", "-DAPI_TOKEN=<hidden> -DKEY=<hidden> -DN=4"),
+            (
+                "-DAPI_TOKEN=abc -DKEY=abc -DN=4",
+                "-DAPI_TOKEN=<hidden> -DKEY=<hidden> -DN=4",
+            ),
             ("tcp://tester:abc@server", "tcp://server"),
         ] {
             assert_eq!(recorded(Family::Pocl, "POCL_X", value).unwrap(), expected);

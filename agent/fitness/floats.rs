@@ -15,35 +15,59 @@ const EMBEDDED_ERROR: f32 = 1e-3;
 
 pub fn check(plan: &Plan, offer: &Offer) -> Check {
     let passes = plan.build.passes();
-    if passes.iter().flat_map(|pass| options::split(pass)).any(|it| it == options::CORRECT_ROUNDING)
+    if passes
+        .iter()
+        .flat_map(|pass| options::split(pass))
+        .any(|it| it == options::CORRECT_ROUNDING)
     {
         let config = offer.device.abilities.float_config.unwrap_or(0);
         let rounds_correctly = config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0;
-        need(rounds_correctly, "correctly rounded division and square roots")?;
+        need(
+            rounds_correctly,
+            "correctly rounded division and square roots",
+        )?;
     }
     if lacks(offer, CL_FP_INF_NAN) {
-        need(floats(plan.data()).all(f32::is_finite), "infinities and NaNs")?;
+        need(
+            floats(plan.data()).all(f32::is_finite),
+            "infinities and NaNs",
+        )?;
     }
     if lacks(offer, CL_FP_ROUND_TO_NEAREST) {
-        need(!expected(plan).any(|data| data.holds(Element::Float)), "rounding to nearest")?;
+        need(
+            !expected(plan).any(|data| data.holds(Element::Float)),
+            "rounding to nearest",
+        )?;
     }
     Ok(())
 }
 
 pub fn explain(failure: &Outcome, plan: &Plan, offer: &Offer) -> Check {
-    let Some(wrong) = wrong_floats(failure, plan) else { return Ok(()) };
+    let Some(wrong) = wrong_floats(failure, plan) else {
+        return Ok(());
+    };
     if lacks(offer, CL_FP_DENORM) && floats(plan.data()).any(f32::is_subnormal) {
-        need(!wrong.iter().all(WrongFloat::may_be_flushed), "denormal floats")?;
+        need(
+            !wrong.iter().all(WrongFloat::may_be_flushed),
+            "denormal floats",
+        )?;
     }
     if offer.device.abilities.embedded_profile {
-        need(!wrong.iter().all(WrongFloat::is_close), "the accuracy of the full profile")?;
+        need(
+            !wrong.iter().all(WrongFloat::is_close),
+            "the accuracy of the full profile",
+        )?;
     }
     Ok(())
 }
 
 /// A device that does not state its abilities is held to those of the full profile.
 fn lacks(offer: &Offer, bit: u64) -> bool {
-    offer.device.abilities.float_config.is_some_and(|config| config & bit == 0)
+    offer
+        .device
+        .abilities
+        .float_config
+        .is_some_and(|config| config & bit == 0)
 }
 
 fn expected(plan: &Plan) -> impl Iterator<Item = &Data> {
@@ -76,7 +100,9 @@ impl WrongFloat {
 
 /// The wrong values that the failure lists, if they are floats.
 fn wrong_floats(failure: &Outcome, plan: &Plan) -> Option<Vec<WrongFloat>> {
-    let Some(Mismatch::Values { subject, first, .. }) = &failure.mismatch else { return None };
+    let Some(Mismatch::Values { subject, first, .. }) = &failure.mismatch else {
+        return None;
+    };
     let compares_floats = |step: &Step| {
         matches!(step, Step::Check { subject: checked, expected, .. }
             if checked == subject && expected.data.holds(Element::Float))
@@ -86,7 +112,10 @@ fn wrong_floats(failure: &Outcome, plan: &Plan) -> Option<Vec<WrongFloat>> {
     }
     let read = first.iter().map(|wrong| {
         let expected = wrong.expected.parse().ok()?;
-        Some(WrongFloat { expected, actual: wrong.actual.parse().ok()? })
+        Some(WrongFloat {
+            expected,
+            actual: wrong.actual.parse().ok()?,
+        })
     });
     read.collect()
 }

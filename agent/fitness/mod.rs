@@ -62,28 +62,46 @@ struct Offer<'a> {
 }
 
 fn need(is_met: bool, what: impl Display) -> Check {
-    if is_met { Ok(()) } else { Err(format!("needs {what}")) }
+    if is_met {
+        Ok(())
+    } else {
+        Err(format!("needs {what}"))
+    }
 }
 
 impl<'a> Offer<'a> {
     fn of(device: &'a Device) -> Self {
         let read = |text: &str| ClVersion::reported(text).unwrap_or(ClVersion(1, 0));
         let language = read(device.stack.opencl_c_version.as_deref().unwrap_or_default());
-        Self { device, version: read(&device.stack.device_version), language }
+        Self {
+            device,
+            version: read(&device.stack.device_version),
+            language,
+        }
     }
 
     /// Whether the device lists this extension or OpenCL C feature.
     fn lists(&self, name: &str) -> bool {
-        self.device.stack.extensions.iter().any(|listed| listed == name)
+        self.device
+            .stack
+            .extensions
+            .iter()
+            .any(|listed| listed == name)
     }
 
     fn opencl(&self, least: ClVersion) -> Check {
-        need(self.version >= least, format_args!("OpenCL {least}; the device has {}", self.version))
+        need(
+            self.version >= least,
+            format_args!("OpenCL {least}; the device has {}", self.version),
+        )
     }
 
     fn limit(&self, limit: Limit, least: u64) -> Check {
         let has = self.device.stack.limit(limit).unwrap_or(0);
-        need(has >= least, format_args!("{limit} of {least}; the device has {has}"))
+        need(
+            has >= least,
+            format_args!("{limit} of {least}; the device has {has}"),
+        )
     }
 
     fn stated(&self, plan: &Plan) -> Check {
@@ -95,13 +113,21 @@ impl<'a> Offer<'a> {
         for (limit, least) in &requires.limits {
             self.limit(*limit, *least)?;
         }
-        let names =
-            [(&requires.platform, &stack.platform_name), (&requires.device, &stack.device_name)];
-        for (pattern, name) in names.iter().filter_map(|(it, name)| Some((it.as_ref()?, name))) {
+        let names = [
+            (&requires.platform, &stack.platform_name),
+            (&requires.device, &stack.device_name),
+        ];
+        for (pattern, name) in names
+            .iter()
+            .filter_map(|(it, name)| Some((it.as_ref()?, name)))
+        {
             let matches = Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(name));
             need(matches, format_args!("a name that matches `{pattern}`"))?;
         }
-        need(self.device.abilities.little_endian || plan.steps.is_empty(), "a little-endian device")
+        need(
+            self.device.abilities.little_endian || plan.steps.is_empty(),
+            "a little-endian device",
+        )
     }
 
     fn build(&self, plan: &Plan) -> Check {
@@ -130,12 +156,24 @@ impl<'a> Offer<'a> {
     }
 
     fn spirv(&self, module: &[u8]) -> Check {
-        let newest = self.device.abilities.spirv.filter(|_| self.version >= ClVersion(2, 1));
+        let newest = self
+            .device
+            .abilities
+            .spirv
+            .filter(|_| self.version >= ClVersion(2, 1));
         let newest = newest.ok_or("needs SPIR-V")?;
-        let Some(module) = spirv::Module::read(module) else { return Ok(()) };
+        let Some(module) = spirv::Module::read(module) else {
+            return Ok(());
+        };
         let version = module.version;
-        need(version <= newest, format_args!("SPIR-V {version}; the device has {newest}"))?;
-        match module.address_bits.zip(self.device.stack.limit(Limit::AddressBits)) {
+        need(
+            version <= newest,
+            format_args!("SPIR-V {version}; the device has {newest}"),
+        )?;
+        match module
+            .address_bits
+            .zip(self.device.stack.limit(Limit::AddressBits))
+        {
             Some((bits, has)) => need(bits == has, format_args!("addresses of {bits} bits")),
             None => Ok(()),
         }
@@ -143,11 +181,19 @@ impl<'a> Offer<'a> {
 
     fn step(&self, step: &Step) -> Check {
         match step {
-            Step::Create { memory: Memory::Image(_), .. } => {
-                self.limit(Limit::ImageSupport, 1).and(self.opencl(ClVersion(1, 2)))
+            Step::Create {
+                memory: Memory::Image(_),
+                ..
+            } => self
+                .limit(Limit::ImageSupport, 1)
+                .and(self.opencl(ClVersion(1, 2))),
+            Step::Create {
+                memory: Memory::SubBuffer { .. },
+                ..
             }
-            Step::Create { memory: Memory::SubBuffer { .. }, .. }
-            | Step::Launch(Launch { offset: Some(_), .. }) => self.opencl(ClVersion(1, 1)),
+            | Step::Launch(Launch {
+                offset: Some(_), ..
+            }) => self.opencl(ClVersion(1, 1)),
             Step::Launch(launch) if launch.args.iter().any(|it| matches!(it, Arg::Sampler(_))) => {
                 self.limit(Limit::ImageSupport, 1)
             }

@@ -35,7 +35,10 @@ pub fn explain(failure: &Outcome, plan: &Plan, offer: &Offer) -> Check {
     let features = features(plan, offer);
     for complaint in complaints(failure) {
         for feature in features.iter().filter(|feature| !feature.is_offered) {
-            need(!feature.complaint.is_match(&complaint.message), feature.name)?;
+            need(
+                !feature.complaint.is_match(&complaint.message),
+                feature.name,
+            )?;
         }
         if complaint.names_a_missing_feature() {
             needs_one_named_in(&complaint.message, plan, offer)?;
@@ -60,29 +63,51 @@ fn complaints(failure: &Outcome) -> Vec<Diagnostic> {
         line: None,
         message: format!("'{}'", &found[1]),
     });
-    diagnostic::errors(failure).into_iter().chain(undeclared).chain(undefined).collect()
+    diagnostic::errors(failure)
+        .into_iter()
+        .chain(undeclared)
+        .chain(undefined)
+        .collect()
 }
 
 /// Without that `-cl-std`, no device offers what OpenCL C 2.0 added, and its use is the source's mistake.
 fn asks_for_opencl_c_2(plan: &Plan) -> bool {
-    plan.build.passes().iter().any(|pass| ClVersion::requested(pass) >= Some(ClVersion(2, 0)))
+    plan.build
+        .passes()
+        .iter()
+        .any(|pass| ClVersion::requested(pass) >= Some(ClVersion(2, 0)))
 }
 
 fn features(plan: &Plan, offer: &Offer) -> Vec<Feature> {
-    let feature = |name, is_offered, complaint| Feature { name, is_offered, complaint };
+    let feature = |name, is_offered, complaint| Feature {
+        name,
+        is_offered,
+        complaint,
+    };
     let extension = |name, complaint| feature(name, offer.lists(name), complaint);
     let has_sub_groups = matches!(offer.version, ClVersion(2, 1..))
-        || ["cl_khr_subgroups", "cl_intel_subgroups", "__opencl_c_subgroups"]
-            .iter()
-            .any(|name| offer.lists(name));
+        || [
+            "cl_khr_subgroups",
+            "cl_intel_subgroups",
+            "__opencl_c_subgroups",
+        ]
+        .iter()
+        .any(|name| offer.lists(name));
     let has_images = offer.device.stack.limit(Limit::ImageSupport) != Some(0);
     let mut features = vec![
         feature("cl_khr_fp64", offer.has_doubles(), types::double_words()),
         feature("64-bit integers", offer.has_longs(), types::long_words()),
-        extension("cl_khr_fp16", pattern!(r"'(\w+ )?(convert_)?half(2|3|4|8|16)?'|half precision")),
+        extension(
+            "cl_khr_fp16",
+            pattern!(r"'(\w+ )?(convert_)?half(2|3|4|8|16)?'|half precision"),
+        ),
         extension("cl_intel_subgroups", pattern!(r"'intel_sub_group_\w+'")),
         extension("cl_amd_media_ops", pattern!(r"'amd_\w+'")),
-        feature("cl_khr_subgroups", has_sub_groups, pattern!(r"'(get_(\w+_)?)?sub_group\w+'")),
+        feature(
+            "cl_khr_subgroups",
+            has_sub_groups,
+            pattern!(r"'(get_(\w+_)?)?sub_group\w+'"),
+        ),
         feature(
             "images",
             has_images,
@@ -94,7 +119,11 @@ fn features(plan: &Plan, offer: &Offer) -> Vec<Feature> {
             pattern!("'(printf|popcount|static)'"),
         ),
     ];
-    if plan.build.texts().any(|text| types::long_words().is_match(&text.to_str_lossy())) {
+    if plan
+        .build
+        .texts()
+        .any(|text| types::long_words().is_match(&text.to_str_lossy()))
+    {
         let base = pattern!("'atom_(add|sub|xchg|inc|dec|cmpxchg)'|'atomic_u?long'");
         features.push(extension("cl_khr_int64_base_atomics", base));
         let extended = pattern!("'atom_(min|max|and|or|xor)'");
@@ -133,7 +162,10 @@ fn optional_since_3() -> [(&'static str, &'static Regex); 8] {
                  |compare_exchange_[a-z]+|flag_test_and_set|flag_clear))'"
             ),
         ),
-        ("__opencl_c_atomic_order_acq_rel", pattern!("'memory_order_(acq_rel|acquire|release)'")),
+        (
+            "__opencl_c_atomic_order_acq_rel",
+            pattern!("'memory_order_(acq_rel|acquire|release)'"),
+        ),
         (
             "__opencl_c_atomic_scope_device",
             pattern!(r"'(memory_scope_device|atomic_\w+_explicit)'"),
@@ -145,14 +177,24 @@ fn optional_since_3() -> [(&'static str, &'static Regex); 8] {
 fn needs_one_named_in(text: &str, plan: &Plan, offer: &Offer) -> Check {
     let names = pattern!(r"\b(cl_(khr|ext|amd|intel|nv|arm)|__opencl_c)_\w+").find_iter(text);
     let could_help = |name: &&str| name.starts_with("cl_") || asks_for_opencl_c_2(plan);
-    let names = names.map(|found| found.as_str()).filter(could_help).unique().collect_vec();
-    need(names.is_empty() || names.iter().any(|name| offer.lists(name)), names.join(" or "))
+    let names = names
+        .map(|found| found.as_str())
+        .filter(could_help)
+        .unique()
+        .collect_vec();
+    need(
+        names.is_empty() || names.iter().any(|name| offer.lists(name)),
+        names.join(" or "),
+    )
 }
 
 /// The conditions of the `#if` in which a source stops itself with this `#error`, if it does.
 fn guard_of_error(source: &str, message: &str) -> String {
     let mut open_conditions: Vec<String> = Vec::new();
-    for directive in source.lines().filter_map(|line| line.trim().strip_prefix('#')) {
+    for directive in source
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix('#'))
+    {
         let directive = directive.trim_start();
         if directive.starts_with("if") {
             open_conditions.push(directive.to_owned());
@@ -161,7 +203,10 @@ fn guard_of_error(source: &str, message: &str) -> String {
         } else if let Some(conditions) = open_conditions.last_mut() {
             if directive.starts_with("elif") {
                 *conditions += &format!(" {directive}");
-            } else if directive.strip_prefix("error").is_some_and(|text| text.trim() == message) {
+            } else if directive
+                .strip_prefix("error")
+                .is_some_and(|text| text.trim() == message)
+            {
                 return conditions.clone();
             }
         }
@@ -185,7 +230,10 @@ fn later_options(plan: &Plan, offer: &Offer) -> Check {
     let all_options = passes.iter().chain([&plan.build.link_options]);
     for option in all_options.flat_map(|text| options::split(text)) {
         if let Some(options::Definition { since, .. }) = options::definition(option) {
-            need(offer.version >= since, format_args!("OpenCL {since} for `{option}`"))?;
+            need(
+                offer.version >= since,
+                format_args!("OpenCL {since} for `{option}`"),
+            )?;
         }
     }
     Ok(())

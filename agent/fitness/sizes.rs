@@ -52,7 +52,12 @@ fn check_memory(memory: &Memory, offer: &Offer) -> Check {
         Memory::Buffer { data, .. } => offer.limit(Limit::MaxMemAllocSize, data.size() as u64),
         Memory::Image(image) => check_image(image, offer),
         Memory::SubBuffer { offset, .. } => {
-            let bytes = offer.device.stack.limit(Limit::MemBaseAddrAlign).unwrap_or(8) / 8;
+            let bytes = offer
+                .device
+                .stack
+                .limit(Limit::MemBaseAddrAlign)
+                .unwrap_or(8)
+                / 8;
             let is_aligned = (*offset as u64).is_multiple_of(bytes.max(1));
             let what = format_args!("a sub-buffer at byte {offset}; the device aligns to {bytes}");
             need(is_aligned, what)
@@ -82,18 +87,42 @@ fn check_launch(launch: &Launch, offer: &Offer) -> Check {
     let abilities = &offer.device.abilities;
     offer.limit(Limit::MaxWorkGroupSize, launch.group_size() as u64)?;
     let most = &abilities.work_item_sizes;
-    let fits = launch.local.iter().flatten().zip(most).all(|(size, most)| size <= most);
-    need(fits, format_args!("larger work-groups than the device's {most:?}"))?;
+    let fits = launch
+        .local
+        .iter()
+        .flatten()
+        .zip(most)
+        .all(|(size, most)| size <= most);
+    need(
+        fits,
+        format_args!("larger work-groups than the device's {most:?}"),
+    )?;
     if launch.has_uneven_groups() {
-        need(abilities.uneven_groups != Some(false), "work-groups of uneven sizes")?;
+        need(
+            abilities.uneven_groups != Some(false),
+            "work-groups of uneven sizes",
+        )?;
     }
     let offsets = launch.offset.iter().flatten().chain(std::iter::repeat(&0));
-    let mut ends = launch.global.iter().zip(offsets).map(|(size, at)| size.saturating_add(*at));
+    let mut ends = launch
+        .global
+        .iter()
+        .zip(offsets)
+        .map(|(size, at)| size.saturating_add(*at));
     if ends.any(|end| u32::try_from(end).is_err()) {
         within_stated_limit(offer, Limit::AddressBits, 64)?;
     }
-    let local = |arg: &Arg| if let Arg::Local(size) = arg { *size as u64 } else { 0 };
-    offer.limit(Limit::LocalMemSize, launch.args.iter().map(local).fold(0, u64::saturating_add))
+    let local = |arg: &Arg| {
+        if let Arg::Local(size) = arg {
+            *size as u64
+        } else {
+            0
+        }
+    };
+    offer.limit(
+        Limit::LocalMemSize,
+        launch.args.iter().map(local).fold(0, u64::saturating_add),
+    )
 }
 
 fn check_arguments(
@@ -103,8 +132,18 @@ fn check_arguments(
     offer: &Offer,
 ) -> Check {
     let pointer_size = offer.device.stack.limit(Limit::AddressBits).unwrap_or(64) as usize / 8;
-    let size = |arg: &Arg| if let Arg::Value(data) = arg { data.size() } else { pointer_size };
-    within_stated_limit(offer, Limit::MaxParameterSize, launch.args.iter().map(size).sum())?;
+    let size = |arg: &Arg| {
+        if let Arg::Value(data) = arg {
+            data.size()
+        } else {
+            pointer_size
+        }
+    };
+    within_stated_limit(
+        offer,
+        Limit::MaxParameterSize,
+        launch.args.iter().map(size).sum(),
+    )?;
 
     let parameters = signatures.0.get(&launch.kernel).into_iter().flatten();
     let mut constants = 0;

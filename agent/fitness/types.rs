@@ -41,10 +41,21 @@ pub fn check(plan: &Plan, offer: &Offer) -> Check {
     let code = LazyCell::new(|| unconditional::code_of_build(&plan.build));
     let macros = LazyCell::new(|| macro_names(&plan.build));
     // With `#define double float`, a source gets by without the type.
-    let is_written =
-        |words: &Regex| words.find_iter(&code).any(|word| !macros.contains(word.as_str()));
-    let module = if plan.build.via == Via::Spirv { Module::read(&plan.build.source) } else { None };
-    let declares = |capability| module.as_ref().is_some_and(|module| module.uses(capability));
+    let is_written = |words: &Regex| {
+        words
+            .find_iter(&code)
+            .any(|word| !macros.contains(word.as_str()))
+    };
+    let module = if plan.build.via == Via::Spirv {
+        Module::read(&plan.build.source)
+    } else {
+        None
+    };
+    let declares = |capability| {
+        module
+            .as_ref()
+            .is_some_and(|module| module.uses(capability))
+    };
     let has_data = |element| plan.data().any(|data| data.holds(element));
 
     if !offer.has_doubles() {

@@ -28,10 +28,17 @@ pub struct Trial {
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(tag = "conclusion", rename_all = "kebab-case")]
 pub enum Conclusion {
-    InvalidKernel { by: String, problems: Vec<Diagnostic> },
-    OddOneOut { drivers: Vec<String> },
+    InvalidKernel {
+        by: String,
+        problems: Vec<Diagnostic>,
+    },
+    OddOneOut {
+        drivers: Vec<String>,
+    },
     NoFault,
-    Undecided { why: String },
+    Undecided {
+        why: String,
+    },
 }
 
 /// Oclgrind goes first, so that a kernel with undefined behaviour never reaches a GPU.
@@ -45,14 +52,22 @@ pub fn examine(
             return Ok(withheld.clone());
         }
         let is_as_written = plan.revision() == *case.revision();
-        let form = if is_as_written { Form::AsWritten } else { Form::Variant };
+        let form = if is_as_written {
+            Form::AsWritten
+        } else {
+            Form::Variant
+        };
         let mut session = investigation.enter(index, form)?;
         let outcome = confirm::alone(&mut session, plan)?;
         investigation.leave(index, session)?;
         Ok(outcome)
     };
     let (mut trials, mut undefined) = (Vec::new(), Vec::new());
-    for (index, device) in devices.iter().enumerate().sorted_by_key(|(_, it)| !it.is_oclgrind()) {
+    for (index, device) in devices
+        .iter()
+        .enumerate()
+        .sorted_by_key(|(_, it)| !it.is_oclgrind())
+    {
         let outcome = if device.is_oclgrind() {
             let outcome = run(index, &oclgrind::watched(&case.plan, false))?;
             undefined.extend(diagnostic::undefined_behaviour(&outcome));
@@ -63,7 +78,11 @@ pub fn examine(
             run(index, &case.plan)?
         };
         let family = vendors::identify(&device.stack).family;
-        tell(trials.push_mut(Trial { device: device.to_string(), family, outcome }));
+        tell(trials.push_mut(Trial {
+            device: device.to_string(),
+            family,
+            outcome,
+        }));
     }
     // This check has false alarms, so it only speaks where there is a failure to explain.
     let mut doubts = Vec::new();
@@ -74,12 +93,17 @@ pub fn examine(
         doubts =
             diagnostic::undefined_behaviour(&run(watcher, &oclgrind::watched(&case.plan, true))?);
     }
-    let mut failures = trials.iter().filter(|it| it.outcome.status.is_failure()).peekable();
+    let mut failures = trials
+        .iter()
+        .filter(|it| it.outcome.status.is_failure())
+        .peekable();
     let is_rounding =
         failures.peek().is_some() && failures.all(|it| may_be_rounding(case, &it.outcome));
     let conclusion = match conclude(&trials, undefined, &doubts) {
         Conclusion::OddOneOut { .. } | Conclusion::Undecided { .. } if is_rounding => {
-            Conclusion::Undecided { why: Doubt::Rounding.to_string() }
+            Conclusion::Undecided {
+                why: Doubt::Rounding.to_string(),
+            }
         }
         conclusion => conclusion,
     };
@@ -87,29 +111,53 @@ pub fn examine(
 }
 
 fn distinct(problems: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    problems.into_iter().unique_by(|it| (it.line, it.gist())).take(10).collect()
+    problems
+        .into_iter()
+        .unique_by(|it| (it.line, it.gist()))
+        .take(10)
+        .collect()
 }
 
 fn conclude(trials: &[Trial], undefined: Vec<Diagnostic>, doubts: &[Diagnostic]) -> Conclusion {
     let undecided = |why: &str| Conclusion::Undecided { why: why.into() };
     // A trial that was blocked or skipped says nothing of the kernel, whatever its log holds.
-    let verdicts = trials.iter().filter(|trial| trial.outcome.status.is_verdict());
-    let was_watched = verdicts.clone().any(|trial| trial.family == Family::Oclgrind);
+    let verdicts = trials
+        .iter()
+        .filter(|trial| trial.outcome.status.is_verdict());
+    let was_watched = verdicts
+        .clone()
+        .any(|trial| trial.family == Family::Oclgrind);
     if was_watched && !undefined.is_empty() {
-        return Conclusion::InvalidKernel { by: "Oclgrind".into(), problems: distinct(undefined) };
+        return Conclusion::InvalidKernel {
+            by: "Oclgrind".into(),
+            problems: distinct(undefined),
+        };
     }
     // Compilers of two families that refuse the same line are not both wrong.
-    let complaints = verdicts.clone().filter(|it| it.outcome.error.is_some()).flat_map(|trial| {
-        let errors = diagnostic::errors(&trial.outcome)
-            .into_iter()
-            .filter(|it| !it.names_a_missing_feature());
-        errors.map(|error| (trial.family, error))
-    });
+    let complaints = verdicts
+        .clone()
+        .filter(|it| it.outcome.error.is_some())
+        .flat_map(|trial| {
+            let errors = diagnostic::errors(&trial.outcome)
+                .into_iter()
+                .filter(|it| !it.names_a_missing_feature());
+            errors.map(|error| (trial.family, error))
+        });
     let by_line = complaints.into_group_map_by(|(_, error)| (error.file.clone(), error.line));
-    let agreed = by_line.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)).map(|it| it.1);
-    let agreed = agreed.filter(|all| !all.iter().map(|it| it.0).all_equal()).collect_vec();
+    let agreed = by_line
+        .into_iter()
+        .sorted_by(|a, b| a.0.cmp(&b.0))
+        .map(|it| it.1);
+    let agreed = agreed
+        .filter(|all| !all.iter().map(|it| it.0).all_equal())
+        .collect_vec();
     if !agreed.is_empty() {
-        let by = agreed.iter().flatten().map(|it| it.0.name()).unique().join(", ");
+        let by = agreed
+            .iter()
+            .flatten()
+            .map(|it| it.0.name())
+            .unique()
+            .join(", ");
         return Conclusion::InvalidKernel {
             by,
             problems: distinct(agreed.iter().map(|all| all[0].1.clone()).collect()),
@@ -119,24 +167,35 @@ fn conclude(trials: &[Trial], undefined: Vec<Diagnostic>, doubts: &[Diagnostic])
     let (failed, passed): (Vec<_>, Vec<_>) =
         verdicts.partition(|trial| trial.outcome.status.is_failure());
     let families = |trials: &[&Trial]| trials.iter().map(|trial| trial.family).unique().count();
-    let blocked = trials.iter().find(|trial| trial.outcome.status == Status::Blocked);
-    if let Some(Trial { device, outcome, .. }) = blocked.filter(|_| failed.is_empty()) {
+    let blocked = trials
+        .iter()
+        .find(|trial| trial.outcome.status == Status::Blocked);
+    if let Some(Trial {
+        device, outcome, ..
+    }) = blocked.filter(|_| failed.is_empty())
+    {
         let why = outcome.message.as_deref().unwrap_or_default();
-        let how = if outcome.phase > Some(Phase::Setup) { " as it is written" } else { "" };
+        let how = if outcome.phase > Some(Phase::Setup) {
+            " as it is written"
+        } else {
+            ""
+        };
         return undecided(&format!("{device} cannot run the case{how}: {why}"));
     }
     match (families(&failed), families(&passed), doubts.first()) {
         (0, 0, _) => undecided("no driver could run it"),
         (0, ..) => Conclusion::NoFault,
         (.., Some(Diagnostic { line, message, .. })) => {
-            let place = line.map(|line| format!(" at line {line}")).unwrap_or_default();
+            let place = line
+                .map(|line| format!(" at line {line}"))
+                .unwrap_or_default();
             undecided(&format!(
                 "Oclgrind suspects the kernel{place}, though that check has false alarms: {message}"
             ))
         }
-        (1, 2.., _) => {
-            Conclusion::OddOneOut { drivers: failed.iter().map(|it| it.device.clone()).collect() }
-        }
+        (1, 2.., _) => Conclusion::OddOneOut {
+            drivers: failed.iter().map(|it| it.device.clone()).collect(),
+        },
         (2.., 0, _) => undecided(
             "it fails on every driver, so look at the kernel and its expected values first",
         ),
@@ -150,9 +209,23 @@ fn conclude(trials: &[Trial], undefined: Vec<Diagnostic>, doubts: &[Diagnostic])
 /// Suggests only those of the drivers that run anywhere which were not at hand.
 fn too_few_drivers(trials: &[Trial]) -> String {
     let is_missing = |family: &Family| trials.iter().all(|trial| trial.family != *family);
-    let anywhere = [Family::Pocl, Family::Oclgrind, Family::Rusticl, Family::IntelCpu];
-    let missing = anywhere.into_iter().filter(is_missing).map(Family::name).take(2).join(" or ");
-    let advice = if missing.is_empty() { "another" } else { &missing };
+    let anywhere = [
+        Family::Pocl,
+        Family::Oclgrind,
+        Family::Rusticl,
+        Family::IntelCpu,
+    ];
+    let missing = anywhere
+        .into_iter()
+        .filter(is_missing)
+        .map(Family::name)
+        .take(2)
+        .join(" or ");
+    let advice = if missing.is_empty() {
+        "another"
+    } else {
+        &missing
+    };
     format!(
         "too few drivers to compare, since two other families must pass; \
          install {advice}, or name more with --icd"
@@ -169,7 +242,11 @@ mod tests {
             Trial {
                 device: family.name().into(),
                 family,
-                outcome: Outcome { error, log: Some(log.into()), ..Outcome::bare(status) },
+                outcome: Outcome {
+                    error,
+                    log: Some(log.into()),
+                    ..Outcome::bare(status)
+                },
             }
         };
         conclude(&results.iter().map(trial).collect_vec(), Vec::new(), &[])
@@ -179,25 +256,45 @@ mod tests {
     fn a_driver_is_blamed_only_against_two_other_families() {
         use Family::*;
         use Status::*;
-        let blamed = Conclusion::OddOneOut { drivers: vec![Nvidia.name().into()] };
-        assert_eq!(verdict(&[(Nvidia, Hang, ""), (Pocl, Pass, ""), (Oclgrind, Pass, "")]), blamed);
+        let blamed = Conclusion::OddOneOut {
+            drivers: vec![Nvidia.name().into()],
+        };
+        assert_eq!(
+            verdict(&[(Nvidia, Hang, ""), (Pocl, Pass, ""), (Oclgrind, Pass, "")]),
+            blamed
+        );
         for unclear in [
             &[(Nvidia, Fail, ""), (Pocl, Pass, ""), (Pocl, Pass, "")][..],
-            &[(Nvidia, Fail, ""), (Rusticl, Fail, ""), (Pocl, Pass, ""), (Oclgrind, Pass, "")],
+            &[
+                (Nvidia, Fail, ""),
+                (Rusticl, Fail, ""),
+                (Pocl, Pass, ""),
+                (Oclgrind, Pass, ""),
+            ],
             &[(Pocl, Fail, "a.cl:3:1: error: no")],
             &[
-                (Pocl, Fail, "a.cl:3:1: error: use of type 'double' requires cl_khr_fp64 support"),
+                (
+                    Pocl,
+                    Fail,
+                    "a.cl:3:1: error: use of type 'double' requires cl_khr_fp64 support",
+                ),
                 (Rusticl, Fail, "a.cl:3:1: error: no"),
             ],
         ] {
-            assert!(matches!(verdict(unclear), Conclusion::Undecided { .. }), "{unclear:?}");
+            assert!(
+                matches!(verdict(unclear), Conclusion::Undecided { .. }),
+                "{unclear:?}"
+            );
         }
         let refused = [
             (Pocl, Fail, "error: a.cl:3:1: no"),
             (IntelCpu, Fail, "1:3:1: error: no"),
             (Nvidia, Pass, ""),
         ];
-        assert!(matches!(verdict(&refused), Conclusion::InvalidKernel { .. }));
+        assert!(matches!(
+            verdict(&refused),
+            Conclusion::InvalidKernel { .. }
+        ));
     }
 
     #[test]
@@ -210,16 +307,29 @@ mod tests {
             [(Pocl, Fail, lost), (Rusticl, Blocked, lost)],
             [(Pocl, Pass, ""), (Nvidia, Blocked, "")],
         ] {
-            assert!(matches!(verdict(&blocked), Conclusion::Undecided { .. }), "{blocked:?}");
+            assert!(
+                matches!(verdict(&blocked), Conclusion::Undecided { .. }),
+                "{blocked:?}"
+            );
         }
-        assert_eq!(verdict(&[(Pocl, Pass, ""), (Rusticl, Skip, lost)]), Conclusion::NoFault);
+        assert_eq!(
+            verdict(&[(Pocl, Pass, ""), (Rusticl, Skip, lost)]),
+            Conclusion::NoFault
+        );
     }
 
     #[test]
     fn a_driver_that_was_just_used_is_not_suggested() {
-        let found =
-            verdict(&[(Family::Pocl, Status::Fail, ""), (Family::Oclgrind, Status::Pass, "")]);
-        let Conclusion::Undecided { why } = found else { panic!("{found:?}") };
-        assert!(why.contains("install Mesa rusticl") && !why.contains("PoCL"), "{why}");
+        let found = verdict(&[
+            (Family::Pocl, Status::Fail, ""),
+            (Family::Oclgrind, Status::Pass, ""),
+        ]);
+        let Conclusion::Undecided { why } = found else {
+            panic!("{found:?}")
+        };
+        assert!(
+            why.contains("install Mesa rusticl") && !why.contains("PoCL"),
+            "{why}"
+        );
     }
 }

@@ -10,15 +10,26 @@ use crate::{
 
 fn candidates(case: &Case, device: &Device) -> Vec<Workaround> {
     let known = switches::workarounds(vendors::identify(&device.stack).family);
-    case.workarounds.iter().cloned().chain(known).unique_by(Workaround::change).collect()
+    case.workarounds
+        .iter()
+        .cloned()
+        .chain(known)
+        .unique_by(Workaround::change)
+        .collect()
 }
 
 fn applied(plan: &Plan, workaround: &Workaround) -> Plan {
     let mut plan = plan.clone();
     let is_language = |option: &str| option.starts_with("-cl-std=");
     if workaround.options.split(' ').any(is_language) {
-        for options in [&mut plan.build.options].into_iter().chain(&mut plan.build.option_sets) {
-            *options = options.split(' ').filter(|option| !is_language(option)).join(" ");
+        for options in [&mut plan.build.options]
+            .into_iter()
+            .chain(&mut plan.build.option_sets)
+        {
+            *options = options
+                .split(' ')
+                .filter(|option| !is_language(option))
+                .join(" ");
         }
     }
     plan.build.add_options(&workaround.options);
@@ -35,7 +46,9 @@ pub fn find(session: &mut Session, case: &Case) -> Result<Vec<Workaround>, Inter
         let plan = applied(&case.plan, &workaround);
         let mut passes = || {
             session.refresh();
-            session.attempt(&plan).map(|tried| tried.attempt.outcome.status == Status::Pass)
+            session
+                .attempt(&plan)
+                .map(|tried| tried.attempt.outcome.status == Status::Pass)
         };
         if plan != case.plan && passes()? && passes()? {
             found.push(workaround);

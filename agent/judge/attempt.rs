@@ -45,9 +45,10 @@ fn at_face_value(attempt: &Attempted) -> Outcome {
         (None, Ending::Answered) => blocked("the worker gave no report".into()),
         (_, Ending::Unsent(error)) => blocked(format!("cannot prepare the case: {error}")),
         (_, Ending::Overran(overrun)) => of_overrun(*overrun, phase, attempt.among_others),
-        (_, Ending::Died(death)) => {
-            Outcome { signal: Some(death.cause.clone()), ..of_death(death, phase, attempt) }
-        }
+        (_, Ending::Died(death)) => Outcome {
+            signal: Some(death.cause.clone()),
+            ..of_death(death, phase, attempt)
+        },
     }
 }
 
@@ -57,13 +58,22 @@ fn of_last_pass(end: &PassEnd, attempt: &Attempted) -> Outcome {
         if let Some(misprint) = &attempt.heard.misprint {
             return Outcome::of_mismatch(misprint.clone());
         }
-        let error =
-            if let Some(Stop::Error(error)) = &end.stop { Some(error.name()) } else { None };
-        return Outcome { phase: Some(end.phase), error, ..Outcome::bare(Status::Pass) };
+        let error = if let Some(Stop::Error(error)) = &end.stop {
+            Some(error.name())
+        } else {
+            None
+        };
+        return Outcome {
+            phase: Some(end.phase),
+            error,
+            ..Outcome::bare(Status::Pass)
+        };
     }
     let mut outcome = of_stop(end, attempt);
     if !plan.build.option_sets.is_empty() && !end.options.is_empty() {
-        outcome.message = outcome.message.map(|text| format!("with {}: {text}", end.options));
+        outcome.message = outcome
+            .message
+            .map(|text| format!("with {}: {text}", end.options));
     }
     outcome
 }
@@ -83,24 +93,34 @@ fn of_stop(end: &PassEnd, attempt: &Attempted) -> Outcome {
         Stop::WrongValues(mismatch) => return Outcome::of_mismatch(mismatch.clone()),
         Stop::Error(error) => return errors::verdict(error, end, attempt),
         Stop::NoProgram => (Fail, "clLinkProgram returned no program".into()),
-        Stop::GroupTooLarge { needs, allowed } => {
-            (Skip, format!("needs work-groups of {needs}; the driver allows this kernel {allowed}"))
-        }
-        Stop::TooMuchLocalMemory { needs, has } => {
-            (Skip, format!("needs {needs} bytes of local memory; the device has {has}"))
-        }
+        Stop::GroupTooLarge { needs, allowed } => (
+            Skip,
+            format!("needs work-groups of {needs}; the driver allows this kernel {allowed}"),
+        ),
+        Stop::TooMuchLocalMemory { needs, has } => (
+            Skip,
+            format!("needs {needs} bytes of local memory; the device has {has}"),
+        ),
         Stop::NoImageFormat { order, channel } => {
             (Skip, format!("needs images of CL_{order} and CL_{channel}"))
         }
         Stop::NoBinary => (Skip, "the driver gives no binary for a program".into()),
         Stop::NoDevice(why) => (Blocked, why.clone()),
         Stop::NoIncludeFolder(why) => (Blocked, format!("cannot enter the headers' folder: {why}")),
-        Stop::ArgumentCount { kernel, takes, given } => {
-            (Blocked, format!("`{kernel}` takes {takes} arguments, and the case gives {given}"))
-        }
+        Stop::ArgumentCount {
+            kernel,
+            takes,
+            given,
+        } => (
+            Blocked,
+            format!("`{kernel}` takes {takes} arguments, and the case gives {given}"),
+        ),
         Stop::BinaryTooLarge(size) => {
             let limit = limits::describe(limits::BUFFER);
-            (Blocked, format!("the binary has {size} bytes; the limit is {limit}"))
+            (
+                Blocked,
+                format!("the binary has {size} bytes; the limit is {limit}"),
+            )
         }
         Stop::Nul(text) => (Blocked, format!("{text:?} has a NUL in it")),
     };
@@ -113,7 +133,10 @@ fn of_overrun(overrun: Overrun, phase: Phase, among_others: bool) -> Outcome {
             let seconds = (limit.as_secs_f64() * 10.0).round() / 10.0;
             let late = format!("the {phase} had not ended after {seconds} s");
             if among_others {
-                (Status::Blocked, format!("{late}, while other cases ran beside it"))
+                (
+                    Status::Blocked,
+                    format!("{late}, while other cases ran beside it"),
+                )
             } else {
                 (Status::Hang, late)
             }
@@ -123,9 +146,10 @@ fn of_overrun(overrun: Overrun, phase: Phase, among_others: bool) -> Outcome {
             "the machine is too busy, or the output too slow, to tell a hang from a slow run"
                 .into(),
         ),
-        Overrun::OwnWork => {
-            (Status::Blocked, "clmatrix itself took too long to make or compare the data".into())
-        }
+        Overrun::OwnWork => (
+            Status::Blocked,
+            "clmatrix itself took too long to make or compare the data".into(),
+        ),
     };
     Outcome::new(status, phase, message)
 }
@@ -146,15 +170,21 @@ fn of_death(death: &Death, phase: Phase, attempt: &Attempted) -> Outcome {
             format!("{cause} after the kernel had ended, which points to damaged memory"),
         )
     } else {
-        (Status::Blocked, format!("{cause} while clmatrix, not the driver, was at work"))
+        (
+            Status::Blocked,
+            format!("{cause} while clmatrix, not the driver, was at work"),
+        )
     };
     Outcome::new(status, phase, message)
 }
 
 /// Looks for a cause that is not the driver's, and else for a better message.
 fn reconsider(outcome: Outcome, attempt: &Attempted) -> Outcome {
-    let overruled =
-        |status, message: String| Outcome { status, message: Some(message), ..outcome.clone() };
+    let overruled = |status, message: String| Outcome {
+        status,
+        message: Some(message),
+        ..outcome.clone()
+    };
     // A full disk also refuses a program that has to be refused.
     let went_wrong =
         outcome.status.is_failure() || outcome.error.is_some() || outcome.signal.is_some();
@@ -168,7 +198,10 @@ fn reconsider(outcome: Outcome, attempt: &Attempted) -> Outcome {
         let message = format!("the compiler does not find `{name}`; put it beside the case");
         return overruled(Status::Blocked, message);
     }
-    let was_reset = outcome.kernel_log.as_deref().is_some_and(kernel_log::tells_of_a_hang);
+    let was_reset = outcome
+        .kernel_log
+        .as_deref()
+        .is_some_and(kernel_log::tells_of_a_hang);
     let complaint = match outcome.status {
         Status::Fail if was_reset => {
             let message = "the system reset the GPU, which had stopped answering";
@@ -178,7 +211,10 @@ fn reconsider(outcome: Outcome, attempt: &Attempted) -> Outcome {
             if let Some(lack) = fitness::lack_behind(&outcome, attempt.plan, attempt.device) {
                 return overruled(Status::Skip, lack);
             }
-            outcome.error.as_ref().and_then(|_| diagnostic::first_error(&outcome))
+            outcome
+                .error
+                .as_ref()
+                .and_then(|_| diagnostic::first_error(&outcome))
         }
         Status::Crash => diagnostic::last_words(&outcome),
         _ => None,
@@ -202,7 +238,10 @@ fn shortage(outcome: &Outcome, attempt: &Attempted) -> Option<String> {
          |unable to execute command: Killed"
     );
     if let Some(found) = logs(outcome).find_map(|log| complaint.find(log)) {
-        return Some(format!("the machine, not the driver, failed: {}", found.as_str()));
+        return Some(format!(
+            "the machine, not the driver, failed: {}",
+            found.as_str()
+        ));
     }
     // A compiler that names a line has not merely run out of memory.
     let is_explained = outcome.error.is_some() && !diagnostic::errors(outcome).is_empty();

@@ -27,11 +27,17 @@ pub fn verdict(error: &CallError, end: &PassEnd, attempt: &Attempted) -> Outcome
     } else if is_the_machines {
         (Status::Blocked, error.to_string())
     } else if let Some(refusal) = plan.refusal.as_ref().filter(|refusal| !refusal.optional) {
-        (Status::Fail, format!("expected {}, but {error}", refusal.describe()))
+        (
+            Status::Fail,
+            format!("expected {}, but {error}", refusal.describe()),
+        )
     } else {
         (Status::Fail, error.to_string())
     };
-    Outcome { error: Some(error.name()), ..Outcome::new(status, end.phase, message) }
+    Outcome {
+        error: Some(error.name()),
+        ..Outcome::new(status, end.phase, message)
+    }
 }
 
 /// The reason to think that the case or the machine has caused the error.
@@ -52,9 +58,13 @@ fn doubt(error: &CallError, end: &PassEnd, attempt: &Attempted) -> Option<String
         (Task::Enqueue { .. }, CL_INVALID_KERNEL_ARGS) => {
             Some("the case's arguments may not fit the kernel".into())
         }
-        (Task::Enqueue { step, required_group }, CL_INVALID_WORK_GROUP_SIZE) => {
-            wrong_group(plan, *step, *required_group).map(String::from)
-        }
+        (
+            Task::Enqueue {
+                step,
+                required_group,
+            },
+            CL_INVALID_WORK_GROUP_SIZE,
+        ) => wrong_group(plan, *step, *required_group).map(String::from),
         _ if matches!(end.phase, Phase::Build | Phase::Link | Phase::Reload) => {
             let option = refused_vendor_option(error, end, attempt)?;
             Some(format!("OpenCL does not define the option `{option}`"))
@@ -64,7 +74,9 @@ fn doubt(error: &CallError, end: &PassEnd, attempt: &Attempted) -> Option<String
 }
 
 fn wrong_group(plan: &Plan, step: usize, required: Option<[usize; 3]>) -> Option<&'static str> {
-    let Step::Launch(launch) = plan.steps.get(step)? else { return None };
+    let Step::Launch(launch) = plan.steps.get(step)? else {
+        return None;
+    };
     let given = launch.local.as_ref().map(|local| {
         let size = |axis: usize| local.get(axis).copied().unwrap_or(1);
         [size(0), size(1), size(2)]
@@ -85,13 +97,19 @@ fn refused_vendor_option<'a>(
     attempt: &'a Attempted,
 ) -> Option<&'a str> {
     let log = attempt.heard.log.as_deref().unwrap_or_default();
-    let given =
-        if end.phase == Phase::Link { &attempt.plan.build.link_options } else { &end.options };
+    let given = if end.phase == Phase::Link {
+        &attempt.plan.build.link_options
+    } else {
+        &end.options
+    };
     let undefined = options::split(given).filter(|option| options::definition(option).is_none());
     let undefined = Vec::from_iter(undefined);
 
     let refuses = pattern!("(?i)unknown|invalid|unrecogni|unsupported|understand");
-    let is_named = |option: &str| log.lines().any(|it| it.contains(option) && refuses.is_match(it));
+    let is_named = |option: &str| {
+        log.lines()
+            .any(|it| it.contains(option) && refuses.is_match(it))
+    };
     if let Some(named) = undefined.iter().find(|option| is_named(option)) {
         return Some(named);
     }
@@ -100,5 +118,9 @@ fn refused_vendor_option<'a>(
             error.code,
             CL_INVALID_BUILD_OPTIONS | CL_INVALID_COMPILER_OPTIONS | CL_INVALID_LINKER_OPTIONS
         );
-    if is_about_options { undefined.first().copied() } else { None }
+    if is_about_options {
+        undefined.first().copied()
+    } else {
+        None
+    }
 }

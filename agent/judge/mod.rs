@@ -25,10 +25,20 @@ pub fn verdict(facts: Facts) -> Outcome {
         Facts::UndefinedOnGpu => skip("undefined behaviour is not safe on a GPU".into()),
         Facts::LockedUpBefore(lockup) => blocked(held_back(lockup)),
         Facts::NoWorker { error } => blocked(format!("cannot start a worker: {error}")),
-        Facts::TrivialKernelFailed { trivial, worked_before } => {
+        Facts::TrivialKernelFailed {
+            trivial,
+            worked_before,
+        } => {
             let message = why_unusable(&trivial, worked_before);
-            let Outcome { log, stderr, error, .. } = *trivial;
-            Outcome { log, stderr, error, ..blocked(message) }
+            let Outcome {
+                log, stderr, error, ..
+            } = *trivial;
+            Outcome {
+                log,
+                stderr,
+                error,
+                ..blocked(message)
+            }
         }
         Facts::MachineWentDown(witnessed) => {
             let (status, message) = match proof_of_lockup(&witnessed) {
@@ -36,7 +46,11 @@ pub fn verdict(facts: Facts) -> Outcome {
                 None => (Status::Blocked, held_back(Lockup::Suspected)),
             };
             let kernel_log = witnessed.kernel_log;
-            Outcome { message: Some(message), kernel_log, ..Outcome::bare(status) }
+            Outcome {
+                message: Some(message),
+                kernel_log,
+                ..Outcome::bare(status)
+            }
         }
     }
 }
@@ -55,7 +69,11 @@ fn proof_of_lockup(witnessed: &Witnessed) -> Option<&'static str> {
         None
     } else if witnessed.was_retry {
         Some("it did so again when it was retried")
-    } else if witnessed.kernel_log.as_deref().is_some_and(kernel_log::tells_of_a_hang) {
+    } else if witnessed
+        .kernel_log
+        .as_deref()
+        .is_some_and(kernel_log::tells_of_a_hang)
+    {
         Some("the kernel logged a GPU hang")
     } else {
         None

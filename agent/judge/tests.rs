@@ -38,14 +38,23 @@ fn during(phase: Phase, ending: Ending) -> Row {
         plan: plan(LAUNCH, KERNEL),
         device: device(),
         ending,
-        heard: Transcript { phase: Some(phase), at_work: Actor::Driver, ..Transcript::default() },
+        heard: Transcript {
+            phase: Some(phase),
+            at_work: Actor::Driver,
+            ..Transcript::default()
+        },
         kernel_log: None,
         among_others: false,
     }
 }
 
 fn ended(phase: Phase, stop: Option<Stop>) -> Row {
-    let end = PassEnd { options: String::new(), phase, stop, kernel_seconds: Some(0.5) };
+    let end = PassEnd {
+        options: String::new(),
+        phase,
+        stop,
+        kernel_seconds: Some(0.5),
+    };
     during(Phase::Release, Ending::Answered).heard(|heard| heard.end = Some(end))
 }
 
@@ -58,7 +67,14 @@ fn stopped(stop: Stop) -> Row {
 }
 
 fn error_in(phase: Phase, task: Task, code: i32) -> Row {
-    ended(phase, Some(Stop::Error(CallError { call: "clCall".into(), code, task })))
+    ended(
+        phase,
+        Some(Stop::Error(CallError {
+            call: "clCall".into(),
+            code,
+            task,
+        })),
+    )
 }
 
 fn error(phase: Phase, code: i32) -> Row {
@@ -70,15 +86,23 @@ fn refused_build(log: &str) -> Row {
 }
 
 fn died(cause: &str) -> Ending {
-    Ending::Died(Death { cause: cause.into(), from_outside: cause == "SIGKILL" })
+    Ending::Died(Death {
+        cause: cause.into(),
+        from_outside: cause == "SIGKILL",
+    })
 }
 
 fn late() -> Ending {
-    Ending::Overran(Overrun::Late { limit: Duration::from_millis(2540) })
+    Ending::Overran(Overrun::Late {
+        limit: Duration::from_millis(2540),
+    })
 }
 
 fn misprint() -> Mismatch {
-    Mismatch::Stdout { expected: "a".into(), actual: "b".into() }
+    Mismatch::Stdout {
+        expected: "a".into(),
+        actual: "b".into(),
+    }
 }
 
 fn wrong_values() -> Row {
@@ -112,7 +136,10 @@ impl Row {
     }
 
     fn logged(self, line: &str) -> Self {
-        Self { kernel_log: Some(line.into()), ..self }
+        Self {
+            kernel_log: Some(line.into()),
+            ..self
+        }
     }
 
     fn of_source(mut self, header: &str, source: &str) -> Self {
@@ -128,9 +155,22 @@ impl Row {
     }
 
     fn outcome(self) -> Outcome {
-        let Self { plan, device, ending, heard, kernel_log, among_others } = self;
-        let attempted =
-            Attempted { plan: &plan, device: &device, ending, heard, kernel_log, among_others };
+        let Self {
+            plan,
+            device,
+            ending,
+            heard,
+            kernel_log,
+            among_others,
+        } = self;
+        let attempted = Attempted {
+            plan: &plan,
+            device: &device,
+            ending,
+            heard,
+            kernel_log,
+            among_others,
+        };
         verdict(Facts::Attempted(attempted.into()))
     }
 }
@@ -138,7 +178,11 @@ impl Row {
 /// `*` at the end of what is expected stands for any rest.
 #[track_caller]
 fn assert_reads(outcome: &Outcome, expected: &str) {
-    let found = format!("{} {}", outcome.status, outcome.message.as_deref().unwrap_or_default());
+    let found = format!(
+        "{} {}",
+        outcome.status,
+        outcome.message.as_deref().unwrap_or_default()
+    );
     match expected.strip_suffix('*') {
         Some(start) => assert!(found.starts_with(start), "`{found}` is not `{expected}`"),
         None => assert_eq!(found.trim(), expected),
@@ -158,13 +202,31 @@ fn a_crash_is_the_drivers_if_it_was_at_work_or_had_written_to_memory() {
     let damage = "crash SIGSEGV after the kernel had ended, which points to damaged memory";
     assert_table([
         (crash(Phase::Build), "crash SIGSEGV during the build"),
-        (crash(Phase::Launch).after_a_kernel(), "crash SIGSEGV during the launch"),
-        (crash(Phase::Launch).while_we_worked(), "blocked SIGSEGV while clmatrix, not the*"),
-        (crash(Phase::Check).while_we_worked().after_a_kernel(), damage),
+        (
+            crash(Phase::Launch).after_a_kernel(),
+            "crash SIGSEGV during the launch",
+        ),
+        (
+            crash(Phase::Launch).while_we_worked(),
+            "blocked SIGSEGV while clmatrix, not the*",
+        ),
+        (
+            crash(Phase::Check).while_we_worked().after_a_kernel(),
+            damage,
+        ),
         (crash(Phase::Check).after_a_kernel(), damage),
-        (crash(Phase::Check).heard(|it| it.panic = Some("x".into())), "blocked a fault of clm*"),
-        (during(Phase::Build, died("SIGKILL")), "blocked SIGKILL from outside*"),
-        (finished().then(died("SIGSEGV")), "crash SIGSEGV during the release"),
+        (
+            crash(Phase::Check).heard(|it| it.panic = Some("x".into())),
+            "blocked a fault of clm*",
+        ),
+        (
+            during(Phase::Build, died("SIGKILL")),
+            "blocked SIGKILL from outside*",
+        ),
+        (
+            finished().then(died("SIGSEGV")),
+            "crash SIGSEGV during the release",
+        ),
         (wrong_values().then(died("SIGSEGV")), "fail printed*"),
     ]);
 }
@@ -181,7 +243,10 @@ fn aborts_are_told_apart_by_the_drivers_last_words() {
             abort("LLVM ERROR: Cannot select: t7: v8i32 = rotl t3, t4\n"),
             "crash SIGABRT during the build: LLVM ERROR: Cannot select: rotl",
         ),
-        (abort("Please report this.\n"), "crash SIGABRT during the build"),
+        (
+            abort("Please report this.\n"),
+            "crash SIGABRT during the build",
+        ),
     ]);
 }
 
@@ -190,19 +255,49 @@ fn a_shortage_is_never_the_drivers_fault() {
     let abort = || during(Phase::Check, died("SIGABRT")).after_a_kernel();
     let machine = "blocked the machine, not the driver, failed*";
     assert_table([
-        (abort().stderr("memory allocation of 200000000 bytes failed"), machine),
+        (
+            abort().stderr("memory allocation of 200000000 bytes failed"),
+            machine,
+        ),
         (abort().stderr("LLVM ERROR: out of memory"), machine),
         (abort().stderr("  what():  std::bad_alloc"), machine),
         (refused_build("No space left on device"), machine),
-        (refused_build("Too many open files").of_case("build.expect = 'error'"), machine),
-        (abort().short_of_memory(), "blocked memory was short: SIGABRT*"),
-        (during(Phase::Build, late()).short_of_memory(), "blocked memory was short*"),
-        (refused_build("").short_of_memory(), "blocked memory was short*"),
-        (refused_build("a.cl:1:1: error: no").short_of_memory(), "fail*"),
-        (error(Phase::Read, CL_OUT_OF_HOST_MEMORY), "blocked clCall returned CL_OUT_OF_HOST*"),
-        (error(Phase::Read, CL_MEM_OBJECT_ALLOCATION_FAILURE), "blocked*"),
-        (error_in(Phase::Launch, Task::CreateMemory, CL_OUT_OF_RESOURCES), "blocked*"),
-        (error(Phase::Launch, CL_OUT_OF_RESOURCES), "fail clCall returned CL_OUT_OF_RESOURCES"),
+        (
+            refused_build("Too many open files").of_case("build.expect = 'error'"),
+            machine,
+        ),
+        (
+            abort().short_of_memory(),
+            "blocked memory was short: SIGABRT*",
+        ),
+        (
+            during(Phase::Build, late()).short_of_memory(),
+            "blocked memory was short*",
+        ),
+        (
+            refused_build("").short_of_memory(),
+            "blocked memory was short*",
+        ),
+        (
+            refused_build("a.cl:1:1: error: no").short_of_memory(),
+            "fail*",
+        ),
+        (
+            error(Phase::Read, CL_OUT_OF_HOST_MEMORY),
+            "blocked clCall returned CL_OUT_OF_HOST*",
+        ),
+        (
+            error(Phase::Read, CL_MEM_OBJECT_ALLOCATION_FAILURE),
+            "blocked*",
+        ),
+        (
+            error_in(Phase::Launch, Task::CreateMemory, CL_OUT_OF_RESOURCES),
+            "blocked*",
+        ),
+        (
+            error(Phase::Launch, CL_OUT_OF_RESOURCES),
+            "fail clCall returned CL_OUT_OF_RESOURCES",
+        ),
         (finished().stderr("Cannot allocate memory"), "pass"),
     ]);
 }
@@ -210,14 +305,35 @@ fn a_shortage_is_never_the_drivers_fault() {
 #[test]
 fn only_a_driver_that_had_its_time_and_the_machine_hangs() {
     let overran = |overrun| during(Phase::Check, Ending::Overran(overrun));
-    let crowded = Row { among_others: true, ..during(Phase::Launch, late()) };
+    let crowded = Row {
+        among_others: true,
+        ..during(Phase::Launch, late())
+    };
     assert_table([
-        (during(Phase::Launch, late()), "hang the launch had not ended after 2.5 s"),
-        (crowded, "blocked the launch had not ended after 2.5 s, while other cases ran beside it"),
-        (overran(Overrun::Starved), "blocked the machine is too busy*"),
-        (overran(Overrun::OwnWork), "blocked clmatrix itself took too long*"),
-        (error(Phase::Read, CL_OUT_OF_RESOURCES).logged(GPU_HANG), "hang the system reset*"),
-        (wrong_values().logged("NVRM: Xid (PCI:0000:01:00): 31, MMU"), "fail printed*"),
+        (
+            during(Phase::Launch, late()),
+            "hang the launch had not ended after 2.5 s",
+        ),
+        (
+            crowded,
+            "blocked the launch had not ended after 2.5 s, while other cases ran beside it",
+        ),
+        (
+            overran(Overrun::Starved),
+            "blocked the machine is too busy*",
+        ),
+        (
+            overran(Overrun::OwnWork),
+            "blocked clmatrix itself took too long*",
+        ),
+        (
+            error(Phase::Read, CL_OUT_OF_RESOURCES).logged(GPU_HANG),
+            "hang the system reset*",
+        ),
+        (
+            wrong_values().logged("NVRM: Xid (PCI:0000:01:00): 31, MMU"),
+            "fail printed*",
+        ),
         (finished().logged(GPU_HANG), "pass"),
         (stopped(Stop::NoBinary).logged(GPU_HANG), "skip*"),
     ]);
@@ -228,39 +344,101 @@ fn an_error_passes_only_where_and_as_the_case_expects_it() {
     let in_launch = "expect = { errors = ['CL_INVALID_VALUE'], phase = 'launch' }";
     assert_table([
         (finished(), "pass"),
-        (finished().heard(|it| it.misprint = Some(misprint())), "fail printed \"b\", expected*"),
-        (error(Phase::Launch, CL_INVALID_VALUE).of_case(in_launch), "pass"),
-        (error(Phase::Read, CL_INVALID_VALUE).of_case(in_launch), "fail expected CL_INVALID_V*"),
+        (
+            finished().heard(|it| it.misprint = Some(misprint())),
+            "fail printed \"b\", expected*",
+        ),
+        (
+            error(Phase::Launch, CL_INVALID_VALUE).of_case(in_launch),
+            "pass",
+        ),
+        (
+            error(Phase::Read, CL_INVALID_VALUE).of_case(in_launch),
+            "fail expected CL_INVALID_V*",
+        ),
         (
             finished().of_case(in_launch),
             "fail expected CL_INVALID_VALUE in the launch phase, but t*",
         ),
         (finished().of_case("build.expect = 'either'"), "pass"),
-        (error(Phase::Read, CL_INVALID_VALUE).of_case("build.expect = 'either'"), "fail clCall*"),
-        (error(Phase::Setup, CL_INVALID_VALUE).of_case("expect = {}"), "blocked clCall returned*"),
-        (error(Phase::Launch, CallError::MISSING).of_case("expect = {}"), "blocked this system's*"),
-        (wrong_values().of_case("build.option_sets = ['-w']"), "fail with -w: printed*"),
-        (wrong_values().of_case("build.option_sets = ['']"), "fail printed*"),
-        (wrong_values().of_case("build.options = '-w'"), "fail printed*"),
-        (during(Phase::Build, Ending::Answered), "blocked the worker gave no report"),
-        (during(Phase::Setup, Ending::Unsent("full".into())), "blocked cannot prepare*"),
+        (
+            error(Phase::Read, CL_INVALID_VALUE).of_case("build.expect = 'either'"),
+            "fail clCall*",
+        ),
+        (
+            error(Phase::Setup, CL_INVALID_VALUE).of_case("expect = {}"),
+            "blocked clCall returned*",
+        ),
+        (
+            error(Phase::Launch, CallError::MISSING).of_case("expect = {}"),
+            "blocked this system's*",
+        ),
+        (
+            wrong_values().of_case("build.option_sets = ['-w']"),
+            "fail with -w: printed*",
+        ),
+        (
+            wrong_values().of_case("build.option_sets = ['']"),
+            "fail printed*",
+        ),
+        (
+            wrong_values().of_case("build.options = '-w'"),
+            "fail printed*",
+        ),
+        (
+            during(Phase::Build, Ending::Answered),
+            "blocked the worker gave no report",
+        ),
+        (
+            during(Phase::Setup, Ending::Unsent("full".into())),
+            "blocked cannot prepare*",
+        ),
     ]);
 }
 
 #[test]
 fn an_error_that_the_case_may_have_caused_is_blocked() {
     let launching = |task, code| error_in(Phase::Launch, task, code);
-    let creating = |name: &str| launching(Task::CreateKernel { kernel: name.into() }, -46);
-    let enqueueing =
-        |required_group, code| launching(Task::Enqueue { step: 0, required_group }, code);
+    let creating = |name: &str| {
+        launching(
+            Task::CreateKernel {
+                kernel: name.into(),
+            },
+            -46,
+        )
+    };
+    let enqueueing = |required_group, code| {
+        launching(
+            Task::Enqueue {
+                step: 0,
+                required_group,
+            },
+            code,
+        )
+    };
     let group_size = |required| enqueueing(required, CL_INVALID_WORK_GROUP_SIZE);
     let uneven =
         "build.options = '-cl-std=CL2.0'\nlaunch = [{ kernel = 'k', global = [3], local = [2] }]";
     assert_table([
-        (creating("other"), "blocked clCall returned CL_INVALID_KERNEL_NAME: the source may*"),
+        (
+            creating("other"),
+            "blocked clCall returned CL_INVALID_KERNEL_NAME: the source may*",
+        ),
         (creating("k"), "fail*"),
-        (launching(Task::SetArgument { kernel: "k".into(), index: 0 }, -51), "blocked*"),
-        (launching(Task::CreateMemory, CL_INVALID_IMAGE_SIZE), "blocked*"),
+        (
+            launching(
+                Task::SetArgument {
+                    kernel: "k".into(),
+                    index: 0,
+                },
+                -51,
+            ),
+            "blocked*",
+        ),
+        (
+            launching(Task::CreateMemory, CL_INVALID_IMAGE_SIZE),
+            "blocked*",
+        ),
         (enqueueing(None, CL_INVALID_KERNEL_ARGS), "blocked*"),
         (
             group_size(Some([4, 1, 1])),
@@ -281,36 +459,100 @@ fn a_refused_build_is_read_for_options_headers_and_features() {
     let including = "#include <a.h>";
     let linking = "build = { via = 'link', link_options = '-O9' }";
     assert_table([
-        (refused_build("a.cl:1:1: error: no"), "fail clCall returned CL_BUILD_PROGRAM_FAILURE: no"),
-        (refused_build("unknown argument: '-O9'").of_case(vendors), "blocked*"),
-        (refused_build("built with -O9\nunknown type").of_case(vendors), "fail*"),
-        (refused_build("Couldn't create Clang invocation").of_case(vendors), "blocked*"),
-        (error(Phase::Build, CL_INVALID_BUILD_OPTIONS).of_case(vendors), "blocked*"),
-        (error(Phase::Link, CL_INVALID_LINKER_OPTIONS).of_case(linking), "blocked*"),
-        (error(Phase::Launch, CL_INVALID_BUILD_OPTIONS).of_case(vendors), "fail*"),
-        (error(Phase::Build, CL_INVALID_BUILD_OPTIONS).of_case("build.options = '-w'"), "fail*"),
-        (refused_build(lost), "blocked the compiler does not find `a.h`*"),
-        (refused_build(lost).of_case("build.expect = 'error'"), "pass"),
-        (refused_build(lost).of_source(&handed("a.h"), including), "fail*"),
-        (refused_build(lost).of_source(&handed("b.h"), including), "blocked*"),
-        (refused_build(lost).of_source(&handed("b.h"), KERNEL), "fail*"),
-        (refused_build("a.cl:1:1: error: unknown type name 'double4'"), "skip needs cl_khr_fp64"),
+        (
+            refused_build("a.cl:1:1: error: no"),
+            "fail clCall returned CL_BUILD_PROGRAM_FAILURE: no",
+        ),
+        (
+            refused_build("unknown argument: '-O9'").of_case(vendors),
+            "blocked*",
+        ),
+        (
+            refused_build("built with -O9\nunknown type").of_case(vendors),
+            "fail*",
+        ),
+        (
+            refused_build("Couldn't create Clang invocation").of_case(vendors),
+            "blocked*",
+        ),
+        (
+            error(Phase::Build, CL_INVALID_BUILD_OPTIONS).of_case(vendors),
+            "blocked*",
+        ),
+        (
+            error(Phase::Link, CL_INVALID_LINKER_OPTIONS).of_case(linking),
+            "blocked*",
+        ),
+        (
+            error(Phase::Launch, CL_INVALID_BUILD_OPTIONS).of_case(vendors),
+            "fail*",
+        ),
+        (
+            error(Phase::Build, CL_INVALID_BUILD_OPTIONS).of_case("build.options = '-w'"),
+            "fail*",
+        ),
+        (
+            refused_build(lost),
+            "blocked the compiler does not find `a.h`*",
+        ),
+        (
+            refused_build(lost).of_case("build.expect = 'error'"),
+            "pass",
+        ),
+        (
+            refused_build(lost).of_source(&handed("a.h"), including),
+            "fail*",
+        ),
+        (
+            refused_build(lost).of_source(&handed("b.h"), including),
+            "blocked*",
+        ),
+        (
+            refused_build(lost).of_source(&handed("b.h"), KERNEL),
+            "fail*",
+        ),
+        (
+            refused_build("a.cl:1:1: error: unknown type name 'double4'"),
+            "skip needs cl_khr_fp64",
+        ),
     ]);
 }
 
 #[test]
 fn what_the_worker_declines_to_do_is_no_failure() {
-    let format = Stop::NoImageFormat { order: ChannelOrder::R, channel: ChannelType::Float };
+    let format = Stop::NoImageFormat {
+        order: ChannelOrder::R,
+        channel: ChannelType::Float,
+    };
     assert_table([
-        (stopped(Stop::GroupTooLarge { needs: 2, allowed: 1 }), "skip needs work-groups of 2*"),
-        (stopped(Stop::TooMuchLocalMemory { needs: 2, has: 1 }), "skip needs 2 bytes*"),
+        (
+            stopped(Stop::GroupTooLarge {
+                needs: 2,
+                allowed: 1,
+            }),
+            "skip needs work-groups of 2*",
+        ),
+        (
+            stopped(Stop::TooMuchLocalMemory { needs: 2, has: 1 }),
+            "skip needs 2 bytes*",
+        ),
         (stopped(format), "skip needs images of CL_R and CL_FLOAT"),
-        (stopped(Stop::ArgumentCount { kernel: "k".into(), takes: 1, given: 0 }), "blocked*"),
+        (
+            stopped(Stop::ArgumentCount {
+                kernel: "k".into(),
+                takes: 1,
+                given: 0,
+            }),
+            "blocked*",
+        ),
         (stopped(Stop::BinaryTooLarge(1 << 30)), "blocked*"),
         (stopped(Stop::NoDevice("gone".into())), "blocked gone"),
         (stopped(Stop::NoIncludeFolder("gone".into())), "blocked*"),
         (stopped(Stop::Nul("\0".into())), "blocked*"),
-        (stopped(Stop::NoProgram), "fail clLinkProgram returned no program"),
+        (
+            stopped(Stop::NoProgram),
+            "fail clLinkProgram returned no program",
+        ),
     ]);
 }
 
@@ -333,26 +575,69 @@ fn a_verdict_keeps_its_evidence() {
         .outcome();
     let logs = Vec::from_iter(outcome.logs().map(|(_, text)| text));
     assert_eq!(logs, ["log", "out", "err", "line", "trace"]);
-    assert_eq!((outcome.build_seconds, outcome.kernel_seconds), (Some(1.0), Some(0.5)));
+    assert_eq!(
+        (outcome.build_seconds, outcome.kernel_seconds),
+        (Some(1.0), Some(0.5))
+    );
     assert_eq!(outcome.error.as_deref(), Some("CL_BUILD_PROGRAM_FAILURE"));
     assert_eq!(outcome.phase, Some(Phase::Build));
 
-    let expected = refused_build("").of_case("build.expect = 'error'").outcome();
-    assert_eq!((expected.phase, expected.error), (outcome.phase, outcome.error));
-    assert_eq!(during(Phase::Build, died("SIGILL")).outcome().signal.as_deref(), Some("SIGILL"));
+    let expected = refused_build("")
+        .of_case("build.expect = 'error'")
+        .outcome();
+    assert_eq!(
+        (expected.phase, expected.error),
+        (outcome.phase, outcome.error)
+    );
+    assert_eq!(
+        during(Phase::Build, died("SIGILL"))
+            .outcome()
+            .signal
+            .as_deref(),
+        Some("SIGILL")
+    );
 }
 
 #[test]
 fn a_lock_up_is_proved_only_of_a_case_that_ran_alone_and_as_written() {
     for (ran_alone, was_retry, was_variant, log, expected) in [
         (true, false, false, None, "blocked suspected lock-up*"),
-        (true, true, false, None, "hang it took the machine down: it did so again*"),
-        (true, false, false, Some(GPU_HANG), "hang it took the machine down: the kernel logged*"),
-        (false, true, false, Some(GPU_HANG), "blocked suspected lock-up*"),
-        (true, true, true, Some(GPU_HANG), "blocked suspected lock-up*"),
+        (
+            true,
+            true,
+            false,
+            None,
+            "hang it took the machine down: it did so again*",
+        ),
+        (
+            true,
+            false,
+            false,
+            Some(GPU_HANG),
+            "hang it took the machine down: the kernel logged*",
+        ),
+        (
+            false,
+            true,
+            false,
+            Some(GPU_HANG),
+            "blocked suspected lock-up*",
+        ),
+        (
+            true,
+            true,
+            true,
+            Some(GPU_HANG),
+            "blocked suspected lock-up*",
+        ),
     ] {
         let kernel_log = log.map(String::from);
-        let witnessed = Witnessed { ran_alone, was_retry, was_variant, kernel_log };
+        let witnessed = Witnessed {
+            ran_alone,
+            was_retry,
+            was_variant,
+            kernel_log,
+        };
         let outcome = verdict(Facts::MachineWentDown(witnessed));
         assert_reads(&outcome, expected);
         assert_eq!(outcome.kernel_log.as_deref(), log);
@@ -363,28 +648,56 @@ fn a_lock_up_is_proved_only_of_a_case_that_ran_alone_and_as_written() {
 fn a_case_that_never_reached_the_driver_blames_nobody() {
     let unusable = |worked_before| {
         let trivial = refused_build("log").stderr("err").outcome().into();
-        Facts::TrivialKernelFailed { trivial, worked_before }
+        Facts::TrivialKernelFailed {
+            trivial,
+            worked_before,
+        }
     };
     for (facts, expected) in [
-        (Facts::InvalidCase { mistake: "x".into() }, "blocked a mistake in the case: x"),
-        (Facts::DeviceLacks { reason: "needs x".into() }, "skip needs x"),
+        (
+            Facts::InvalidCase {
+                mistake: "x".into(),
+            },
+            "blocked a mistake in the case: x",
+        ),
+        (
+            Facts::DeviceLacks {
+                reason: "needs x".into(),
+            },
+            "skip needs x",
+        ),
         (Facts::TaggedAsRisky, "skip it can lock a machine*"),
         (Facts::UndefinedOnGpu, "skip undefined behaviour*"),
-        (Facts::LockedUpBefore(Lockup::Confirmed), "blocked not run, since*"),
-        (Facts::NoWorker { error: "x".into() }, "blocked cannot start a worker: x"),
-        (unusable(false), "blocked the driver cannot run a trivial kernel (clCall*"),
+        (
+            Facts::LockedUpBefore(Lockup::Confirmed),
+            "blocked not run, since*",
+        ),
+        (
+            Facts::NoWorker { error: "x".into() },
+            "blocked cannot start a worker: x",
+        ),
+        (
+            unusable(false),
+            "blocked the driver cannot run a trivial kernel (clCall*",
+        ),
         (unusable(true), "blocked the driver no longer runs*"),
     ] {
         assert_reads(&verdict(facts), expected);
     }
     let outcome = verdict(unusable(false));
-    assert_eq!(Vec::from_iter(outcome.logs().map(|(_, text)| text)), ["log", "err"]);
+    assert_eq!(
+        Vec::from_iter(outcome.logs().map(|(_, text)| text)),
+        ["log", "err"]
+    );
     assert!(outcome.error.is_some());
 }
 
 #[test]
 fn a_failure_takes_a_second_attempt_and_so_does_a_block_in_a_reused_worker() {
-    let attempt = |status, fresh| Attempt { fresh, outcome: Outcome::bare(status) };
+    let attempt = |status, fresh| Attempt {
+        fresh,
+        outcome: Outcome::bare(status),
+    };
     for (status, fresh, is_first, expected) in [
         (Status::Pass, false, true, true),
         (Status::Skip, false, true, true),
@@ -393,7 +706,15 @@ fn a_failure_takes_a_second_attempt_and_so_does_a_block_in_a_reused_worker() {
         (Status::Fail, true, true, false),
         (Status::Hang, true, false, true),
     ] {
-        let earlier = if is_first { Vec::new() } else { vec![attempt(Status::Fail, true)] };
-        assert_eq!(settles(&attempt(status, fresh), &earlier), expected, "{status} {fresh}");
+        let earlier = if is_first {
+            Vec::new()
+        } else {
+            vec![attempt(Status::Fail, true)]
+        };
+        assert_eq!(
+            settles(&attempt(status, fresh), &earlier),
+            expected,
+            "{status} {fresh}"
+        );
     }
 }

@@ -65,7 +65,12 @@ impl Captured {
 pub fn split(stream: impl Read, nonce: &str, mut hand_on: impl FnMut(Option<Mark>, Vec<u8>)) {
     let mut stream = BufReader::with_capacity(1 << 16, stream);
     let (mut text, mut line) = (Captured::default(), Vec::new());
-    while stream.by_ref().take(1 << 16).read_until(b'\n', &mut line).is_ok_and(|size| size > 0) {
+    while stream
+        .by_ref()
+        .take(1 << 16)
+        .read_until(b'\n', &mut line)
+        .is_ok_and(|size| size > 0)
+    {
         match Mark::read(&line, nonce) {
             Some(mark) => {
                 text.pop();
@@ -84,21 +89,38 @@ mod tests {
 
     fn parts(stream: &str) -> Vec<(Option<Mark>, Vec<u8>)> {
         let mut parts = Vec::new();
-        split(stream.as_bytes(), "nonce", |mark, text| parts.push((mark, text)));
+        split(stream.as_bytes(), "nonce", |mark, text| {
+            parts.push((mark, text))
+        });
         parts
     }
 
     #[test]
     fn text_between_marks_is_kept_byte_for_byte() {
         let [first, second] = [Mark::Printed(3), Mark::End];
-        let stream = format!("no end{}line\n\n{}rest", first.line("nonce"), second.line("nonce"));
-        let expected = [(Some(first), "no end"), (Some(second), "line\n\n"), (None, "rest")];
-        assert_eq!(parts(&stream), expected.map(|(mark, text)| (mark, text.as_bytes().to_vec())));
+        let stream = format!(
+            "no end{}line\n\n{}rest",
+            first.line("nonce"),
+            second.line("nonce")
+        );
+        let expected = [
+            (Some(first), "no end"),
+            (Some(second), "line\n\n"),
+            (None, "rest"),
+        ];
+        assert_eq!(
+            parts(&stream),
+            expected.map(|(mark, text)| (mark, text.as_bytes().to_vec()))
+        );
     }
 
     #[test]
     fn a_flood_keeps_its_start_and_its_end() {
-        let stream = format!("start{}end{}", "x".repeat(20 << 20), Mark::End.line("nonce"));
+        let stream = format!(
+            "start{}end{}",
+            "x".repeat(20 << 20),
+            Mark::End.line("nonce")
+        );
         let (mark, text) = &parts(&stream)[0];
         assert_eq!(*mark, Some(Mark::End));
         assert!(text.starts_with(b"start") && text.ends_with(b"end") && text.len() < 5 << 20);

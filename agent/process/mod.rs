@@ -66,13 +66,20 @@ impl Worker {
         let nonce = uuid::Uuid::new_v4().simple().to_string();
         let (events, events_end) = io::pipe()?;
         let mut command = Command::new(own_program()?);
-        command.arg("worker").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .arg("worker")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         driver.prepare(&mut command, scratch.path())?;
         if let Some(folder) = folder {
             command.current_dir(folder);
         }
         let pipe = os::share_pipe(&mut command, &events_end)?;
-        command.envs(env).env(EVENTS_VARIABLE, pipe).env(NONCE_VARIABLE, &nonce);
+        command
+            .envs(env)
+            .env(EVENTS_VARIABLE, pipe)
+            .env(NONCE_VARIABLE, &nonce);
         command.env(SCRATCH_VARIABLE, scratch.path());
         let mut child = os::spawn_tree(command)?;
 
@@ -92,7 +99,15 @@ impl Worker {
         let (requests, queued) = mpsc::channel::<Vec<u8>>();
         let mut stdin = child.stdin().take().expect("piped");
         thread::spawn(move || queued.iter().try_for_each(|line| stdin.write_all(&line)));
-        Ok(Self { child, requests, messages, printed, nonce, killed: false, scratch })
+        Ok(Self {
+            child,
+            requests,
+            messages,
+            printed,
+            nonce,
+            killed: false,
+            scratch,
+        })
     }
 
     pub fn pid(&self) -> u32 {
@@ -151,7 +166,11 @@ impl Drop for Worker {
 /// On Linux this is the running program even after an upgrade has replaced its file.
 fn own_program() -> io::Result<std::path::PathBuf> {
     let program = env::current_exe()?;
-    Ok(if program.exists() { program } else { "/proc/self/exe".into() })
+    Ok(if program.exists() {
+        program
+    } else {
+        "/proc/self/exe".into()
+    })
 }
 
 /// A send fails once nobody listens any more, and then there is nothing to do but drain the stream.
@@ -162,16 +181,25 @@ fn relay_text(
     to: SyncSender<Message>,
 ) {
     thread::spawn(move || {
-        capture::split(text, &nonce, |mark, text| drop(to.send(Message::Text(of, mark, text))));
+        capture::split(text, &nonce, |mark, text| {
+            drop(to.send(Message::Text(of, mark, text)))
+        });
     });
 }
 
 fn relay_events(events: impl Read + Send + 'static, to: SyncSender<Message>) {
     thread::spawn(move || {
         let (mut events, mut line) = (BufReader::new(events), Vec::new());
-        while events.by_ref().take(LONGEST_EVENT).read_until(b'\n', &mut line).is_ok() {
+        while events
+            .by_ref()
+            .take(LONGEST_EVENT)
+            .read_until(b'\n', &mut line)
+            .is_ok()
+        {
             // A line without its end is the last of a worker that died.
-            let Some(whole) = line.strip_suffix(b"\n") else { break };
+            let Some(whole) = line.strip_suffix(b"\n") else {
+                break;
+            };
             let event = serde_json::from_slice(whole)
                 .unwrap_or_else(|error| Event::Panicked(format!("an unreadable event: {error}")));
             if to.send(Message::Event(event)).is_err() {

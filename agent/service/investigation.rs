@@ -53,7 +53,11 @@ impl Service {
             .map(|device| schedule(&self.store, &history, device, cases, inquiry.daring))
             .try_collect()?;
         let recorder = Recorder::open(self, &devices, None)?;
-        let investigation = Investigation { inquiry, schedules, recorder };
+        let investigation = Investigation {
+            inquiry,
+            schedules,
+            recorder,
+        };
         let found = work(&investigation);
         investigation.recorder.finish().and(found)
     }
@@ -62,7 +66,10 @@ impl Service {
 impl<'a> Investigation<'a> {
     /// Why the case must not run on this device, if it must not.
     pub fn withheld(&self, device: usize) -> Option<&Outcome> {
-        self.schedules[device].withheld.first().map(|(_, result)| &result.outcome)
+        self.schedules[device]
+            .withheld
+            .first()
+            .map(|(_, result)| &result.outcome)
     }
 
     /// The case counts as running on the device until [`Self::leave`], or the investigation's end.
@@ -75,7 +82,11 @@ impl<'a> Investigation<'a> {
         for job in &self.schedules[device].jobs {
             self.recorder.starting(device, job, form)?;
         }
-        Ok(Session::new(&self.inquiry.devices[device], Arc::default(), self.inquiry.timeout))
+        Ok(Session::new(
+            &self.inquiry.devices[device],
+            Arc::default(),
+            self.inquiry.timeout,
+        ))
     }
 
     pub fn leave(&self, device: usize, session: Session) -> Result<()> {

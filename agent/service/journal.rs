@@ -67,8 +67,14 @@ impl Journal {
         let unnamed = tempfile::NamedTempFile::new_in(folder)?;
         unnamed.as_file().lock()?;
         let path = folder.join(format!("{}.jsonl", uuid::Uuid::new_v4().simple()));
-        let journal = Self { file: unnamed.persist(&path)?, path };
-        journal.write(&Entry::Opened { boot: os::boot_id(), uploads })?;
+        let journal = Self {
+            file: unnamed.persist(&path)?,
+            path,
+        };
+        journal.write(&Entry::Opened {
+            boot: os::boot_id(),
+            uploads,
+        })?;
         folder.ancestors().take(3).try_for_each(os::sync_folder)?;
         Ok(journal)
     }
@@ -98,8 +104,12 @@ impl Journal {
     /// The journals whose agents are gone, now locked by this one.
     pub fn abandoned(folder: &Path) -> io::Result<Vec<Self>> {
         let mut found = Vec::new();
-        for entry in
-            folder.exists().then(|| fs::read_dir(folder)).transpose()?.into_iter().flatten()
+        for entry in folder
+            .exists()
+            .then(|| fs::read_dir(folder))
+            .transpose()?
+            .into_iter()
+            .flatten()
         {
             let path = entry?.path();
             if path.extension().is_none_or(|ending| ending != "jsonl") {
@@ -128,7 +138,9 @@ impl Journal {
                 }
                 Ok(Entry::Run(run)) => remains.runs.push(*run),
                 Ok(Entry::Starting(start)) => {
-                    remains.running.insert((start.run, start.source.case.clone()), *start);
+                    remains
+                        .running
+                        .insert((start.run, start.source.case.clone()), *start);
                 }
                 Ok(Entry::Paused { run, case }) => drop(remains.running.remove(&(run, case))),
                 Ok(Entry::Finished { run, result }) => remains.finish(run, *result),
@@ -164,7 +176,9 @@ mod tests {
     use crate::model::{Outcome, Stack, Status};
 
     fn start(name: &str) -> Entry {
-        let source = crate::corpus::from_text(name, b"kernel void k() {}").unwrap().source;
+        let source = crate::corpus::from_text(name, b"kernel void k() {}")
+            .unwrap()
+            .source;
         Entry::Starting(Box::new(Starting {
             run: 0,
             source,
@@ -189,21 +203,37 @@ mod tests {
             start("done.cl"),
             start("paused.cl"),
             start("running.cl"),
-            Entry::Finished { run: 0, result: result.clone().into() },
-            Entry::Paused { run: 0, case: "paused".into() },
+            Entry::Finished {
+                run: 0,
+                result: result.clone().into(),
+            },
+            Entry::Paused {
+                run: 0,
+                case: "paused".into(),
+            },
         ] {
             journal.write(&entry).unwrap();
         }
-        (&journal.file).write_all(b"{\"finished\":{\"ru\0\0").unwrap();
-        assert!(Journal::abandoned(&folder).unwrap().is_empty(), "its agent lives");
+        (&journal.file)
+            .write_all(b"{\"finished\":{\"ru\0\0")
+            .unwrap();
+        assert!(
+            Journal::abandoned(&folder).unwrap().is_empty(),
+            "its agent lives"
+        );
 
         drop(journal);
-        let [found] = <[Journal; 1]>::try_from(Journal::abandoned(&folder).unwrap()).ok().unwrap();
+        let [found] = <[Journal; 1]>::try_from(Journal::abandoned(&folder).unwrap())
+            .ok()
+            .unwrap();
         let remains = found.read().unwrap();
         assert_eq!((&remains.boot, remains.uploads), (&os::boot_id(), true));
         assert_eq!(remains.runs[0].results, [result]);
         assert_eq!(remains.runs[0].cases[0].file, "done.cl");
-        assert_eq!(Vec::from_iter(remains.running.into_keys()), [(0, "running".into())]);
+        assert_eq!(
+            Vec::from_iter(remains.running.into_keys()),
+            [(0, "running".into())]
+        );
 
         assert!(found.set_aside().unwrap().exists());
         assert!(Journal::abandoned(&folder).unwrap().is_empty());
@@ -223,7 +253,10 @@ mod tests {
     #[test]
     fn a_removed_journal_leaves_nothing() {
         let folder = tempfile::tempdir().unwrap();
-        Journal::open(folder.path(), false).unwrap().remove().unwrap();
+        Journal::open(folder.path(), false)
+            .unwrap()
+            .remove()
+            .unwrap();
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
     }
 }

@@ -32,6 +32,11 @@ impl Service {
     pub fn open(database: &Path, machine: String) -> Result<Self> {
         let store = Store::open(database)?;
         let recovered = recovery::recover(&store)?;
-        Ok(Self { store, machine, uploader: None, recovered })
+        Ok(Self {
+            store,
+            machine,
+            uploader: None,
+            recovered,
+        })
     }
 }

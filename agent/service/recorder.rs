@@ -43,21 +43,42 @@ impl<'a> Recorder<'a> {
             .with_context(|| format!("cannot start a journal in {}", folder.display()))?;
         let new_run = |device: &&Device| {
             let started = Utc::now().trunc_subsecs(6);
-            let run =
-                Run::new(RunId::random(), service.machine.clone(), started, device.stack.clone());
+            let run = Run::new(
+                RunId::random(),
+                service.machine.clone(),
+                started,
+                device.stack.clone(),
+            );
             let agent = Some(concat!("clmatrix ", env!("CARGO_PKG_VERSION")).into());
-            Run { agent, planned, ..run }
+            Run {
+                agent,
+                planned,
+                ..run
+            }
         };
         let unstored = devices.iter().map(new_run).collect();
-        let state = State { journal, unstored, running: HashSet::new() };
+        let state = State {
+            journal,
+            unstored,
+            running: HashSet::new(),
+        };
         for run in &state.unstored {
             state.write(&Entry::Run(run.clone().into()))?;
         }
-        Ok(Self { service, devices: devices.to_vec(), state: Mutex::new(state) })
+        Ok(Self {
+            service,
+            devices: devices.to_vec(),
+            state: Mutex::new(state),
+        })
     }
 
     pub fn run_ids(&self) -> Vec<RunId> {
-        self.state.lock().unstored.iter().map(|run| run.id.clone()).collect()
+        self.state
+            .lock()
+            .unstored
+            .iter()
+            .map(|run| run.id.clone())
+            .collect()
     }
 
     pub fn starting(&self, run: usize, job: &Job, form: Form) -> Result<()> {
@@ -80,7 +101,10 @@ impl<'a> Recorder<'a> {
     pub fn paused(&self, run: usize, case: &Case) -> Result<()> {
         let mut state = self.state.lock();
         state.running.remove(&(run, case.id().clone()));
-        state.write(&Entry::Paused { run, case: case.id().clone() })
+        state.write(&Entry::Paused {
+            run,
+            case: case.id().clone(),
+        })
     }
 
     pub fn finished(&self, run: usize, case: &Case, result: CaseResult) -> Result<()> {
@@ -88,7 +112,10 @@ impl<'a> Recorder<'a> {
         state.running.remove(&(run, case.id().clone()));
         state.unstored[run].results.push(result.clone());
         state.unstored[run].cases.push(case.source.clone());
-        state.write(&Entry::Finished { run, result: result.into() })
+        state.write(&Entry::Finished {
+            run,
+            result: result.into(),
+        })
     }
 
     /// Stores what has finished since the last call. To be called every second or so.
@@ -110,13 +137,22 @@ impl<'a> Recorder<'a> {
     }
 
     fn store_news(&self, finished: bool) -> Result<()> {
-        let Service { store, uploader, .. } = self.service;
+        let Service {
+            store, uploader, ..
+        } = self.service;
         let news: Vec<_> = {
             let state = self.state.lock();
             // The store must never know more than the journal. A journal that cannot be synced is
             // no reason to lose the results, and recovery copes with it.
             state.sync().ok();
-            state.unstored.iter().map(|run| Run { finished, ..run.clone() }).collect()
+            state
+                .unstored
+                .iter()
+                .map(|run| Run {
+                    finished,
+                    ..run.clone()
+                })
+                .collect()
         };
         for (index, news) in news.iter().enumerate() {
             // A device that was never reached leaves no empty column.
@@ -124,7 +160,9 @@ impl<'a> Recorder<'a> {
                 continue;
             }
             store.ingest(news).context("cannot store the results")?;
-            uploader.as_ref().map_or(Ok(()), |uploader| uploader.push(news))?;
+            uploader
+                .as_ref()
+                .map_or(Ok(()), |uploader| uploader.push(news))?;
             let run = &mut self.state.lock().unstored[index];
             run.results.drain(..news.results.len());
             run.cases.drain(..news.cases.len());

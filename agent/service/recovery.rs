@@ -44,8 +44,15 @@ fn recover_one(store: &Store, journal: Journal, recovered: &mut Recovered) -> Re
     take_stored_results(store, &mut remains)?;
     blame_what_ran(&mut remains);
     let mut refusal = None;
-    for run in remains.runs.into_iter().filter(|run| !run.results.is_empty()) {
-        let run = Run { finished: true, ..run };
+    for run in remains
+        .runs
+        .into_iter()
+        .filter(|run| !run.results.is_empty())
+    {
+        let run = Run {
+            finished: true,
+            ..run
+        };
         match store.ingest(&run) {
             Ok(_) => {}
             Err(store::Error::Conflict(why) | store::Error::Invalid(why)) => {
@@ -60,7 +67,10 @@ fn recover_one(store: &Store, journal: Journal, recovered: &mut Recovered) -> Re
         recovered.runs.push(run);
     }
     match refusal {
-        Some(why) => recovered.refused.push(RefusedJournal { path: journal.set_aside()?, why }),
+        Some(why) => recovered.refused.push(RefusedJournal {
+            path: journal.set_aside()?,
+            why,
+        }),
         None => journal.remove()?,
     }
     Ok(())
@@ -69,8 +79,12 @@ fn recover_one(store: &Store, journal: Journal, recovered: &mut Recovered) -> Re
 /// A case whose result the store has was no longer running, though the journal has lost its end.
 fn take_stored_results(store: &Store, remains: &mut Remains) -> Result<()> {
     for (number, case) in remains.running.keys().cloned().collect_vec() {
-        let Some(run) = remains.runs.get(number) else { continue };
-        let Some(stored_run) = store.run_with_id(&run.id)? else { continue };
+        let Some(run) = remains.runs.get(number) else {
+            continue;
+        };
+        let Some(stored_run) = store.run_with_id(&run.id)? else {
+            continue;
+        };
         if let Some(result) = store.result(stored_run.no, &case)? {
             remains.finish(number, result);
         }
@@ -80,12 +94,17 @@ fn take_stored_results(store: &Store, remains: &mut Remains) -> Result<()> {
 
 /// If the machine has booted since, what was running is suspected. A GPU is the likelier cause.
 fn blame_what_ran(remains: &mut Remains) {
-    let Some(boot) = remains.boot.clone() else { return };
+    let Some(boot) = remains.boot.clone() else {
+        return;
+    };
     if os::boot_id().is_none_or(|now| now == boot) {
         return;
     }
     let any_on_gpu = remains.running.values().any(|start| start.on_gpu);
-    let suspects = remains.running.values().filter(|start| start.on_gpu == any_on_gpu);
+    let suspects = remains
+        .running
+        .values()
+        .filter(|start| start.on_gpu == any_on_gpu);
     let suspects = suspects.collect_vec();
     let results = suspects.iter().filter_map(|start| {
         let run = remains.runs.get(start.run)?;
@@ -98,14 +117,27 @@ fn blame_what_ran(remains: &mut Remains) {
 
 fn blame(start: &Starting, run: &Run, boot: &str, ran_alone: bool) -> CaseResult {
     let card = kernel_log::Card::of(&run.stack, start.pci_address.as_deref());
-    let log = start.on_gpu.then(|| kernel_log::output_of(os::earlier_log(boot, start.at)));
+    let log = start
+        .on_gpu
+        .then(|| kernel_log::output_of(os::earlier_log(boot, start.at)));
     let outcome = judge::verdict(Facts::MachineWentDown(Witnessed {
         ran_alone,
         was_retry: start.retry,
         was_variant: start.variant,
         kernel_log: log.and_then(|log| kernel_log::faults(&log, card)),
     }));
-    let lockup = if outcome.status.is_failure() { Lockup::Confirmed } else { Lockup::Suspected };
-    let result = CaseResult::new(start.source.case.clone(), start.source.revision.clone(), outcome);
-    CaseResult { lockup: Some(lockup), ..result }
+    let lockup = if outcome.status.is_failure() {
+        Lockup::Confirmed
+    } else {
+        Lockup::Suspected
+    };
+    let result = CaseResult::new(
+        start.source.case.clone(),
+        start.source.revision.clone(),
+        outcome,
+    );
+    CaseResult {
+        lockup: Some(lockup),
+        ..result
+    }
 }

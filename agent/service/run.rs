@@ -109,7 +109,12 @@ impl Service {
         for (track, id, verdicts) in itertools::izip!(&tracks, ids, recording.verdicts.into_inner())
         {
             let broken = track.health.broken().cloned();
-            devices.push(DeviceRun { device: track.device, id: Some(id), verdicts, broken });
+            devices.push(DeviceRun {
+                device: track.device,
+                id: Some(id),
+                verdicts,
+                broken,
+            });
         }
         Ok(RunRecord { before, devices })
     }
@@ -120,14 +125,25 @@ impl Service {
         schedule: &Schedule,
         history: &History,
     ) -> Result<DeviceRun<'a>> {
-        let place = self.store.stack_no(&device.stack)?.and_then(|no| history.find(no));
+        let place = self
+            .store
+            .stack_no(&device.stack)?
+            .and_then(|no| history.find(no));
         let cells = schedule.jobs.iter().filter_map(|job| {
             let (_, column) = place?;
             column.cell_of(job.case.id(), job.case.revision())
         });
-        let withheld = schedule.withheld.iter().map(|(_, result)| Verdict::of(result));
+        let withheld = schedule
+            .withheld
+            .iter()
+            .map(|(_, result)| Verdict::of(result));
         let verdicts = cells.map(Verdict::last_of).chain(withheld).collect();
-        Ok(DeviceRun { device, id: None, verdicts, broken: None })
+        Ok(DeviceRun {
+            device,
+            id: None,
+            verdicts,
+            broken: None,
+        })
     }
 }
 

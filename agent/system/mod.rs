@@ -49,12 +49,18 @@ fn system_name(system: Type, version: &Version) -> String {
 }
 
 fn read(file: &Path) -> Option<String> {
-    fs::read_to_string(file).ok().map(|text| text.trim().to_owned())
+    fs::read_to_string(file)
+        .ok()
+        .map(|text| text.trim().to_owned())
 }
 
 fn pci_id(card: &Path) -> Option<String> {
     let [vendor, device] = ["vendor", "device"].map(|file| read(&card.join(file)));
-    Some(format!("{}:{}", vendor?.strip_prefix("0x")?, device?.strip_prefix("0x")?))
+    Some(format!(
+        "{}:{}",
+        vendor?.strip_prefix("0x")?,
+        device?.strip_prefix("0x")?
+    ))
 }
 
 fn kernel_module(card: &Path) -> Option<String> {
@@ -72,8 +78,14 @@ mod tests {
 
     #[test]
     fn a_system_is_named_as_its_makers_name_it() {
-        assert_eq!(system_name(Type::Ubuntu, &Version::Semantic(24, 4, 0)), "Ubuntu 24.04");
-        assert_eq!(system_name(Type::Fedora, &Version::Semantic(40, 0, 0)), "Fedora 40");
+        assert_eq!(
+            system_name(Type::Ubuntu, &Version::Semantic(24, 4, 0)),
+            "Ubuntu 24.04"
+        );
+        assert_eq!(
+            system_name(Type::Fedora, &Version::Semantic(40, 0, 0)),
+            "Fedora 40"
+        );
     }
 
     #[test]

@@ -17,12 +17,22 @@ pub fn thread_times(pid: u32) -> HashMap<u32, ThreadTimes> {
     let mut times = HashMap::new();
     let mut processes = vec![pid];
     while let Some(process) = processes.pop() {
-        for thread in fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten()
+        for thread in fs::read_dir(format!("/proc/{process}/task"))
+            .into_iter()
+            .flatten()
+            .flatten()
         {
-            let id = thread.file_name().to_str().and_then(|name| name.parse::<u32>().ok());
+            let id = thread
+                .file_name()
+                .to_str()
+                .and_then(|name| name.parse::<u32>().ok());
             times.extend(id.zip(times_of(&thread.path())));
             let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
-            processes.extend(children.split_whitespace().filter_map(|it| it.parse::<u32>().ok()));
+            processes.extend(
+                children
+                    .split_whitespace()
+                    .filter_map(|it| it.parse::<u32>().ok()),
+            );
         }
     }
     times
@@ -30,7 +40,9 @@ pub fn thread_times(pid: u32) -> HashMap<u32, ThreadTimes> {
 
 fn times_of(thread: &Path) -> Option<ThreadTimes> {
     let figures = fs::read_to_string(thread.join("schedstat")).ok()?;
-    let mut figures = figures.split_whitespace().map(|it| it.parse().map(Duration::from_nanos));
+    let mut figures = figures
+        .split_whitespace()
+        .map(|it| it.parse().map(Duration::from_nanos));
     let stat = fs::read_to_string(thread.join("stat")).ok()?;
     let (_, state) = stat.rsplit_once(") ")?;
     Some(ThreadTimes {
@@ -43,7 +55,9 @@ fn times_of(thread: &Path) -> Option<ThreadTimes> {
 /// How much more the process may map, if `ulimit -v` has set a limit.
 pub fn address_space_left(pid: u32) -> Option<u64> {
     let limits = fs::read_to_string(format!("/proc/{pid}/limits")).ok()?;
-    let line = limits.lines().find_map(|line| line.strip_prefix("Max address space"))?;
+    let line = limits
+        .lines()
+        .find_map(|line| line.strip_prefix("Max address space"))?;
     let limit: u64 = line.split_whitespace().next()?.parse().ok()?;
     Some(limit.saturating_sub(status_bytes(pid, "VmSize:")?))
 }
@@ -62,10 +76,16 @@ fn status_bytes(pid: u32, key: &str) -> Option<u64> {
 #[cfg(unix)]
 pub fn marked_with(text: &str) -> Vec<i32> {
     use bstr::ByteSlice;
-    let processes = fs::read_dir("/proc").into_iter().flatten().filter_map(|process| {
-        let process = process.ok()?;
-        let pid = process.file_name().to_str()?.parse().ok()?;
-        fs::read(process.path().join("environ")).ok()?.contains_str(text).then_some(pid)
-    });
+    let processes = fs::read_dir("/proc")
+        .into_iter()
+        .flatten()
+        .filter_map(|process| {
+            let process = process.ok()?;
+            let pid = process.file_name().to_str()?.parse().ok()?;
+            fs::read(process.path().join("environ"))
+                .ok()?
+                .contains_str(text)
+                .then_some(pid)
+        });
     processes.collect()
 }

@@ -42,7 +42,10 @@ pub enum Error {
 
 impl Error {
     fn spool(folder: &Path) -> impl FnOnce(io::Error) -> Self {
-        |cause| Self::Spool { folder: folder.to_owned(), cause }
+        |cause| Self::Spool {
+            folder: folder.to_owned(),
+            cause,
+        }
     }
 }
 
@@ -59,7 +62,9 @@ pub fn spool_for_later(folder: &Path, run: &Run) -> Result<(), Error> {
 
 /// Lets the documents that a server refused wait their turn again.
 pub fn take_back_refused(folder: &Path) -> Result<(), Error> {
-    Spool::open(folder).and_then(|spool| spool.take_back_refused()).map_err(Error::spool(folder))
+    Spool::open(folder)
+        .and_then(|spool| spool.take_back_refused())
+        .map_err(Error::spool(folder))
 }
 
 /// Sends in the background whatever is in a spool, whoever put it there.
@@ -71,7 +76,9 @@ impl Uploader {
         let sender = Sender::new(Spool::open(folder).map_err(Error::spool(folder))?, remote);
         let background = Arc::clone(&sender);
         let thread = thread::Builder::new().name("upload".into());
-        thread.spawn(move || background.run()).map_err(Error::Thread)?;
+        thread
+            .spawn(move || background.run())
+            .map_err(Error::Thread)?;
         Ok(Self(sender))
     }
 
@@ -79,7 +86,9 @@ impl Uploader {
     /// run can go on.
     pub fn push(&self, run: &Run) -> Result<(), Error> {
         // Every part is added, also after an error.
-        let added = parts(run).map(|part| self.0.spool.add(&part)).fold(Ok(()), Result::and);
+        let added = parts(run)
+            .map(|part| self.0.spool.add(&part))
+            .fold(Ok(()), Result::and);
         self.0.update(|progress| progress.news = true);
         added.map_err(Error::spool(self.0.spool.folder()))
     }
@@ -98,7 +107,8 @@ impl Uploader {
         self.0.update(|progress| progress.finishing = true);
         let mut moved = (0, Instant::now());
         while moved.1.elapsed() < patience && !self.0.update(|progress| progress.ended) {
-            self.0.wait_until(Duration::from_millis(200), |progress| progress.ended);
+            self.0
+                .wait_until(Duration::from_millis(200), |progress| progress.ended);
             let sent = self.0.update(|progress| progress.sent);
             if sent > moved.0 {
                 moved = (sent, Instant::now());
@@ -111,14 +121,20 @@ impl Uploader {
         let (sent, refused, failure, silent) = self.0.update(|progress| {
             progress.ended = true;
             let refused = mem::take(&mut progress.refused);
-            (progress.sent, refused, progress.failure.take(), progress.heartbeat.is_some())
+            (
+                progress.sent,
+                refused,
+                progress.failure.take(),
+                progress.heartbeat.is_some(),
+            )
         });
         let lost = spool.flush().err();
         let unsent = spool.waiting().map_err(Error::spool(spool.folder()))?.len();
         let set_aside = spool.refused().map_err(Error::spool(spool.folder()))?.len();
         let misconfigured = matches!(failure, Some(Failure::Misconfigured(_)));
-        let why =
-            failure.map_or("the server has not answered in time".into(), |why| why.to_string());
+        let why = failure.map_or("the server has not answered in time".into(), |why| {
+            why.to_string()
+        });
         Ok(Delivery {
             sent,
             misconfigured,

@@ -56,7 +56,11 @@ impl Remote {
         let mut authorization =
             HeaderValue::try_from(format!("Bearer {token}")).map_err(|_| Error::NoToken)?;
         authorization.set_sensitive(true);
-        Ok(Self { client: http::client(), url, authorization })
+        Ok(Self {
+            client: http::client(),
+            url,
+            authorization,
+        })
     }
 
     pub fn send_run(&self, gzip: &[u8]) -> Result<(), Failure> {
@@ -78,14 +82,20 @@ impl Remote {
         if body.len() > ASK_FIRST {
             request = request.header(header::EXPECT, "100-continue");
         }
-        let (head, body) =
-            request.send(body).map_err(|error| self.unreachable(error))?.into_parts();
+        let (head, body) = request
+            .send(body)
+            .map_err(|error| self.unreachable(error))?
+            .into_parts();
         let answer = match body.into_with_config().limit(LONGEST_ANSWER).read_to_vec() {
             Ok(text) => serde_json::from_slice(&text).unwrap_or_default(),
             Err(ureq::Error::BodyExceedsLimit(_)) => Answer::default(),
             Err(error) => return Err(self.unreachable(error)),
         };
-        match head.headers.get(header::LOCATION).filter(|_| head.status.is_redirection()) {
+        match head
+            .headers
+            .get(header::LOCATION)
+            .filter(|_| head.status.is_redirection())
+        {
             Some(location) => Err(Failure::Misconfigured(format!(
                 "{} redirects to {}; give --server the server's own address",
                 self.url,

@@ -44,7 +44,12 @@ pub struct Sender {
 
 impl Sender {
     pub fn new(spool: Spool, remote: Remote) -> Arc<Self> {
-        Arc::new(Self { spool, remote, progress: Mutex::default(), changed: Condvar::new() })
+        Arc::new(Self {
+            spool,
+            remote,
+            progress: Mutex::default(),
+            changed: Condvar::new(),
+        })
     }
 
     pub fn update<T>(&self, change: impl FnOnce(&mut Progress) -> T) -> T {
@@ -54,7 +59,8 @@ impl Sender {
     }
 
     pub fn wait_until(&self, longest: Duration, done: impl Fn(&Progress) -> bool) {
-        self.changed.wait_while_for(&mut self.progress.lock(), |now| !done(now), longest);
+        self.changed
+            .wait_while_for(&mut self.progress.lock(), |now| !done(now), longest);
     }
 
     /// Sends, and waits for more or backs off, until there is nothing left to try.
@@ -93,7 +99,11 @@ impl Sender {
         let mut outcome = Ok(());
         // A run's last document must not overtake its others: a finished run takes no more.
         let mut held_back = HashSet::new();
-        for name in &self.spool.waiting().map_err(|error| self.unusable(&error))? {
+        for name in &self
+            .spool
+            .waiting()
+            .map_err(|error| self.unusable(&error))?
+        {
             if held_back.contains(name.run()) {
                 continue;
             }
@@ -116,7 +126,9 @@ impl Sender {
 
     fn offer(&self, name: &Name) -> Result<(), Failure> {
         let unusable = |error| self.unusable(&error);
-        let Some(document) = self.spool.read(name).map_err(unusable)? else { return Ok(()) };
+        let Some(document) = self.spool.read(name).map_err(unusable)? else {
+            return Ok(());
+        };
         match self.remote.send_run(&document) {
             Ok(()) => {
                 self.spool.remove(name).map_err(unusable)?;
@@ -132,6 +144,9 @@ impl Sender {
     }
 
     fn unusable(&self, error: &io::Error) -> Failure {
-        Failure::Choked(format!("cannot use {}: {error}", self.spool.folder().display()))
+        Failure::Choked(format!(
+            "cannot use {}: {error}",
+            self.spool.folder().display()
+        ))
     }
 }

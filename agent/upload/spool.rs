@@ -27,11 +27,18 @@ impl Name {
     fn new(turn: u64, run: &Run) -> Self {
         // A run's id is any text, which a file's name is not.
         let run = hex::encode(&Sha256::digest(run.id.as_str())[..8]);
-        Self(format!("{turn:012}-{run}-{}{EXTENSION}", uuid::Uuid::new_v4().simple()))
+        Self(format!(
+            "{turn:012}-{run}-{}{EXTENSION}",
+            uuid::Uuid::new_v4().simple()
+        ))
     }
 
     fn turn(&self) -> u64 {
-        self.0.split('-').next().and_then(|turn| turn.parse().ok()).unwrap_or(0)
+        self.0
+            .split('-')
+            .next()
+            .and_then(|turn| turn.parse().ok())
+            .unwrap_or(0)
     }
 
     /// The same for all documents of one run.
@@ -55,8 +62,14 @@ struct Memory {
 impl Spool {
     pub fn open(folder: &Path) -> io::Result<Self> {
         let last_turn = names_in(folder)?.last().map_or(0, Name::turn);
-        let memory = Mutex::new(Memory { last_turn, unwritten: BTreeMap::new() });
-        Ok(Self { folder: folder.to_owned(), memory })
+        let memory = Mutex::new(Memory {
+            last_turn,
+            unwritten: BTreeMap::new(),
+        });
+        Ok(Self {
+            folder: folder.to_owned(),
+            memory,
+        })
     }
 
     pub fn folder(&self) -> &Path {
@@ -83,7 +96,8 @@ impl Spool {
     /// Tries again to write what is only in memory, and returns how much still is.
     pub fn flush(&self) -> Result<(), (usize, io::Error)> {
         let mut memory = self.memory.lock();
-        self.write_out(&mut memory).map_err(|error| (memory.unwritten.len(), error))
+        self.write_out(&mut memory)
+            .map_err(|error| (memory.unwritten.len(), error))
     }
 
     fn write_out(&self, memory: &mut Memory) -> io::Result<()> {
@@ -134,7 +148,10 @@ impl Spool {
     /// Lets all that was set aside wait again.
     pub fn take_back_refused(&self) -> io::Result<()> {
         for Name(name) in self.refused()? {
-            unless_gone(fs::rename(self.refused_folder().join(&name), self.folder.join(&name)))?;
+            unless_gone(fs::rename(
+                self.refused_folder().join(&name),
+                self.folder.join(&name),
+            ))?;
         }
         Ok(())
     }

@@ -17,7 +17,11 @@ pub struct ClError {
 
 impl ClError {
     pub fn unless_zero(call: &'static str, code: i32) -> Result<(), Self> {
-        if code == 0 { Ok(()) } else { Err(Self { call, code }) }
+        if code == 0 {
+            Ok(())
+        } else {
+            Err(Self { call, code })
+        }
     }
 
     pub fn during(self, task: Task) -> Stop {
@@ -25,7 +29,11 @@ impl ClError {
     }
 
     fn reported(self, task: Task) -> CallError {
-        CallError { call: self.call.to_owned(), code: self.code, task }
+        CallError {
+            call: self.call.to_owned(),
+            code: self.code,
+            task,
+        }
     }
 }
 
@@ -46,10 +54,19 @@ macro_rules! function {
     ($function:ident, $object:expr) => {{
         use $crate::agent::worker::{api::ClError, entry};
         let offset = std::mem::offset_of!(opencl_sys::cl_icd::cl_icd_dispatch, $function);
-        let (slot, object) = (entry::Slot { name: stringify!($function), offset }, $object);
+        let (slot, object) = (
+            entry::Slot {
+                name: stringify!($function),
+                offset,
+            },
+            $object,
+        );
         // SAFETY: one name gives the slot and the type, and the worker holds only live objects.
         let found = unsafe { entry::find(&slot, |table| table.$function, object) };
-        found.ok_or(ClError { call: slot.name, code: $crate::agent::stop::CallError::MISSING })
+        found.ok_or(ClError {
+            call: slot.name,
+            code: $crate::agent::stop::CallError::MISSING,
+        })
     }};
 }
 
@@ -131,7 +148,14 @@ impl Context {
         let create = function!(clCreateContext, device)?;
         // SAFETY: the properties end in zero, and one device is passed.
         let context = unsafe {
-            create(properties.as_ptr(), 1, &raw const device, None, null_mut(), &raw mut code)
+            create(
+                properties.as_ptr(),
+                1,
+                &raw const device,
+                None,
+                null_mut(),
+                &raw mut code,
+            )
         };
         ClError::unless_zero("clCreateContext", code).map(|()| Self(context))
     }
@@ -153,5 +177,7 @@ pub fn listed<T: Clone, N: Copy + Default + TryInto<usize>>(
 
 /// A driver's string, which may not be UTF-8.
 pub fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).trim_end_matches('\0').to_owned()
+    String::from_utf8_lossy(bytes)
+        .trim_end_matches('\0')
+        .to_owned()
 }

@@ -42,7 +42,12 @@ pub fn attempt(channel: &Channel, spare: &mut Option<Context>, order: &Order) {
         Ok(execution) => execution,
         Err(stop) => {
             let (options, stop) = (String::new(), Some(stop));
-            let end = PassEnd { options, phase: Phase::Setup, stop, kernel_seconds: None };
+            let end = PassEnd {
+                options,
+                phase: Phase::Setup,
+                stop,
+                kernel_seconds: None,
+            };
             return channel.send(&Event::Ended(end.into()));
         }
     };
@@ -106,7 +111,12 @@ impl<'a> Execution<'a> {
         for options in self.plan.build.passes() {
             let stop = self.pass(&options, include_folder).err();
             let kernel_seconds = self.kernel_nanoseconds.map(|time| time as f64 / 1e9);
-            let end = last.insert(PassEnd { options, phase: self.phase, stop, kernel_seconds });
+            let end = last.insert(PassEnd {
+                options,
+                phase: self.phase,
+                stop,
+                kernel_seconds,
+            });
             if !end.is_as_planned(self.plan) {
                 break;
             }
@@ -129,12 +139,16 @@ impl<'a> Execution<'a> {
     }
 
     pub fn open_context(&mut self) -> Result<(), ClError> {
-        self.contexts.push(Context::new(self.platform, self.device)?);
+        self.contexts
+            .push(Context::new(self.platform, self.device)?);
         Ok(())
     }
 
     pub fn context(&self) -> *mut c_void {
-        self.contexts.last().expect("a pass begins with a context").0
+        self.contexts
+            .last()
+            .expect("a pass begins with a context")
+            .0
     }
 
     pub fn queue(&self) -> *mut c_void {
@@ -152,7 +166,9 @@ impl<'a> Execution<'a> {
 
         let began = Instant::now();
         let built = self.build(options, include_folder);
-        self.channel.send(&Event::Built { seconds: began.elapsed().as_secs_f64() });
+        self.channel.send(&Event::Built {
+            seconds: began.elapsed().as_secs_f64(),
+        });
         built?;
         if !plan.takes_steps() {
             return Ok(());
@@ -160,7 +176,11 @@ impl<'a> Execution<'a> {
 
         self.enter(Phase::Setup);
         let (context, device) = (self.context(), self.device);
-        let queue = create!(clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE))?;
+        let queue = create!(clCreateCommandQueue(
+            context,
+            device,
+            CL_QUEUE_PROFILING_ENABLE
+        ))?;
         self.queue = Some(Queue(queue));
         let rounds = (0..=plan.repeats).flat_map(|_| plan.steps.iter().enumerate());
         for (index, step) in plan.setup.iter().enumerate().chain(rounds) {
@@ -170,20 +190,47 @@ impl<'a> Execution<'a> {
     }
 
     fn step(&mut self, index: usize, step: &Step) -> Result<(), Stop> {
-        self.enter(if matches!(step, Step::Check { .. }) { Phase::Read } else { Phase::Launch });
+        self.enter(if matches!(step, Step::Check { .. }) {
+            Phase::Read
+        } else {
+            Phase::Launch
+        });
         match step {
             Step::Create { name, memory } => self.create(name, memory),
-            Step::Write { name, offset, data, map } => self.write(name, *offset, data, *map),
-            Step::Fill { name, offset, size, pattern } => self.fill(name, *offset, *size, pattern),
-            Step::Copy { from, from_offset, to, to_offset, size } => {
-                self.copy((from, *from_offset), (to, *to_offset), *size)
-            }
+            Step::Write {
+                name,
+                offset,
+                data,
+                map,
+            } => self.write(name, *offset, data, *map),
+            Step::Fill {
+                name,
+                offset,
+                size,
+                pattern,
+            } => self.fill(name, *offset, *size, pattern),
+            Step::Copy {
+                from,
+                from_offset,
+                to,
+                to_offset,
+                size,
+            } => self.copy((from, *from_offset), (to, *to_offset), *size),
             Step::Launch(launch) => self.launch(index, launch),
-            Step::Check { name, subject, offset, expected, map } => {
+            Step::Check {
+                name,
+                subject,
+                offset,
+                expected,
+                map,
+            } => {
                 let actual = self.read(name, *offset, expected.data.size(), *map)?;
                 self.note_driver_wrote();
                 self.enter(Phase::Check);
-                match self.channel.own_work(|| expected.compare(subject, *offset, &actual)) {
+                match self
+                    .channel
+                    .own_work(|| expected.compare(subject, *offset, &actual))
+                {
                     Some(mismatch) => Err(Stop::WrongValues(mismatch)),
                     None => Ok(()),
                 }

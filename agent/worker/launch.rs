@@ -31,13 +31,21 @@ impl Execution<'_> {
         let takes = query!(cl_uint, clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS))? as usize;
         if takes != launch.args.len() && !wants_error {
             let (kernel, given) = (launch.kernel.clone(), launch.args.len());
-            return Err(Stop::ArgumentCount { kernel, takes, given });
+            return Err(Stop::ArgumentCount {
+                kernel,
+                takes,
+                given,
+            });
         }
         let mut samplers = Vec::new();
         for (number, arg) in (0..).zip(&launch.args) {
-            self.set(kernel, number, arg, &mut samplers).map_err(|error| {
-                error.during(Task::SetArgument { kernel: launch.kernel.clone(), index: number })
-            })?;
+            self.set(kernel, number, arg, &mut samplers)
+                .map_err(|error| {
+                    error.during(Task::SetArgument {
+                        kernel: launch.kernel.clone(),
+                        index: number,
+                    })
+                })?;
         }
         if !wants_error {
             self.require_room(kernel, launch)?;
@@ -50,22 +58,33 @@ impl Execution<'_> {
         for _ in 0..=launch.repeats {
             let event = self.enqueue(kernel, launch).map_err(|error| {
                 let required_group = self.required_group(kernel);
-                error.during(Task::Enqueue { step: index, required_group })
+                error.during(Task::Enqueue {
+                    step: index,
+                    required_group,
+                })
             })?;
             events.push(event);
         }
         self.note_driver_wrote();
         self.finish()?;
         for ClEvent(event) in &events {
-            let code = query!(cl_int, clGetEventInfo(*event, CL_EVENT_COMMAND_EXECUTION_STATUS))?;
+            let code = query!(
+                cl_int,
+                clGetEventInfo(*event, CL_EVENT_COMMAND_EXECUTION_STATUS)
+            )?;
             if code < 0 {
-                return Err(ClError { call: "the kernel's event", code }.into());
+                return Err(ClError {
+                    call: "the kernel's event",
+                    code,
+                }
+                .into());
             }
             let time = |moment| query!(cl_ulong, clGetEventProfilingInfo(*event, moment));
             // A driver without a clock loses only its times.
-            if let (Ok(start), Ok(end)) =
-                (time(CL_PROFILING_COMMAND_START), time(CL_PROFILING_COMMAND_END))
-            {
+            if let (Ok(start), Ok(end)) = (
+                time(CL_PROFILING_COMMAND_START),
+                time(CL_PROFILING_COMMAND_END),
+            ) {
                 let total = self.kernel_nanoseconds.get_or_insert(0);
                 *total = total.saturating_add(end.saturating_sub(start));
             }
@@ -80,8 +99,11 @@ impl Execution<'_> {
         if !self.kernels.contains_key(name) {
             let program = self.programs.last().expect("a build leaves a program").0;
             let c_name = c_string(name)?;
-            let kernel = create!(clCreateKernel(program, c_name.as_ptr()))
-                .map_err(|error| error.during(Task::CreateKernel { kernel: name.to_owned() }))?;
+            let kernel = create!(clCreateKernel(program, c_name.as_ptr())).map_err(|error| {
+                error.during(Task::CreateKernel {
+                    kernel: name.to_owned(),
+                })
+            })?;
             self.kernels.insert(name.to_owned(), Kernel(kernel));
         }
         Ok(self.kernels[name].0)
@@ -127,14 +149,21 @@ impl Execution<'_> {
     /// A driver may allow a kernel smaller work-groups and less local memory than a case needs.
     fn require_room(&self, kernel: cl_kernel, launch: &Launch) -> Result<(), Stop> {
         let device = self.device;
-        let most =
-            query!(usize, clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE))?;
+        let most = query!(
+            usize,
+            clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE)
+        )?;
         let group = launch.group_size();
         if group > most {
-            return Err(Stop::GroupTooLarge { needs: group, allowed: most });
+            return Err(Stop::GroupTooLarge {
+                needs: group,
+                allowed: most,
+            });
         }
-        let used =
-            query!(cl_ulong, clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE));
+        let used = query!(
+            cl_ulong,
+            clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE)
+        );
         let has = query!(cl_ulong, clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE))?;
         match used {
             Ok(used) if used > has => Err(Stop::TooMuchLocalMemory { needs: used, has }),
@@ -162,7 +191,10 @@ impl Execution<'_> {
     /// The kernel's `reqd_work_group_size`.
     fn required_group(&self, kernel: cl_kernel) -> Option<[usize; 3]> {
         let name = CL_KERNEL_COMPILE_WORK_GROUP_SIZE;
-        let required = query!([usize; 3], clGetKernelWorkGroupInfo(kernel, self.device, name));
+        let required = query!(
+            [usize; 3],
+            clGetKernelWorkGroupInfo(kernel, self.device, name)
+        );
         required.ok().filter(|sizes| *sizes != [0; 3])
     }
 }

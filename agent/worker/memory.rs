@@ -55,18 +55,43 @@ impl Execution<'_> {
     pub fn create(&mut self, name: &str, memory: &Memory) -> Result<(), Stop> {
         let (created, image) = match memory {
             Memory::Buffer { data, access, host } => (self.buffer(data, *access, *host), None),
-            Memory::SubBuffer { parent, offset, size } => {
-                let region = cl_buffer_region { origin: *offset, size: *size };
+            Memory::SubBuffer {
+                parent,
+                offset,
+                size,
+            } => {
+                let region = cl_buffer_region {
+                    origin: *offset,
+                    size: *size,
+                };
                 let (parent, region) = (self.memories.handle(parent), (&raw const region).cast());
-                (create!(clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, region)), None)
+                (
+                    create!(clCreateSubBuffer(
+                        parent,
+                        0,
+                        CL_BUFFER_CREATE_TYPE_REGION,
+                        region
+                    )),
+                    None,
+                )
             }
             Memory::Image(image) => {
                 self.require_format(image)?;
-                (self.image(image), Some(Extent { pixels: image.size, bytes: image.data.size() }))
+                (
+                    self.image(image),
+                    Some(Extent {
+                        pixels: image.size,
+                        bytes: image.data.size(),
+                    }),
+                )
             }
         };
-        let mem = created.map(Mem).map_err(|error| error.during(Task::CreateMemory))?;
-        self.memories.named.insert(name.to_owned(), Object { mem, image });
+        let mem = created
+            .map(Mem)
+            .map_err(|error| error.during(Task::CreateMemory))?;
+        self.memories
+            .named
+            .insert(name.to_owned(), Object { mem, image });
         Ok(())
     }
 
@@ -78,10 +103,14 @@ impl Execution<'_> {
         let mut bytes = self.bytes_of(data);
         let (source, contents) = match host {
             HostMemory::Copy => (CL_MEM_COPY_HOST_PTR, bytes.as_mut_ptr()),
-            HostMemory::Alloc => (CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR, bytes.as_mut_ptr()),
-            HostMemory::Use => {
-                (CL_MEM_USE_HOST_PTR, self.channel.own_work(|| self.memories.lend(&bytes)))
-            }
+            HostMemory::Alloc => (
+                CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
+                bytes.as_mut_ptr(),
+            ),
+            HostMemory::Use => (
+                CL_MEM_USE_HOST_PTR,
+                self.channel.own_work(|| self.memories.lend(&bytes)),
+            ),
         };
         create!(clCreateBuffer(
             self.context(),
@@ -92,16 +121,27 @@ impl Execution<'_> {
     }
 
     fn require_format(&self, image: &Image) -> Result<(), Stop> {
-        let blank = cl_image_format { image_channel_order: 0, image_channel_data_type: 0 };
+        let blank = cl_image_format {
+            image_channel_order: 0,
+            image_channel_data_type: 0,
+        };
         let (context, flags, kind) = (self.context(), flags(image.access), image_type(image.kind));
         let formats = listed(blank, |room, place, count| {
-            call!(clGetSupportedImageFormats(context, flags, kind, room, place, count))
+            call!(clGetSupportedImageFormats(
+                context, flags, kind, room, place, count
+            ))
         })?;
         let wanted = (image.order as u32, image.channel as u32);
-        if formats.iter().any(|it| (it.image_channel_order, it.image_channel_data_type) == wanted) {
+        if formats
+            .iter()
+            .any(|it| (it.image_channel_order, it.image_channel_data_type) == wanted)
+        {
             return Ok(());
         }
-        Err(Stop::NoImageFormat { order: image.order, channel: image.channel })
+        Err(Stop::NoImageFormat {
+            order: image.order,
+            channel: image.channel,
+        })
     }
 
     fn image(&self, image: &Image) -> Result<cl_mem, ClError> {
@@ -122,8 +162,10 @@ impl Execution<'_> {
             num_samples: 0,
             buffer: null_mut(),
         };
-        let (flags, mut pixels) =
-            (flags(image.access) | CL_MEM_COPY_HOST_PTR, self.bytes_of(&image.data));
+        let (flags, mut pixels) = (
+            flags(image.access) | CL_MEM_COPY_HOST_PTR,
+            self.bytes_of(&image.data),
+        );
         let (format, description) = (&raw const format, &raw const description);
         create!(clCreateImage(
             self.context(),
@@ -160,7 +202,17 @@ impl Execution<'_> {
     pub fn fill(&self, name: &str, offset: usize, size: usize, pattern: &Data) -> Result<(), Stop> {
         let (queue, mem, bytes) = (self.queue(), self.memories.handle(name), pattern.to_bytes());
         let (item, width) = (bytes.as_ptr().cast(), bytes.len());
-        call!(clEnqueueFillBuffer(queue, mem, item, width, offset, size, 0, null(), null_mut()))?;
+        call!(clEnqueueFillBuffer(
+            queue,
+            mem,
+            item,
+            width,
+            offset,
+            size,
+            0,
+            null(),
+            null_mut()
+        ))?;
         self.finish()
     }
 
@@ -183,7 +235,10 @@ impl Execution<'_> {
 
     /// An image is read whole, however little of it is asked for.
     pub fn read(&self, name: &str, offset: usize, size: usize, map: bool) -> Result<Vec<u8>, Stop> {
-        let Object { mem: Mem(mem), image } = &self.memories.named[name];
+        let Object {
+            mem: Mem(mem),
+            image,
+        } = &self.memories.named[name];
         let room = image.as_ref().map_or(size, |extent| extent.bytes);
         let mut bytes = self.channel.own_work(|| vec![0_u8; room]);
         let (queue, mem, target) = (self.queue(), *mem, bytes.as_mut_ptr());
@@ -245,7 +300,14 @@ impl Execution<'_> {
             null_mut()
         ))?;
         work(mapped.cast());
-        call!(clEnqueueUnmapMemObject(queue, mem, mapped, 0, null(), null_mut()))?;
+        call!(clEnqueueUnmapMemObject(
+            queue,
+            mem,
+            mapped,
+            0,
+            null(),
+            null_mut()
+        ))?;
         self.finish()
     }
 

@@ -78,14 +78,19 @@ fn leave() -> ! {
 pub fn serve() -> Result<()> {
     let variable = |name| env::var(name).context("only `clmatrix` itself starts a worker");
     let events = os::adopt_pipe(&variable(EVENTS_VARIABLE)?)?;
-    let channel = Arc::new(Channel { events, nonce: variable(NONCE_VARIABLE)? });
+    let channel = Arc::new(Channel {
+        events,
+        nonce: variable(NONCE_VARIABLE)?,
+    });
     os::prepare_for_crashes(CrashMarks {
         memory_short: Mark::MemoryShort.line(&channel.nonce),
         crashed: Mark::Crashed.line(&channel.nonce),
     });
     os::bind_descendants()?;
     let on_panic = Arc::clone(&channel);
-    panic::set_hook(Box::new(move |panic| on_panic.send(&Event::Panicked(panic.to_string()))));
+    panic::set_hook(Box::new(move |panic| {
+        on_panic.send(&Event::Panicked(panic.to_string()))
+    }));
 
     // Reading has a thread of its own, so that the agent's death also ends a worker that hangs.
     let (sender, requests) = mpsc::channel();

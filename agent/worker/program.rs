@@ -64,7 +64,14 @@ impl Execution<'_> {
 
     fn build_program(&mut self, program: Handle, options: &CString) -> Result<Handle, ClError> {
         let device = &raw const self.device;
-        let built = call!(clBuildProgram(program, 1, device, options.as_ptr(), None, null_mut()));
+        let built = call!(clBuildProgram(
+            program,
+            1,
+            device,
+            options.as_ptr(),
+            None,
+            null_mut()
+        ));
         self.keep_log(program);
         built.map(|()| program)
     }
@@ -95,8 +102,10 @@ impl Execution<'_> {
         headers: &[(CString, Handle)],
     ) -> Result<Handle, ClError> {
         let program = self.load_source(source)?;
-        let (names, programs): (Vec<_>, Vec<_>) =
-            headers.iter().map(|(name, program)| (name.as_ptr(), *program)).unzip();
+        let (names, programs): (Vec<_>, Vec<_>) = headers
+            .iter()
+            .map(|(name, program)| (name.as_ptr(), *program))
+            .unzip();
         let (programs, names) = match headers {
             [] => (null(), null()),
             _ => (programs.as_ptr(), names.as_ptr()),
@@ -138,7 +147,11 @@ impl Execution<'_> {
         match code {
             0 if program.is_null() => Err(Stop::NoProgram),
             0 => Ok(program),
-            code => Err(ClError { call: "clLinkProgram", code }.into()),
+            code => Err(ClError {
+                call: "clLinkProgram",
+                code,
+            }
+            .into()),
         }
     }
 
@@ -153,7 +166,13 @@ impl Execution<'_> {
         let mut binary = vec![0_u8; size];
         let mut binaries = [binary.as_mut_ptr()];
         let (room, place) = (size_of_val(&binaries), binaries.as_mut_ptr().cast());
-        call!(clGetProgramInfo(program, CL_PROGRAM_BINARIES, room, place, null_mut()))?;
+        call!(clGetProgramInfo(
+            program,
+            CL_PROGRAM_BINARIES,
+            room,
+            place,
+            null_mut()
+        ))?;
 
         self.open_context()?;
         let (device, binaries) = (&raw const self.device, [binary.as_ptr()]);
@@ -172,7 +191,11 @@ impl Execution<'_> {
 
     /// A driver that has no log to give is judged all the same.
     fn keep_log(&mut self, program: Handle) {
-        let log = query_bytes!(clGetProgramBuildInfo(program, self.device, CL_PROGRAM_BUILD_LOG));
+        let log = query_bytes!(clGetProgramBuildInfo(
+            program,
+            self.device,
+            CL_PROGRAM_BUILD_LOG
+        ));
         let log = log.unwrap_or_default();
         let log = log.trim_end_with(|c| c == '\0' || c.is_whitespace());
         if !log.is_empty() {

@@ -56,7 +56,9 @@ async fn identify(state: &AppState, headers: &HeaderMap) -> Result<Viewer> {
         let token = Secret::from(bearer.token());
         state.query(move |store| store.token_name(&token)).await?
     } else if let Some(session) = sign_in::session(headers) {
-        state.query(move |store| store.session_name(&session)).await?
+        state
+            .query(move |store| store.session_name(&session))
+            .await?
     } else {
         None
     };
@@ -71,9 +73,15 @@ fn turn_away(request: &Parts) -> Response {
     let page = if request.method.is_safe() {
         Some(request.uri.clone())
     } else {
-        request.headers.get(header::REFERER).and_then(|page| Uri::try_from(page.as_bytes()).ok())
+        request
+            .headers
+            .get(header::REFERER)
+            .and_then(|page| Uri::try_from(page.as_bytes()).ok())
     };
-    let page = page.as_ref().and_then(Uri::path_and_query).map_or("/", |page| page.as_str());
+    let page = page
+        .as_ref()
+        .and_then(Uri::path_and_query)
+        .map_or("/", |page| page.as_str());
     sign_in::and_return_to(page).into_response()
 }
 
@@ -83,9 +91,9 @@ pub async fn refuse_other_sites(request: Request, next: Next) -> Result<Response
     let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
     let own = match (text("sec-fetch-site"), text("origin")) {
         (Some(site), _) => matches!(site, "same-origin" | "none"),
-        (None, Some(origin)) => {
-            origin.split_once("://").is_some_and(|(_, host)| Some(host) == text("host"))
-        }
+        (None, Some(origin)) => origin
+            .split_once("://")
+            .is_some_and(|(_, host)| Some(host) == text("host")),
         (None, None) => true,
     };
     if !own && !request.method().is_safe() {

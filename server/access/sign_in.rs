@@ -32,7 +32,10 @@ pub struct Submission {
 }
 
 pub async fn form(Query(destination): Query<Destination>) -> Result<Html<String>> {
-    Ok(Html(pages::sign_in_page(on_this_site(&destination.next), false)?))
+    Ok(Html(pages::sign_in_page(
+        on_this_site(&destination.next),
+        false,
+    )?))
 }
 
 pub async fn submit(
@@ -42,13 +45,17 @@ pub async fn submit(
 ) -> Result<Response> {
     let next = on_this_site(&submission.next);
     let token = Secret::from(submission.token.as_str());
-    let Some(session) = state.query(move |store| store.start_session(&token)).await? else {
+    let Some(session) = state
+        .query(move |store| store.start_session(&token))
+        .await?
+    else {
         let page = Html(pages::sign_in_page(next, true)?);
         return Ok((StatusCode::FORBIDDEN, page).into_response());
     };
     // TLS ends at a proxy, so only the browser knows whether there is any.
-    let over_tls =
-        headers.get(header::ORIGIN).is_some_and(|origin| origin.as_bytes().starts_with(b"https:"));
+    let over_tls = headers
+        .get(header::ORIGIN)
+        .is_some_and(|origin| origin.as_bytes().starts_with(b"https:"));
     let cookie = Cookie::build((COOKIE, session.reveal().to_owned()))
         .path("/")
         .http_only(true)
@@ -61,18 +68,25 @@ pub async fn submit(
 
 pub async fn sign_out(State(state): State<AppState>, headers: HeaderMap) -> Result<Response> {
     if let Some(session) = session(&headers) {
-        state.query(move |store| store.end_session(&session)).await?;
+        state
+            .query(move |store| store.end_session(&session))
+            .await?;
     }
     let cookies = CookieJar::from_headers(&headers).remove(Cookie::build(COOKIE).path("/"));
     Ok((cookies, Redirect::to("/")).into_response())
 }
 
 pub fn session(headers: &HeaderMap) -> Option<Secret> {
-    CookieJar::from_headers(headers).get(COOKIE).map(|cookie| cookie.value().into())
+    CookieJar::from_headers(headers)
+        .get(COOKIE)
+        .map(|cookie| cookie.value().into())
 }
 
 pub fn and_return_to(page: &str) -> Redirect {
-    Redirect::to(&format!("{PATH}?next={}", utf8_percent_encode(page, NON_ALPHANUMERIC)))
+    Redirect::to(&format!(
+        "{PATH}?next={}",
+        utf8_percent_encode(page, NON_ALPHANUMERIC)
+    ))
 }
 
 /// `next` if it is a path here, and else the home page. Browsers read `//host` and `/\host` as other

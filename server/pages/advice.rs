@@ -36,11 +36,25 @@ pub async fn page(
             .iter()
             .max_by_key(|it| (!it.key.reference, it.columns.len()))
             .map(|it| it.no());
-        let lineage =
-            device.or(usual).map(|no| find::stack(history, no)).transpose()?.map(|found| found.0);
+        let lineage = device
+            .or(usual)
+            .map(|no| find::stack(history, no))
+            .transpose()?
+            .map(|found| found.0);
         let cares = interest.test(history)?;
-        let advice = lineage.iter().flat_map(|lineage| advise(lineage, &cares)).rev().collect();
-        Ok(Page { frame, history, interest: &interest, lineage, advice }.render()?)
+        let advice = lineage
+            .iter()
+            .flat_map(|lineage| advise(lineage, &cares))
+            .rev()
+            .collect();
+        Ok(Page {
+            frame,
+            history,
+            interest: &interest,
+            lineage,
+            advice,
+        }
+        .render()?)
     })
     .await
 }

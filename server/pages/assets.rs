@@ -39,8 +39,17 @@ pub async fn file(Path((version, name)): Path<(String, String)>) -> Response {
         _ => "application/octet-stream",
     };
     // A page from before an upgrade still gets its styles, but they must not be kept under its hash.
-    let cache =
-        if version == *VERSION { "public, max-age=31536000, immutable" } else { "no-cache" };
-    ([(header::CONTENT_TYPE, media_type), (header::CACHE_CONTROL, cache)], file.contents())
+    let cache = if version == *VERSION {
+        "public, max-age=31536000, immutable"
+    } else {
+        "no-cache"
+    };
+    (
+        [
+            (header::CONTENT_TYPE, media_type),
+            (header::CACHE_CONTROL, cache),
+        ],
+        file.contents(),
+    )
         .into_response()
 }

@@ -38,8 +38,9 @@ struct Page<'a> {
 pub async fn page(view: View, Path(id): Path<CaseId>) -> Result<Html<String>> {
     render(view, move |store, history, frame| {
         let (revision, source) = find::case(store, history, &id)?;
-        let text =
-            source.as_ref().map(|it| corpus::source::plain(&it.text[..it.text.len().min(SOURCE)]));
+        let text = source
+            .as_ref()
+            .map(|it| corpus::source::plain(&it.text[..it.text.len().min(SOURCE)]));
         let lanes = history.lineages.iter().map(|lineage| {
             (
                 &**lineage,
@@ -52,11 +53,15 @@ pub async fn page(view: View, Path(id): Path<CaseId>) -> Result<Html<String>> {
         });
         let lanes = lanes.filter(|(_, cells)| !cells.is_empty()).collect_vec();
         let mut found = store.workarounds(&id, &revision)?;
-        let workarounds =
-            history.columns().filter_map(|(_, it)| Some((&**it, found.remove(&it.no)?))).collect();
+        let workarounds = history
+            .columns()
+            .filter_map(|(_, it)| Some((&**it, found.remove(&it.no)?)))
+            .collect();
         let mut runs = Vec::new();
-        for (column, _) in
-            lanes.iter().flat_map(|lane| &lane.1).k_largest_by_key(RUNS, |it| it.1.latest)
+        for (column, _) in lanes
+            .iter()
+            .flat_map(|lane| &lane.1)
+            .k_largest_by_key(RUNS, |it| it.1.latest)
         {
             let seen = store.sightings(&id, column.no, column.last_seen, RUNS as u32)?;
             runs.extend(seen.into_iter().map(|it| (*column, it)));
@@ -67,11 +72,16 @@ pub async fn page(view: View, Path(id): Path<CaseId>) -> Result<Html<String>> {
             id: &id,
             revision,
             source,
-            lines: text.map(|text| highlight(&String::from_utf8_lossy(&text))).unwrap_or_default(),
+            lines: text
+                .map(|text| highlight(&String::from_utf8_lossy(&text)))
+                .unwrap_or_default(),
             lanes,
             faults: group::group(history.faults_of(&id)),
             workarounds,
-            runs: runs.into_iter().k_smallest_by_key(RUNS, |it| Reverse(it.1.started)).collect(),
+            runs: runs
+                .into_iter()
+                .k_smallest_by_key(RUNS, |it| Reverse(it.1.started))
+                .collect(),
         };
         Ok(page.render()?)
     })

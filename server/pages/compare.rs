@@ -33,9 +33,18 @@ pub async fn page(
             .map(|no| find::stack(history, no))
             .transpose()?;
         let before = to.map(|(lineage, to)| {
-            lineage.columns.iter().take_while(|it| it.no != to.no).last().map_or(to.no, |it| it.no)
+            lineage
+                .columns
+                .iter()
+                .take_while(|it| it.no != to.no)
+                .last()
+                .map_or(to.no, |it| it.no)
         });
-        let from = pair.from.or(before).map(|no| find::stack(history, no)).transpose()?;
+        let from = pair
+            .from
+            .or(before)
+            .map(|no| find::stack(history, no))
+            .transpose()?;
         let sides = from.zip(to).map(|(from, to)| [from.1, to.1]);
         let cares = interest.test(history)?;
         let changes = sides
@@ -44,7 +53,14 @@ pub async fn page(
             .filter(|it| cares(it.case))
             .collect_vec();
         let sections = changes.chunk_by(|a, b| a.shift == b.shift).collect();
-        Ok(Page { frame, history, interest: &interest, sides, sections }.render()?)
+        Ok(Page {
+            frame,
+            history,
+            interest: &interest,
+            sides,
+            sections,
+        }
+        .render()?)
     })
     .await
 }
@@ -52,10 +68,18 @@ pub async fn page(
 impl Page<'_> {
     /// The name, the label and the choice of each.
     fn menus(&self) -> impl Iterator<Item = (&str, &str, &Column)> {
-        itertools::izip!(["from", "to"], ["From", "To"], self.sides.into_iter().flatten())
+        itertools::izip!(
+            ["from", "to"],
+            ["From", "To"],
+            self.sides.into_iter().flatten()
+        )
     }
 
     fn count(&self, shift: Shift) -> usize {
-        self.sections.iter().filter(|it| it[0].shift == shift).map(|it| it.len()).sum()
+        self.sections
+            .iter()
+            .filter(|it| it[0].shift == shift)
+            .map(|it| it.len())
+            .sum()
     }
 }

@@ -29,19 +29,37 @@ pub async fn page(view: View, Path(no): Path<StackNo>) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
         let (lineage, _) = find::stack(history, no)?;
         let faults = || lineage.faults.iter().filter(|fault| !fault.outdated);
-        let steps = lineage.columns.iter().enumerate().rev().map(|(index, column)| Step {
-            column,
-            previous: index.checked_sub(1).map(|index| &*lineage.columns[index]),
-            broke: faults()
-                .filter(|it| it.is_regression() && it.first_bad().column.no == column.no)
-                .count(),
-            fixed: faults()
-                .filter(|it| it.fixed_in.as_ref().is_some_and(|it| it.column.no == column.no))
-                .count(),
-            open: faults().filter(|it| it.is_open() && it.includes(column.no)).count(),
-        });
+        let steps = lineage
+            .columns
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(index, column)| Step {
+                column,
+                previous: index.checked_sub(1).map(|index| &*lineage.columns[index]),
+                broke: faults()
+                    .filter(|it| it.is_regression() && it.first_bad().column.no == column.no)
+                    .count(),
+                fixed: faults()
+                    .filter(|it| {
+                        it.fixed_in
+                            .as_ref()
+                            .is_some_and(|it| it.column.no == column.no)
+                    })
+                    .count(),
+                open: faults()
+                    .filter(|it| it.is_open() && it.includes(column.no))
+                    .count(),
+            });
         let open = group::group(lineage.open_regressions().map(|fault| (lineage, fault)));
-        Ok(Page { frame, history, lineage, steps: steps.collect(), open }.render()?)
+        Ok(Page {
+            frame,
+            history,
+            lineage,
+            steps: steps.collect(),
+            open,
+        }
+        .render()?)
     })
     .await
 }

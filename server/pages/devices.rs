@@ -10,5 +10,8 @@ struct Page<'a> {
 }
 
 pub async fn page(view: View) -> Result<Html<String>> {
-    render(view, |_, history, frame| Ok(Page { frame, history }.render()?)).await
+    render(view, |_, history, frame| {
+        Ok(Page { frame, history }.render()?)
+    })
+    .await
 }

@@ -32,21 +32,39 @@ pub async fn render(
 ) -> Result<Html<String>> {
     let state = view.state.clone();
     let work = move |store: &Store| {
-        let generation = view.scope.as_of.is_none().then(|| store.generation()).transpose()?;
+        let generation = view
+            .scope
+            .as_of
+            .is_none()
+            .then(|| store.generation())
+            .transpose()?;
         let (history, now) = (view.history(store)?, Utc::now());
-        let running =
-            history.columns().filter(|_| generation.is_some()).filter_map(|(lineage, column)| {
+        let running = history
+            .columns()
+            .filter(|_| generation.is_some())
+            .filter_map(|(lineage, column)| {
                 let progress = column.running(now)?;
-                Some((format!("{} on {}", column.driver(), lineage.device()), column.no, progress))
+                Some((
+                    format!("{} on {}", column.driver(), lineage.device()),
+                    column.no,
+                    progress,
+                ))
             });
         let query: Vec<(String, String)> =
             serde_html_form::from_str(view.uri.query().unwrap_or_default()).unwrap_or_default();
         let frame = Frame {
             generation,
-            has_reference: store.history()?.lineages.iter().any(|lineage| lineage.key.reference),
+            has_reference: store
+                .history()?
+                .lineages
+                .iter()
+                .any(|lineage| lineage.key.reference),
             running: running.collect(),
             path: view.uri.path().to_owned(),
-            query: query.into_iter().filter(|(_, value)| !value.is_empty()).collect(),
+            query: query
+                .into_iter()
+                .filter(|(_, value)| !value.is_empty())
+                .collect(),
             carried: serde_html_form::to_string(&view.scope).unwrap_or_default(),
             scope: view.scope,
             viewer: view.viewer,
@@ -76,18 +94,28 @@ impl Frame {
     pub fn to(&self, address: impl std::fmt::Display) -> String {
         let address = address.to_string();
         let joint = if address.contains('?') { '&' } else { '?' };
-        if self.carried.is_empty() { address } else { format!("{address}{joint}{}", self.carried) }
+        if self.carried.is_empty() {
+            address
+        } else {
+            format!("{address}{joint}{}", self.carried)
+        }
     }
 
     fn address<'a>(path: &str, query: impl Iterator<Item = (&'a str, &'a str)>) -> String {
         let query = query
             .map(|(key, value)| format!("{}={}", links::value(key), links::value(value)))
             .join("&");
-        if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") }
+        if query.is_empty() {
+            path.to_owned()
+        } else {
+            format!("{path}?{query}")
+        }
     }
 
     fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.query.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+        self.query
+            .iter()
+            .map(|(key, value)| (key.as_str(), value.as_str()))
     }
 
     pub fn here(&self) -> String {
@@ -111,7 +139,9 @@ impl Frame {
 
     /// For a form's hidden fields.
     pub fn kept(&self, keys: &str) -> Vec<(&str, &str)> {
-        self.pairs().filter(|pair| keys.split(' ').any(|key| key == pair.0)).collect()
+        self.pairs()
+            .filter(|pair| keys.split(' ').any(|key| key == pair.0))
+            .collect()
     }
 
     pub fn hides_reference(&self) -> bool {

@@ -5,7 +5,14 @@ use regex::Regex;
 use crate::text::pattern;
 
 /// Each group is named after the class of its style.
-const CLASSES: [&str; 6] = ["comment", "string", "directive", "keyword", "type", "literal"];
+const CLASSES: [&str; 6] = [
+    "comment",
+    "string",
+    "directive",
+    "keyword",
+    "type",
+    "literal",
+];
 
 fn token() -> &'static Regex {
     pattern!(
@@ -42,7 +49,10 @@ pub fn highlight(source: &str) -> Vec<Vec<Piece>> {
             }
             let text = part.trim_end_matches('\r');
             if let Some(line) = lines.last_mut().filter(|_| !text.is_empty()) {
-                line.push(Piece { class, text: text.to_owned() });
+                line.push(Piece {
+                    class,
+                    text: text.to_owned(),
+                });
             }
         }
     };
@@ -50,7 +60,12 @@ pub fn highlight(source: &str) -> Vec<Vec<Piece>> {
     for found in token().captures_iter(source) {
         let token = found.get_match();
         add(None, &source[done..token.start()]);
-        add(CLASSES.into_iter().find(|class| found.name(class).is_some()), token.as_str());
+        add(
+            CLASSES
+                .into_iter()
+                .find(|class| found.name(class).is_some()),
+            token.as_str(),
+        );
         done = token.end();
     }
     add(None, &source[done..]);
@@ -65,7 +80,9 @@ mod tests {
 
     fn coloured(source: &str) -> String {
         let pieces = highlight(source).into_iter().flatten();
-        pieces.filter_map(|piece| Some(format!("{}:{}", piece.class?, piece.text))).join(" ")
+        pieces
+            .filter_map(|piece| Some(format!("{}:{}", piece.class?, piece.text)))
+            .join(" ")
     }
 
     #[test]
@@ -88,7 +105,9 @@ mod tests {
     fn no_text_is_lost() {
         let source = "é \"open\n\n\tint x; /* never closed\n<b>";
         let lines = highlight(source);
-        let mut lines = lines.iter().map(|line| line.iter().map(|piece| &piece.text).join(""));
+        let mut lines = lines
+            .iter()
+            .map(|line| line.iter().map(|piece| &piece.text).join(""));
         assert_eq!(lines.join("\n"), source);
     }
 }

@@ -32,8 +32,9 @@ pub async fn page(view: View) -> Result<Html<String>> {
     render(view, |_, history, frame| {
         let current = history.faults().filter(|(_, fault)| !fault.outdated);
         let (open, fixed): (Vec<_>, Vec<_>) = current.partition(|(_, fault)| fault.is_open());
-        let (weaknesses, mut open): (Vec<_>, Vec<_>) =
-            open.into_iter().partition(|(_, fault)| history.is_weakness(fault.case()));
+        let (weaknesses, mut open): (Vec<_>, Vec<_>) = open
+            .into_iter()
+            .partition(|(_, fault)| history.is_weakness(fault.case()));
         open.retain(|(_, fault)| fault.is_regression());
         let lockups = history
             .columns()
@@ -42,18 +43,32 @@ pub async fn page(view: View) -> Result<Html<String>> {
             .unique_by(|(column, cell)| {
                 (&cell.case, column.driver(), &column.identity.device_name)
             });
-        let recency =
-            |it: &&Lineage| (!it.key.reference, it.last_seen().date_naive(), it.columns.len());
+        let recency = |it: &&Lineage| {
+            (
+                !it.key.reference,
+                it.last_seen().date_naive(),
+                it.columns.len(),
+            )
+        };
         let home = Home {
             frame,
             history,
             open_count: open.len(),
             fixed_count: fixed.len(),
-            new_weaknesses: weaknesses.iter().filter(|(_, fault)| fault.is_regression()).count(),
-            untriaged: open.iter().filter(|(_, fault)| history.mark(fault).is_none()).count(),
+            new_weaknesses: weaknesses
+                .iter()
+                .filter(|(_, fault)| fault.is_regression())
+                .count(),
+            untriaged: open
+                .iter()
+                .filter(|(_, fault)| history.mark(fault).is_none())
+                .count(),
             open: group::group(open).into_iter().take(OPEN).collect(),
             fixed: group::group(fixed).into_iter().take(FIXED).collect(),
-            weaknesses: group::group(weaknesses).into_iter().take(WEAKNESSES).collect(),
+            weaknesses: group::group(weaknesses)
+                .into_iter()
+                .take(WEAKNESSES)
+                .collect(),
             lockups: lockups.take(20).collect(),
             lineages: history
                 .lineages

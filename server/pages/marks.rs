@@ -33,14 +33,23 @@ pub async fn submit(
     let stored = state.query(move |store| {
         let (history, stack) = (store.history()?, find::run(store, form.run)?.stack_no);
         let revision = find::result(store, form.run, &form.case)?.revision;
-        let fault = find::stack(&history, stack)?.0.fault_at(&form.case, &revision, stack);
+        let fault = find::stack(&history, stack)?
+            .0
+            .fault_at(&form.case, &revision, stack);
         let fault =
             fault.ok_or_else(|| Error::NotFound("This result is not part of a fault.".into()))?;
         let [ticket, note, promised] =
             [form.ticket, form.note, form.promised].map(|text| Mark::field(&text));
         Ok::<_, Error>(store.mark(
             fault,
-            &Mark { stack, known: form.known, ticket, note, promised, updated: Utc::now() },
+            &Mark {
+                stack,
+                known: form.known,
+                ticket,
+                note,
+                promised,
+                updated: Utc::now(),
+            },
         )?)
     });
     stored.await.map(|()| back)

@@ -21,9 +21,19 @@ struct SignInPage<'a> {
 }
 
 pub fn error_page(status: StatusCode, message: &str) -> askama::Result<String> {
-    ErrorPage { frame: Frame::default(), status, message }.render()
+    ErrorPage {
+        frame: Frame::default(),
+        status,
+        message,
+    }
+    .render()
 }
 
 pub fn sign_in_page(next: &str, refused: bool) -> askama::Result<String> {
-    SignInPage { frame: Frame::default(), next, refused }.render()
+    SignInPage {
+        frame: Frame::default(),
+        next,
+        refused,
+    }
+    .render()
 }

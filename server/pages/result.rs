@@ -38,7 +38,10 @@ struct Page<'a> {
 }
 
 fn all_logs(outcome: &Outcome) -> String {
-    outcome.logs().map(|(name, log)| format!("[{name}]\n{}\n", log.trim_end())).collect()
+    outcome
+        .logs()
+        .map(|(name, log)| format!("[{name}]\n{}\n", log.trim_end()))
+        .collect()
 }
 
 pub async fn page(
@@ -48,7 +51,9 @@ pub async fn page(
 ) -> Result<Html<String>> {
     render(view, move |store, history, frame| {
         let (run, result) = (find::run(store, no)?, &find::result(store, no, &case)?);
-        let place = find::stack(history, run.stack_no).ok().filter(|_| run.excluded.is_none());
+        let place = find::stack(history, run.stack_no)
+            .ok()
+            .filter(|_| run.excluded.is_none());
         let failed = place.filter(|(_, it)| {
             result.outcome.status.is_failure() && it.revisions(&case).any(|it| it.failures > 0)
         });
@@ -59,14 +64,18 @@ pub async fn page(
             .and_then(|(lineage, column)| lineage.fixed_at(&case, &result.revision, column.no));
         let (mut diff, mut report, mut doubt, mut workarounds) = (None, None, None, Vec::new());
         if let Some((lineage, column)) = failed {
-            let last_good =
-                fault.and_then(|it| it.last_good.as_ref()).map_or(column, |it| &it.column);
-            if let Some(pass) =
-                last_good.cell_of(&case, &result.revision).and_then(|cell| cell.last_pass)
+            let last_good = fault
+                .and_then(|it| it.last_good.as_ref())
+                .map_or(column, |it| &it.column);
+            if let Some(pass) = last_good
+                .cell_of(&case, &result.revision)
+                .and_then(|cell| cell.last_pass)
             {
                 let good = all_logs(&find::result(store, pass.run, &case)?.outcome);
-                diff =
-                    Some((lineage.label(last_good), logs::diff(&good, &all_logs(&result.outcome))));
+                diff = Some((
+                    lineage.label(last_good),
+                    logs::diff(&good, &all_logs(&result.outcome)),
+                ));
             }
             let dossier = Dossier::gather(store, history, (lineage, column), &case, false)?;
             let form = wishes.vendor.unwrap_or(Form::of(column.identity.family));
@@ -74,9 +83,13 @@ pub async fn page(
             doubt = dossier.doubt();
             workarounds = dossier.workarounds;
         }
-        let others =
-            history.newest_verdicts(&case, &result.revision).filter(|it| it.1.no != run.stack_no);
-        let (mark, elsewhere) = (fault.and_then(|fault| history.mark(fault)), others.collect());
+        let others = history
+            .newest_verdicts(&case, &result.revision)
+            .filter(|it| it.1.no != run.stack_no);
+        let (mark, elsewhere) = (
+            fault.and_then(|fault| history.mark(fault)),
+            others.collect(),
+        );
         Ok(Page {
             frame,
             history,
@@ -99,11 +112,17 @@ pub async fn page(
 
 impl Page<'_> {
     fn marked(&self, field: fn(&Mark) -> &Option<String>) -> &str {
-        self.mark.and_then(|mark| field(mark).as_deref()).unwrap_or_default()
+        self.mark
+            .and_then(|mark| field(mark).as_deref())
+            .unwrap_or_default()
     }
 
     /// Ticket, promise and note.
     fn fields(&self) -> [&str; 3] {
-        [self.marked(|it| &it.ticket), self.marked(|it| &it.promised), self.marked(|it| &it.note)]
+        [
+            self.marked(|it| &it.ticket),
+            self.marked(|it| &it.promised),
+            self.marked(|it| &it.note),
+        ]
     }
 }

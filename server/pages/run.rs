@@ -21,9 +21,18 @@ struct Page<'a> {
 pub async fn page(view: View, Path(no): Path<RunNo>) -> Result<Html<String>> {
     render(view, move |store, _, frame| {
         let (run, mut results) = (find::run(store, no)?, store.results(no)?);
-        results
-            .sort_by_key(|it| (!it.outcome.status.is_failure(), it.outcome.status == Status::Pass));
-        Ok(Page { frame, run, results }.render()?)
+        results.sort_by_key(|it| {
+            (
+                !it.outcome.status.is_failure(),
+                it.outcome.status == Status::Pass,
+            )
+        });
+        Ok(Page {
+            frame,
+            run,
+            results,
+        }
+        .render()?)
     })
     .await
 }

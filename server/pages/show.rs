@@ -34,14 +34,23 @@ pub fn typical(times: &Times) -> String {
 /// `address space limit 4 GiB, stack limit 8 MiB`
 pub fn process_limits(conditions: &Conditions) -> String {
     let limits = conditions.limits.iter().map(|(key, value)| {
-        format!("{} {}", conditions::limit_name(key), conditions::limit_amount(key, *value))
+        format!(
+            "{} {}",
+            conditions::limit_name(key),
+            conditions::limit_amount(key, *value)
+        )
     });
     itertools::join(limits, ", ")
 }
 
 pub fn sentence(text: impl AsRef<str>) -> String {
     let mut letters = text.as_ref().chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 /// A part of a stacked bar, in percent.
@@ -55,14 +64,21 @@ pub struct Slice {
 pub fn slices(tally: &Tally) -> Vec<Slice> {
     let mut parts: Vec<_> = tally.parts().collect();
     parts.sort_by_key(|part| {
-        ["fail", "hang", "crash", "flaky", "pass"].iter().take_while(|it| **it != part.0).count()
+        ["fail", "hang", "crash", "flaky", "pass"]
+            .iter()
+            .take_while(|it| **it != part.0)
+            .count()
     });
     let weight = |count: usize| (count as f64).max(tally.total() as f64 / 60.0);
     let (whole, mut start) = (parts.iter().map(|part| weight(part.1)).sum::<f64>(), 0.0);
     let slices = parts.into_iter().map(|(name, count)| {
         let size = (1000.0 * weight(count) / whole).round() / 10.0;
         start += size;
-        Slice { name, start: ((start - size) * 10.0).round() / 10.0, size }
+        Slice {
+            name,
+            start: ((start - size) * 10.0).round() / 10.0,
+            size,
+        }
     });
     slices.collect()
 }

@@ -33,14 +33,20 @@ pub struct Advice<'a> {
 /// In version order. A case that the device skips on every version is left out.
 pub fn advise(lineage: &Lineage, cares: impl Fn(&CaseId) -> bool) -> Vec<Advice<'_>> {
     let cases = lineage.revisions.iter().filter(|(case, revision)| {
-        let mut cells = lineage.columns.iter().filter_map(|column| column.cell_of(case, revision));
+        let mut cells = lineage
+            .columns
+            .iter()
+            .filter_map(|column| column.cell_of(case, revision));
         cares(case) && cells.any(|cell| cell.shown().status != Status::Skip)
     });
     let cases: Vec<_> = cases.collect();
     let advice = lineage.columns.iter().map(|column| {
         let (mut passing, mut failing, mut untested) = (0, Vec::new(), Vec::new());
         for &(case, revision) in &cases {
-            match column.cell_of(case, revision).map_or(Standing::Unknown, |cell| cell.standing()) {
+            match column
+                .cell_of(case, revision)
+                .map_or(Standing::Unknown, |cell| cell.standing())
+            {
                 Standing::Unknown => untested.push(case),
                 standing if standing.is_good() => passing += 1,
                 _ => failing.push(case),
@@ -52,7 +58,15 @@ pub fn advise(lineage: &Lineage, cares: impl Fn(&CaseId) -> bool) -> Vec<Advice<
             (true, true) => Safety::Safe,
         };
         let (stack, release) = (column.no, Release::of(column));
-        Advice { column, stack, release, safety, passing, failing, untested }
+        Advice {
+            column,
+            stack,
+            release,
+            safety,
+            passing,
+            failing,
+            untested,
+        }
     });
     advice.collect()
 }

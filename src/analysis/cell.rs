@@ -155,7 +155,11 @@ impl Cell {
 
     /// The word that the matrix has for it: a status, or `flaky`.
     pub fn look(&self) -> &'static str {
-        if self.standing() == Standing::Flaky { "flaky" } else { self.shown().status.into() }
+        if self.standing() == Standing::Flaky {
+            "flaky"
+        } else {
+            self.shown().status.into()
+        }
     }
 
     /// The share of failures among the verdicts.
@@ -174,7 +178,11 @@ impl Cell {
         }
         let streak = self.streak();
         if self.has_turned(streak) || self.has_lasted(streak) {
-            if streak.of_failures { Standing::TurnedBad } else { Standing::TurnedGood }
+            if streak.of_failures {
+                Standing::TurnedBad
+            } else {
+                Standing::TurnedGood
+            }
         } else if self.recent == 0 {
             // The last failure has left the window.
             Standing::Good
@@ -193,12 +201,22 @@ impl Cell {
         };
         // A streak that fills the window is taken to go back to the first of its kind.
         let length = if length >= WINDOW { alike } else { length };
-        Streak { of_failures, length, earlier_alike: alike - length, earlier_unlike: unlike }
+        Streak {
+            of_failures,
+            length,
+            earlier_alike: alike - length,
+            earlier_unlike: unlike,
+        }
     }
 
     /// Whether a streak follows steady verdicts of the other kind, and is too long for chance.
     fn has_turned(&self, streak: Streak) -> bool {
-        let Streak { length, earlier_alike, earlier_unlike, .. } = streak;
+        let Streak {
+            length,
+            earlier_alike,
+            earlier_unlike,
+            ..
+        } = streak;
         let earlier_rate = f64::from(earlier_alike) / f64::from(earlier_alike + earlier_unlike);
         let was_steady = self.passes >= 2 && self.failures >= 2 && earlier_rate <= RARE;
         let by_chance = earlier_rate.powi(length.cast_signed());

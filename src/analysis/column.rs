@@ -96,13 +96,18 @@ impl Column {
 
     /// Of each case, the revision that ran last.
     pub fn current(&self) -> impl Iterator<Item = &Cell> {
-        self.cells.chunk_by(|a, b| a.case == b.case).filter_map(<[Cell]>::last)
+        self.cells
+            .chunk_by(|a, b| a.case == b.case)
+            .filter_map(<[Cell]>::last)
     }
 
     /// The most recently run first.
     pub fn revisions(&self, case: &CaseId) -> impl Iterator<Item = &Cell> {
         let end = self.cells.partition_point(|cell| cell.case <= *case);
-        self.cells[..end].iter().rev().take_while(move |cell| cell.case == *case)
+        self.cells[..end]
+            .iter()
+            .rev()
+            .take_while(move |cell| cell.case == *case)
     }
 
     pub fn cell(&self, case: &CaseId) -> Option<&Cell> {
@@ -122,7 +127,8 @@ impl Column {
 
     /// A run is going on, unless its agent has been silent for long.
     pub fn running(&self, now: DateTime<Utc>) -> Option<Progress> {
-        self.progress.filter(|progress| (now - progress.heard).num_minutes() < 15)
+        self.progress
+            .filter(|progress| (now - progress.heard).num_minutes() < 15)
     }
 
     pub fn sdk(&self) -> Option<&str> {
@@ -131,12 +137,19 @@ impl Column {
 
     /// The SDK, if it can change while the driver stays.
     pub fn own_sdk(&self) -> Option<&str> {
-        self.identity.sdk.as_ref().filter(|sdk| !sdk.bundled).map(|sdk| sdk.name.as_str())
+        self.identity
+            .sdk
+            .as_ref()
+            .filter(|sdk| !sdk.bundled)
+            .map(|sdk| sdk.name.as_str())
     }
 
     /// The driver in short: the name that people know, or the version.
     pub fn version(&self) -> String {
-        self.stack.driver_name.clone().unwrap_or_else(|| self.identity.driver.to_string())
+        self.stack
+            .driver_name
+            .clone()
+            .unwrap_or_else(|| self.identity.driver.to_string())
     }
 
     /// `PoCL 7.1`
@@ -147,14 +160,27 @@ impl Column {
 
     /// The system with its kernel and the GPU's kernel module.
     pub fn system(&self) -> String {
-        let Stack { os, kernel, kernel_module, .. } = &self.stack;
+        let Stack {
+            os,
+            kernel,
+            kernel_module,
+            ..
+        } = &self.stack;
         let kernel = kernel.as_ref().map(|release| format!("kernel {release}"));
-        [Some(os), kernel.as_ref(), kernel_module.as_ref()].into_iter().flatten().join(", ")
+        [Some(os), kernel.as_ref(), kernel_module.as_ref()]
+            .into_iter()
+            .flatten()
+            .join(", ")
     }
 
     /// The OS, apart from a kernel module that only follows the driver's version, as NVIDIA's does.
     fn os(&self) -> [&str; 3] {
-        let Stack { os, kernel, kernel_module, .. } = &self.stack;
+        let Stack {
+            os,
+            kernel,
+            kernel_module,
+            ..
+        } = &self.stack;
         let module = kernel_module.as_deref().unwrap_or_default();
         let module = module.strip_suffix(self.stack.driver()).unwrap_or(module);
         [os.trim(), kernel.as_deref().unwrap_or_default(), module]
@@ -166,7 +192,10 @@ impl Column {
 
     /// What one harness left unsaid is no difference.
     fn same_os(&self, other: &Self) -> bool {
-        self.os().iter().zip(other.os()).all(|(a, b)| *a == b || a.is_empty() || b.is_empty())
+        self.os()
+            .iter()
+            .zip(other.os())
+            .all(|(a, b)| *a == b || a.is_empty() || b.is_empty())
     }
 
     /// Whether the driver's version, the SDK and the OS are the same.
@@ -181,17 +210,22 @@ impl Column {
 
     /// Conditions are compared only where both stacks have recorded them.
     fn both_conditions<'a>(&'a self, other: &'a Self) -> Option<(&'a Conditions, &'a Conditions)> {
-        self.stack.conditions.as_ref().zip(other.stack.conditions.as_ref())
+        self.stack
+            .conditions
+            .as_ref()
+            .zip(other.stack.conditions.as_ref())
     }
 
     /// Whether no limit, variable or layer is known to differ.
     pub fn same_settings(&self, other: &Self) -> bool {
-        self.both_conditions(other).is_none_or(|(ours, theirs)| ours.same_settings(theirs))
+        self.both_conditions(other)
+            .is_none_or(|(ours, theirs)| ours.same_settings(theirs))
     }
 
     /// Whether no file of the driver is known to differ.
     pub fn same_files(&self, other: &Self) -> bool {
-        self.both_conditions(other).is_none_or(|(ours, theirs)| ours.files == theirs.files)
+        self.both_conditions(other)
+            .is_none_or(|(ours, theirs)| ours.files == theirs.files)
     }
 
     /// Whether only the driver differs, if anything: its version or its files.
@@ -202,7 +236,8 @@ impl Column {
     /// Every condition that differs on the way to `later`, also the files of another driver version.
     pub fn conditions_changed(&self, later: &Self) -> Vec<ConditionChange> {
         let both = self.both_conditions(later);
-        both.map(|(before, after)| conditions::changes(before, after)).unwrap_or_default()
+        both.map(|(before, after)| conditions::changes(before, after))
+            .unwrap_or_default()
     }
 
     /// The changed conditions that are causes of their own: not the files of another driver version.
@@ -232,7 +267,12 @@ impl Column {
         if !self.same_os(other) {
             causes.push(Cause::Os);
         }
-        causes.extend(self.conditions_to_blame(other).iter().map(|change| change.kind).dedup());
+        causes.extend(
+            self.conditions_to_blame(other)
+                .iter()
+                .map(|change| change.kind)
+                .dedup(),
+        );
         causes
     }
 

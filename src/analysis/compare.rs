@@ -31,9 +31,14 @@ impl Shift {
     pub fn between(from: Option<&Cell>, to: Option<&Cell>) -> Option<Self> {
         let [from, to] =
             [from, to].map(|cell| cell.filter(|it| it.standing() != Standing::Unknown));
-        let Some((from, to)) = from.zip(to).filter(|(from, to)| from.revision == to.revision)
+        let Some((from, to)) = from
+            .zip(to)
+            .filter(|(from, to)| from.revision == to.revision)
         else {
-            let fails = [from, to].iter().flatten().any(|cell| cell.standing().is_bad());
+            let fails = [from, to]
+                .iter()
+                .flatten()
+                .any(|cell| cell.standing().is_bad());
             return fails.then_some(Self::NotComparable);
         };
         let (before, after) = (from.standing(), to.standing());
@@ -66,14 +71,21 @@ impl<'a> Change<'a> {
 /// By kind of change, then by case.
 pub fn compare<'a>(from: &'a Column, to: &'a Column) -> Vec<Change<'a>> {
     let kept = to.current().map(|cell| {
-        let earlier = from.cell_of(&cell.case, &cell.revision).or(from.cell(&cell.case));
+        let earlier = from
+            .cell_of(&cell.case, &cell.revision)
+            .or(from.cell(&cell.case));
         (&cell.case, earlier, Some(cell))
     });
     let dropped = from.current().filter(|cell| to.cell(&cell.case).is_none());
     let mut changes: Vec<_> = kept
         .chain(dropped.map(|cell| (&cell.case, Some(cell), None)))
         .filter_map(|(case, from, to)| {
-            Some(Change { case, shift: Shift::between(from, to)?, from, to })
+            Some(Change {
+                case,
+                shift: Shift::between(from, to)?,
+                from,
+                to,
+            })
         })
         .collect();
     changes.sort_by_key(|change| (change.shift, change.case));

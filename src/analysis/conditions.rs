@@ -35,7 +35,12 @@ pub fn changes(before: &Conditions, after: &Conditions) -> Vec<ConditionChange> 
         let (old, new) = (values(before, kind), values(after, kind));
         for name in old.keys().merge(new.keys()).dedup() {
             if old.get(name) != new.get(name) {
-                found.push(ConditionChange::new(kind, name, old.get(name), new.get(name)));
+                found.push(ConditionChange::new(
+                    kind,
+                    name,
+                    old.get(name),
+                    new.get(name),
+                ));
             }
         }
         // Only the layers have an order, which can change while each of them stays.
@@ -55,13 +60,22 @@ pub fn settings_in_words(conditions: &Conditions) -> Vec<String> {
 
 /// The conditions of one kind, by name.
 fn values(conditions: &Conditions, kind: Cause) -> BTreeMap<String, String> {
-    let Conditions { limits, variables, layers, files } = conditions;
+    let Conditions {
+        limits,
+        variables,
+        layers,
+        files,
+    } = conditions;
     match kind {
-        Cause::Limits => limits.iter().map(|(name, it)| (name.clone(), it.to_string())).collect(),
+        Cause::Limits => limits
+            .iter()
+            .map(|(name, it)| (name.clone(), it.to_string()))
+            .collect(),
         Cause::Variables => variables.clone(),
-        Cause::Layers => {
-            layers.iter().map(|it| (it.name.clone(), it.fingerprint.clone())).collect()
-        }
+        Cause::Layers => layers
+            .iter()
+            .map(|it| (it.name.clone(), it.fingerprint.clone()))
+            .collect(),
         Cause::Files => files.clone(),
         Cause::Driver | Cause::Sdk | Cause::Os => BTreeMap::new(),
     }
@@ -71,7 +85,12 @@ impl ConditionChange {
     fn new(kind: Cause, name: &str, before: Option<&String>, after: Option<&String>) -> Self {
         let text = match (kind, before, after) {
             (Cause::Limits, ..) => {
-                format!("{} {} to {}", limit_name(name), amount(name, before), amount(name, after))
+                format!(
+                    "{} {} to {}",
+                    limit_name(name),
+                    amount(name, before),
+                    amount(name, after)
+                )
             }
             (Cause::Variables, _, None) => format!("{name} no longer set"),
             (Cause::Variables, None, Some(new)) => format!("{name} set to {new}"),
@@ -85,14 +104,30 @@ impl ConditionChange {
             (_, _, None) => format!("{name} no longer in use"),
             _ => format!("{name} changed"),
         };
-        Self { kind, name: name.into(), before: before.cloned(), after: after.cloned(), text }
+        Self {
+            kind,
+            name: name.into(),
+            before: before.cloned(),
+            after: after.cloned(),
+            text,
+        }
     }
 
     /// The condition as it is after the step. A variable or layer that is gone needs no mention.
     fn outcome(&self) -> Option<String> {
-        let Self { kind, name, before, after, .. } = self;
+        let Self {
+            kind,
+            name,
+            before,
+            after,
+            ..
+        } = self;
         if *kind == Cause::Limits {
-            return Some(format!("{} {}", limit_name(name), amount(name, after.as_ref())));
+            return Some(format!(
+                "{} {}",
+                limit_name(name),
+                amount(name, after.as_ref())
+            ));
         }
         let value = after.as_ref()?;
         let short: String = value.chars().take(SHORT_FINGERPRINT).collect();

@@ -33,10 +33,18 @@ impl Diagnostic {
 pub fn first_error(outcome: &Outcome) -> Option<String> {
     let unlocated = || {
         let complaint = pattern!(r"(?i)error|undefined|unresolved|not found|cannot|multiply");
-        let line = outcome.log.as_deref()?.lines().find(|line| complaint.is_match(line))?;
+        let line = outcome
+            .log
+            .as_deref()?
+            .lines()
+            .find(|line| complaint.is_match(line))?;
         Some(super::logs::without_noise(line.trim()))
     };
-    let first = errors(outcome).into_iter().next().map(|first| first.message).or_else(unlocated)?;
+    let first = errors(outcome)
+        .into_iter()
+        .next()
+        .map(|first| first.message)
+        .or_else(unlocated)?;
     Some(first.chars().take(200).collect())
 }
 
@@ -67,7 +75,10 @@ fn of_compiler(outcome: &Outcome, severity: &str) -> Vec<Diagnostic> {
     let located = pattern!(
         r"^(?:(error|warning): )?(.*?):(\d+):\d+(?: <[^>]*>)?: (?:(?:fatal )?(error|warning): )?(.*)"
     );
-    let lines = [&outcome.log, &outcome.stderr].into_iter().flatten().flat_map(|text| text.lines());
+    let lines = [&outcome.log, &outcome.stderr]
+        .into_iter()
+        .flatten()
+        .flat_map(|text| text.lines());
     let found = lines.filter_map(|line| {
         let found = located.captures(line)?;
         (found.get(1).or(found.get(4))?.as_str() == severity).then(|| Diagnostic {
@@ -111,10 +122,19 @@ mod tests {
     fn each_compilers_way_of_naming_a_line_is_understood() {
         let log = "error: /tmp/pocl/tempfile_ab.cl:3:5: no a\n1:4:9: error: no b\n\
                    <kernel>:5:1: warning: odd\n/tmp/x/table.h:6:2: fatal error: no c\nLink failed";
-        let outcome = Outcome { log: Some(log.into()), ..Outcome::bare(Status::Fail) };
-        let found: Vec<_> =
-            errors(&outcome).into_iter().map(|it| (it.file, it.line, it.message)).collect();
-        let expected = [(None, 3, "no a"), (None, 4, "no b"), (Some("table.h"), 6, "no c")];
+        let outcome = Outcome {
+            log: Some(log.into()),
+            ..Outcome::bare(Status::Fail)
+        };
+        let found: Vec<_> = errors(&outcome)
+            .into_iter()
+            .map(|it| (it.file, it.line, it.message))
+            .collect();
+        let expected = [
+            (None, 3, "no a"),
+            (None, 4, "no b"),
+            (Some("table.h"), 6, "no c"),
+        ];
         assert_eq!(
             found,
             expected.map(|(file, line, text)| (

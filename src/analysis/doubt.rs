@@ -48,21 +48,28 @@ impl Doubt {
         if may_be_rounding(case, outcome) {
             return Some(Self::Rounding);
         }
-        let mut cells =
-            history.columns().filter_map(|(_, it)| it.cell_of(case.id(), case.revision()));
+        let mut cells = history
+            .columns()
+            .filter_map(|(_, it)| it.cell_of(case.id(), case.revision()));
         (!vetted && !cells.any(|cell| cell.passes > 0)).then_some(Self::NeverPassed)
     }
 }
 
 /// Whether floats are only a little off, where the case has not said how exact they must be.
 pub fn may_be_rounding(case: &Case, outcome: &Outcome) -> bool {
-    let Some(Mismatch::Values { subject, first, .. }) = &outcome.mismatch else { return false };
+    let Some(Mismatch::Values { subject, first, .. }) = &outcome.mismatch else {
+        return false;
+    };
     let is_exact = |step: &Step| {
         matches!(step, Step::Check { subject: checked, expected, .. }
             if checked == subject && expected.tolerance == Tolerance::Exact)
     };
     // A float is always shown with a point or an exponent.
-    let float = |text: &str| text.parse::<f64>().ok().filter(|_| text.contains(['.', 'e']));
+    let float = |text: &str| {
+        text.parse::<f64>()
+            .ok()
+            .filter(|_| text.contains(['.', 'e']))
+    };
     let is_close = |it: &Difference| {
         let pair = float(&it.expected).zip(float(&it.actual));
         pair.is_some_and(|(expected, actual)| {

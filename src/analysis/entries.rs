@@ -46,7 +46,10 @@ pub struct Release<'a> {
 
 impl<'a> Release<'a> {
     pub fn of(column: &'a Column) -> Self {
-        Self { driver: column.stack.driver(), sdk: column.sdk() }
+        Self {
+            driver: column.stack.driver(),
+            sdk: column.sdk(),
+        }
     }
 }
 
@@ -170,7 +173,13 @@ pub struct SlowdownEntry<'a> {
 
 impl<'a> SlowdownEntry<'a> {
     pub fn new(lineage: &Lineage, slowdown: &'a Slowdown) -> Self {
-        let Slowdown { measure, before, after, seconds_before, seconds_after } = slowdown;
+        let Slowdown {
+            measure,
+            before,
+            after,
+            seconds_before,
+            seconds_after,
+        } = slowdown;
         Self {
             case: &after.cell().case,
             lineage: lineage.name(),

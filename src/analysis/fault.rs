@@ -14,7 +14,10 @@ pub struct Point {
 
 impl Point {
     pub fn all(column: &Arc<Column>) -> impl Iterator<Item = Self> {
-        (0..column.cells().len()).map(|index| Self { column: Arc::clone(column), index })
+        (0..column.cells().len()).map(|index| Self {
+            column: Arc::clone(column),
+            index,
+        })
     }
 
     pub fn cell(&self) -> &Cell {
@@ -23,7 +26,9 @@ impl Point {
 
     /// How it fails there.
     pub fn failure(&self) -> Status {
-        self.cell().last_failure.map_or(Status::Fail, |seen| seen.status)
+        self.cell()
+            .last_failure
+            .map_or(Status::Fail, |seen| seen.status)
     }
 }
 
@@ -93,25 +98,38 @@ impl Fault {
 
     /// How it failed on the first bad version.
     pub fn message(&self) -> &str {
-        self.first_bad().cell().message.as_deref().unwrap_or_default()
+        self.first_bad()
+            .cell()
+            .message
+            .as_deref()
+            .unwrap_or_default()
     }
 
     /// Where a `fail` turned into the `hang` or `crash` that it is now.
     pub fn worse_in(&self) -> Option<&Point> {
-        let last_mild = self.bad.iter().rposition(|point| point.failure() == Status::Fail)?;
+        let last_mild = self
+            .bad
+            .iter()
+            .rposition(|point| point.failure() == Status::Fail)?;
         self.bad.get(last_mild + 1)
     }
 
     /// The step from the last good stack to the first bad one.
     pub fn breaking_step(&self) -> Option<Step<'_>> {
-        Some(Step { from: &self.last_good.as_ref()?.column, to: &self.first_bad().column })
+        Some(Step {
+            from: &self.last_good.as_ref()?.column,
+            to: &self.first_bad().column,
+        })
     }
 
     /// The step to the stack that passes again, from the bad one that is most like it.
     pub fn fixing_step(&self) -> Option<Step<'_>> {
         let fixed = self.fixed_in.as_ref()?;
         let bad = walk::nearest(&self.bad[..self.before_fix], fixed)?;
-        Some(Step { from: &bad.column, to: &fixed.column })
+        Some(Step {
+            from: &bad.column,
+            to: &fixed.column,
+        })
     }
 
     pub fn cause(&self) -> Vec<Cause> {
@@ -124,10 +142,10 @@ impl Fault {
 
     /// Whether one of its steps rests on the time first seen, since the versions have no order.
     pub fn ordered_by_time(&self) -> bool {
-        let fix = self
-            .fixed_in
-            .as_ref()
-            .map(|fixed| Step { from: &self.bad[self.before_fix - 1].column, to: &fixed.column });
+        let fix = self.fixed_in.as_ref().map(|fixed| Step {
+            from: &self.bad[self.before_fix - 1].column,
+            to: &fixed.column,
+        });
         let mut steps = self.breaking_step().into_iter().chain(fix);
         steps.any(|Step { from, to }| from.no != to.no && from.lacks_order_with(to))
     }

@@ -61,7 +61,9 @@ pub struct Background<'a> {
 
 impl Gate {
     pub fn judge(self, verdict: &Verdict, background: &Background) -> Finding {
-        let place = background.stack.and_then(|no| background.after_run.find(no));
+        let place = background
+            .stack
+            .and_then(|no| background.after_run.find(no));
         let fault = place.and_then(|(lineage, column)| {
             lineage.fault_at(&verdict.case, &verdict.revision, column.no)
         });
@@ -82,7 +84,11 @@ impl Gate {
                     }
                     (None, None) => false,
                 };
-                if is_regression { Finding::Found } else { Finding::Clear }
+                if is_regression {
+                    Finding::Found
+                } else {
+                    Finding::Clear
+                }
             }
         }
     }
@@ -101,9 +107,14 @@ fn held_here(verdict: &Verdict, column: &Column, before_run: &History) -> bool {
 }
 
 fn held_on_version_before(verdict: &Verdict, lineage: &Lineage, column: &Column) -> bool {
-    let older = lineage.columns.iter().take_while(|older| older.no != column.no);
+    let older = lineage
+        .columns
+        .iter()
+        .take_while(|older| older.no != column.no);
     let cells = older.filter_map(|older| older.cell_of(&verdict.case, &verdict.revision));
-    let standings = cells.map(Cell::standing).filter(|standing| *standing != Standing::Unknown);
+    let standings = cells
+        .map(Cell::standing)
+        .filter(|standing| *standing != Standing::Unknown);
     standings.last().is_some_and(Standing::is_good)
 }
 
@@ -115,13 +126,26 @@ mod tests {
     use crate::analysis::{Catalog, Mark, tests::of};
 
     fn verdict(status: Status) -> Verdict {
-        Verdict { case: "a".into(), revision: "1".into(), status, lockup: None, message: None }
+        Verdict {
+            case: "a".into(),
+            revision: "1".into(),
+            status,
+            lockup: None,
+            message: None,
+        }
     }
 
     /// The run is on the last stack of `after_run`, which is an invented history.
     fn judged(gate: Gate, verdict: &Verdict, before_run: &str, after_run: &History) -> Finding {
         let stack = after_run.columns().map(|(_, column)| column.no).max();
-        gate.judge(verdict, &Background { before_run: &of(before_run), after_run, stack })
+        gate.judge(
+            verdict,
+            &Background {
+                before_run: &of(before_run),
+                after_run,
+                stack,
+            },
+        )
     }
 
     #[test]
@@ -157,18 +181,33 @@ mod tests {
             (Status::Fail, "1:F", Finding::Found),
             (Status::Blocked, "1:PPPP", Finding::Unjudged),
         ] {
-            assert_eq!(judged(Gate::Failure, &verdict(status), history, &of(history)), expected);
+            assert_eq!(
+                judged(Gate::Failure, &verdict(status), history, &of(history)),
+                expected
+            );
         }
     }
 
     #[test]
     fn a_known_fault_excuses_a_failure_and_a_lock_up_but_no_other_block() {
         let marked = |known| {
-            let mark = Mark { known, ..Mark::blank(StackNo(1), chrono::Utc::now()) };
+            let mark = Mark {
+                known,
+                ..Mark::blank(StackNo(1), chrono::Utc::now())
+            };
             let marks = HashMap::from([("a".into(), vec![mark])]);
-            History { catalog: Arc::new(Catalog { marks, ..Catalog::default() }), ..of("1:P 2:H") }
+            History {
+                catalog: Arc::new(Catalog {
+                    marks,
+                    ..Catalog::default()
+                }),
+                ..of("1:P 2:H")
+            }
         };
-        let locked_up = Verdict { lockup: Some(Lockup::Confirmed), ..verdict(Status::Blocked) };
+        let locked_up = Verdict {
+            lockup: Some(Lockup::Confirmed),
+            ..verdict(Status::Blocked)
+        };
         for (verdict, known, expected) in [
             (&verdict(Status::Hang), true, Finding::Clear),
             (&verdict(Status::Hang), false, Finding::Found),

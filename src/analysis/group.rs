@@ -16,10 +16,20 @@ pub struct Group<'a> {
 pub fn group<'a>(faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>) -> Vec<Group<'a>> {
     let no = |point: &Option<Point>| point.as_ref().map(|point| point.column.no);
     let groups = faults.into_iter().into_group_map_by(|(_, fault)| {
-        let steps = (no(&fault.last_good), fault.first_bad().column.no, no(&fault.fixed_in));
+        let steps = (
+            no(&fault.last_good),
+            fault.first_bad().column.no,
+            no(&fault.fixed_in),
+        );
         // With no message there is nothing to tie two cases together.
         let alone = Some(fault.case()).filter(|_| fault.message().is_empty());
-        (steps, fault.status(), fault.outdated, logs::without_noise(fault.message()), alone)
+        (
+            steps,
+            fault.status(),
+            fault.outdated,
+            logs::without_noise(fault.message()),
+            alone,
+        )
     });
     let groups = groups.into_values().map(|members| Group {
         lineage: members[0].0,
@@ -28,11 +38,24 @@ pub fn group<'a>(faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>) -> 
     let sorted = groups.sorted_by_cached_key(|group| {
         let (first, lineage) = (group.first(), group.lineage);
         let step = &first.fixed_in.as_ref().unwrap_or(first.first_bad()).column;
-        let place = lineage.columns.iter().rev().position(|column| column.no == step.no);
-        let state =
-            (first.outdated, !first.is_open(), !first.is_regression(), lineage.key.reference);
+        let place = lineage
+            .columns
+            .iter()
+            .rev()
+            .position(|column| column.no == step.no);
+        let state = (
+            first.outdated,
+            !first.is_open(),
+            !first.is_regression(),
+            lineage.key.reference,
+        );
         let recency = (Reverse(step.first_seen.date_naive()), place, lineage.no());
-        (state, recency, Reverse(group.faults.len()), first.case().clone())
+        (
+            state,
+            recency,
+            Reverse(group.faults.len()),
+            first.case().clone(),
+        )
     });
     sorted.collect()
 }
@@ -47,9 +70,13 @@ pub fn sections<'a>(
     history: &History,
     faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>,
 ) -> Sections<'a> {
-    let (weaknesses, faults): (Vec<_>, Vec<_>) =
-        faults.into_iter().partition(|(_, fault)| history.is_weakness(fault.case()));
-    Sections { faults: group(faults), weaknesses: group(weaknesses) }
+    let (weaknesses, faults): (Vec<_>, Vec<_>) = faults
+        .into_iter()
+        .partition(|(_, fault)| history.is_weakness(fault.case()));
+    Sections {
+        faults: group(faults),
+        weaknesses: group(weaknesses),
+    }
 }
 
 impl<'a> Sections<'a> {
@@ -79,14 +106,28 @@ pub fn story(lineage: &Lineage, fault: &Fault) -> String {
         Some(step) => format!("broken {}", blame(lineage, step)),
         None => format!("broken in {}, the first version tried", label(first)),
     };
-    let worse = fault.worse_in().map(|it| format!("worse in {} ({})", label(it), fault.status()));
+    let worse = fault
+        .worse_in()
+        .map(|it| format!("worse in {} ({})", label(it), fault.status()));
     let told = fault.worse_in().unwrap_or(first);
     let still = (last.column.no != told.column.no).then(|| {
         let is_plain = last.column.differences(&told.column) == [Cause::Driver];
-        format!("still broken in {}", if is_plain { last.column.version() } else { label(last) })
+        format!(
+            "still broken in {}",
+            if is_plain {
+                last.column.version()
+            } else {
+                label(last)
+            }
+        )
     });
-    let end = fault.fixing_step().map(|step| format!("fixed {}", blame(lineage, step)));
-    [Some(start), worse, still, end].into_iter().flatten().join(", ")
+    let end = fault
+        .fixing_step()
+        .map(|step| format!("fixed {}", blame(lineage, step)));
+    [Some(start), worse, still, end]
+        .into_iter()
+        .flatten()
+        .join(", ")
 }
 
 /// `by driver 7.1 or a change of conditions (stack limit 64 MiB to 8 MiB)`
@@ -99,8 +140,9 @@ fn blame(lineage: &Lineage, step: Step) -> String {
         Cause::Limits | Cause::Variables | Cause::Layers | Cause::Files => None,
     });
     let versions = versions.collect_vec().join(" or ");
-    let conditions =
-        from.conditions_in_words(to).map(|words| format!("a change of conditions ({words})"));
+    let conditions = from
+        .conditions_in_words(to)
+        .map(|words| format!("a change of conditions ({words})"));
     match conditions {
         None if versions.is_empty() => format!("on {} with no known cause", lineage.label(to)),
         None => format!("by {versions}"),

@@ -41,7 +41,10 @@ impl History {
         let devices = devices(columns, &catalog.rules);
         let mut grouped: BTreeMap<Key, Vec<Arc<Column>>> = BTreeMap::new();
         for (column, device) in columns.iter().zip(devices) {
-            grouped.entry(Key::of(column, device)).or_default().push(Arc::clone(column));
+            grouped
+                .entry(Key::of(column, device))
+                .or_default()
+                .push(Arc::clone(column));
         }
         let known: BTreeMap<_, _> = earlier.lineages.iter().map(|it| (&it.key, it)).collect();
         let lineages = grouped.into_iter().map(|(key, columns)| {
@@ -55,12 +58,21 @@ impl History {
             });
             unchanged.map_or_else(|| Arc::new(Lineage::new(key, columns)), |it| Arc::clone(it))
         });
-        Self { lineages: lineages.collect(), catalog }
+        Self {
+            lineages: lineages.collect(),
+            catalog,
+        }
     }
 
     pub fn without_reference(&self) -> Self {
-        let own = self.lineages.iter().filter(|lineage| !lineage.key.reference);
-        Self { lineages: own.cloned().collect(), catalog: Arc::clone(&self.catalog) }
+        let own = self
+            .lineages
+            .iter()
+            .filter(|lineage| !lineage.key.reference);
+        Self {
+            lineages: own.cloned().collect(),
+            catalog: Arc::clone(&self.catalog),
+        }
     }
 
     pub fn columns(&self) -> impl Iterator<Item = (&Lineage, &Arc<Column>)> {
@@ -75,7 +87,10 @@ impl History {
 
     /// `PoCL 7.1`, with the conditions where those tell the column from others.
     pub fn driver_label(&self, column: &Column) -> String {
-        match self.find(column.no).and_then(|(lineage, _)| lineage.conditions_label(column)) {
+        match self
+            .find(column.no)
+            .and_then(|(lineage, _)| lineage.conditions_label(column))
+        {
             Some(conditions) => format!("{} · {conditions}", column.driver()),
             None => column.driver(),
         }
@@ -88,9 +103,12 @@ impl History {
     }
 
     pub fn faults_of(&self, case: &CaseId) -> impl Iterator<Item = (&Lineage, &Fault)> {
-        self.lineages
-            .iter()
-            .flat_map(|lineage| lineage.faults_of(case).iter().map(move |it| (&**lineage, it)))
+        self.lineages.iter().flat_map(|lineage| {
+            lineage
+                .faults_of(case)
+                .iter()
+                .map(move |it| (&**lineage, it))
+        })
     }
 
     pub fn slowdowns(&self) -> impl Iterator<Item = (&Lineage, &Slowdown)> {
@@ -101,7 +119,12 @@ impl History {
 
     /// Those that have a result, by id.
     pub fn cases(&self) -> Vec<&CaseId> {
-        self.lineages.iter().map(|lineage| lineage.revisions.keys()).kmerge().dedup().collect()
+        self.lineages
+            .iter()
+            .map(|lineage| lineage.revisions.keys())
+            .kmerge()
+            .dedup()
+            .collect()
     }
 
     /// Of each lineage, the newest version that has a verdict on this revision.
@@ -112,8 +135,9 @@ impl History {
     ) -> impl Iterator<Item = (&'a Lineage, &'a Column, &'a Cell)> {
         self.lineages.iter().filter_map(|lineage| {
             lineage.columns.iter().rev().find_map(|column| {
-                let cell =
-                    column.cell_of(case, revision).filter(|it| it.shown().status.is_verdict())?;
+                let cell = column
+                    .cell_of(case, revision)
+                    .filter(|it| it.shown().status.is_verdict())?;
                 Some((&**lineage, &**column, cell))
             })
         })
@@ -121,7 +145,9 @@ impl History {
 
     /// Of the case's revision that ran last.
     pub fn latest(&self, case: &CaseId) -> Option<&Cell> {
-        self.columns().filter_map(|(_, column)| column.cell(case)).max_by_key(|cell| cell.latest)
+        self.columns()
+            .filter_map(|(_, column)| column.cell(case))
+            .max_by_key(|cell| cell.latest)
     }
 
     pub fn title(&self, case: &CaseId) -> &str {
@@ -129,7 +155,10 @@ impl History {
     }
 
     pub fn has_tag(&self, case: &CaseId, tag: &str) -> bool {
-        self.catalog.cases.get(case).is_some_and(|info| info.has_tag(tag))
+        self.catalog
+            .cases
+            .get(case)
+            .is_some_and(|info| info.has_tag(tag))
     }
 
     /// Whether the case tests what no clause of the specification forbids, such as a very slow build.
@@ -162,21 +191,33 @@ impl History {
 
 /// Each column's device, once the user's rules are applied. A rule also holds for later stacks.
 fn devices(columns: &[Arc<Column>], rules: &[DeviceRule]) -> Vec<String> {
-    let mut devices = columns.iter().map(|column| column.identity.device_key.clone()).collect_vec();
+    let mut devices = columns
+        .iter()
+        .map(|column| column.identity.device_key.clone())
+        .collect_vec();
     let place = |no| columns.iter().position(|column| column.no == no);
     for (number, rule) in rules.iter().enumerate() {
         match *rule {
             DeviceRule::Merge(from, into) => {
-                let Some((from, into)) = place(from).zip(place(into)) else { continue };
+                let Some((from, into)) = place(from).zip(place(into)) else {
+                    continue;
+                };
                 let (from, into) = (devices[from].clone(), devices[into].clone());
-                devices.iter_mut().filter(|it| **it == from).for_each(|it| it.clone_from(&into));
+                devices
+                    .iter_mut()
+                    .filter(|it| **it == from)
+                    .for_each(|it| it.clone_from(&into));
             }
             DeviceRule::Split(stack) => {
-                let Some(split) = place(stack).map(|index| &columns[index]) else { continue };
+                let Some(split) = place(stack).map(|index| &columns[index]) else {
+                    continue;
+                };
                 let name =
                     |it: &Column| (it.identity.family, it.stack.device_name.trim().to_owned());
-                for (device, _) in
-                    devices.iter_mut().zip(columns).filter(|it| name(it.1) == name(split))
+                for (device, _) in devices
+                    .iter_mut()
+                    .zip(columns)
+                    .filter(|it| name(it.1) == name(split))
                 {
                     *device = format!("{}#{number}", split.identity.device_key);
                 }

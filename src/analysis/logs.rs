@@ -18,7 +18,9 @@ pub fn without_noise(log: &str) -> String {
     });
     // Intel's compiler names each source by a counter of the process.
     let log = pattern!(r"(?m)(^|: )\d+:(\d+:\d+:)").replace_all(&log, "$1<source>:$2");
-    pattern!(r"0x[[:xdigit:]]{9,}").replace_all(&log, "<address>").into_owned()
+    pattern!(r"0x[[:xdigit:]]{9,}")
+        .replace_all(&log, "<address>")
+        .into_owned()
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -34,20 +36,26 @@ pub enum Line {
 pub fn diff(good: &str, bad: &str) -> Vec<Line> {
     let [good, bad] = [good, bad].map(without_noise);
     let [good, bad] = [&good, &bad].map(|log| log.lines().collect::<Vec<_>>());
-    let diff = TextDiff::configure().timeout(Duration::from_millis(300)).diff_slices(&good, &bad);
+    let diff = TextDiff::configure()
+        .timeout(Duration::from_millis(300))
+        .diff_slices(&good, &bad);
     let mut lines = Vec::new();
     for hunk in diff.grouped_ops(3) {
         if !lines.is_empty() {
             lines.push(Line::Gap);
         }
-        lines.extend(hunk.iter().flat_map(|op| diff.iter_changes(op)).map(|change| {
-            let text = change.value().to_string();
-            match change.tag() {
-                ChangeTag::Equal => Line::Same(text),
-                ChangeTag::Delete => Line::Removed(text),
-                ChangeTag::Insert => Line::Added(text),
-            }
-        }));
+        lines.extend(
+            hunk.iter()
+                .flat_map(|op| diff.iter_changes(op))
+                .map(|change| {
+                    let text = change.value().to_string();
+                    match change.tag() {
+                        ChangeTag::Equal => Line::Same(text),
+                        ChangeTag::Delete => Line::Removed(text),
+                        ChangeTag::Insert => Line::Added(text),
+                    }
+                }),
+        );
     }
     lines
 }
@@ -61,9 +69,18 @@ mod tests {
         let good =
             "/home/a/.cache/pocl/kcache/tempfile_x1.cl:3:1: note at 0x7f12aa003000\n4:2:9: hm";
         let bad = "/tmp/clmatrix-Zk/tempfile_Q9.cl:3:1: note at 0x55d0c0ffee00\n17:2:9: hm\nerror";
-        assert_eq!(diff(good, bad).iter().filter(|it| !matches!(it, Line::Same(_))).count(), 1);
+        assert_eq!(
+            diff(good, bad)
+                .iter()
+                .filter(|it| !matches!(it, Line::Same(_)))
+                .count(),
+            1
+        );
         assert_eq!(diff(good, bad).last(), Some(&Line::Added("error".into())));
-        assert_eq!(without_noise("/tmp/a/libcl.so.2(+0x1f)"), "<temporary>/libcl.so.2(+0x1f)");
+        assert_eq!(
+            without_noise("/tmp/a/libcl.so.2(+0x1f)"),
+            "<temporary>/libcl.so.2(+0x1f)"
+        );
         assert_ne!(without_noise("got 0xffff"), without_noise("got 0xfffe"));
     }
 }

@@ -64,29 +64,52 @@ fn wanted(given: &str, has: impl FnOnce(&str) -> bool) -> bool {
 impl Filter {
     fn takes_column(&self, column: &Column) -> bool {
         wanted(&self.vendor, |it| {
-            column.identity.family.vendor().to_string().eq_ignore_ascii_case(it)
+            column
+                .identity
+                .family
+                .vendor()
+                .to_string()
+                .eq_ignore_ascii_case(it)
         }) && wanted(&self.sdk, |it| column.sdk() == Some(it))
-            && wanted(&self.machine, |it| column.machines.iter().any(|machine| machine == it))
+            && wanted(&self.machine, |it| {
+                column.machines.iter().any(|machine| machine == it)
+            })
     }
 
     /// By lineage.
     pub fn columns<'a>(&self, history: &'a History) -> Vec<(&'a Lineage, Vec<&'a Column>)> {
-        let lineages =
-            history.lineages.iter().filter(|it| self.device.is_none() || it.has(self.device));
+        let lineages = history
+            .lineages
+            .iter()
+            .filter(|it| self.device.is_none() || it.has(self.device));
         let groups = lineages.map(|lineage| {
-            let columns = lineage.columns.iter().map(|it| &**it).filter(|it| self.takes_column(it));
+            let columns = lineage
+                .columns
+                .iter()
+                .map(|it| &**it)
+                .filter(|it| self.takes_column(it));
             let most = self.versions.filter(|most| *most > 0).unwrap_or(usize::MAX);
-            (&**lineage, columns.tail(most.min(lineage.columns.len())).collect_vec())
+            (
+                &**lineage,
+                columns.tail(most.min(lineage.columns.len())).collect_vec(),
+            )
         });
         groups.filter(|(_, columns)| !columns.is_empty()).collect()
     }
 
     pub fn takes_case(&self, history: &History, case: &CaseId) -> bool {
         let has_words = |words: &str| {
-            let tags =
-                history.catalog.cases.get(case).map(|info| info.tags.join(" ")).unwrap_or_default();
+            let tags = history
+                .catalog
+                .cases
+                .get(case)
+                .map(|info| info.tags.join(" "))
+                .unwrap_or_default();
             let text = format!("{case} {} {tags}", history.title(case)).to_lowercase();
-            words.to_lowercase().split_whitespace().all(|word| text.contains(word))
+            words
+                .to_lowercase()
+                .split_whitespace()
+                .all(|word| text.contains(word))
         };
         wanted(&self.kind, |it| case.kind().eq_ignore_ascii_case(it))
             && wanted(&self.tag, |it| history.has_tag(case, it))
@@ -95,23 +118,34 @@ impl Filter {
 
     fn takes_row(&self, row: &Row, widths: &[usize]) -> bool {
         let verdicts = |spots: &'_ [Option<Spot<'_>>]| {
-            let known = spots.iter().flatten().filter(|it| it.cell.standing() != Standing::Unknown);
+            let known = spots
+                .iter()
+                .flatten()
+                .filter(|it| it.cell.standing() != Standing::Unknown);
             known.map(|it| it.cell.look()).collect_vec()
         };
         let changes = || {
             let mut rest = row.spots.as_slice();
-            widths.iter().filter_map(|width| rest.split_off(..*width)).any(|spots| {
-                let known =
-                    spots.iter().flatten().filter(|it| it.cell.standing() != Standing::Unknown);
-                let shifts = |(a, b): (&Spot, &Spot)| {
-                    Shift::between(Some(a.cell), Some(b.cell)).is_some_and(Shift::is_change)
-                };
-                spots.iter().flatten().any(|it| it.turn.is_some())
-                    || known.tuple_windows().any(shifts)
-            })
+            widths
+                .iter()
+                .filter_map(|width| rest.split_off(..*width))
+                .any(|spots| {
+                    let known = spots
+                        .iter()
+                        .flatten()
+                        .filter(|it| it.cell.standing() != Standing::Unknown);
+                    let shifts = |(a, b): (&Spot, &Spot)| {
+                        Shift::between(Some(a.cell), Some(b.cell)).is_some_and(Shift::is_change)
+                    };
+                    spots.iter().flatten().any(|it| it.turn.is_some())
+                        || known.tuple_windows().any(shifts)
+                })
         };
         wanted(&self.status, |it| {
-            row.spots.iter().flatten().any(|spot| spot.cell.look().eq_ignore_ascii_case(it))
+            row.spots
+                .iter()
+                .flatten()
+                .any(|spot| spot.cell.look().eq_ignore_ascii_case(it))
         }) && (!self.differ || !verdicts(&row.spots).iter().all_equal())
             && (!self.changes || changes())
     }
@@ -120,26 +154,48 @@ impl Filter {
 impl<'a> Matrix<'a> {
     pub fn new(history: &'a History, filter: &Filter) -> Self {
         let groups = filter.columns(history);
-        let widths = groups.iter().map(|(_, columns)| columns.len()).collect_vec();
+        let widths = groups
+            .iter()
+            .map(|(_, columns)| columns.len())
+            .collect_vec();
 
-        let cases = groups.iter().map(|(lineage, _)| lineage.revisions.keys()).kmerge().dedup();
+        let cases = groups
+            .iter()
+            .map(|(lineage, _)| lineage.revisions.keys())
+            .kmerge()
+            .dedup();
         let cases = cases.filter(|case| filter.takes_case(history, case));
-        let mut rows =
-            cases.map(|case| Row { case, spots: vec![None; widths.iter().sum()] }).collect_vec();
-        let turns: HashMap<_, _> = groups.iter().flat_map(|(lineage, _)| turns(lineage)).collect();
+        let mut rows = cases
+            .map(|case| Row {
+                case,
+                spots: vec![None; widths.iter().sum()],
+            })
+            .collect_vec();
+        let turns: HashMap<_, _> = groups
+            .iter()
+            .flat_map(|(lineage, _)| turns(lineage))
+            .collect();
         let columns = groups
             .iter()
             .flat_map(|(lineage, columns)| columns.iter().map(|it| lineage.current(it)));
         for (index, cells) in columns.enumerate() {
-            let pairs = rows.iter_mut().merge_join_by(cells, |row, cell| row.case.cmp(&cell.case));
+            let pairs = rows
+                .iter_mut()
+                .merge_join_by(cells, |row, cell| row.case.cmp(&cell.case));
             for (row, cell) in pairs.filter_map(|pair| pair.both()) {
-                row.spots[index] =
-                    Some(Spot { cell, turn: turns.get(&std::ptr::from_ref(cell)).copied() });
+                row.spots[index] = Some(Spot {
+                    cell,
+                    turn: turns.get(&std::ptr::from_ref(cell)).copied(),
+                });
             }
         }
         rows.retain(|row| row.spots.iter().any(Option::is_some) && filter.takes_row(row, &widths));
         rows.sort_by_key(|row| row.case.kind());
-        Self { history, groups, rows }
+        Self {
+            history,
+            groups,
+            rows,
+        }
     }
 
     pub fn columns(&self) -> impl Iterator<Item = (&'a Lineage, &'a Column)> {
@@ -162,9 +218,13 @@ impl<'a> Matrix<'a> {
 /// By the cell's address.
 fn turns(lineage: &Lineage) -> impl Iterator<Item = (*const Cell, Turn)> {
     lineage.faults.iter().flat_map(|fault| {
-        let regressed = fault.last_good.as_ref().map(|_| (fault.first_bad(), Turn::Regressed));
-        let all =
-            regressed.into_iter().chain(fault.fixed_in.as_ref().map(|point| (point, Turn::Fixed)));
+        let regressed = fault
+            .last_good
+            .as_ref()
+            .map(|_| (fault.first_bad(), Turn::Regressed));
+        let all = regressed
+            .into_iter()
+            .chain(fault.fixed_in.as_ref().map(|point| (point, Turn::Fixed)));
         all.map(|(point, turn)| (std::ptr::from_ref(point.cell()), turn))
     })
 }

@@ -39,7 +39,10 @@ impl Sieve {
         &self,
         history: &'a History,
     ) -> impl Iterator<Item = (&'a Lineage, &'a Fault)> {
-        let search = Filter { q: self.q.clone(), ..Filter::default() };
+        let search = Filter {
+            q: self.q.clone(),
+            ..Filter::default()
+        };
         history.faults().filter(move |(lineage, fault)| {
             (self.all || self.triaged || fault.is_regression())
                 && (self.state == State::Any || fault.is_open() == (self.state == State::Open))

@@ -41,7 +41,15 @@ impl Tally {
 
     /// The counts that are not zero, by name.
     pub fn parts(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
-        let Self { pass, fail, hang, crash, flaky, skip, blocked } = *self;
+        let Self {
+            pass,
+            fail,
+            hang,
+            crash,
+            flaky,
+            skip,
+            blocked,
+        } = *self;
         Self::LOOKS
             .into_iter()
             .zip([pass, fail, hang, crash, flaky, skip, blocked])
@@ -54,7 +62,12 @@ impl std::fmt::Display for Tally {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.total() {
             0 => f.pad("no results"),
-            _ => f.pad(&self.parts().map(|(name, count)| format!("{count} {name}")).join(", ")),
+            _ => f.pad(
+                &self
+                    .parts()
+                    .map(|(name, count)| format!("{count} {name}"))
+                    .join(", "),
+            ),
         }
     }
 }

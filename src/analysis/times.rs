@@ -22,8 +22,11 @@ impl Times {
     pub fn add(&mut self, nanoseconds: Option<i64>) {
         if let Some(time) = nanoseconds.filter(|time| *time > 0) {
             let steps = ((time as f64).ln() * STEPS).round() as i64;
-            (self.count, self.sum, self.squares) =
-                (self.count + 1, self.sum + steps, self.squares + steps * steps);
+            (self.count, self.sum, self.squares) = (
+                self.count + 1,
+                self.sum + steps,
+                self.squares + steps * steps,
+            );
         }
     }
 
@@ -81,7 +84,10 @@ impl Slowdown {
 
     /// Of one revision's cells, in version order.
     pub fn among(points: &[Point]) -> Vec<Self> {
-        let passed: Vec<_> = points.iter().filter(|point| point.cell().passes > 0).collect();
+        let passed: Vec<_> = points
+            .iter()
+            .filter(|point| point.cell().passes > 0)
+            .collect();
         let steps = passed.windows(2).flat_map(|pair| {
             [Measure::Build, Measure::Kernel]
                 .map(|measure| Self::between(measure, pair[0], pair[1]))

@@ -28,7 +28,14 @@ pub struct Mark {
 
 impl Mark {
     pub fn blank(stack: StackNo, updated: DateTime<Utc>) -> Self {
-        Self { stack, known: false, ticket: None, note: None, promised: None, updated }
+        Self {
+            stack,
+            known: false,
+            ticket: None,
+            note: None,
+            promised: None,
+            updated,
+        }
     }
 
     /// A text as typed. An empty one is none.
@@ -39,15 +46,26 @@ impl Mark {
     /// `known; ticket 1234; promised for 10.4`
     pub fn summary(&self, lineage: &Lineage, fault: &Fault) -> String {
         let known = self.known.then(|| "known".to_owned());
-        let ticket = self.ticket.as_ref().map(|ticket| format!("ticket {ticket}"));
+        let ticket = self
+            .ticket
+            .as_ref()
+            .map(|ticket| format!("ticket {ticket}"));
         let outlook = Some(self.outlook(lineage, fault).to_string());
-        itertools::join([known, ticket, self.note.clone(), outlook].into_iter().flatten(), "; ")
+        itertools::join(
+            [known, ticket, self.note.clone(), outlook]
+                .into_iter()
+                .flatten(),
+            "; ",
+        )
     }
 
     /// `ticket 1234: seen fixed in 10.4`, where a later version has settled what was waited for.
     pub fn news(&self, lineage: &Lineage, fault: &Fault) -> Option<String> {
         let outlook = self.outlook(lineage, fault);
-        let ticket = self.ticket.as_ref().map(|ticket| format!("ticket {ticket}: "));
+        let ticket = self
+            .ticket
+            .as_ref()
+            .map(|ticket| format!("ticket {ticket}: "));
         matches!(outlook, Outlook::SeenFixed(_) | Outlook::StillFailing(_))
             .then(|| format!("{}{outlook}", ticket.unwrap_or_default()))
     }
@@ -60,8 +78,14 @@ impl Mark {
         if let Some(fixed) = &fault.fixed_in {
             return Outlook::SeenFixed(lineage.label(&fixed.column));
         }
-        let Some(promised) = &self.promised else { return Outlook::Waiting };
-        match fault.bad.iter().rfind(|bad| has_reached(&bad.column, promised)) {
+        let Some(promised) = &self.promised else {
+            return Outlook::Waiting;
+        };
+        match fault
+            .bad
+            .iter()
+            .rfind(|bad| has_reached(&bad.column, promised))
+        {
             Some(bad) => Outlook::StillFailing(lineage.label(&bad.column)),
             None => Outlook::Promised(promised.clone()),
         }
@@ -92,14 +116,18 @@ fn has_reached(column: &Column, promised: &str) -> bool {
     let said = letters(promised);
     let wanted = numbers(promised);
     let at_least = |name: &str| !wanted.is_empty() && numbers(name) >= wanted;
-    if let Some(sdk) =
-        column.sdk().filter(|sdk| said == "sdk" || !said.is_empty() && said == letters(sdk))
+    if let Some(sdk) = column
+        .sdk()
+        .filter(|sdk| said == "sdk" || !said.is_empty() && said == letters(sdk))
     {
         return at_least(sdk);
     }
     // A bare number is of the name's scheme only if it is near it: `10.4` for Catalyst 10.3.
     let is_of = |name: &&String| match said.is_empty() {
-        true => numbers(name).first().zip(wanted.first()).is_some_and(|(a, b)| a.abs_diff(*b) <= 1),
+        true => numbers(name)
+            .first()
+            .zip(wanted.first())
+            .is_some_and(|(a, b)| a.abs_diff(*b) <= 1),
         false => said == letters(name),
     };
     if let Some(name) = column.stack.driver_name.as_ref().filter(is_of) {

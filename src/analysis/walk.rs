@@ -21,7 +21,12 @@ pub fn faults(points: &[Point]) -> Vec<Fault> {
 pub fn nearest<'a>(points: &'a [Point], to: &Point) -> Option<&'a Point> {
     let last = &points.last()?.column;
     let alike = points.iter().rev().filter(|it| it.column.same_driver(last));
-    alike.min_by_key(|it| (it.column.no != to.column.no, it.column.differences(&to.column).len()))
+    alike.min_by_key(|it| {
+        (
+            it.column.no != to.column.no,
+            it.column.differences(&to.column).len(),
+        )
+    })
 }
 
 #[derive(Default)]
@@ -50,10 +55,16 @@ impl Walk {
         let mut ordered = variants.iter().collect_vec();
         ordered.sort_by_cached_key(|point| {
             let column = &point.column;
-            let files = variants.iter().position(|other| other.column.same_files(column));
+            let files = variants
+                .iter()
+                .position(|other| other.column.same_files(column));
             let mut earlier = self.comparable_verdicts(point);
             let is_new = !earlier.any(|verdict| verdict.point.column.same_settings(column));
-            (files, is_new, point.cell().failing_since.unwrap_or(column.first_seen))
+            (
+                files,
+                is_new,
+                point.cell().failing_since.unwrap_or(column.first_seen),
+            )
         });
         ordered
     }
@@ -107,7 +118,10 @@ impl Walk {
             self.good.clear();
         }
         self.good.push(point.clone());
-        self.verdicts.push(Verdict { point: point.clone(), fault: None });
+        self.verdicts.push(Verdict {
+            point: point.clone(),
+            fault: None,
+        });
     }
 
     fn fault_ended_by(&self, pass: &Point) -> Option<usize> {
@@ -135,15 +149,20 @@ impl Walk {
         self.flaky = None;
         let index = known.unwrap_or_else(|| self.begin_fault(point));
         self.faults[index].bad.push(point.clone());
-        self.verdicts.push(Verdict { point: point.clone(), fault: Some(index) });
+        self.verdicts.push(Verdict {
+            point: point.clone(),
+            fault: Some(index),
+        });
     }
 
     fn fault_continued_by(&self, failure: &Point) -> Option<usize> {
         match self.precedent(failure) {
-            Some(Verdict { fault: Some(index), .. }) => Some(*index),
-            Some(Verdict { point: pass, .. }) => {
-                self.last_open().filter(|index| !spares(&self.faults[*index], pass))
-            }
+            Some(Verdict {
+                fault: Some(index), ..
+            }) => Some(*index),
+            Some(Verdict { point: pass, .. }) => self
+                .last_open()
+                .filter(|index| !spares(&self.faults[*index], pass)),
             None => self.last_open(),
         }
     }

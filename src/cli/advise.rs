@@ -28,10 +28,21 @@ pub fn run(interest: &Interest) -> Result<()> {
             lines.try_for_each(|line| output::json(&line))?;
             continue;
         }
-        let origin = if lineage.key.reference { " [reference results]" } else { "" };
+        let origin = if lineage.key.reference {
+            " [reference results]"
+        } else {
+            ""
+        };
         output::line(output::printable(&format!("{}{origin}", lineage.name())))?;
-        let rows =
-            advice.iter().map(|Advice { column, safety, passing, failing, untested, .. }| {
+        let rows = advice.iter().map(
+            |Advice {
+                 column,
+                 safety,
+                 passing,
+                 failing,
+                 untested,
+                 ..
+             }| {
                 [
                     lineage.label(column),
                     safety.to_string(),
@@ -39,7 +50,8 @@ pub fn run(interest: &Interest) -> Result<()> {
                     untested.len().to_string(),
                     text::some_of(failing, 3),
                 ]
-            });
+            },
+        );
         output::table(["version", "advice", "pass", "untested", "failing"], rows)?;
         output::line("")?;
     }

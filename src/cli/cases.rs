@@ -47,7 +47,10 @@ impl Cases {
                 "no driver can be judged on {count}:{}",
                 mistakes.concat()
             );
-            output::note(format_args!("No mistakes in {}.", text::count(cases.len(), "case")));
+            output::note(format_args!(
+                "No mistakes in {}.",
+                text::count(cases.len(), "case")
+            ));
         } else if self.json {
             for case in &cases {
                 output::json(&Line {
@@ -57,7 +60,9 @@ impl Cases {
                 })?;
             }
         } else {
-            let rows = cases.iter().map(|case| [case.id().to_string(), case.info().title.clone()]);
+            let rows = cases
+                .iter()
+                .map(|case| [case.id().to_string(), case.info().title.clone()]);
             output::table(["case", "title"], rows)?;
         }
         Ok(())

@@ -30,16 +30,25 @@ impl Compare {
     pub fn run(self) -> Result<()> {
         let (_, history) = self.interest.scope.open()?;
         let (lineage, to) = pick::stack(history.columns().collect(), &self.to)?;
-        let kin = lineage.columns.iter().map(|column| (lineage, column)).collect();
+        let kin = lineage
+            .columns
+            .iter()
+            .map(|column| (lineage, column))
+            .collect();
         let (_, from) = pick::stack(kin, &self.from)
             .or_else(|_| pick::stack(history.columns().collect(), &self.from))?;
         let wanted = |it: &Change| {
             (self.all || it.shift.is_change()) && self.interest.cares(&history, it.case)
         };
-        let changes = compare::compare(from, to).into_iter().filter(wanted).collect_vec();
+        let changes = compare::compare(from, to)
+            .into_iter()
+            .filter(wanted)
+            .collect_vec();
         if self.interest.json {
             let entry = |change| ComparisonEntry::new(&history, Step { from, to }, change);
-            return Ok(changes.iter().try_for_each(|change| output::json(&entry(change)))?);
+            return Ok(changes
+                .iter()
+                .try_for_each(|change| output::json(&entry(change)))?);
         }
         let counts = changes
             .iter()
@@ -47,7 +56,11 @@ impl Compare {
             .dedup_with_count()
             .map(|(count, shift)| format!("{count} {shift}"))
             .join(", ");
-        let counts = if counts.is_empty() { "no change" } else { &counts };
+        let counts = if counts.is_empty() {
+            "no change"
+        } else {
+            &counts
+        };
         output::note(output::printable(&format!(
             "From {} (@{}) to {} (@{}): {counts}",
             from.driver(),
@@ -56,12 +69,23 @@ impl Compare {
             to.no
         )));
         if let Some(words) = from.conditions_in_words(to) {
-            output::note(output::printable(&format!("The conditions differ: {words}")));
+            output::note(output::printable(&format!(
+                "The conditions differ: {words}"
+            )));
         }
         let look = |cell: Option<&Cell>| cell.map_or("not run", Cell::look).to_owned();
         let rows = changes.iter().map(|it| {
-            let remark = if history.is_weakness(it.case) { " (weakness)" } else { "" };
-            [it.shift.to_string(), format!("{}{remark}", it.case), look(it.from), look(it.to)]
+            let remark = if history.is_weakness(it.case) {
+                " (weakness)"
+            } else {
+                ""
+            };
+            [
+                it.shift.to_string(),
+                format!("{}{remark}", it.case),
+                look(it.from),
+                look(it.to),
+            ]
         });
         Ok(output::table(["change", "case", "before", "after"], rows)?)
     }

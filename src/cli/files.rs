@@ -12,7 +12,9 @@ use crate::{corpus::source, model::plan::Build};
 
 /// Whether both exist and are one file, under whatever names.
 pub fn is_same(first: &Path, second: &Path) -> bool {
-    first.canonicalize().is_ok_and(|first| second.canonicalize().is_ok_and(|it| it == first))
+    first
+        .canonicalize()
+        .is_ok_and(|first| second.canonicalize().is_ok_and(|it| it == first))
 }
 
 /// An earlier file of that name stays until the new one is whole.
@@ -30,7 +32,9 @@ pub fn write(
         let mut file =
             BufWriter::new(tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?);
         write(&mut file)?;
-        file.into_inner().map_err(io::IntoInnerError::into_error)?.persist(path)?;
+        file.into_inner()
+            .map_err(io::IntoInnerError::into_error)?
+            .persist(path)?;
         Ok(())
     };
     whole().with_context(|| format!("cannot write {}", path.display()))

@@ -111,7 +111,9 @@ impl Import {
                     sender.send(Err(error)).ok();
                 }
             });
-            store.ingest_all(runs).map_err(|error| anyhow!("{error:#}; nothing was imported"))
+            store
+                .ingest_all(runs)
+                .map_err(|error| anyhow!("{error:#}; nothing was imported"))
         })?;
         tell(&taken);
         Ok(())
@@ -122,13 +124,23 @@ impl Import {
 fn reconcile(mut run: Run, store: &Store) -> Result<Run> {
     let is_undated = run.started == import::UNDATED;
     let is_foreign = import::is_foreign(&run);
-    let stored = if is_undated || is_foreign { store.run_with_id(&run.id)? } else { None };
+    let stored = if is_undated || is_foreign {
+        store.run_with_id(&run.id)?
+    } else {
+        None
+    };
     if is_undated {
-        run.started = stored.as_ref().map_or_else(Utc::now, |stored| stored.started);
+        run.started = stored
+            .as_ref()
+            .map_or_else(Utc::now, |stored| stored.started);
     }
     if is_foreign && let Some(stored) = stored {
         // An earlier release may have read another status, which would stop the whole import.
-        let known: HashSet<_> = store.results(stored.no)?.into_iter().map(|it| it.case).collect();
+        let known: HashSet<_> = store
+            .results(stored.no)?
+            .into_iter()
+            .map(|it| it.case)
+            .collect();
         run.results.retain(|result| !known.contains(&result.case));
     }
     Ok(run)
@@ -153,8 +165,10 @@ pub fn reference(database: &Database) -> Result<()> {
 }
 
 fn tell(taken: &Taken) {
-    let mut news =
-        vec![text::count(taken.new_runs, "new run"), text::count(taken.new_results, "new result")];
+    let mut news = vec![
+        text::count(taken.new_runs, "new run"),
+        text::count(taken.new_results, "new result"),
+    ];
     if taken.new_marks > 0 {
         news.push(text::count(taken.new_marks, "new mark"));
     }

@@ -32,7 +32,11 @@ pub struct New {
 
 impl New {
     pub fn run(self) -> Result<()> {
-        let Self { kernel, out, options } = self;
+        let Self {
+            kernel,
+            out,
+            options,
+        } = self;
         let text = corpus::read_limited(&kernel)
             .with_context(|| format!("cannot read {}", kernel.display()))?;
         let name = kernel.file_stem().unwrap_or_default().to_string_lossy();
@@ -41,17 +45,32 @@ impl New {
                 .with_context(|| format!("{} is a case already", kernel.display()))
         };
         let options = options.unwrap_or_default();
-        let case = scaffold(&text, &corpus::options_from_folder(&options, kernel.parent()))?;
-        let Some(out) = out else { return Ok(std::io::stdout().write_all(&case)?) };
-        ensure!(!out.exists(), "cannot create {}: it exists already", out.display());
+        let case = scaffold(
+            &text,
+            &corpus::options_from_folder(&options, kernel.parent()),
+        )?;
+        let Some(out) = out else {
+            return Ok(std::io::stdout().write_all(&case)?);
+        };
+        ensure!(
+            !out.exists(),
+            "cannot create {}: it exists already",
+            out.display()
+        );
 
         // A kernel whose headers cannot be gathered still gets its case, and the warning below.
         let case = match corpus::load_file_with_options(&kernel, &options) {
-            Ok(Case { plan: Plan { build, .. }, .. }) if !build.includes.is_empty() => {
+            Ok(Case {
+                plan: Plan { build, .. },
+                ..
+            }) if !build.includes.is_empty() => {
                 let copies = files::write_headers(&build, &out)?;
                 if !copies.is_empty() {
                     let names = copies.iter().map(|it| it.display()).collect_vec();
-                    output::note(format_args!("Copied its headers: {}.", text::some_of(&names, 5)));
+                    output::note(format_args!(
+                        "Copied its headers: {}.",
+                        text::some_of(&names, 5)
+                    ));
                 }
                 scaffold(&build.source, &build.options)?
             }

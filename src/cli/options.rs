@@ -14,7 +14,13 @@ use crate::{model::limits, store::Store};
 #[derive(Args)]
 pub struct Database {
     /// The SQLite file [default: clmatrix/clmatrix.db in your data folder]
-    #[arg(long, value_name = "FILE", env = "CLMATRIX_DB", hide_env_values = true, global = true)]
+    #[arg(
+        long,
+        value_name = "FILE",
+        env = "CLMATRIX_DB",
+        hide_env_values = true,
+        global = true
+    )]
     db: Option<PathBuf>,
 }
 
@@ -41,8 +47,11 @@ pub fn name(text: &str) -> Result<String, String> {
 }
 
 pub fn moment(text: &str) -> Result<DateTime<Utc>, &'static str> {
-    let day = text.parse::<NaiveDate>().map(|day| day.and_time(NaiveTime::MIN).and_utc());
-    day.or(text.parse()).map_err(|_| "expected 2026-03-02 or 2026-03-02T10:00:00Z")
+    let day = text
+        .parse::<NaiveDate>()
+        .map(|day| day.and_time(NaiveTime::MIN).and_utc());
+    day.or(text.parse())
+        .map_err(|_| "expected 2026-03-02 or 2026-03-02T10:00:00Z")
 }
 
 /// One of an enum's words, each with its line of help.
@@ -56,7 +65,11 @@ where
     let values = all.iter().map(|&word| {
         let value = PossibleValue::new(word.to_string());
         let help = about(word);
-        if help.is_empty() { value } else { value.help(help) }
+        if help.is_empty() {
+            value
+        } else {
+            value.help(help)
+        }
     });
     PossibleValuesParser::new(values).try_map(|word| word.parse())
 }

@@ -27,12 +27,18 @@ pub fn table<const N: usize>(
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> io::Result<()> {
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(heading.map(str::to_uppercase));
+    table
+        .load_style(presets::NOTHING)
+        .set_header(heading.map(str::to_uppercase));
     table.add_rows(rows.into_iter().map(|row| row.map(|cell| printable(&cell))));
     for column in table.column_iter_mut() {
         column.set_padding((0, 2));
     }
-    if table.is_empty() { Ok(()) } else { line(table.trim_fmt()) }
+    if table.is_empty() {
+        Ok(())
+    } else {
+        line(table.trim_fmt())
+    }
 }
 
 /// Text from a driver or a file, without the control characters that a terminal would obey.
@@ -63,7 +69,9 @@ pub fn error(text: impl Display) {
 
 /// Whether the error is only that stdout's reader has seen enough, as `head` does.
 pub fn reader_left(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// For stderr, in its colour and padded to one width.

@@ -39,11 +39,23 @@ impl Regressions {
     pub fn run(mut self) -> Result<()> {
         self.interest.only.append(&mut self.cases);
         let (_, history) = self.interest.scope.open()?;
-        let Self { all, untriaged, triaged, .. } = self;
+        let Self {
+            all,
+            untriaged,
+            triaged,
+            ..
+        } = self;
         let state = if self.open { State::Open } else { State::Any };
-        let sieve = Sieve { all, state, untriaged, triaged, ..Sieve::default() };
-        let mut faults =
-            sieve.faults(&history).filter(|(_, it)| self.interest.cares(&history, it.case()));
+        let sieve = Sieve {
+            all,
+            state,
+            untriaged,
+            triaged,
+            ..Sieve::default()
+        };
+        let mut faults = sieve
+            .faults(&history)
+            .filter(|(_, it)| self.interest.cares(&history, it.case()));
         if self.interest.json {
             return Ok(faults.try_for_each(|(lineage, fault)| {
                 output::json(&Regression::new(&history, lineage, fault))
@@ -74,17 +86,37 @@ fn entry(history: &History, group: &Group) -> String {
         (first.outdated, "an older revision"),
         (first.ordered_by_time(), "versions in the order first seen"),
     ];
-    let notes = notes.iter().filter(|note| note.0).map(|note| format!(" [{}]", note.1)).join("");
+    let notes = notes
+        .iter()
+        .filter(|note| note.0)
+        .map(|note| format!(" [{}]", note.1))
+        .join("");
     let state = if first.is_open() { "open " } else { "fixed" };
-    let mut text =
-        format!("{state}  {}: {}{notes}\n", lineage.name(), group::story(lineage, first));
+    let mut text = format!(
+        "{state}  {}: {}{notes}\n",
+        lineage.name(),
+        group::story(lineage, first)
+    );
     for fault in &group.faults {
-        let mark = history.mark(fault).map(|mark| format!("  ({})", mark.summary(lineage, fault)));
-        text +=
-            &format!("       {:<5} {}{}\n", fault.status(), fault.case(), mark.unwrap_or_default());
+        let mark = history
+            .mark(fault)
+            .map(|mark| format!("  ({})", mark.summary(lineage, fault)));
+        text += &format!(
+            "       {:<5} {}{}\n",
+            fault.status(),
+            fault.case(),
+            mark.unwrap_or_default()
+        );
     }
-    let at_first = if first.first_bad().failure() == first.status() { "" } else { "at first: " };
-    let message =
-        first.message().lines().next().map(|line| format!("             {at_first}{line}\n"));
+    let at_first = if first.first_bad().failure() == first.status() {
+        ""
+    } else {
+        "at first: "
+    };
+    let message = first
+        .message()
+        .lines()
+        .next()
+        .map(|line| format!("             {at_first}{line}\n"));
     text + &message.unwrap_or_default()
 }

@@ -32,7 +32,10 @@ pub struct Report {
 impl Report {
     pub fn run(self) -> Result<()> {
         let (store, history) = self.failure.scope.open()?;
-        let case = self.case.map(|name| selection::recorded_id(&name, &history)).transpose()?;
+        let case = self
+            .case
+            .map(|name| selection::recorded_id(&name, &history))
+            .transpose()?;
         let (lineage, column) = self.failure.pick(&history, case.as_ref())?;
         // `--device` picks the stack to report. What the other devices did is still evidence.
         let evidence = self.failure.scope.whole_history(&store)?;

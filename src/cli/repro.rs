@@ -21,6 +21,8 @@ impl Repro {
     pub fn run(self) -> Result<()> {
         let case = selection::one(&self.case, &self.database)?;
         validate(&case.plan).map_err(|mistake| anyhow!("a mistake in {}: {mistake}", case.id()))?;
-        Ok(output::line(repro::print(&case, &Stack::default())?.trim_end())?)
+        Ok(output::line(
+            repro::print(&case, &Stack::default())?.trim_end(),
+        )?)
     }
 }

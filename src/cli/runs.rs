@@ -85,6 +85,9 @@ impl Runs {
                 run.remark(),
             ]
         });
-        Ok(output::table(["run", "started (utc)", "machine", "stack", "results", ""], rows)?)
+        Ok(output::table(
+            ["run", "started (utc)", "machine", "stack", "results", ""],
+            rows,
+        )?)
     }
 }

@@ -44,8 +44,15 @@ impl Scope {
     pub fn history(&self, store: &Store) -> Result<History> {
         let mut history = self.whole_history(store)?;
         if let Some(text) = &self.device {
-            let all = history.lineages.iter().map(|lineage| lineage.name()).unique().join("\n  ");
-            history.lineages.retain(|lineage| pick::is_device(lineage, text));
+            let all = history
+                .lineages
+                .iter()
+                .map(|lineage| lineage.name())
+                .unique()
+                .join("\n  ");
+            history
+                .lineages
+                .retain(|lineage| pick::is_device(lineage, text));
             ensure!(
                 !history.lineages.is_empty(),
                 "no recorded device matches `{text}`; there are:\n  {all}"
@@ -88,8 +95,12 @@ impl Failure {
         let picked = match &self.driver {
             Some(version) => pick::preferring(ran, version, fails)?,
             None => {
-                let newest =
-                    ran.into_iter().filter(fails).rev().unique_by(|it| it.0.no()).collect_vec();
+                let newest = ran
+                    .into_iter()
+                    .filter(fails)
+                    .rev()
+                    .unique_by(|it| it.0.no())
+                    .collect_vec();
                 ensure!(!newest.is_empty(), "no failure is recorded for that");
                 pick::stack(newest, "").context("say which with --driver")?
             }
@@ -116,6 +127,8 @@ pub struct Interest {
 
 impl Interest {
     pub fn cares(&self, history: &History, case: &CaseId) -> bool {
-        corpus::is_picked(&self.only, &self.tag, case, |tag| history.has_tag(case, tag))
+        corpus::is_picked(&self.only, &self.tag, case, |tag| {
+            history.has_tag(case, tag)
+        })
     }
 }

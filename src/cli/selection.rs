@@ -39,16 +39,24 @@ impl Selection {
     pub fn load(&self) -> Result<Vec<Case>> {
         let (paths, globs): (Vec<_>, Vec<_>) = self.names.iter().partition(|name| name.exists());
         let paths = self.cases.iter().chain(paths).collect_vec();
-        let mut globs: Vec<Only> =
-            globs.iter().map(|glob| glob.to_string_lossy().parse()).try_collect()?;
+        let mut globs: Vec<Only> = globs
+            .iter()
+            .map(|glob| glob.to_string_lossy().parse())
+            .try_collect()?;
         globs.extend(self.only.iter().cloned());
-        let Loaded { mut cases, left_out } = corpus::load(&paths)?;
-        left_out.iter().for_each(|it| output::note(output::printable(&format!("Left out {it}."))));
+        let Loaded {
+            mut cases,
+            left_out,
+        } = corpus::load(&paths)?;
+        left_out
+            .iter()
+            .for_each(|it| output::note(output::printable(&format!("Left out {it}."))));
         if paths.is_empty() || self.with_builtin {
             cases = corpus::merge(cases.into_iter().chain(corpus::builtin()?))?;
         }
-        if let Some(only) =
-            globs.iter().find(|only| !cases.iter().any(|case| only.matches(case.id())))
+        if let Some(only) = globs
+            .iter()
+            .find(|only| !cases.iter().any(|case| only.matches(case.id())))
         {
             bail!("no case matches `{only}`; `clmatrix cases` lists their ids");
         }
@@ -56,7 +64,10 @@ impl Selection {
             corpus::is_picked(&globs, &self.tag, case.id(), |tag| case.has_tag(tag))
         });
         if cases.is_empty() {
-            bail!("none of these cases has the tag `{}`", self.tag.iter().join("` or `"));
+            bail!(
+                "none of these cases has the tag `{}`",
+                self.tag.iter().join("` or `")
+            );
         }
         warn_of_unresolved_headers(&cases);
         Ok(cases)
@@ -66,7 +77,9 @@ impl Selection {
 /// One line for each case, since the first such header usually explains the others.
 pub fn warn_of_unresolved_headers(cases: &[Case]) {
     for case in cases {
-        let Some((first, others)) = case.unresolved.split_first() else { continue };
+        let Some((first, others)) = case.unresolved.split_first() else {
+            continue;
+        };
         let more = match others.len() {
             0 => String::new(),
             count => format!(" (and {})", text::count(count, "more header")),
@@ -95,8 +108,14 @@ fn known_source(name: &Path, database: &Database) -> Result<CaseSource> {
     let source = match corpus::builtin_source(&id) {
         None if database.path()?.exists() => {
             let store = database.open_existing()?;
-            let revision = store.history()?.latest(&id).map(|cell| cell.revision.clone());
-            revision.map(|revision| store.source(&id, &revision)).transpose()?.flatten()
+            let revision = store
+                .history()?
+                .latest(&id)
+                .map(|cell| cell.revision.clone());
+            revision
+                .map(|revision| store.source(&id, &revision))
+                .transpose()?
+                .flatten()
         }
         builtin => builtin,
     };
@@ -113,7 +132,9 @@ pub fn recorded_id(name: &str, history: &History) -> Result<CaseId> {
     }
     let case = corpus::load_file(Path::new(name))?;
     let ran = history.columns().flat_map(|(_, column)| column.cells());
-    let ids = ran.filter(|cell| cell.revision == *case.revision()).map(|cell| &cell.case);
+    let ids = ran
+        .filter(|cell| cell.revision == *case.revision())
+        .map(|cell| &cell.case);
     // Files with other names can be the same case.
     let found = ids.max_by_key(|id| Path::new(id.as_str()).ends_with(case.id().as_str()));
     found.cloned().with_context(|| {

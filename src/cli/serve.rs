@@ -23,7 +23,12 @@ pub struct Serve {
     #[arg(long, env = "CLMATRIX_PRIVATE")]
     private: bool,
     /// Post each new regression and fix here, in Slack's format
-    #[arg(long, value_name = "URL", env = "CLMATRIX_WEBHOOK", hide_env_values = true)]
+    #[arg(
+        long,
+        value_name = "URL",
+        env = "CLMATRIX_WEBHOOK",
+        hide_env_values = true
+    )]
     webhook: Option<Url>,
     /// The address at which people reach this server, for links in the webhook and the feed
     #[arg(long, value_name = "URL", env = "CLMATRIX_PUBLIC_URL")]
@@ -41,7 +46,14 @@ fn address(text: &str) -> io::Result<SocketAddr> {
 
 impl Serve {
     pub fn run(self) -> Result<()> {
-        let Self { database, listen, private, webhook, public_url, log_json } = self;
+        let Self {
+            database,
+            listen,
+            private,
+            webhook,
+            public_url,
+            log_json,
+        } = self;
         let path = database.path()?;
         // A read-only database can be shown, but a webhook has to note in it what it has posted.
         let store = if path.exists() && webhook.is_none() {
@@ -53,8 +65,15 @@ impl Serve {
         if store.is_read_only()? {
             tracing::warn!("the database is read-only, so uploads, sign-ins and tickets will fail");
         }
-        let settings = Settings { listen, private, webhook, public_url };
-        server::serve(store, settings, |address| output::line(format_args!("http://{address}")))?;
+        let settings = Settings {
+            listen,
+            private,
+            webhook,
+            public_url,
+        };
+        server::serve(store, settings, |address| {
+            output::line(format_args!("http://{address}"))
+        })?;
         Ok(())
     }
 }

@@ -49,7 +49,10 @@ impl Stacks {
                 store.add_device_rule(DeviceRule::Split(no(stack)?))?
             }
             Some(StackAction::Undo) => {
-                ensure!(store.undo_device_rule()?, "there is no merge or split to take back")
+                ensure!(
+                    store.undo_device_rule()?,
+                    "there is no merge or split to take back"
+                )
             }
             None => {}
         }
@@ -60,11 +63,23 @@ impl Stacks {
             })?);
         }
         let rows = history.columns().map(|(lineage, column)| {
-            let name =
-                format!("{}{}", lineage.name(), if column.reference { " [reference]" } else { "" });
+            let name = format!(
+                "{}{}",
+                lineage.name(),
+                if column.reference { " [reference]" } else { "" }
+            );
             let seen = column.last_seen.format("%F").to_string();
-            [format!("@{}", column.no), name, lineage.label(column), seen, column.tally.to_string()]
+            [
+                format!("@{}", column.no),
+                name,
+                lineage.label(column),
+                seen,
+                column.tally.to_string(),
+            ]
         });
-        Ok(output::table(["stack", "device", "version", "last run", "results"], rows)?)
+        Ok(output::table(
+            ["stack", "device", "version", "last run", "results"],
+            rows,
+        )?)
     }
 }

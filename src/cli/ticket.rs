@@ -41,7 +41,11 @@ impl Ticket {
         let fault = fault.with_context(|| format!("{case} has no fault on {}", column.driver()))?;
 
         let blank = Mark::blank(column.no, Utc::now());
-        let old = history.mark(fault).filter(|_| !self.clear).cloned().unwrap_or(blank.clone());
+        let old = history
+            .mark(fault)
+            .filter(|_| !self.clear)
+            .cloned()
+            .unwrap_or(blank.clone());
         let text = |new: Option<String>, old| new.map_or(old, |new| Mark::field(&new));
         let mark = Mark {
             known: self.known.unwrap_or(old.known),

@@ -38,9 +38,11 @@ enum TokenAction {
 impl Token {
     pub fn run(self) -> Result<()> {
         match self.action {
-            TokenAction::Create { name } => {
-                output::line(Store::open(&self.database.path()?)?.create_token(&name)?.reveal())?
-            }
+            TokenAction::Create { name } => output::line(
+                Store::open(&self.database.path()?)?
+                    .create_token(&name)?
+                    .reveal(),
+            )?,
             TokenAction::Revoke { name } => self.database.open_existing()?.revoke_token(&name)?,
             TokenAction::List { json } => {
                 let mut tokens = self.database.open_existing()?.tokens()?.into_iter();

@@ -46,7 +46,9 @@ pub struct Prune {
 impl Prune {
     pub fn run(self) -> Result<()> {
         let removed = text::count(self.database.open_existing()?.prune(self.before)?, "log");
-        output::note(format_args!("Removed {removed}; new results will use the room."));
+        output::note(format_args!(
+            "Removed {removed}; new results will use the room."
+        ));
         Ok(())
     }
 }

@@ -16,23 +16,39 @@ static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 /// By id.
 pub fn builtin() -> Result<Vec<Case>, CorpusError> {
     fn files(folder: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
-        folder.files().chain(folder.dirs().flat_map(files)).collect()
+        folder
+            .files()
+            .chain(folder.dirs().flat_map(files))
+            .collect()
     }
-    let parsed = files(&BUILTIN).into_iter().filter(|file| is_case(file.path())).map(|file| {
-        let path = slashed(file.path());
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
-        let reader = |name: &str| {
-            let file = BUILTIN.get_file(header_path::joined(folder, name));
-            Ok(file.map(|file| file.contents().to_vec()))
-        };
-        parse(id_of(file.path()), &format!("cases/{path}"), name, file.contents().to_vec(), &reader)
-    });
+    let parsed = files(&BUILTIN)
+        .into_iter()
+        .filter(|file| is_case(file.path()))
+        .map(|file| {
+            let path = slashed(file.path());
+            let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
+            let reader = |name: &str| {
+                let file = BUILTIN.get_file(header_path::joined(folder, name));
+                Ok(file.map(|file| file.contents().to_vec()))
+            };
+            parse(
+                id_of(file.path()),
+                &format!("cases/{path}"),
+                name,
+                file.contents().to_vec(),
+                &reader,
+            )
+        });
     merge(all_or_errors(parsed)?)
 }
 
 pub fn builtin_source(case: &CaseId) -> Option<CaseSource> {
     static SOURCES: LazyLock<Vec<CaseSource>> = LazyLock::new(|| {
-        builtin().expect("a test reads them all").into_iter().map(|case| case.source).collect()
+        builtin()
+            .expect("a test reads them all")
+            .into_iter()
+            .map(|case| case.source)
+            .collect()
     });
     SOURCES.iter().find(|source| source.case == *case).cloned()
 }

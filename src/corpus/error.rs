@@ -16,7 +16,10 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(line: usize, message: impl Into<String>) -> Self {
-        Self { line, message: message.into() }
+        Self {
+            line,
+            message: message.into(),
+        }
     }
 }
 
@@ -29,7 +32,11 @@ pub struct CaseError {
 
 impl CaseError {
     pub(super) fn of_file(file: impl fmt::Display, message: impl fmt::Display) -> Self {
-        Self { file: file.to_string(), line: None, message: message.to_string() }
+        Self {
+            file: file.to_string(),
+            line: None,
+            message: message.to_string(),
+        }
     }
 }
 
@@ -50,7 +57,12 @@ impl fmt::Display for CorpusError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.as_slice() {
             [only] => only.fmt(f),
-            all => write!(f, "{} case files have mistakes:\n{}", all.len(), all.iter().join("\n")),
+            all => write!(
+                f,
+                "{} case files have mistakes:\n{}",
+                all.len(),
+                all.iter().join("\n")
+            ),
         }
     }
 }
@@ -62,7 +74,9 @@ const MOST_NAMES_LISTED: usize = 40;
 pub fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known = known.into_iter().collect_vec();
     let unknown = format!("unknown {what} `{given}`");
-    let near = known.iter().filter_map(|name| Some((slips(given, name)?, name)));
+    let near = known
+        .iter()
+        .filter_map(|name| Some((slips(given, name)?, name)));
     if let Some((_, nearest)) = near.min() {
         return format!("{unknown}; did you mean `{nearest}`?");
     }
@@ -70,7 +84,10 @@ pub fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a 
         return unknown;
     }
     let quoted = known.iter().map(|name| format!("`{name}`")).collect_vec();
-    format!("{unknown}; the known ones are {}", text::some_of(&quoted, MOST_NAMES_LISTED))
+    format!(
+        "{unknown}; the known ones are {}",
+        text::some_of(&quoted, MOST_NAMES_LISTED)
+    )
 }
 
 /// How many slips of the hand turn `name` into `given`, if they are few enough to be likely.
@@ -92,7 +109,10 @@ mod tests {
     #[test]
     fn only_a_near_name_is_suggested() {
         let hint = |given| unknown("key", given, ["requires", "timeout", "len"]);
-        assert_eq!(hint("Timeuot"), "unknown key `Timeuot`; did you mean `timeout`?");
+        assert_eq!(
+            hint("Timeuot"),
+            "unknown key `Timeuot`; did you mean `timeout`?"
+        );
         assert_eq!(hint("length"), "unknown key `length`; did you mean `len`?");
         assert_eq!(
             hint("queue"),

@@ -16,7 +16,11 @@ pub fn load_file(path: &Path) -> Result<Case, CaseError> {
 
 /// As [`load_file`], with more build options, whose paths start from the working folder.
 pub fn load_file_with_options(path: &Path, options: &str) -> Result<Case, CaseError> {
-    load_as(path, Path::new(path.file_name().unwrap_or_default()), options)
+    load_as(
+        path,
+        Path::new(path.file_name().unwrap_or_default()),
+        options,
+    )
 }
 
 /// `relative` gives the case its id.
@@ -32,7 +36,13 @@ pub fn load_as(path: &Path, relative: &Path, options: &str) -> Result<Case, Case
         let why = format!("this is no kernel: it looks like {kind}");
         return Err(CaseError::of_file(path.display(), why));
     }
-    parse_beside(id_of(relative), &path.display().to_string(), &file, text, &mut beside)
+    parse_beside(
+        id_of(relative),
+        &path.display().to_string(),
+        &file,
+        text,
+        &mut beside,
+    )
 }
 
 /// Options from the command line as a case in `folder` has to state them. A path that leads out
@@ -40,9 +50,13 @@ pub fn load_as(path: &Path, relative: &Path, options: &str) -> Result<Case, Case
 pub fn options_from_folder(options: &str, folder: Option<&Path>) -> String {
     let folder = folder.and_then(real_path);
     preprocessor::rewrite(options, |option| {
-        let path = option.path().filter(|path| !header_path::is_absolute(path))?;
+        let path = option
+            .path()
+            .filter(|path| !header_path::is_absolute(path))?;
         let path = real_path(Path::new(&path))?;
-        let inside = folder.as_ref().and_then(|folder| header_path::inside(&path, folder));
+        let inside = folder
+            .as_ref()
+            .and_then(|folder| header_path::inside(&path, folder));
         Some(preprocessor::path_value(inside.unwrap_or(&path)))
     })
 }
@@ -51,7 +65,10 @@ pub fn options_from_folder(options: &str, folder: Option<&Path>) -> String {
 fn real_path(path: &Path) -> Option<String> {
     let real = Path::new(".").join(path).canonicalize().ok()?;
     // Windows marks such a path with a prefix that compilers do not take.
-    let real = real.to_str()?.replace(r"\\?\UNC\", r"\\").replace(r"\\?\", "");
+    let real = real
+        .to_str()?
+        .replace(r"\\?\UNC\", r"\\")
+        .replace(r"\\?\", "");
     Some(header_path::plain(&real))
 }
 

@@ -8,7 +8,10 @@ use super::{kernels::kernels, native, piglit, source, unconditional, walk};
 use crate::text::pattern;
 
 const MAGIC_NUMBERS: [(&[u8], &str); 10] = [
-    (b"\x03\x02\x23\x07", "a SPIR-V module; a case names one with `build.via = \"spirv\"`"),
+    (
+        b"\x03\x02\x23\x07",
+        "a SPIR-V module; a case names one with `build.via = \"spirv\"`",
+    ),
     (b"\x7fELF", "a compiled program or library"),
     (b"MZ\x90", "a compiled program or library"),
     (b"BC\xc0\xde", "LLVM bitcode"),
@@ -24,7 +27,10 @@ const PYTHON: &str = "a Python script; save its kernel as a .cl file";
 
 /// What the file looks like, if that is not OpenCL C. A doubtful file is left to the compiler.
 pub fn looks_like(file_name: &str, text: &[u8]) -> Option<&'static str> {
-    if let Some((_, kind)) = MAGIC_NUMBERS.iter().find(|(magic, _)| text.starts_with(magic)) {
+    if let Some((_, kind)) = MAGIC_NUMBERS
+        .iter()
+        .find(|(magic, _)| text.starts_with(magic))
+    {
         return Some(kind);
     }
     // Under a header, even garbage is what its author wants a compiler to get.
@@ -85,16 +91,37 @@ fn other_language(code: &str) -> Option<&'static str> {
             pattern!(r"(?m)^\S+:\d+:\d+: (fatal )?(error|warning):|^(error|warning): \S+:\d+:\d+:"),
             "a compiler's log; name the kernel that it is about",
         ),
-        (pattern!(r"(?m)^\s*Number of platforms"), "the output of clinfo"),
-        (pattern!(r#"\A\s*(\[\s*)?\{\s*""\s*:"#), "JSON; `clmatrix import` reads results"),
+        (
+            pattern!(r"(?m)^\s*Number of platforms"),
+            "the output of clinfo",
+        ),
+        (
+            pattern!(r#"\A\s*(\[\s*)?\{\s*""\s*:"#),
+            "JSON; `clmatrix import` reads results",
+        ),
         (pattern!(r"\A\s*<[?!\w]"), "XML or HTML"),
-        (pattern!(r"(?m)^<{7} "), "a source with the markers of a merge conflict"),
-        (pattern!(r"(?m)\bR\x22\w*\(\s*$"), "C++ with a kernel in a raw string"),
-        (pattern!(r"\$\{\w|(?m)^\s*(<%|\{%|% *(for|if) .*:$)"), "a template; fill it in first"),
+        (
+            pattern!(r"(?m)^<{7} "),
+            "a source with the markers of a merge conflict",
+        ),
+        (
+            pattern!(r"(?m)\bR\x22\w*\(\s*$"),
+            "C++ with a kernel in a raw string",
+        ),
+        (
+            pattern!(r"\$\{\w|(?m)^\s*(<%|\{%|% *(for|if) .*:$)"),
+            "a template; fill it in first",
+        ),
         (pattern!(r"(?m)^\((defun|defpackage|in-package) "), "Lisp"),
-        (pattern!(r"(?m)^```"), "Markdown; save its kernel as a .cl file"),
+        (
+            pattern!(r"(?m)^```"),
+            "Markdown; save its kernel as a .cl file",
+        ),
     ];
-    signs.into_iter().find(|(sign, _)| sign.is_match(code)).map(|(_, language)| language)
+    signs
+        .into_iter()
+        .find(|(sign, _)| sign.is_match(code))
+        .map(|(_, language)| language)
 }
 
 #[cfg(test)]
@@ -106,25 +133,49 @@ mod tests {
     #[test]
     fn another_kind_of_file_is_named_though_it_quotes_a_kernel() {
         for (text, kind) in [
-            (format!("import pyopencl as cl\r\nsource = \"\"\"\n{KERNEL}\"\"\""), "a Python"),
+            (
+                format!("import pyopencl as cl\r\nsource = \"\"\"\n{KERNEL}\"\"\""),
+                "a Python",
+            ),
             ("\u{feff}#!/bin/sh\necho".into(), "a script"),
-            (format!("char *s = {KERNEL:?};\nint main(void) {{}}"), "a C or C++ program"),
-            (format!("<kernel>:3:5: error: no\n{KERNEL}"), "a compiler's log"),
+            (
+                format!("char *s = {KERNEL:?};\nint main(void) {{}}"),
+                "a C or C++ program",
+            ),
+            (
+                format!("<kernel>:3:5: error: no\n{KERNEL}"),
+                "a compiler's log",
+            ),
             (format!("It fails:\n```c\n{KERNEL}```"), "Markdown"),
             ("__global__ void k(int *v) {}".into(), "a CUDA"),
-            (format!("/* +++\n[[launch]]\n+++ */\n{KERNEL}"), "a case with a mistyped header"),
-            (format!("<<<<<<< HEAD\n{KERNEL}"), "a source with the markers"),
-            (format!("const char *source = R\"CL(\n{KERNEL})CL\";"), "C++ with a kernel"),
+            (
+                format!("/* +++\n[[launch]]\n+++ */\n{KERNEL}"),
+                "a case with a mistyped header",
+            ),
+            (
+                format!("<<<<<<< HEAD\n{KERNEL}"),
+                "a source with the markers",
+            ),
+            (
+                format!("const char *source = R\"CL(\n{KERNEL})CL\";"),
+                "C++ with a kernel",
+            ),
             (KERNEL.replace("int", "${T}"), "a template"),
             ("{\"format\": 1}".into(), "JSON"),
             ("\x03\x02\x23\x07\0\0\x01\0".into(), "a SPIR-V"),
             ("\x01\0\x02;".into(), "binary data"),
-            ("The driver crashed again\nafter the upgrade.".into(), "plain text"),
+            (
+                "The driver crashed again\nafter the upgrade.".into(),
+                "plain text",
+            ),
         ] {
             let found = looks_like("a.cl", text.as_bytes()).unwrap_or("OpenCL C");
             assert!(found.starts_with(kind), "{text:?} looks like {found}");
         }
-        assert_eq!(looks_like("a.rs", b"fn f() {}"), Some("text without a kernel"));
+        assert_eq!(
+            looks_like("a.rs", b"fn f() {}"),
+            Some("text without a kernel")
+        );
     }
 
     #[test]

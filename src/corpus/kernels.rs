@@ -38,9 +38,16 @@ pub fn kernels(text: &[u8]) -> Vec<Kernel> {
         else {
             continue;
         };
-        let sizes = required.captures(head).map(|sizes| sizes.extract().1.map(str::parse));
+        let sizes = required
+            .captures(head)
+            .map(|sizes| sizes.extract().1.map(str::parse));
         let group_size = sizes.and_then(|[x, y, z]| Some([x.ok()?, y.ok()?, z.ok()?]));
-        found.push(Kernel { name, parameters, group_size, conditional: depth != 0 });
+        found.push(Kernel {
+            name,
+            parameters,
+            group_size,
+            conditional: depth != 0,
+        });
     }
     found
 }
@@ -50,7 +57,10 @@ pub fn surely_defined(build: &Build, name: &str) -> bool {
     if build.via == Via::Spirv {
         return build.source.contains_str(format!("{name}\0"));
     }
-    build.texts().flat_map(|text| kernels(text)).any(|it| it.name == name && !it.conditional)
+    build
+        .texts()
+        .flat_map(|text| kernels(text))
+        .any(|it| it.name == name && !it.conditional)
 }
 
 #[cfg(test)]
@@ -64,10 +74,15 @@ mod tests {
             __attribute__((reqd_work_group_size(4, 2, 1))) __kernel void first(global int *v) { f(v); }\n\
             #ifdef A\nkernel void __attribute__((vec_type_hint(int))) second()\n{}\n#endif\n\
             void kernel_like(int kernel_size) {}\nkernel void third() {}";
-        let found: Vec<_> =
-            kernels(text).into_iter().map(|it| (it.name, it.group_size, it.conditional)).collect();
-        let expected =
-            [("first", Some([4, 2, 1]), false), ("second", None, true), ("third", None, false)];
+        let found: Vec<_> = kernels(text)
+            .into_iter()
+            .map(|it| (it.name, it.group_size, it.conditional))
+            .collect();
+        let expected = [
+            ("first", Some([4, 2, 1]), false),
+            ("second", None, true),
+            ("third", None, false),
+        ];
         assert_eq!(
             found,
             expected.map(|(name, size, conditional)| (name.into(), size, conditional))

@@ -51,14 +51,21 @@ pub fn parse_beside(
     text: Vec<u8>,
     beside: &mut Beside,
 ) -> Result<Case, CaseError> {
-    let Parsed { mut info, plan, workarounds } =
-        by_format(file, &text, beside).map_err(|Problem { line, message }| CaseError {
-            file: shown.to_owned(),
-            line: Some(line),
-            message,
-        })?;
+    let Parsed {
+        mut info,
+        plan,
+        workarounds,
+    } = by_format(file, &text, beside).map_err(|Problem { line, message }| CaseError {
+        file: shown.to_owned(),
+        line: Some(line),
+        message,
+    })?;
     if info.title.is_empty() {
-        let verb = if plan.only_builds() { "builds" } else { "does what it expects" };
+        let verb = if plan.only_builds() {
+            "builds"
+        } else {
+            "does what it expects"
+        };
         info.title = format!("{id} {verb}");
     }
     let source = CaseSource {
@@ -69,10 +76,21 @@ pub fn parse_beside(
         text: Bytes(text),
         files: std::mem::take(&mut beside.used),
     };
-    Ok(Case { source, plan, workarounds, unresolved: std::mem::take(&mut beside.unresolved) })
+    Ok(Case {
+        source,
+        plan,
+        workarounds,
+        unresolved: std::mem::take(&mut beside.unresolved),
+    })
 }
 
 /// A case that needs no other file.
 pub fn from_text(file: &str, text: &[u8]) -> Result<Case, CaseError> {
-    parse(file.trim_end_matches(".cl").into(), file, file, text.to_vec(), &|_| Ok(None))
+    parse(
+        file.trim_end_matches(".cl").into(),
+        file,
+        file,
+        text.to_vec(),
+        &|_| Ok(None),
+    )
 }

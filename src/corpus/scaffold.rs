@@ -13,7 +13,10 @@ use crate::model::plan::Member;
 /// The kernel under a header with one launch for each of its kernels. `None` if it has a header.
 pub fn scaffold(name: &str, kernel: &[u8], options: &str) -> Option<Vec<u8>> {
     let kernel = source::plain(kernel);
-    if kernel.trim_ascii_start().starts_with(super::native::OPEN.as_bytes()) {
+    if kernel
+        .trim_ascii_start()
+        .starts_with(super::native::OPEN.as_bytes())
+    {
         return None;
     }
     let launches = kernels(&kernel).iter().map(launch).join("");
@@ -33,7 +36,14 @@ pub fn scaffold(name: &str, kernel: &[u8], options: &str) -> Option<Vec<u8>> {
 }
 
 /// Commented out where an argument's type is the kernel's own.
-fn launch(Kernel { name, parameters, group_size, .. }: &Kernel) -> String {
+fn launch(
+    Kernel {
+        name,
+        parameters,
+        group_size,
+        ..
+    }: &Kernel,
+) -> String {
     let parameters = parameters
         .split(',')
         .map(|text| text.split_whitespace().join(" "))
@@ -43,17 +53,24 @@ fn launch(Kernel { name, parameters, group_size, .. }: &Kernel) -> String {
         .iter()
         .map(|(arg, text)| format!("  {},  # {text}\n", arg.as_deref().unwrap_or("{ ... }")))
         .join("");
-    let sizes =
-        group_size.map_or("global = [1]".into(), |it| format!("global = {it:?}\nlocal = {it:?}"));
+    let sizes = group_size.map_or("global = [1]".into(), |it| {
+        format!("global = {it:?}\nlocal = {it:?}")
+    });
     let table = format!("[[launch]]\nkernel = \"{name}\"\n{sizes}\nargs = [\n{lines}]\n");
     if args.iter().all(|(arg, _)| arg.is_some()) {
         return format!("\n{table}");
     }
-    format!("\n{}", table.lines().map(|line| format!("# {line}\n")).join(""))
+    format!(
+        "\n{}",
+        table.lines().map(|line| format!("# {line}\n")).join("")
+    )
 }
 
 fn argument(parameter: &str) -> Option<String> {
-    let words = parameter.split([' ', '*']).map(|word| word.trim_start_matches("__")).collect_vec();
+    let words = parameter
+        .split([' ', '*'])
+        .map(|word| word.trim_start_matches("__"))
+        .collect_vec();
     let has = |word| words.contains(&word);
     let pointer = parameter.contains('*');
     if pointer && has("local") {
@@ -63,8 +80,14 @@ fn argument(parameter: &str) -> Option<String> {
         return Some("{ sampler = \"nearest\" }".to_owned());
     }
     if has("image2d_t") {
-        let access = if has("write_only") { "write-only" } else { "read-only" };
-        return Some(format!("{{ image = \"float\", size = [8, 8], access = \"{access}\" }}"));
+        let access = if has("write_only") {
+            "write-only"
+        } else {
+            "read-only"
+        };
+        return Some(format!(
+            "{{ image = \"float\", size = [8, 8], access = \"{access}\" }}"
+        ));
     }
     let named = words.iter().find(|word| word.parse::<Member>().is_ok());
     let name = if has("unsigned") {
@@ -76,6 +99,9 @@ fn argument(parameter: &str) -> Option<String> {
     Some(if pointer {
         format!("{{ buffer = \"{name}\", len = 256 }}")
     } else {
-        format!("{{ value = \"{name}\", data = [{}] }}", vec!["1"; width].join(", "))
+        format!(
+            "{{ value = \"{name}\", data = [{}] }}",
+            vec!["1"; width].join(", ")
+        )
     })
 }

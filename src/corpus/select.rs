@@ -31,7 +31,9 @@ impl Only {
     pub fn matches(&self, id: &CaseId) -> bool {
         let id = id.as_str();
         self.0.is_match(id)
-            || id.match_indices('/').any(|(end, _)| id[..end] == *self.0.glob().glob())
+            || id
+                .match_indices('/')
+                .any(|(end, _)| id[..end] == *self.0.glob().glob())
     }
 }
 

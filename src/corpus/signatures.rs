@@ -26,20 +26,27 @@ impl Signatures {
         let definitions = build.texts().flat_map(|text| kernels(text));
         let mut signatures = HashMap::new();
         for (name, definitions) in definitions.into_group_map_by(|kernel| kernel.name.clone()) {
-            let [kernel] = definitions.as_slice() else { continue };
+            let [kernel] = definitions.as_slice() else {
+                continue;
+            };
             if kernel.conditional || kernel.parameters.contains('(') || macros.contains(&name) {
                 continue;
             }
             let declarations = kernel.parameters.split(',').map(str::trim);
             let declarations = declarations.filter(|text| !matches!(*text, "" | "void"));
-            signatures.insert(name, declarations.map(|text| parameter(text, &macros)).collect());
+            signatures.insert(
+                name,
+                declarations.map(|text| parameter(text, &macros)).collect(),
+            );
         }
         Self(signatures)
     }
 
     /// Whether the kind of each of the kernel's parameters is known.
     pub fn is_complete_for(&self, kernel: &str) -> bool {
-        self.0.get(kernel).is_some_and(|parameters| parameters.iter().all(Option::is_some))
+        self.0
+            .get(kernel)
+            .is_some_and(|parameters| parameters.iter().all(Option::is_some))
     }
 }
 
@@ -47,15 +54,25 @@ impl Signatures {
 pub fn macro_names(build: &Build) -> HashSet<String> {
     let definition = pattern!(bytes r"(?m-u)(?:^[ \t]*#[ \t]*define[ \t]+|(?:^| )-D *)(\w+)");
     let options = build.passes().join(" ");
-    let texts = build.texts().map(|text| &**text).chain([options.as_bytes()]);
+    let texts = build
+        .texts()
+        .map(|text| &**text)
+        .chain([options.as_bytes()]);
     let definitions = texts.flat_map(|text| definition.captures_iter(text));
-    definitions.map(|found| found[1].to_str_lossy().into_owned()).collect()
+    definitions
+        .map(|found| found[1].to_str_lossy().into_owned())
+        .collect()
 }
 
 fn parameter(declaration: &str, macros: &HashSet<String>) -> Option<Parameter> {
-    let words = pattern!(r"\w+").find_iter(declaration).map(|word| word.as_str()).collect_vec();
+    let words = pattern!(r"\w+")
+        .find_iter(declaration)
+        .map(|word| word.as_str())
+        .collect_vec();
     let has = |keyword: &str| {
-        words.iter().any(|word| word.trim_start_matches("__") == keyword && !macros.contains(*word))
+        words
+            .iter()
+            .any(|word| word.trim_start_matches("__") == keyword && !macros.contains(*word))
     };
     if declaration.contains(['*', '[']) {
         let spaces = [
@@ -63,7 +80,10 @@ fn parameter(declaration: &str, macros: &HashSet<String>) -> Option<Parameter> {
             ("constant", Parameter::ConstantPointer),
             ("local", Parameter::LocalPointer),
         ];
-        return spaces.into_iter().find(|(space, _)| has(space)).map(|(_, pointer)| pointer);
+        return spaces
+            .into_iter()
+            .find(|(space, _)| has(space))
+            .map(|(_, pointer)| pointer);
     }
     if has("pipe") || words.iter().any(|word| macros.contains(*word)) {
         return None;
@@ -79,5 +99,7 @@ fn parameter(declaration: &str, macros: &HashSet<String>) -> Option<Parameter> {
         Access::ReadOnly
     };
     // The first type counts, as in `long int`.
-    words.iter().find_map(|word| Parameter::of_builtin_type(word, access))
+    words
+        .iter()
+        .find_map(|word| Parameter::of_builtin_type(word, access))
 }

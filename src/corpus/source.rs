@@ -14,7 +14,10 @@ pub fn is_utf16(text: &[u8]) -> bool {
 
 /// Without a BOM, and with every line ending in LF.
 pub fn plain(text: &[u8]) -> Vec<u8> {
-    text.strip_prefix(BOM).unwrap_or(text).replace("\r\n", "\n").replace("\r", "\n")
+    text.strip_prefix(BOM)
+        .unwrap_or(text)
+        .replace("\r\n", "\n")
+        .replace("\r", "\n")
 }
 
 /// [`plain`], without the blank lines around it; and how many of those stood before it.
@@ -38,7 +41,9 @@ pub fn comments(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let comment_or_literal = pattern!(
         bytes r#"(?s-u)/\*.*?(?:\*/|\z)|//[^\n]*|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"#
     );
-    let comments = comment_or_literal.find_iter(text).filter(|it| it.as_bytes().starts_with(b"/"));
+    let comments = comment_or_literal
+        .find_iter(text)
+        .filter(|it| it.as_bytes().starts_with(b"/"));
     comments.map(|comment| comment.range())
 }
 
@@ -46,12 +51,17 @@ pub fn comments(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
 pub fn without_comments(text: &[u8]) -> Vec<u8> {
     let mut blanked = text.to_vec();
     for comment in comments(text) {
-        blanked[comment].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        blanked[comment]
+            .iter_mut()
+            .filter(|byte| **byte != b'\n')
+            .for_each(|byte| *byte = b' ');
     }
     blanked
 }
 
 pub fn is_identifier(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || c == '_' || c == '$')
 }

@@ -25,7 +25,10 @@ pub fn restore(source: &CaseSource) -> Result<Case, CaseError> {
     // Release 0.1 did not hash a file that a case names and also includes through `-I` or a macro.
     let mut beside = Beside::new(&reader);
     beside.reach = Reach::Beside;
-    parse_stored(source, &mut beside).ok().filter(is_as_stored).map_or(case, Ok)
+    parse_stored(source, &mut beside)
+        .ok()
+        .filter(is_as_stored)
+        .map_or(case, Ok)
 }
 
 /// As [`restore`], with build options from the command line, which may lead to headers on this machine.
@@ -45,16 +48,25 @@ pub fn restore_with_options(source: &CaseSource, options: &str) -> Result<Case, 
 /// The same case, with the headers that it finds by absolute paths moved into its own folder.
 /// It stays as it is where that would change what it expects.
 pub fn relocated(source: &CaseSource) -> CaseSource {
-    if !source.files.keys().any(|path| header_path::is_absolute(path)) {
+    if !source
+        .files
+        .keys()
+        .any(|path| header_path::is_absolute(path))
+    {
         return source.clone();
     }
     let reader = |path: &str| stored_file(source, path);
     let mut beside = Beside::new(&reader);
-    let Ok(original) = parse_stored(source, &mut beside) else { return source.clone() };
+    let Ok(original) = parse_stored(source, &mut beside) else {
+        return source.clone();
+    };
     let relocation = beside.relocation;
     let (description, code) = source.text.split_at(description_length(source));
     let files = source.files.iter().map(|(path, text)| {
-        (relocation.path(path).unwrap_or_else(|| path.clone()), relocation.code(text))
+        (
+            relocation.path(path).unwrap_or_else(|| path.clone()),
+            relocation.code(text),
+        )
     });
     let moved = CaseSource {
         text: Bytes([relocation.text(description), relocation.code(code).0].concat()),
@@ -65,7 +77,11 @@ pub fn relocated(source: &CaseSource) -> CaseSource {
         case.plan.steps == original.plan.steps
             && case.plan.build.includes == original.plan.build.includes
     };
-    if restore(&moved).is_ok_and(is_the_same) { moved } else { source.clone() }
+    if restore(&moved).is_ok_and(is_the_same) {
+        moved
+    } else {
+        source.clone()
+    }
 }
 
 /// How many bytes of a case file hold its keys, in either format. The rest is OpenCL C.
@@ -85,5 +101,11 @@ fn stored_file(source: &CaseSource, path: &str) -> io::Result<Option<Vec<u8>>> {
 }
 
 fn parse_stored(source: &CaseSource, beside: &mut Beside) -> Result<Case, CaseError> {
-    parse_beside(source.case.clone(), &source.file, &source.file, source.text.to_vec(), beside)
+    parse_beside(
+        source.case.clone(),
+        &source.file,
+        &source.file,
+        source.text.to_vec(),
+        beside,
+    )
 }

@@ -36,14 +36,19 @@ pub fn code_of_build(build: &Build) -> String {
     if build.via == Via::Spirv {
         return String::new();
     }
-    let units = [&build.source].into_iter().chain(&build.units).chain(&build.library);
+    let units = [&build.source]
+        .into_iter()
+        .chain(&build.units)
+        .chain(&build.library);
     units.map(|unit| code(unit)).collect()
 }
 
 /// The extensions that the pragmas in this [`code`] enable.
 pub fn enabled_extensions(code: &str) -> impl Iterator<Item = &str> {
     let pragma = pattern!(r"#\s*pragma\s+OPENCL\s+EXTENSION\s+(cl\w+)\s*:\s*enable");
-    pragma.captures_iter(code).map(|found| found.extract::<1>().1[0])
+    pragma
+        .captures_iter(code)
+        .map(|found| found.extract::<1>().1[0])
 }
 
 #[cfg(test)]
@@ -53,6 +58,9 @@ mod tests {
         let text = "a // b\r\n#ifdef C\nd\n# if E\n#endif\nf\n#endif\n#define G \\\n h\n\
                     #pragma i\nj(\"k\"); /* l */";
         let code = super::code(text.as_bytes());
-        assert_eq!(Vec::from_iter(code.split_whitespace()), ["a", "#pragma", "i", "j(\"\");"]);
+        assert_eq!(
+            Vec::from_iter(code.split_whitespace()),
+            ["a", "#pragma", "i", "j(\"\");"]
+        );
     }
 }

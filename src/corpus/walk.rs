@@ -37,14 +37,19 @@ pub fn load(paths: &[impl AsRef<Path>]) -> Result<Loaded, CorpusError> {
             parsed.push(load_file(path));
         }
     }
-    Ok(Loaded { cases: merge(all_or_errors(parsed.into_iter())?)?, left_out })
+    Ok(Loaded {
+        cases: merge(all_or_errors(parsed.into_iter())?)?,
+        left_out,
+    })
 }
 
 /// Sorts cases by id, and refuses two with the same.
 pub fn merge(cases: impl IntoIterator<Item = Case>) -> Result<Vec<Case>, CorpusError> {
     let mut by_id = BTreeMap::new();
-    let twice =
-        cases.into_iter().filter_map(|case| by_id.insert(case.id().clone(), case)).map(|case| {
+    let twice = cases
+        .into_iter()
+        .filter_map(|case| by_id.insert(case.id().clone(), case))
+        .map(|case| {
             CaseError::of_file(
                 &case.source.file,
                 format_args!(
@@ -54,14 +59,22 @@ pub fn merge(cases: impl IntoIterator<Item = Case>) -> Result<Vec<Case>, CorpusE
             )
         });
     let errors = twice.collect_vec();
-    if errors.is_empty() { Ok(by_id.into_values().collect()) } else { Err(CorpusError(errors)) }
+    if errors.is_empty() {
+        Ok(by_id.into_values().collect())
+    } else {
+        Err(CorpusError(errors))
+    }
 }
 
 pub fn all_or_errors(
     parsed: impl Iterator<Item = Result<Case, CaseError>>,
 ) -> Result<Vec<Case>, CorpusError> {
     let (cases, errors): (Vec<_>, Vec<_>) = parsed.partition_result();
-    if errors.is_empty() { Ok(cases) } else { Err(CorpusError(errors)) }
+    if errors.is_empty() {
+        Ok(cases)
+    } else {
+        Err(CorpusError(errors))
+    }
 }
 
 struct CaseFile {
@@ -84,14 +97,21 @@ fn load_folder(root: &Path, left_out: &mut Vec<String>) -> Vec<Result<Case, Case
         .into_iter()
         .filter_entry(is_walked)
     {
-        let path = entry.as_ref().map_or_else(|it| it.path().unwrap_or(root), DirEntry::path);
+        let path = entry
+            .as_ref()
+            .map_or_else(|it| it.path().unwrap_or(root), DirEntry::path);
         let path = path.to_owned();
         match entry {
             _ if is_hidden(&path) && is_case(&path) => leave_out(&path, "it is hidden"),
             _ if is_hidden(&path) => {}
             Ok(entry) if is_case(&path) && entry.file_type().is_file() => {
-                let relative = path.strip_prefix(root).expect("the walk stays under its root");
-                files.push(CaseFile { case: load_as(&path, relative, ""), path });
+                let relative = path
+                    .strip_prefix(root)
+                    .expect("the walk stays under its root");
+                files.push(CaseFile {
+                    case: load_as(&path, relative, ""),
+                    path,
+                });
             }
             Ok(entry) if is_case(&path) && !entry.file_type().is_dir() => {
                 leave_out(&path, "it is not a regular file");
@@ -114,10 +134,16 @@ fn load_folder(root: &Path, left_out: &mut Vec<String>) -> Vec<Result<Case, Case
     let includers = includers(&files);
     let mut cases = Vec::new();
     for CaseFile { path, case } in files {
-        let includer = path.canonicalize().ok().and_then(|path| includers.get(&path));
+        let includer = path
+            .canonicalize()
+            .ok()
+            .and_then(|path| includers.get(&path));
         match includer {
             Some(includer) if need_not_build_alone(&path, &case) => {
-                leave_out(&path, &format!("it shows no kernel, and `{includer}` includes it"));
+                leave_out(
+                    &path,
+                    &format!("it shows no kernel, and `{includer}` includes it"),
+                );
             }
             _ => cases.push(case),
         }
@@ -132,7 +158,10 @@ fn load_folder(root: &Path, left_out: &mut Vec<String>) -> Vec<Result<Case, Case
 fn cause(error: &walkdir::Error, path: &Path) -> String {
     match (error.io_error(), path.read_link()) {
         (Some(error), Ok(target)) if error.kind() == ErrorKind::NotFound => {
-            format!("it is a link to `{}`, which does not exist", target.display())
+            format!(
+                "it is a link to `{}`, which does not exist",
+                target.display()
+            )
         }
         (Some(error), _) => format!("cannot read it: {error}"),
         (None, _) => "it is a link to a folder that holds it".to_owned(),
@@ -145,7 +174,11 @@ fn includers(files: &[CaseFile]) -> HashMap<PathBuf, CaseId> {
     for CaseFile { path, case } in files {
         let Ok(case) = case else { continue };
         let itself = path.canonicalize().ok();
-        let parts = case.source.files.keys().map(|name| path.with_file_name("").join(name));
+        let parts = case
+            .source
+            .files
+            .keys()
+            .map(|name| path.with_file_name("").join(name));
         for part in parts.filter_map(|part| part.canonicalize().ok()) {
             if Some(&part) != itself.as_ref() {
                 includers.entry(part).or_insert_with(|| case.id().clone());
@@ -168,7 +201,9 @@ fn need_not_build_alone(path: &Path, part: &Result<Case, CaseError>) -> bool {
 
 pub fn is_case(path: &Path) -> bool {
     path.extension().is_some_and(|extension| {
-        EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        EXTENSIONS
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
     })
 }
 

@@ -17,18 +17,26 @@ pub fn stacks(text: &str) -> Vec<Stack> {
     let mut versions: HashMap<String, VecDeque<String>> = HashMap::new();
     let (mut platform, mut platform_version) = (String::new(), None);
     let mut stacks: Vec<Stack> = Vec::new();
-    let lines =
-        text.split(['\n', '\r']).take_while(|it| !it.to_lowercase().starts_with("null platform"));
+    let lines = text
+        .split(['\n', '\r'])
+        .take_while(|it| !it.to_lowercase().starts_with("null platform"));
     for found in lines.filter_map(|text| line.captures(text)) {
         let value = found["value"].trim().to_owned();
-        match (found["key"].to_lowercase().replace('_', " ").as_str(), stacks.last_mut()) {
+        match (
+            found["key"].to_lowercase().replace('_', " ").as_str(),
+            stacks.last_mut(),
+        ) {
             ("platform name", _) => (platform, platform_version) = (value, None),
-            ("platform version", _) => {
-                versions.entry(platform.clone()).or_default().push_back(value)
-            }
+            ("platform version", _) => versions
+                .entry(platform.clone())
+                .or_default()
+                .push_back(value),
             ("device name", _) => {
                 let next = || {
-                    versions.get_mut(&platform).and_then(VecDeque::pop_front).unwrap_or_default()
+                    versions
+                        .get_mut(&platform)
+                        .and_then(VecDeque::pop_front)
+                        .unwrap_or_default()
                 };
                 let platform_version = platform_version.get_or_insert_with(next).clone();
                 let platform_name = platform.clone();

@@ -47,7 +47,9 @@ pub struct ImportOverrides {
 
 /// Whether the run was made of another tool's results.
 pub fn is_foreign(run: &Run) -> bool {
-    run.results.first().is_some_and(|result| result.revision.as_str() == REVISION)
+    run.results
+        .first()
+        .is_some_and(|result| result.revision.as_str() == REVISION)
 }
 
 impl Foreign {
@@ -69,12 +71,21 @@ impl Foreign {
         }
         let id = Uuid::new_v5(&Uuid::NAMESPACE_OID, &identity);
         let result = |(name, outcome)| {
-            CaseResult::new(format!("{}/{name}", self.tool).into(), REVISION.into(), outcome)
+            CaseResult::new(
+                format!("{}/{name}", self.tool).into(),
+                REVISION.into(),
+                outcome,
+            )
         };
         Ok(Run {
             results: self.outcomes.into_iter().map(result).collect(),
             agent: Some(self.tool.into()),
-            ..Run::new(id.to_string().into(), machine, started.unwrap_or(super::UNDATED), stack)
+            ..Run::new(
+                id.to_string().into(),
+                machine,
+                started.unwrap_or(super::UNDATED),
+                stack,
+            )
         })
     }
 
@@ -114,7 +125,10 @@ impl Foreign {
             bail!("the file of --clinfo lists no device");
         }
         let name = |stack: &Stack| {
-            format!("{} ({} {})", stack.device_name, stack.platform_name, stack.driver_version)
+            format!(
+                "{} ({} {})",
+                stack.device_name, stack.platform_name, stack.driver_version
+            )
         };
         let all = listed.iter().map(name).join(", ");
         match (&overrides.device, self.ran_on.first()) {
@@ -132,7 +146,11 @@ impl Foreign {
         };
 
         let either = |overrides: &String, found: String| {
-            if overrides.is_empty() { found } else { overrides.clone() }
+            if overrides.is_empty() {
+                found
+            } else {
+                overrides.clone()
+            }
         };
         let given = &overrides.stack;
         let stack = Stack {
@@ -141,14 +159,21 @@ impl Foreign {
             device_name: either(&given.device_name, found.device_name),
             device_version: either(&given.device_version, found.device_version),
             driver_version: either(&given.driver_version, found.driver_version),
-            os: either(&given.os, self.os.clone().unwrap_or_else(|| "unknown".into())),
+            os: either(
+                &given.os,
+                self.os.clone().unwrap_or_else(|| "unknown".into()),
+            ),
             kernel: self.kernel.clone(),
             device_kind: found.device_kind,
             ..given.clone()
         };
-        if [&stack.platform_name, &stack.device_name, &stack.driver_version]
-            .iter()
-            .any(|it| it.is_empty())
+        if [
+            &stack.platform_name,
+            &stack.device_name,
+            &stack.driver_version,
+        ]
+        .iter()
+        .any(|it| it.is_empty())
         {
             bail!(
                 "the file does not name its device and driver. Give `clinfo`'s output with --clinfo, \

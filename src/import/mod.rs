@@ -33,8 +33,10 @@ pub const UNDATED: chrono::DateTime<chrono::Utc> = chrono::DateTime::UNIX_EPOCH;
 /// Another tool's results: their name, a key that only their top level has, and their reader.
 type Format = (&'static str, &'static str, fn(&str) -> Result<Foreign>);
 
-const FORMATS: [Format; 2] =
-    [("piglit's results", "tests", piglit::read), ("OpenCL-CTS results", "cmd", cts::read)];
+const FORMATS: [Format; 2] = [
+    ("piglit's results", "tests", piglit::read),
+    ("OpenCL-CTS results", "cmd", cts::read),
+];
 
 /// What every run document has, in any release.
 #[derive(Deserialize)]
@@ -46,12 +48,17 @@ struct Glance {
 /// One run document. The error says what is wrong with it.
 pub fn document(json: &[u8]) -> Result<Run> {
     if json.len() > limits::RUN_DOCUMENT {
-        bail!("a run document may be at most {}", limits::describe(limits::RUN_DOCUMENT));
+        bail!(
+            "a run document may be at most {}",
+            limits::describe(limits::RUN_DOCUMENT)
+        );
     }
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     serde_json::from_slice(json).map_err(|error| {
         // A newer format may have any shape, so its number comes before the complaint about that.
-        let format = serde_json::from_slice(json).ok().and_then(|glance: Glance| glance.format);
+        let format = serde_json::from_slice(json)
+            .ok()
+            .and_then(|glance: Glance| glance.format);
         anyhow!(
             format
                 .and_then(|it| check_format(it).err())
@@ -66,7 +73,9 @@ fn foreign(json: &str) -> Result<Option<Foreign>> {
     }
     let keys: HashMap<String, IgnoredAny> = serde_json::from_str(json)?;
     let format = FORMATS.iter().find(|(_, key, _)| keys.contains_key(*key));
-    format.map(|(name, _, read)| read(json).with_context(|| format!("not {name}"))).transpose()
+    format
+        .map(|(name, _, read)| read(json).with_context(|| format!("not {name}")))
+        .transpose()
 }
 
 /// Hands over each run of these files and folders, without holding more than one in memory.
@@ -91,12 +100,19 @@ fn files(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let entries: Vec<_> = WalkDir::new(path).sort_by_file_name().into_iter().try_collect()?;
+    let entries: Vec<_> = WalkDir::new(path)
+        .sort_by_file_name()
+        .into_iter()
+        .try_collect()?;
     let is_json = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy().to_lowercase();
         entry.path().is_file() && name.contains(".json") && !name.starts_with('.')
     };
-    let found = entries.into_iter().filter(is_json).map(walkdir::DirEntry::into_path).collect_vec();
+    let found = entries
+        .into_iter()
+        .filter(is_json)
+        .map(walkdir::DirEntry::into_path)
+        .collect_vec();
     if found.is_empty() {
         bail!("the folder has no .json or .jsonl file");
     }
@@ -111,7 +127,9 @@ fn json_text<'a>(file: impl Read + 'a) -> Result<Box<dyn Read + 'a>> {
     let is_cts_file = cts::escapes::is_cts_file(&start);
     let whole = Cursor::new(start).chain(text);
     if is_cts_file {
-        return Ok(Box::new(Cursor::new(cts::escapes::repair(&unpack::read_all(whole)?))));
+        return Ok(Box::new(Cursor::new(cts::escapes::repair(
+            &unpack::read_all(whole)?,
+        ))));
     }
     Ok(Box::new(whole))
 }
@@ -132,7 +150,11 @@ fn read_stream(
             count += 1;
             let run = document(json.as_bytes())
                 .or_else(|error| foreign(json)?.ok_or(error)?.into_run(json, overrides));
-            take(if count > 1 { run.with_context(|| format!("document {count}")) } else { run }?)?;
+            take(if count > 1 {
+                run.with_context(|| format!("document {count}"))
+            } else {
+                run
+            }?)?;
         }
         Ok(())
     })?;

@@ -51,9 +51,19 @@ struct Test {
 }
 
 pub fn read(json: &str) -> Result<Foreign> {
-    let Results { tests, info, time_elapsed } = serde_json::from_str(json)?;
+    let Results {
+        tests,
+        info,
+        time_elapsed,
+    } = serde_json::from_str(json)?;
     let System { clinfo, uname } = info.map(|info| info.system).unwrap_or_default();
-    let uname = |index| uname.as_deref()?.split_whitespace().nth(index).map(String::from);
+    let uname = |index| {
+        uname
+            .as_deref()?
+            .split_whitespace()
+            .nth(index)
+            .map(String::from)
+    };
     let heading = pattern!(r"#\s+Platform: (.*)\n#\s+Device: (.*)");
     let ran_on = tests
         .values()
@@ -63,9 +73,12 @@ pub fn read(json: &str) -> Result<Foreign> {
         .map(|found| (found[1].trim().to_owned(), found[2].trim().to_owned()))
         .unique()
         .collect();
-    let outcomes =
-        tests.into_iter().map(|(name, test)| Ok((name.replace('@', "/"), outcome(&name, test)?)));
-    let started = time_elapsed.map(|span| span.start).filter(|start| *start > 0.0);
+    let outcomes = tests
+        .into_iter()
+        .map(|(name, test)| Ok((name.replace('@', "/"), outcome(&name, test)?)));
+    let started = time_elapsed
+        .map(|span| span.start)
+        .filter(|start| *start > 0.0);
     Ok(Foreign {
         tool: "piglit",
         outcomes: outcomes.collect::<Result<_>>()?,

@@ -13,7 +13,9 @@ pub fn runs() -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     super::read_stream(PACKED, &ImportOverrides::default(), &mut |run: Run| {
         let ran = cases.iter().filter(|case| {
-            run.results.iter().any(|it| it.case == *case.id() && it.revision == *case.revision())
+            run.results
+                .iter()
+                .any(|it| it.case == *case.id() && it.revision == *case.revision())
         });
         runs.push(Run {
             reference: true,

@@ -53,16 +53,24 @@ fn runs(text: impl Into<Vec<u8>>, overrides: &ImportOverrides) -> Result<Vec<Run
 }
 
 fn verdicts(run: &Run) -> Vec<(&str, Status)> {
-    run.results.iter().map(|it| (it.case.as_str(), it.outcome.status)).collect()
+    run.results
+        .iter()
+        .map(|it| (it.case.as_str(), it.outcome.status))
+        .collect()
 }
 
 #[test]
 fn clinfo_gives_each_device_its_own_platform() {
     let stacks = clinfo::stacks(&CLINFO.replace('\n', "\r\n"));
-    let named = stacks.iter().map(|it| [&it.platform_version, &it.device_name, &it.driver_version]);
+    let named = stacks
+        .iter()
+        .map(|it| [&it.platform_version, &it.device_name, &it.driver_version]);
     assert_eq!(
         named.collect_vec(),
-        [["OpenCL 1.2 one", "Slow", "1.0"], ["OpenCL 3.0 two", "Fast", "2.0"]]
+        [
+            ["OpenCL 1.2 one", "Slow", "1.0"],
+            ["OpenCL 3.0 two", "Fast", "2.0"]
+        ]
     );
 }
 
@@ -73,36 +81,69 @@ fn piglit_has_one_verdict_a_test_and_keeps_the_crash_that_it_hides() {
     assert_eq!(verdicts(&run).iter().map(|it| it.1).collect_vec(), statuses);
     assert_eq!(run.results[1].case.as_str(), "piglit/program/b");
     assert_eq!(
-        (run.machine.as_str(), run.stack.driver(), run.started.timestamp()),
+        (
+            run.machine.as_str(),
+            run.stack.driver(),
+            run.started.timestamp()
+        ),
         ("bench", "1.0", 1_700_000_000)
     );
 }
 
 #[test]
 fn piglit_results_merged_over_devices_blame_none() {
-    let merged = PIGLIT.replace(r"Device: D\n", r"Device: D\n#   Platform: Q\n#   Device: E\n");
-    assert!(runs(merged, &ImportOverrides::default()).unwrap_err().contains("several devices"));
+    let merged = PIGLIT.replace(
+        r"Device: D\n",
+        r"Device: D\n#   Platform: Q\n#   Device: E\n",
+    );
+    assert!(
+        runs(merged, &ImportOverrides::default())
+            .unwrap_err()
+            .contains("several devices")
+    );
 }
 
 #[test]
 fn cts_needs_to_be_told_its_device() {
-    assert!(runs(CTS, &ImportOverrides::default()).unwrap_err().contains("--clinfo"));
-    let overrides = ImportOverrides { clinfo: Some(CLINFO.into()), ..ImportOverrides::default() };
+    assert!(
+        runs(CTS, &ImportOverrides::default())
+            .unwrap_err()
+            .contains("--clinfo")
+    );
+    let overrides = ImportOverrides {
+        clinfo: Some(CLINFO.into()),
+        ..ImportOverrides::default()
+    };
     assert!(
         runs(CTS, &overrides)
             .unwrap_err()
             .contains("--device: Slow (First 1.0), Fast (Second 2.0)")
     );
-    let run =
-        runs(CTS, &ImportOverrides { device: Some("fast".into()), ..overrides }).unwrap().remove(0);
-    assert_eq!(verdicts(&run), [("cts/basic/if", Status::Pass), ("cts/basic/loop", Status::Fail)]);
+    let run = runs(
+        CTS,
+        &ImportOverrides {
+            device: Some("fast".into()),
+            ..overrides
+        },
+    )
+    .unwrap()
+    .remove(0);
+    assert_eq!(
+        verdicts(&run),
+        [
+            ("cts/basic/if", Status::Pass),
+            ("cts/basic/loop", Status::Fail)
+        ]
+    );
     assert_eq!(run.stack.driver(), "2.0");
 }
 
 /// The run of a file as the CTS prints it, with nothing escaped. `results` is `test:status ...`.
 fn cts_run(cmd: &[u8], args: &str, results: &str) -> Run {
-    let results =
-        results.split(' ').map(|it| format!("\"{}\"", it.replace(':', "\": \""))).join(",");
+    let results = results
+        .split(' ')
+        .map(|it| format!("\"{}\"", it.replace(':', "\": \"")))
+        .join(",");
     let rest = format!("\",\r\n\t\"args\": \"{args}\",\r\n\t\"results\": {{{results}}}\r\n}}\r\n");
     let file = [b"{\r\n\t\"cmd\": \"", cmd, rest.as_bytes()].concat();
     let overrides = ImportOverrides {
@@ -127,7 +168,10 @@ fn a_cts_suite_has_the_same_ids_on_windows() {
         for cache in [r"C:\temp", r"C:\My Cache\", "/cache"] {
             let args = format!("--compilation-cache-path {cache} --compilation-mode binary");
             let run = cts_run(cmd, &args, "if:pass");
-            assert_eq!(verdicts(&run), [("cts/basic/if@compilation-mode=binary", Status::Pass)]);
+            assert_eq!(
+                verdicts(&run),
+                [("cts/basic/if@compilation-mode=binary", Status::Pass)]
+            );
         }
     }
 }
@@ -143,13 +187,21 @@ fn failures_count_only_if_the_suite_is_seen_to_have_started() {
         ("a:fail b:skip", Status::Fail),
         ("a:fail b:pass", Status::Fail),
     ] {
-        assert_eq!(verdicts(&cts_run(b"test_basic", "", results))[0].1, first, "{results}");
+        assert_eq!(
+            verdicts(&cts_run(b"test_basic", "", results))[0].1,
+            first,
+            "{results}"
+        );
     }
 }
 
 #[test]
 fn piglits_dmesg_fail_is_a_failure_only_where_the_test_failed() {
-    for (code, status) in [(1, Status::Fail), (0, Status::Blocked), (-11, Status::Crash)] {
+    for (code, status) in [
+        (1, Status::Fail),
+        (0, Status::Blocked),
+        (-11, Status::Crash),
+    ] {
         let test = format!(r#""dmesg-fail", "returncode": {code}"#);
         let file = PIGLIT.replace(r#""incomplete""#, &test);
         let run = runs(file, &ImportOverrides::default()).unwrap().remove(0);
@@ -161,8 +213,10 @@ fn piglits_dmesg_fail_is_a_failure_only_where_the_test_failed() {
 fn the_way_a_file_is_saved_changes_no_run() {
     for sample in [RUN, PIGLIT] {
         let clean = runs(sample, &ImportOverrides::default()).unwrap();
-        let wide =
-            format!("\u{feff}{sample}").encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
+        let wide = format!("\u{feff}{sample}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect_vec();
         let crlf = format!("\u{feff}\r\n{}\r\n\r\n", sample.replace('\n', "\r\n")).into_bytes();
         let packed = zstd::encode_all(sample.as_bytes(), 0).unwrap();
         for saved in [wide, crlf, packed, format!("[{sample}]").into_bytes()] {
@@ -173,8 +227,16 @@ fn the_way_a_file_is_saved_changes_no_run() {
 
 #[test]
 fn a_file_of_several_chunks_is_read_whole_and_its_error_has_the_files_line() {
-    let long = RUN.replace("\"new\": 1", &format!("\"new\": \"{}\"", "x".repeat(999_999))) + "\n";
-    assert_eq!(runs(long.repeat(10), &ImportOverrides::default()).unwrap().len(), 10);
+    let long = RUN.replace(
+        "\"new\": 1",
+        &format!("\"new\": \"{}\"", "x".repeat(999_999)),
+    ) + "\n";
+    assert_eq!(
+        runs(long.repeat(10), &ImportOverrides::default())
+            .unwrap()
+            .len(),
+        10
+    );
     assert_eq!(
         runs(long.repeat(10) + "?", &ImportOverrides::default()).unwrap_err(),
         "it is not JSON: expected value at line 41"
@@ -191,8 +253,14 @@ fn a_bad_file_is_refused_with_its_cause() {
             format!("{RUN}{}", RUN.replace("machine", "host")),
             "document 2: not a run document: missing field `machine`",
         ),
-        (RUN.replace("\"fail\"", "\"broken\""), "unknown status `broken`"),
-        (r#"{"format": 2, "shape": "new"}"#.into(), "upgrade clmatrix"),
+        (
+            RUN.replace("\"fail\"", "\"broken\""),
+            "unknown status `broken`",
+        ),
+        (
+            r#"{"format": 2, "shape": "new"}"#.into(),
+            "upgrade clmatrix",
+        ),
     ] {
         let error = runs(text, &ImportOverrides::default()).unwrap_err();
         assert!(error.contains(cause), "{error}");

@@ -35,16 +35,21 @@ fn read_on(text: &mut impl Read, held: &mut Vec<u8>) -> Result<bool> {
         held.len() <= IMPORTED_DOCUMENT,
         "one document is larger than the limit of {limit}, once unpacked"
     );
-    let wanted = held.len().max(CHUNK).min(IMPORTED_DOCUMENT + 1 - held.len());
+    let wanted = held
+        .len()
+        .max(CHUNK)
+        .min(IMPORTED_DOCUMENT + 1 - held.len());
     Ok(read_up_to(wanted, text, held)? > 0)
 }
 
 /// Returns how many bytes it has added.
 pub fn read_up_to(wanted: usize, text: &mut impl Read, held: &mut Vec<u8>) -> Result<usize> {
-    text.take(wanted as u64).read_to_end(held).map_err(|error| match error.kind() {
-        io::ErrorKind::UnexpectedEof => anyhow!("the compressed file is cut off"),
-        _ => error.into(),
-    })
+    text.take(wanted as u64)
+        .read_to_end(held)
+        .map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => anyhow!("the compressed file is cut off"),
+            _ => error.into(),
+        })
 }
 
 /// Hands over each top-level value. Parsing a slice is several times as fast as parsing a reader.
@@ -57,18 +62,31 @@ pub fn each_json_value(
     loop {
         let more = read_on(&mut text, &mut held)?;
         // No token goes past the end of a line, so up to there an error is not the chunk's doing.
-        let end = if more { held.rfind_byte(b'\n').unwrap_or(0) } else { held.len() };
-        let (mut values, mut done) =
-            (serde_json::Deserializer::from_slice(&held[..end]).into_iter(), 0);
+        let end = if more {
+            held.rfind_byte(b'\n').unwrap_or(0)
+        } else {
+            held.len()
+        };
+        let (mut values, mut done) = (
+            serde_json::Deserializer::from_slice(&held[..end]).into_iter(),
+            0,
+        );
         while let Some(value) = values.next() {
             match value {
                 Ok(value) => take(value)?,
                 Err(error) if error.is_eof() && more => break,
                 Err(error) => {
-                    let what = if error.is_eof() { "cut off" } else { "not JSON" };
+                    let what = if error.is_eof() {
+                        "cut off"
+                    } else {
+                        "not JSON"
+                    };
                     let cause = error.to_string();
                     let cause = cause.split(" at line ").next().unwrap_or_default();
-                    bail!("it is {what}: {cause} at line {}", lines_done + error.line());
+                    bail!(
+                        "it is {what}: {cause} at line {}",
+                        lines_done + error.line()
+                    );
                 }
             }
             done = values.byte_offset();

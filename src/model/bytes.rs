@@ -19,7 +19,9 @@ impl Serialize for Bytes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match str::from_utf8(&self.0) {
             Ok(text) => Written::Text(text),
-            Err(_) => Written::Hex { hex: hex::encode(&self.0) },
+            Err(_) => Written::Hex {
+                hex: hex::encode(&self.0),
+            },
         }
         .serialize(serializer)
     }

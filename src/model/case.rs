@@ -59,7 +59,10 @@ impl fmt::Display for UnresolvedInclude {
         let name = super::limits::name(&self.name);
         match &self.cause {
             UnresolvedCause::Missing => {
-                write!(f, "the header `{name}` is neither beside the case nor in a folder of `-I`")
+                write!(
+                    f,
+                    "the header `{name}` is neither beside the case nor in a folder of `-I`"
+                )
             }
             UnresolvedCause::Macro => write!(
                 f,
@@ -128,7 +131,12 @@ pub struct Workaround {
 impl Workaround {
     /// `POCL_WORK_GROUP_METHOD=cbs -cl-opt-disable`
     pub fn change(&self) -> String {
-        let variables = self.env.iter().map(|(name, value)| format!("{name}={value} "));
-        format!("{}{}", variables.collect::<String>(), self.options).trim().to_owned()
+        let variables = self
+            .env
+            .iter()
+            .map(|(name, value)| format!("{name}={value} "));
+        format!("{}{}", variables.collect::<String>(), self.options)
+            .trim()
+            .to_owned()
     }
 }

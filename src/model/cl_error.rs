@@ -72,7 +72,10 @@ const INVALID: [&str; 43] = [
 
 /// Each code of the core specification, with its name.
 pub fn all() -> impl Iterator<Item = (i32, &'static str)> {
-    (1..).zip(RUNTIME).chain((30..).zip(INVALID)).map(|(number, name)| (-number, name))
+    (1..)
+        .zip(RUNTIME)
+        .chain((30..).zip(INVALID))
+        .map(|(number, name)| (-number, name))
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -97,7 +100,12 @@ mod tests {
         let header = std::fs::read_to_string("/usr/include/CL/cl.h").unwrap();
         for (code, name) in super::all() {
             let definition = ["#define", name, &code.to_string()];
-            assert!(header.lines().any(|line| line.split_whitespace().eq(definition)), "{name}");
+            assert!(
+                header
+                    .lines()
+                    .any(|line| line.split_whitespace().eq(definition)),
+                "{name}"
+            );
         }
     }
 }

@@ -58,7 +58,12 @@ impl Conditions {
     }
 
     pub(super) fn check(&self) -> Result<(), String> {
-        let Self { limits, variables, layers, files } = self;
+        let Self {
+            limits,
+            variables,
+            layers,
+            files,
+        } = self;
         let counts = [
             ("limits", limits.len()),
             ("variables", variables.len()),
@@ -66,11 +71,15 @@ impl Conditions {
             ("files", files.len()),
         ];
         if let Some((part, _)) = counts.iter().find(|(_, count)| *count > MOST_CONDITIONS) {
-            return Err(format!("the stack's conditions have more than {MOST_CONDITIONS} {part}"));
+            return Err(format!(
+                "the stack's conditions have more than {MOST_CONDITIONS} {part}"
+            ));
         }
         let layers = layers.iter().map(|layer| (&layer.name, &layer.fingerprint));
         let pairs = variables.iter().chain(files).chain(layers);
-        let mut texts = pairs.flat_map(|(name, value)| [name, value]).chain(limits.keys());
+        let mut texts = pairs
+            .flat_map(|(name, value)| [name, value])
+            .chain(limits.keys());
         match texts.find(|text| text.len() > limits::NAME) {
             Some(long) => Err(format!(
                 "the stack's condition `{}...` is longer than the limit of {}",

@@ -26,10 +26,14 @@ impl CaseMark {
     /// Why the mark cannot be stored, if it cannot.
     pub fn check(&self) -> Result<(), String> {
         limits::check_name("case", self.case.as_str())?;
-        let mut texts = [&self.ticket, &self.note, &self.promised].into_iter().flatten();
+        let mut texts = [&self.ticket, &self.note, &self.promised]
+            .into_iter()
+            .flatten();
         if texts.any(|text| text.len() > limits::LINE) {
             let limit = limits::describe(limits::LINE);
-            return Err(format!("a ticket, a note or a version may be at most {limit}"));
+            return Err(format!(
+                "a ticket, a note or a version may be at most {limit}"
+            ));
         }
         Ok(())
     }

@@ -4,7 +4,9 @@ use crate::text::pattern;
 
 /// The part of an absolute path that names no folder: `/`, `D:\` or the `\\` before a server.
 fn root(path: &str) -> Option<&str> {
-    pattern!(r"^(?:[A-Za-z]:[/\\]|\\\\|//|[/\\])").find(path).map(|root| root.as_str())
+    pattern!(r"^(?:[A-Za-z]:[/\\]|\\\\|//|[/\\])")
+        .find(path)
+        .map(|root| root.as_str())
 }
 
 pub fn is_absolute(path: &str) -> bool {
@@ -42,13 +44,20 @@ pub fn parent(file: &str) -> String {
 
 /// How many folders a relative path goes up.
 pub fn climbs(path: &str) -> usize {
-    plain(path).split('/').take_while(|part| *part == "..").count()
+    plain(path)
+        .split('/')
+        .take_while(|part| *part == "..")
+        .count()
 }
 
 /// What follows `folder` in `path`, if that is in it. Both are absolute and plain.
 pub fn inside<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder)?;
-    if rest.is_empty() || folder.ends_with('/') { Some(rest) } else { rest.strip_prefix('/') }
+    if rest.is_empty() || folder.ends_with('/') {
+        Some(rest)
+    } else {
+        rest.strip_prefix('/')
+    }
 }
 
 #[cfg(test)]

@@ -58,7 +58,10 @@ pub fn clip(log: &[u8]) -> String {
         return text.into_owned();
     }
     let keep = LOG / 2 - 64;
-    let (head, tail) = (text.floor_char_boundary(keep), text.ceil_char_boundary(text.len() - keep));
+    let (head, tail) = (
+        text.floor_char_boundary(keep),
+        text.ceil_char_boundary(text.len() - keep),
+    );
     format!("{}{CUT}{}", &text[..head], &text[tail..])
 }
 
@@ -79,6 +82,9 @@ pub fn check_name(what: &str, text: &str) -> Result<(), String> {
     match text.len() {
         _ if text.trim().is_empty() => Err(format!("`{what}` is empty")),
         0..=NAME => Ok(()),
-        _ => Err(format!("`{what}` is longer than the limit of {}", describe(NAME))),
+        _ => Err(format!(
+            "`{what}` is longer than the limit of {}",
+            describe(NAME)
+        )),
     }
 }

@@ -157,17 +157,27 @@ impl Outcome {
     }
 
     pub fn new(status: Status, phase: Phase, message: impl Into<String>) -> Self {
-        Self { phase: Some(phase), message: Some(message.into()), ..Self::bare(status) }
+        Self {
+            phase: Some(phase),
+            message: Some(message.into()),
+            ..Self::bare(status)
+        }
     }
 
     pub fn of_mismatch(mismatch: Mismatch) -> Self {
         let failed = Self::new(Status::Fail, Phase::Check, mismatch.to_string());
-        Self { mismatch: Some(mismatch), ..failed }
+        Self {
+            mismatch: Some(mismatch),
+            ..failed
+        }
     }
 
     /// Whether it is a skip for what the device lacks, and not one out of caution.
     pub fn is_for_a_lack(&self) -> bool {
-        let states_a_need = self.message.as_ref().is_some_and(|text| text.starts_with("needs "));
+        let states_a_need = self
+            .message
+            .as_ref()
+            .is_some_and(|text| text.starts_with("needs "));
         self.status == Status::Skip && states_a_need
     }
 
@@ -180,7 +190,8 @@ impl Outcome {
             ("kernel log", &self.kernel_log),
             ("backtrace", &self.backtrace),
         ];
-        all.into_iter().filter_map(|(name, text)| Some((name, text.as_deref()?)))
+        all.into_iter()
+            .filter_map(|(name, text)| Some((name, text.as_deref()?)))
     }
 }
 
@@ -206,8 +217,17 @@ pub enum Mismatch {
 impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Values { subject, compared, wrong, first } => match first.first() {
-                Some(Difference { index, expected, actual }) => write!(
+            Self::Values {
+                subject,
+                compared,
+                wrong,
+                first,
+            } => match first.first() {
+                Some(Difference {
+                    index,
+                    expected,
+                    actual,
+                }) => write!(
                     f,
                     "{subject}: element {index} is {actual}, expected {expected} \
                      ({wrong} of {compared} wrong)"
@@ -215,13 +235,19 @@ impl fmt::Display for Mismatch {
                 None => write!(f, "{subject} has the values that it must not have"),
             },
             Self::Stdout { expected, actual } => {
-                let mut pairs =
-                    expected.split_inclusive('\n').zip_longest(actual.split_inclusive('\n'));
+                let mut pairs = expected
+                    .split_inclusive('\n')
+                    .zip_longest(actual.split_inclusive('\n'));
                 let differing = pairs.find(|pair| pair.as_ref().left() != pair.as_ref().right());
                 let (expected, actual) =
                     differing.map(EitherOrBoth::or_default).unwrap_or_default();
                 let start = |line: &str| line.chars().take(80).collect::<String>();
-                write!(f, "printed {:?}, expected {:?}", start(actual), start(expected))
+                write!(
+                    f,
+                    "printed {:?}, expected {:?}",
+                    start(actual),
+                    start(expected)
+                )
             }
         }
     }

@@ -46,7 +46,9 @@ fn files_of(source: &mut CaseSource) -> impl Iterator<Item = &mut Bytes> {
 fn unpack_file(packed: &[u8], room: usize) -> Result<Bytes, Box<dyn std::error::Error>> {
     let compressed = BASE64_STANDARD.decode(packed)?;
     let mut bytes = Vec::new();
-    zstd::Decoder::with_buffer(&compressed[..])?.take(room as u64 + 1).read_to_end(&mut bytes)?;
+    zstd::Decoder::with_buffer(&compressed[..])?
+        .take(room as u64 + 1)
+        .read_to_end(&mut bytes)?;
     if bytes.len() > room {
         let limit = limits::describe(limits::RUN_DOCUMENT);
         return Err(format!("they are larger than the limit of {limit}").into());

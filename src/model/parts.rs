@@ -34,11 +34,17 @@ impl Run {
                 parts.with_room_for(size).cases.push(source);
             } else {
                 let packed = PackedSource::new(source);
-                parts.with_room_for(json_size(&packed)).packed_cases.push(packed);
+                parts
+                    .with_room_for(json_size(&packed))
+                    .packed_cases
+                    .push(packed);
             }
         }
         for packed in packed_sources {
-            parts.with_room_for(json_size(&packed)).packed_cases.push(packed);
+            parts
+                .with_room_for(json_size(&packed))
+                .packed_cases
+                .push(packed);
         }
         for mut result in results {
             let mut size = json_size(&result);
@@ -56,7 +62,10 @@ impl Run {
             let size = json_size(&device_rules);
             parts.with_room_for(size).device_rules = device_rules;
         }
-        parts.full.push(Self { finished, ..parts.current });
+        parts.full.push(Self {
+            finished,
+            ..parts.current
+        });
         parts.full
     }
 }
@@ -74,14 +83,21 @@ struct Parts {
 
 impl Parts {
     fn new(header: Run, room: usize) -> Self {
-        Self { current: header.clone(), header, room, full: Vec::new(), used: 0 }
+        Self {
+            current: header.clone(),
+            header,
+            room,
+            full: Vec::new(),
+            used: 0,
+        }
     }
 
     /// The document in which the next item belongs.
     fn with_room_for(&mut self, size: usize) -> &mut Run {
         let size_with_comma = size + 1;
         if self.used > 0 && self.used + size_with_comma > self.room {
-            self.full.push(mem::replace(&mut self.current, self.header.clone()));
+            self.full
+                .push(mem::replace(&mut self.current, self.header.clone()));
             self.used = 0;
         }
         self.used += size_with_comma;
@@ -98,9 +114,20 @@ fn clip_result(result: &mut CaseResult) {
 
 /// Cuts the logs and the message as the store would, so nothing more is lost.
 fn clip_outcome(outcome: &mut Outcome) {
-    let Outcome { message, log, stdout, stderr, kernel_log, backtrace, .. } = outcome;
+    let Outcome {
+        message,
+        log,
+        stdout,
+        stderr,
+        kernel_log,
+        backtrace,
+        ..
+    } = outcome;
     *message = message.as_deref().map(limits::line);
-    for text in [log, stdout, stderr, kernel_log, backtrace].into_iter().flatten() {
+    for text in [log, stdout, stderr, kernel_log, backtrace]
+        .into_iter()
+        .flatten()
+    {
         *text = limits::clip(text.as_bytes());
     }
 }
@@ -134,7 +161,12 @@ mod tests {
     use crate::model::{Bytes, CaseSource, Stack, Status};
 
     fn invented_run() -> Run {
-        Run::new("invented".into(), "bench".into(), DateTime::UNIX_EPOCH, Stack::default())
+        Run::new(
+            "invented".into(),
+            "bench".into(),
+            DateTime::UNIX_EPOCH,
+            Stack::default(),
+        )
     }
 
     fn source(header: Vec<u8>) -> CaseSource {
@@ -145,18 +177,28 @@ mod tests {
     }
 
     fn result(log: String) -> CaseResult {
-        let outcome = Outcome { log: Some(log), ..Outcome::bare(Status::Fail) };
+        let outcome = Outcome {
+            log: Some(log),
+            ..Outcome::bare(Status::Fail)
+        };
         CaseResult::new("a".into(), "1".into(), outcome)
     }
 
     #[test]
     fn a_source_that_json_would_take_past_the_limit_travels_packed() {
         let mut random = fastrand::Rng::with_seed(1);
-        let binary = std::iter::repeat_with(|| random.u8(..)).take(32_000).collect();
+        let binary = std::iter::repeat_with(|| random.u8(..))
+            .take(32_000)
+            .collect();
         let control_characters = vec![1; 32_000];
         for source in [source(binary), source(control_characters)] {
-            let run = Run { cases: vec![source.clone()], ..invented_run() };
-            let [part] = &run.into_parts_within(8_000, 64_000)[..] else { panic!("not one part") };
+            let run = Run {
+                cases: vec![source.clone()],
+                ..invented_run()
+            };
+            let [part] = &run.into_parts_within(8_000, 64_000)[..] else {
+                panic!("not one part")
+            };
             assert!(json_size(part) <= 64_000);
             assert_eq!(part.cases, []);
             assert_eq!(part.packed_cases[0].unpack().unwrap(), source);
@@ -166,7 +208,10 @@ mod tests {
     #[test]
     fn a_result_past_the_limit_keeps_the_log_that_the_store_would_keep() {
         let log = "x".repeat(8 * limits::LOG);
-        let run = Run { results: vec![result(log.clone())], ..invented_run() };
+        let run = Run {
+            results: vec![result(log.clone())],
+            ..invented_run()
+        };
         let parts = run.into_parts_within(limits::LOG, 4 * limits::LOG);
         assert_eq!(parts[0].results, [result(limits::clip(log.as_bytes()))]);
     }

@@ -93,16 +93,30 @@ impl Run {
         self.stack.check()?;
         self.marks.iter().try_for_each(CaseMark::check)?;
         let packed = self.packed_cases.iter().map(PackedSource::as_packed);
-        let sources =
-            self.cases.iter().chain(packed).map(|source| (&source.case, &source.revision));
-        for (case, revision) in
-            self.results.iter().map(|it| (&it.case, &it.revision)).chain(sources)
+        let sources = self
+            .cases
+            .iter()
+            .chain(packed)
+            .map(|source| (&source.case, &source.revision));
+        for (case, revision) in self
+            .results
+            .iter()
+            .map(|it| (&it.case, &it.revision))
+            .chain(sources)
         {
             check_name("case", case.as_str()).and(check_name("revision", revision.as_str()))?;
         }
         for result in &self.results {
-            let Outcome { seconds, build_seconds, kernel_seconds, .. } = result.outcome;
-            if [seconds, build_seconds, kernel_seconds].into_iter().flatten().any(|time| time < 0.0)
+            let Outcome {
+                seconds,
+                build_seconds,
+                kernel_seconds,
+                ..
+            } = result.outcome;
+            if [seconds, build_seconds, kernel_seconds]
+                .into_iter()
+                .flatten()
+                .any(|time| time < 0.0)
             {
                 return Err(format!("{} has a negative time", result.case));
             }

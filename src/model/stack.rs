@@ -80,10 +80,21 @@ impl Stack {
             os,
             ..
         } = self;
-        let required =
-            [platform_name, platform_version, device_name, device_version, driver_version, os];
-        let optional =
-            [&self.sdk, &self.driver_name, &self.label, &self.kernel, &self.kernel_module];
+        let required = [
+            platform_name,
+            platform_version,
+            device_name,
+            device_version,
+            driver_version,
+            os,
+        ];
+        let optional = [
+            &self.sdk,
+            &self.driver_name,
+            &self.label,
+            &self.kernel,
+            &self.kernel_module,
+        ];
         match required
             .into_iter()
             .chain(optional.into_iter().flatten())
@@ -119,7 +130,10 @@ impl Stack {
 
     /// The essentials that all runs of one driver on one device and system share.
     pub fn without_conditions(&self) -> Self {
-        Self { conditions: None, ..self.essentials() }
+        Self {
+            conditions: None,
+            ..self.essentials()
+        }
     }
 
     /// Whether both can describe the same stack, where one may have left its conditions unsaid.

@@ -41,14 +41,16 @@ pub fn open_faults<'a>(
     place @ (lineage, column): (&'a Lineage, &'a Column),
     private: bool,
 ) -> Result<Vec<Dossier<'a>>> {
-    let open =
-        lineage.faults.iter().filter(|it| it.includes(column.no) && it.is_open() && !it.outdated);
+    let open = lineage
+        .faults
+        .iter()
+        .filter(|it| it.includes(column.no) && it.is_open() && !it.outdated);
     let dossiers: Vec<_> = open
         .map(|fault| Dossier::gather(store, history, place, fault.case(), private))
         .try_collect()?;
     if dossiers.is_empty() {
         return Err(
-            Error::Invalid(format!("{} has no open fault to report", column.driver())).into()
+            Error::Invalid(format!("{} has no open fault to report", column.driver())).into(),
         );
     }
     Ok(dossiers)
@@ -56,7 +58,9 @@ pub fn open_faults<'a>(
 
 /// Takes what [`open_faults`] gives.
 pub fn of_faults(dossiers: &[Dossier], form: Option<Form>) -> Result<Vec<u8>> {
-    let first @ Dossier { lineage, column, .. } = &dossiers[0];
+    let first @ Dossier {
+        lineage, column, ..
+    } = &dossiers[0];
     let heading = format!("Open faults of {} on {}", column.driver(), lineage.device());
     let heading = markdown::text(&first.public(&heading));
     let mut index = format!("# {heading}\n\n| case | verdict | versions |\n|---|---|---|\n");
@@ -85,7 +89,11 @@ pub fn of_faults(dossiers: &[Dossier], form: Option<Form>) -> Result<Vec<u8>> {
 pub fn path(name: &str) -> String {
     let part = |part: &str| {
         let plain = part.replace(|c: char| !c.is_alphanumeric() && !"-_.+".contains(c), "_");
-        if plain.trim_matches('.').is_empty() { "_".into() } else { plain }
+        if plain.trim_matches('.').is_empty() {
+            "_".into()
+        } else {
+            plain
+        }
     };
     name.split('/').map(part).join("/")
 }
@@ -99,27 +107,44 @@ fn files(dossier: &Dossier, form: Option<Form>) -> Result<Files> {
     }
     files.extend(dossier.source.iter().flat_map(kernel_files));
     files.push(("system.json".into(), serde_json::to_vec_pretty(stack)?));
-    let witnesses = [("bad", Some(&dossier.bad)), ("last-good", dossier.good.as_ref())];
-    let witnesses =
-        witnesses.into_iter().filter_map(|(name, witness)| Some((name, witness?))).collect_vec();
+    let witnesses = [
+        ("bad", Some(&dossier.bad)),
+        ("last-good", dossier.good.as_ref()),
+    ];
+    let witnesses = witnesses
+        .into_iter()
+        .filter_map(|(name, witness)| Some((name, witness?)))
+        .collect_vec();
     files.extend(
-        witnesses.iter().map(|(name, witness)| (format!("logs/{name}.log"), log(witness).into())),
+        witnesses
+            .iter()
+            .map(|(name, witness)| (format!("logs/{name}.log"), log(witness).into())),
     );
-    let runs = witnesses.iter().map(|(_, witness)| &witness.0).collect_vec();
+    let runs = witnesses
+        .iter()
+        .map(|(_, witness)| &witness.0)
+        .collect_vec();
     files.push(("results.json".into(), serde_json::to_vec_pretty(&runs)?));
     Ok(files)
 }
 
 /// The case's files as they lay, so that it runs from there. It is deep enough for each `../`.
 fn kernel_files(source: &CaseSource) -> Files {
-    let climbs = source.files.keys().map(|path| header_path::climbs(path)).max().unwrap_or(0);
+    let climbs = source
+        .files
+        .keys()
+        .map(|path| header_path::climbs(path))
+        .max()
+        .unwrap_or(0);
     let folder = format!("kernel{}", "/_".repeat(climbs));
     let place = |name: &str| {
         // A document from elsewhere can name any file, and none may land outside `kernel/`.
         let name = name.replace(|c: char| c.is_control() || r#"<>:"|?*"#.contains(c), "_");
         header_path::joined(&folder, name.trim_start_matches(['/', '\\']))
     };
-    let all = [(&source.file, &source.text)].into_iter().chain(&source.files);
+    let all = [(&source.file, &source.text)]
+        .into_iter()
+        .chain(&source.files);
     let placed = all.map(|(name, bytes)| match place(name) {
         inside if inside.starts_with("kernel/") => (inside, bytes.to_vec()),
         _ => (format!("kernel/{}", path(name)), bytes.to_vec()),
@@ -129,7 +154,10 @@ fn kernel_files(source: &CaseSource) -> Files {
 
 fn options(case: &Case, run: &Run) -> String {
     let build = &case.plan.build;
-    let passes = build.passes().into_iter().map(|options| format!("build options: {options}\n"));
+    let passes = build
+        .passes()
+        .into_iter()
+        .map(|options| format!("build options: {options}\n"));
     let link = Some(&build.link_options)
         .filter(|it| !it.is_empty())
         .map(|it| format!("link options: {it}\n"));
@@ -155,7 +183,9 @@ fn log(witness: &Witness) -> String {
         run.started.to_rfc3339(),
         outcome.status
     );
-    outcome.logs().fold(head, |all, (name, text)| format!("{all}\n---- {name}\n{text}\n"))
+    outcome.logs().fold(head, |all, (name, text)| {
+        format!("{all}\n---- {name}\n{text}\n")
+    })
 }
 
 fn zip(files: Files, column: &Column) -> Result<Vec<u8>> {

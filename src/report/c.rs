@@ -29,9 +29,16 @@ pub fn string(bytes: impl AsRef<[u8]>) -> String {
 /// Adjacent literals, indented, one for each line of the text.
 pub fn lines(bytes: &[u8]) -> String {
     let (blank, rest) = bytes.split_at(bytes.iter().take_while(|byte| **byte == b'\n').count());
-    let lines = rest.split_inclusive(|byte| *byte == b'\n').flat_map(|line| line.chunks(WIDTH));
-    let pieces = blank.chunks(WIDTH / 2).chain(lines).chain(bytes.is_empty().then_some(bytes));
-    pieces.map(|piece| format!("    {}", string(piece))).join("\n")
+    let lines = rest
+        .split_inclusive(|byte| *byte == b'\n')
+        .flat_map(|line| line.chunks(WIDTH));
+    let pieces = blank
+        .chunks(WIDTH / 2)
+        .chain(lines)
+        .chain(bytes.is_empty().then_some(bytes));
+    pieces
+        .map(|piece| format!("    {}", string(piece)))
+        .join("\n")
 }
 
 /// Prose for the inside of a block comment, in lines that begin with ` * `.
@@ -39,11 +46,20 @@ pub fn comment(text: &str) -> String {
     let mut lines = vec![String::from(" *")];
     for word in text.split_whitespace() {
         let word = word.replace(|c: char| !c.is_ascii_graphic() && !c.is_alphanumeric(), "-");
-        let word = word.replace("*/", "* /").replace("/*", "/ *").replace("??", "? ? ");
-        if lines.last().is_some_and(|line| line.len() > 2 && line.len() + word.len() >= WIDTH) {
+        let word = word
+            .replace("*/", "* /")
+            .replace("/*", "/ *")
+            .replace("??", "? ? ");
+        if lines
+            .last()
+            .is_some_and(|line| line.len() > 2 && line.len() + word.len() >= WIDTH)
+        {
             lines.push(" *".into());
         }
-        lines.last_mut().expect("never empty").extend([" ", word.trim_end()]);
+        lines
+            .last_mut()
+            .expect("never empty")
+            .extend([" ", word.trim_end()]);
     }
     lines.join("\n")
 }

@@ -15,10 +15,17 @@ pub struct Witness(pub Run);
 
 impl Witness {
     fn load(store: &Store, run: RunNo, case: &CaseId) -> Result<Self> {
-        let (summary, result) =
-            store.run(run)?.zip(store.result(run, case)?).ok_or(Error::Damaged)?;
+        let (summary, result) = store
+            .run(run)?
+            .zip(store.result(run, case)?)
+            .ok_or(Error::Damaged)?;
         let run = summary.into_document();
-        Ok(Self(Run { results: vec![result], planned: None, finished: true, ..run }))
+        Ok(Self(Run {
+            results: vec![result],
+            planned: None,
+            finished: true,
+            ..run
+        }))
     }
 
     pub fn result(&self) -> &CaseResult {
@@ -58,7 +65,9 @@ impl<'a> Dossier<'a> {
         id: &CaseId,
         private: bool,
     ) -> Result<Self> {
-        let failed = column.revisions(id).find_map(|cell| Some((cell, cell.last_failure?)));
+        let failed = column
+            .revisions(id)
+            .find_map(|cell| Some((cell, cell.last_failure?)));
         let (cell, failure) = failed.ok_or_else(|| {
             Error::Invalid(format!(
                 "{id} has not failed on {}, so there is nothing to report",
@@ -73,7 +82,9 @@ impl<'a> Dossier<'a> {
             .as_ref()
             .and_then(|source| corpus::restore(source).ok())
             .filter(|case| *case.revision() == cell.revision);
-        let latest = store.result(cell.latest.run, id)?.map(|result| result.outcome);
+        let latest = store
+            .result(cell.latest.run, id)?
+            .map(|result| result.outcome);
         let lacks_something = latest.is_some_and(|outcome| outcome.is_for_a_lack());
         let doubt = case.as_ref().and_then(|case| match validate(&case.plan) {
             Ok(()) if lacks_something => Some(Doubt::SkippedSince),
@@ -87,7 +98,9 @@ impl<'a> Dossier<'a> {
             cell,
             fault,
             bad,
-            good: last_pass.map(|pass| Witness::load(store, pass.run, id)).transpose()?,
+            good: last_pass
+                .map(|pass| Witness::load(store, pass.run, id))
+                .transpose()?,
             source: source.as_ref().map(corpus::relocated),
             case,
             workarounds: store
@@ -101,11 +114,25 @@ impl<'a> Dossier<'a> {
     }
 
     fn scrubbed(mut self) -> Self {
-        let runs = self.good.iter().chain([&self.bad]).map(|witness| &witness.0).collect_vec();
-        let machines = self.lineage.columns.iter().flat_map(|column| &column.machines);
+        let runs = self
+            .good
+            .iter()
+            .chain([&self.bad])
+            .map(|witness| &witness.0)
+            .collect_vec();
+        let machines = self
+            .lineage
+            .columns
+            .iter()
+            .flat_map(|column| &column.machines);
         let machines = machines.map(String::as_str).collect_vec();
         // Only the case still has the source as it was stored, with the folders that name users.
-        let sources = self.case.iter().map(|case| &case.source).chain(&self.source).collect_vec();
+        let sources = self
+            .case
+            .iter()
+            .map(|case| &case.source)
+            .chain(&self.source)
+            .collect_vec();
         let mut scrubber = Scrubber::new(&runs, &sources, &machines);
         if let Some(case) = &self.case {
             scrubber.expected_output = case.plan.expected_output();
@@ -118,7 +145,10 @@ impl<'a> Dossier<'a> {
         };
         self.good = self.good.map(scrub);
         self.bad = scrub(self.bad);
-        self.source = self.source.map(|it| CaseSource { case: id, ..scrubber.source(&it) });
+        self.source = self.source.map(|it| CaseSource {
+            case: id,
+            ..scrubber.source(&it)
+        });
         self.case = self.case.and(self.source.clone()).and_then(|source| {
             let case = corpus::restore(&source).ok()?;
             Some(Case { source, ..case })
@@ -129,7 +159,9 @@ impl<'a> Dossier<'a> {
 
     /// A text as the vendor may read it.
     pub fn public(&self, text: &str) -> String {
-        self.scrubber.as_ref().map_or_else(|| text.to_owned(), |scrubber| scrubber.text(text))
+        self.scrubber
+            .as_ref()
+            .map_or_else(|| text.to_owned(), |scrubber| scrubber.text(text))
     }
 
     /// The case's id as the vendor may read it.
@@ -157,7 +189,11 @@ impl<'a> Dossier<'a> {
     /// `hang`, or `weakness (hang)`
     pub fn verdict(&self) -> String {
         let status = self.bad.outcome().status;
-        if self.is_weakness() { format!("{WEAKNESS} ({status})") } else { status.to_string() }
+        if self.is_weakness() {
+            format!("{WEAKNESS} ({status})")
+        } else {
+            status.to_string()
+        }
     }
 
     /// What to settle before a vendor is told.
@@ -168,6 +204,8 @@ impl<'a> Dossier<'a> {
     /// The newest verdict on this revision in each other lineage.
     pub fn elsewhere(&self) -> impl Iterator<Item = (&'a Lineage, &'a Column, &'a Cell)> {
         let (own, cell) = (self.lineage.no(), self.cell);
-        self.history.newest_verdicts(&cell.case, &cell.revision).filter(move |it| it.0.no() != own)
+        self.history
+            .newest_verdicts(&cell.case, &cell.revision)
+            .filter(move |it| it.0.no() != own)
     }
 }

@@ -30,7 +30,9 @@ pub enum Form {
 
 impl Form {
     pub fn name(self) -> String {
-        self.to_string().parse().map_or("Plain".into(), |vendor: Vendor| vendor.to_string())
+        self.to_string()
+            .parse()
+            .map_or("Plain".into(), |vendor: Vendor| vendor.to_string())
     }
 
     pub fn of(family: Family) -> Self {
@@ -59,10 +61,17 @@ struct Answers<'a> {
 
 /// In the form of the driver's vendor, unless another is asked for.
 pub fn write_up(dossier: &Dossier, form: Option<Form>) -> askama::Result<String> {
-    let Dossier { cell, column, fault, .. } = *dossier;
+    let Dossier {
+        cell,
+        column,
+        fault,
+        ..
+    } = *dossier;
     let version = |point: &Point| {
-        let sdk =
-            point.column.own_sdk().map(|sdk| format!(" with {}", md::text(&dossier.public(sdk))));
+        let sdk = point
+            .column
+            .own_sdk()
+            .map(|sdk| format!(" with {}", md::text(&dossier.public(sdk))));
         format!(
             "{}{}",
             md::code(&dossier.public(point.column.stack.driver())),
@@ -70,7 +79,10 @@ pub fn write_up(dossier: &Dossier, form: Option<Form>) -> askama::Result<String>
         )
     };
     let attempts = &dossier.bad.result().attempts;
-    let failed = 1 + attempts.iter().filter(|it| it.outcome.status.is_failure()).count();
+    let failed = 1 + attempts
+        .iter()
+        .filter(|it| it.outcome.status.is_failure())
+        .count();
     let answers = Answers {
         form: form.unwrap_or(Form::of(column.identity.family)),
         dossier,
@@ -85,8 +97,9 @@ pub fn write_up(dossier: &Dossier, form: Option<Form>) -> askama::Result<String>
         last_good: fault
             .and_then(|it| it.last_good.as_ref())
             .map_or("none is known".into(), version),
-        first_bad: fault
-            .map_or(md::code(dossier.bad.0.stack.driver()), |it| version(it.first_bad())),
+        first_bad: fault.map_or(md::code(dossier.bad.0.stack.driver()), |it| {
+            version(it.first_bad())
+        }),
         fixed_in: fault
             .and_then(|it| it.fixed_in.as_ref())
             .map_or("no fix has been seen".into(), version),
@@ -97,12 +110,16 @@ pub fn write_up(dossier: &Dossier, form: Option<Form>) -> askama::Result<String>
             attempts.len() + 1
         ),
     };
-    answers.render().map(|text| text.trim_end().to_owned() + "\n")
+    answers
+        .render()
+        .map(|text| text.trim_end().to_owned() + "\n")
 }
 
 /// The fault's history in one line of Markdown.
 pub fn story(dossier: &Dossier) -> String {
-    let story = dossier.fault.map(|fault| group::story(dossier.lineage, fault));
+    let story = dossier
+        .fault
+        .map(|fault| group::story(dossier.lineage, fault));
     md::text(&dossier.public(story.as_deref().unwrap_or("it fails only now and then")))
 }
 
@@ -122,22 +139,41 @@ impl Answers<'_> {
 
     /// The harness that ran the case, unless it was this program or is not known.
     fn other_harness(&self) -> Option<&str> {
-        self.dossier.bad.0.agent.as_deref().filter(|agent| !agent.starts_with("clmatrix"))
+        self.dossier
+            .bad
+            .0
+            .agent
+            .as_deref()
+            .filter(|agent| !agent.starts_with("clmatrix"))
     }
 
     fn options(&self) -> String {
         let passes = self.case.iter().flat_map(|case| case.plan.build.passes());
         passes
-            .map(|options| if options.is_empty() { "none".into() } else { md::code(&options) })
+            .map(|options| {
+                if options.is_empty() {
+                    "none".into()
+                } else {
+                    md::code(&options)
+                }
+            })
             .join(", then ")
     }
 
     fn environment(&self) -> String {
-        let all = self.stack.env.iter().chain(self.case.iter().flat_map(|case| &case.plan.env));
+        let all = self
+            .stack
+            .env
+            .iter()
+            .chain(self.case.iter().flat_map(|case| &case.plan.env));
         let variables = all.map(|(name, value)| format!("{name}={value}"));
         let settings = self.stack.conditions.iter().flat_map(settings_in_words);
         let listed = variables.chain(settings).map(|it| md::code(&it)).join(", ");
-        if listed.is_empty() { "none".into() } else { listed }
+        if listed.is_empty() {
+            "none".into()
+        } else {
+            listed
+        }
     }
 
     fn difference(&self) -> Option<String> {
@@ -151,7 +187,10 @@ impl Answers<'_> {
                         md::code(&it.actual)
                     )
                 });
-                format!("| element | expected | actual |\n|---|---|---|\n{}", rows.format("\n"))
+                format!(
+                    "| element | expected | actual |\n|---|---|---|\n{}",
+                    rows.format("\n")
+                )
             }
             Mismatch::Stdout { expected, actual } => {
                 format!(
@@ -167,7 +206,9 @@ impl Answers<'_> {
         let build = &self.case?.plan.build;
         Some(md::block(
             "c",
-            str::from_utf8(&build.source).ok().filter(|text| !text.contains('\0'))?,
+            str::from_utf8(&build.source)
+                .ok()
+                .filter(|text| !text.contains('\0'))?,
             80,
         ))
     }

@@ -28,9 +28,18 @@ fn fence(text: &str, least: usize) -> String {
 
 /// A span of code, which may also stand in a table.
 pub fn code(text: &str) -> String {
-    let text = text.trim().replace(char::is_control, " ").replace('|', "\\|");
-    let (fence, pad) =
-        (fence(&text, 1), if text.contains('`') || text.is_empty() { " " } else { "" });
+    let text = text
+        .trim()
+        .replace(char::is_control, " ")
+        .replace('|', "\\|");
+    let (fence, pad) = (
+        fence(&text, 1),
+        if text.contains('`') || text.is_empty() {
+            " "
+        } else {
+            ""
+        },
+    );
     format!("{fence}{pad}{text}{pad}{fence}")
 }
 

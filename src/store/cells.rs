@@ -37,25 +37,42 @@ impl Names {
                      WHERE r.id = ?",
                 )?;
                 let (case_id, case, revision) = query.query_one([id], |row| row.try_into())?;
-                slot.insert(Named { id, case_id, case, revision })
+                slot.insert(Named {
+                    id,
+                    case_id,
+                    case,
+                    revision,
+                })
             }
         })
     }
 }
 
 fn seen(row: &Row, first: usize) -> rusqlite::Result<Option<Seen>> {
-    let Some(At(at)) = row.get(first)? else { return Ok(None) };
-    Ok(Some(Seen { at, run: row.get(first + 1)?, status: row.get(first + 2)? }))
+    let Some(At(at)) = row.get(first)? else {
+        return Ok(None);
+    };
+    Ok(Some(Seen {
+        at,
+        run: row.get(first + 1)?,
+        status: row.get(first + 2)?,
+    }))
 }
 
 fn times(row: &Row, first: usize) -> rusqlite::Result<Times> {
-    Ok(Times { count: row.get(first)?, sum: row.get(first + 1)?, squares: row.get(first + 2)? })
+    Ok(Times {
+        count: row.get(first)?,
+        sum: row.get(first + 1)?,
+        squares: row.get(first + 2)?,
+    })
 }
 
 pub fn load(db: &Connection, names: &mut Names, stack: StackNo) -> Result<Cells> {
     let mut query = db.prepare_cached("SELECT * FROM cells WHERE stack = ?")?;
     let cells = query.query_and_then([stack], |row| {
-        let Named { id, case, revision, .. } = names.get(db, row.get(1)?)?.clone();
+        let Named {
+            id, case, revision, ..
+        } = names.get(db, row.get(1)?)?.clone();
         let cell = Cell {
             case,
             revision,
@@ -79,11 +96,24 @@ pub fn load(db: &Connection, names: &mut Names, stack: StackNo) -> Result<Cells>
 
 pub fn save(db: &Connection, stack: StackNo, revision: i64, cell: &Cell) -> Result<()> {
     let split = |seen: Option<Seen>| {
-        (seen.map(|it| At(it.at)), seen.map(|it| it.run), seen.map(|it| it.status))
+        (
+            seen.map(|it| At(it.at)),
+            seen.map(|it| it.run),
+            seen.map(|it| it.status),
+        )
     };
     let [latest, passed, failed] =
         [Some(cell.latest), cell.last_pass, cell.last_failure].map(split);
-    let Cell { lockup, passes, failures, flakes, recent, build, kernel, .. } = cell;
+    let Cell {
+        lockup,
+        passes,
+        failures,
+        flakes,
+        recent,
+        build,
+        kernel,
+        ..
+    } = cell;
     let mut replace = db.prepare_cached(
         "REPLACE INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
@@ -102,7 +132,11 @@ pub fn add(cells: &mut Cells, named: &Named, observation: Observation) -> bool {
     match cells.entry(named.id) {
         Entry::Occupied(mut cell) => cell.get_mut().add(observation),
         Entry::Vacant(slot) => {
-            slot.insert(Cell::new(named.case.clone(), named.revision.clone(), observation));
+            slot.insert(Cell::new(
+                named.case.clone(),
+                named.revision.clone(),
+                observation,
+            ));
             true
         }
     }
@@ -122,8 +156,12 @@ pub fn sum_up(
          WHERE u.stack = ?1 AND u.started <= ?4 AND u.excluded IS NULL
          ORDER BY u.started, u.id",
     )?;
-    let mut rows =
-        query.query((stack, case_id.unwrap_or(0), case_id.unwrap_or(i64::MAX), At(until)))?;
+    let mut rows = query.query((
+        stack,
+        case_id.unwrap_or(0),
+        case_id.unwrap_or(i64::MAX),
+        At(until),
+    ))?;
     let mut cells = Cells::new();
     while let Some(row) = rows.next()? {
         let observation = Observation {
@@ -141,9 +179,13 @@ pub fn sum_up(
 /// Makes all of a stack's cells again.
 pub fn rebuild(db: &Connection, stack: StackNo) -> Result<()> {
     db.execute("DELETE FROM cells WHERE stack = ?", [stack])?;
-    for (revision, cell) in
-        sum_up(db, &mut Names::default(), stack, None, DateTime::<Utc>::MAX_UTC)?
-    {
+    for (revision, cell) in sum_up(
+        db,
+        &mut Names::default(),
+        stack,
+        None,
+        DateTime::<Utc>::MAX_UTC,
+    )? {
         save(db, stack, revision, &cell)?;
     }
     generation::touch(db, stack)

@@ -17,10 +17,19 @@ impl Store {
         let writer = self.writer.lock();
         // A command that has only read must not wait for somebody else's import.
         let has_written = writer.total_changes() > 0;
-        writer.busy_timeout(if has_written { PATIENCE } else { Duration::ZERO })?;
-        let is_incomplete = writer
-            .query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>("busy"))?;
-        if is_incomplete { Err(Error::Busy) } else { Ok(()) }
+        writer.busy_timeout(if has_written {
+            PATIENCE
+        } else {
+            Duration::ZERO
+        })?;
+        let is_incomplete = writer.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| {
+            row.get::<_, bool>("busy")
+        })?;
+        if is_incomplete {
+            Err(Error::Busy)
+        } else {
+            Ok(())
+        }
     }
 }
 

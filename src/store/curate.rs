@@ -14,7 +14,10 @@ impl Store {
     /// With a reason the run stops counting; with `None` it counts again. Its results stay.
     pub fn exclude(&self, run: &RunSummary, reason: Option<&str>) -> Result<()> {
         self.write(|db| {
-            db.execute("UPDATE runs SET excluded = ? WHERE id = ?", (reason, run.no))?;
+            db.execute(
+                "UPDATE runs SET excluded = ? WHERE id = ?",
+                (reason, run.no),
+            )?;
             cells::rebuild(db, run.stack_no)
         })
     }
@@ -46,8 +49,18 @@ impl Store {
             let mut marks: HashMap<_, HashMap<_, _>> = HashMap::new();
             for row in all.query_map([], |row| row.try_into())? {
                 let (stack, case, known, ticket, note, promised, At(updated)) = row?;
-                let mark = CaseMark { case, known, ticket, note, promised, updated };
-                marks.entry(stack).or_default().insert(mark.case.clone(), mark);
+                let mark = CaseMark {
+                    case,
+                    known,
+                    ticket,
+                    note,
+                    promised,
+                    updated,
+                };
+                marks
+                    .entry(stack)
+                    .or_default()
+                    .insert(mark.case.clone(), mark);
             }
             Ok(marks)
         })
@@ -77,8 +90,22 @@ impl Store {
 }
 
 fn for_case(case: &CaseId, mark: Mark) -> CaseMark {
-    let Mark { known, ticket, note, promised, updated, .. } = mark;
-    CaseMark { case: case.clone(), known, ticket, note, promised, updated }
+    let Mark {
+        known,
+        ticket,
+        note,
+        promised,
+        updated,
+        ..
+    } = mark;
+    CaseMark {
+        case: case.clone(),
+        known,
+        ticket,
+        note,
+        promised,
+        updated,
+    }
 }
 
 fn has_mark(db: &Connection, case: &CaseId, stack: StackNo) -> Result<bool> {
@@ -90,7 +117,14 @@ fn has_mark(db: &Connection, case: &CaseId, stack: StackNo) -> Result<bool> {
 
 /// The new mark is dated after the old one, even if that came from a clock that is ahead.
 fn replace_mark(db: &Connection, stack: StackNo, mark: &CaseMark) -> Result<()> {
-    let CaseMark { case, known, ticket, note, promised, updated } = mark;
+    let CaseMark {
+        case,
+        known,
+        ticket,
+        note,
+        promised,
+        updated,
+    } = mark;
     db.execute(
         "INSERT INTO marks (case_id, stack, known, ticket, note, promised, updated)
          VALUES ((SELECT id FROM cases WHERE name = ?1), ?2, ?3, ?4, ?5, ?6, ?7)

@@ -52,7 +52,9 @@ pub enum Error {
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         use rusqlite::ffi::{SQLITE_IOERR_SHMSIZE, SQLITE_IOERR_WRITE};
-        let Some(cause) = error.sqlite_error() else { return Self::Sqlite(error) };
+        let Some(cause) = error.sqlite_error() else {
+            return Self::Sqlite(error);
+        };
         match (cause.code, cause.extended_code) {
             (ErrorCode::NotADatabase, _) => Self::NotADatabase,
             (ErrorCode::DatabaseCorrupt, _) => Self::Damaged,

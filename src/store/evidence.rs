@@ -12,17 +12,35 @@ use crate::model::{Outcome, Status, limits};
 pub const COLUMNS: &str = "status, phase, total_ns, build_ns, kernel_ns, detail";
 
 fn logs(outcome: &Outcome) -> [&Option<String>; 5] {
-    [&outcome.log, &outcome.stdout, &outcome.stderr, &outcome.kernel_log, &outcome.backtrace]
+    [
+        &outcome.log,
+        &outcome.stdout,
+        &outcome.stderr,
+        &outcome.kernel_log,
+        &outcome.backtrace,
+    ]
 }
 
 /// The row of `details`, if the outcome has anything for it.
 pub fn keep(db: &Connection, outcome: &Outcome) -> Result<Option<i64>> {
-    let Outcome { message, error, signal, mismatch, .. } = outcome;
+    let Outcome {
+        message,
+        error,
+        signal,
+        mismatch,
+        ..
+    } = outcome;
     let mut texts = logs(outcome).into_iter().chain([message, error, signal]);
     if mismatch.is_none() && texts.all(Option::is_none) {
         return Ok(None);
     }
-    let whole = hash(&serde_json::to_vec(&(message, error, signal, mismatch, logs(outcome)))?);
+    let whole = hash(&serde_json::to_vec(&(
+        message,
+        error,
+        signal,
+        mismatch,
+        logs(outcome),
+    ))?);
     let mut find = db.prepare_cached("SELECT id FROM details WHERE hash = ?")?;
     if let Some(id) = find.query_one([whole], |row| row.get(0)).optional()? {
         return Ok(Some(id));
@@ -32,7 +50,10 @@ pub fn keep(db: &Connection, outcome: &Outcome) -> Result<Option<i64>> {
         *id = log.as_deref().map(|log| keep_log(db, log)).transpose()?;
     }
     let [log, stdout, stderr, kernel_log, backtrace] = ids;
-    let (message, mismatch) = (message.as_deref().map(limits::line), mismatch.as_ref().map(Json));
+    let (message, mismatch) = (
+        message.as_deref().map(limits::line),
+        mismatch.as_ref().map(Json),
+    );
     let values = params![
         whole, message, error, signal, mismatch, log, stdout, stderr, kernel_log, backtrace
     ];
@@ -49,7 +70,9 @@ fn keep_log(db: &Connection, log: &str) -> Result<i64> {
         Some(id) => Ok(id),
         None => {
             let packed = zstd::bulk::compress(text.as_bytes(), 0)?;
-            Ok(db.prepare_cached("INSERT INTO logs VALUES (NULL, ?, ?)")?.insert((hash, packed))?)
+            Ok(db
+                .prepare_cached("INSERT INTO logs VALUES (NULL, ?, ?)")?
+                .insert((hash, packed))?)
         }
     }
 }
@@ -63,14 +86,20 @@ pub fn read(db: &Connection, row: &Row) -> Result<Outcome> {
         kernel_seconds: values::seconds(row.get(4)?),
         ..Outcome::bare(row.get::<_, Status>(0)?)
     };
-    let Some(detail) = row.get::<_, Option<i64>>(5)? else { return Ok(timed) };
+    let Some(detail) = row.get::<_, Option<i64>>(5)? else {
+        return Ok(timed);
+    };
     let mut query = db.prepare_cached(
         "SELECT message, error, signal, mismatch, log, stdout, stderr, kernel_log, backtrace
          FROM details WHERE id = ?",
     )?;
     let mut rows = query.query([detail])?;
     let row = rows.next()?.ok_or(super::Error::Damaged)?;
-    let log = |index| row.get::<_, Option<i64>>(index)?.map(|id| read_log(db, id)).transpose();
+    let log = |index| {
+        row.get::<_, Option<i64>>(index)?
+            .map(|id| read_log(db, id))
+            .transpose()
+    };
     Ok(Outcome {
         message: row.get(0)?,
         error: row.get(1)?,

@@ -36,7 +36,9 @@ impl Store {
     pub fn machines(&self) -> Result<Vec<(String, DateTime<Utc>)>> {
         self.read(|db| {
             let mut all = db.prepare_cached("SELECT name, heard FROM machines ORDER BY name")?;
-            Ok(all.query_map([], |row| Ok((row.get(0)?, row.get::<_, At>(1)?.0)))?.try_collect()?)
+            Ok(all
+                .query_map([], |row| Ok((row.get(0)?, row.get::<_, At>(1)?.0)))?
+                .try_collect()?)
         })
     }
 
@@ -46,7 +48,11 @@ impl Store {
             let mut all = db
                 .prepare("SELECT name, stack, fix FROM announced JOIN cases c ON c.id = case_id")?;
             let all = all.query_map([], |row| {
-                Ok(News { case: row.get(0)?, stack: row.get(1)?, fix: row.get(2)? })
+                Ok(News {
+                    case: row.get(0)?,
+                    stack: row.get(1)?,
+                    fix: row.get(2)?,
+                })
             })?;
             let announcing: bool =
                 db.query_one("SELECT announcing FROM meta", [], |row| row.get(0))?;

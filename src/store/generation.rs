@@ -14,7 +14,8 @@ pub fn current(db: &Connection) -> Result<(i64, i64)> {
 
 /// Tells readers to load the stack again.
 pub fn touch(db: &Connection, stack: StackNo) -> Result<()> {
-    db.prepare_cached("UPDATE meta SET generation = generation + 1")?.execute([])?;
+    db.prepare_cached("UPDATE meta SET generation = generation + 1")?
+        .execute([])?;
     db.prepare_cached("UPDATE stacks SET generation = (SELECT generation FROM meta) WHERE id = ?")?
         .execute([stack])?;
     Ok(())

@@ -58,7 +58,11 @@ impl Store {
         let end = as_of.and_then(|day| day.and_hms_micro_opt(23, 59, 59, 999_999));
         let history =
             end.map_or_else(|| self.history(), |end| self.history_as_of(end.and_utc()))?;
-        Ok(if reference { History::clone(&history) } else { history.without_reference() })
+        Ok(if reference {
+            History::clone(&history)
+        } else {
+            history.without_reference()
+        })
     }
 
     /// From the runs that had started by then. Only stacks in use at that moment are summed up again.
@@ -71,7 +75,10 @@ impl Store {
         let now = self.history()?;
         let columns = self.read(|db| {
             let (mut names, mut columns) = (Names::default(), Vec::new());
-            for (_, column) in now.columns().filter(|(_, column)| column.first_seen <= moment) {
+            for (_, column) in now
+                .columns()
+                .filter(|(_, column)| column.first_seen <= moment)
+            {
                 if column.last_seen <= moment {
                     columns.push(Arc::clone(column));
                 } else {
@@ -93,10 +100,15 @@ fn refresh(
     earlier: &History,
 ) -> Result<(i64, Arc<History>)> {
     let (generation, catalog) = generation::current(db)?;
-    let catalog =
-        if catalog > shown { load_catalog(db)?.into() } else { Arc::clone(&earlier.catalog) };
-    let mut columns: HashMap<_, _> =
-        earlier.columns().map(|(_, it)| (it.no, Arc::clone(it))).collect();
+    let catalog = if catalog > shown {
+        load_catalog(db)?.into()
+    } else {
+        Arc::clone(&earlier.catalog)
+    };
+    let mut columns: HashMap<_, _> = earlier
+        .columns()
+        .map(|(_, it)| (it.no, Arc::clone(it)))
+        .collect();
     let mut changed = db.prepare_cached("SELECT id FROM stacks WHERE generation > ?")?;
     for stack in changed.query_map([shown], |row| row.get(0))? {
         let stack = stack?;
@@ -107,7 +119,10 @@ fn refresh(
         };
     }
     let columns = columns.into_values().collect_vec();
-    Ok((generation, Arc::new(History::new(&columns, catalog, earlier))))
+    Ok((
+        generation,
+        Arc::new(History::new(&columns, catalog, earlier)),
+    ))
 }
 
 /// `None` where none of the stack's runs counts.
@@ -122,10 +137,14 @@ fn load_column(
         "SELECT (SELECT name FROM machines WHERE id = machine), min(started), max(started) FROM runs
          WHERE stack = ? AND started <= ? AND excluded IS NULL GROUP BY machine ORDER BY 1",
     )?;
-    let machines: Vec<(String, At, At)> =
-        by_machine.query_map((no, At(until)), |row| row.try_into())?.try_collect()?;
-    let Some((first, last)) =
-        machines.iter().flat_map(|it| [it.1.0, it.2.0]).minmax().into_option()
+    let machines: Vec<(String, At, At)> = by_machine
+        .query_map((no, At(until)), |row| row.try_into())?
+        .try_collect()?;
+    let Some((first, last)) = machines
+        .iter()
+        .flat_map(|it| [it.1.0, it.2.0])
+        .minmax()
+        .into_option()
     else {
         return Ok(None);
     };
@@ -136,14 +155,20 @@ fn load_column(
     for (revision, cell) in &mut cells {
         if let Some(failure) = cell.last_failure {
             let key = (failure.run, names.get(db, *revision)?.case_id);
-            cell.message = message.query_one(key, |row| row.get(0)).optional()?.flatten();
+            cell.message = message
+                .query_one(key, |row| row.get(0))
+                .optional()?
+                .flatten();
         }
     }
 
     let mut described =
         db.prepare_cached("SELECT stack, driver_name, reference FROM stacks WHERE id = ?")?;
     let (Json(stack), driver_name, reference) = described.query_one([no], |row| row.try_into())?;
-    let stack = Stack { driver_name, ..stack };
+    let stack = Stack {
+        driver_name,
+        ..stack
+    };
     if stack.conditions.is_some() {
         date_first_failures(db, names, no, &mut cells)?;
     }
@@ -156,13 +181,16 @@ fn load_column(
          WHERE stack = ? AND NOT finished AND excluded IS NULL AND started <= ?
          ORDER BY received DESC LIMIT 1",
     )?;
-    let progress =
-        unfinished.query_one((no, At(until)), |row| <(u32, Option<u32>, At)>::try_from(row));
-    column.progress = progress.optional()?.map(|(done, planned, At(heard))| Progress {
-        done: done as usize,
-        planned: planned.map(|planned| planned as usize),
-        heard,
+    let progress = unfinished.query_one((no, At(until)), |row| {
+        <(u32, Option<u32>, At)>::try_from(row)
     });
+    column.progress = progress
+        .optional()?
+        .map(|(done, planned, At(heard))| Progress {
+            done: done as usize,
+            planned: planned.map(|planned| planned as usize),
+            heard,
+        });
     Ok(Some(Arc::new(column)))
 }
 
@@ -178,9 +206,15 @@ fn date_first_failures(
          WHERE u.stack = ? AND u.excluded IS NULL AND r.revision = ? AND r.status BETWEEN 1 AND 3
          ORDER BY u.started LIMIT 1",
     )?;
-    for (revision, cell) in cells.iter_mut().filter(|(_, it)| it.standing() == Standing::Bad) {
+    for (revision, cell) in cells
+        .iter_mut()
+        .filter(|(_, it)| it.standing() == Standing::Bad)
+    {
         let key = (names.get(db, *revision)?.case_id, stack, revision);
-        cell.failing_since = first.query_one(key, |row| row.get(0)).optional()?.map(|At(at)| at);
+        cell.failing_since = first
+            .query_one(key, |row| row.get(0))
+            .optional()?
+            .map(|At(at)| at);
     }
     Ok(())
 }
@@ -190,8 +224,9 @@ fn load_catalog(db: &Connection) -> Result<Catalog> {
         "SELECT c.name, s.info FROM sources s JOIN revisions r ON r.id = s.revision
          JOIN cases c ON c.id = r.case_id ORDER BY s.started",
     )?;
-    let cases =
-        cases.query_map([], |row| Ok((row.get(0)?, row.get::<_, Json<_>>(1)?.0)))?.try_collect()?;
+    let cases = cases
+        .query_map([], |row| Ok((row.get(0)?, row.get::<_, Json<_>>(1)?.0)))?
+        .try_collect()?;
     let mut marks = db.prepare(
         "SELECT c.name, stack, known, ticket, note, promised, updated
          FROM marks JOIN cases c ON c.id = case_id
@@ -199,7 +234,17 @@ fn load_catalog(db: &Connection) -> Result<Catalog> {
     )?;
     let marks = marks.query_map([], |row| {
         let (case, stack, known, ticket, note, promised, At(updated)) = row.try_into()?;
-        Ok::<(CaseId, _), _>((case, Mark { stack, known, ticket, note, promised, updated }))
+        Ok::<(CaseId, _), _>((
+            case,
+            Mark {
+                stack,
+                known,
+                ticket,
+                note,
+                promised,
+                updated,
+            },
+        ))
     })?;
     let mut rules = db.prepare("SELECT stack, same_as FROM device_rules ORDER BY id")?;
     let rules = rules.query_map([], |row| {
@@ -209,5 +254,9 @@ fn load_catalog(db: &Connection) -> Result<Catalog> {
         })
     })?;
     let marks = marks.process_results(|marks| marks.into_group_map())?;
-    Ok(Catalog { cases, marks, rules: rules.try_collect()? })
+    Ok(Catalog {
+        cases,
+        marks,
+        rules: rules.try_collect()?,
+    })
 }

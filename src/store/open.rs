@@ -29,7 +29,10 @@ impl Store {
     /// For commands that write. Creates the file and its folder where they are missing.
     pub fn open(path: &Path) -> Result<Self> {
         let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-        folder.map_err(Error::from).and_then(|()| Self::writable(path)).map_err(|it| at(path, it))
+        folder
+            .map_err(Error::from)
+            .and_then(|()| Self::writable(path))
+            .map_err(|it| at(path, it))
     }
 
     /// For commands where a new, empty file would hide a slip in the path. A read-only file
@@ -58,10 +61,21 @@ impl Store {
         }
         writer.busy_timeout(PATIENCE)?;
         // Of two processes that find the file new, one loses the race and must look again.
-        let again = ConstantBuilder::new().with_delay(Duration::from_millis(50)).with_max_times(20);
+        let again = ConstantBuilder::new()
+            .with_delay(Duration::from_millis(50))
+            .with_max_times(20);
         let may_be_the_race = |error: &Error| matches!(error, Error::Busy | Error::Sqlite(_));
-        let migrated = (|| migrate(&mut writer)).retry(again).when(may_be_the_race).call();
-        migrated.map_err(|error| if lacks_side_files(&error) { Error::ReadOnly } else { error })?;
+        let migrated = (|| migrate(&mut writer))
+            .retry(again)
+            .when(may_be_the_race)
+            .call();
+        migrated.map_err(|error| {
+            if lacks_side_files(&error) {
+                Error::ReadOnly
+            } else {
+                error
+            }
+        })?;
         writer.execute_batch(
             "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -16000;
              PRAGMA journal_size_limit = 67108864",
@@ -72,7 +86,11 @@ impl Store {
 
     fn read_only(path: &Path) -> Result<Self> {
         let path = std::path::absolute(path)?;
-        let name = if stands_alone(&path)? { immutable_uri(&path) } else { path.clone() };
+        let name = if stands_alone(&path)? {
+            immutable_uri(&path)
+        } else {
+            path.clone()
+        };
         let connection = Connection::open_with_flags(&name, FOR_READING)?;
         connection.busy_timeout(PATIENCE)?;
         match missing_migrations(&connection) {
@@ -90,15 +108,25 @@ impl Store {
             reader.set_prepared_statement_cache_capacity(64);
             reader.busy_timeout(PATIENCE)
         });
-        let readers =
-            r2d2::Builder::new().max_size(READERS).min_idle(Some(0)).test_on_check_out(false);
+        let readers = r2d2::Builder::new()
+            .max_size(READERS)
+            .min_idle(Some(0))
+            .test_on_check_out(false);
         let readers = readers.build_unchecked(manager);
-        Self { path, readers, writer: Mutex::new(writer), loaded: Default::default() }
+        Self {
+            path,
+            readers,
+            writer: Mutex::new(writer),
+            loaded: Default::default(),
+        }
     }
 }
 
 fn at(path: &Path, source: Error) -> Error {
-    Error::Open { path: path.to_owned(), source: source.into() }
+    Error::Open {
+        path: path.to_owned(),
+        source: source.into(),
+    }
 }
 
 /// Whether SQLite, which has the database open, could not create its `-wal` or `-shm` file.
@@ -144,7 +172,9 @@ fn missing_migrations(connection: &Connection) -> Result<usize> {
     }
     let found = found as usize;
     let known = MIGRATIONS.dirs().count();
-    known.checked_sub(found).ok_or(Error::Newer { found, known })
+    known
+        .checked_sub(found)
+        .ok_or(Error::Newer { found, known })
 }
 
 /// Writes nothing to a file that it refuses.

@@ -37,11 +37,16 @@ fn select(db: &Connection, which: &str, values: impl Params) -> Result<Vec<CaseR
     let results = results.query_and_then(values, |row| {
         let mut result = CaseResult::new(row.get(6)?, row.get(7)?, evidence::read(db, row)?);
         result.lockup = row.get(8)?;
-        result.workarounds = row.get::<_, Option<Json<_>>>(9)?.map_or_else(Vec::new, |json| json.0);
+        result.workarounds = row
+            .get::<_, Option<Json<_>>>(9)?
+            .map_or_else(Vec::new, |json| json.0);
         if row.get(12)? {
             let key: (i64, i64) = (row.get(10)?, row.get(11)?);
             let earlier = attempts.query_and_then(key, |row| {
-                Result::<_>::Ok(Attempt { fresh: row.get(6)?, outcome: evidence::read(db, row)? })
+                Result::<_>::Ok(Attempt {
+                    fresh: row.get(6)?,
+                    outcome: evidence::read(db, row)?,
+                })
             })?;
             result.attempts = earlier.try_collect()?;
         }
@@ -59,8 +64,12 @@ pub fn source(db: &Connection, case: &CaseId, revision: &Revision) -> Result<Opt
         "SELECT source FROM sources s JOIN revisions r ON r.id = s.revision
          JOIN cases c ON c.id = r.case_id WHERE c.name = ? AND r.name = ?",
     )?;
-    let packed: Option<Vec<u8>> = query.query_one((case, revision), |row| row.get(0)).optional()?;
-    packed.map(|packed| Ok(serde_json::from_slice(&zstd::decode_all(&packed[..])?)?)).transpose()
+    let packed: Option<Vec<u8>> = query
+        .query_one((case, revision), |row| row.get(0))
+        .optional()?;
+    packed
+        .map(|packed| Ok(serde_json::from_slice(&zstd::decode_all(&packed[..])?)?))
+        .transpose()
 }
 
 impl Store {
@@ -125,7 +134,9 @@ impl Store {
         self.read(|db| {
             let mut query =
                 db.prepare_cached("SELECT id FROM stacks WHERE stack = ? AND NOT reference")?;
-            Ok(query.query_one([Json(stack.essentials())], |row| row.get(0)).optional()?)
+            Ok(query
+                .query_one([Json(stack.essentials())], |row| row.get(0))
+                .optional()?)
         })
     }
 
@@ -138,7 +149,9 @@ impl Store {
                      AND run IN (SELECT id FROM runs WHERE stack = ? ORDER BY started DESC LIMIT 3)
                  GROUP BY c.id",
             )?;
-            Ok(query.query_map([stack], |row| row.try_into())?.try_collect()?)
+            Ok(query
+                .query_map([stack], |row| row.try_into())?
+                .try_collect()?)
         })
     }
 }

@@ -49,9 +49,25 @@ impl RunSummary {
 
     /// With no results yet.
     pub fn into_document(self) -> Run {
-        let Self { id, machine, started, stack, reference, finished, planned, agent, .. } = self;
+        let Self {
+            id,
+            machine,
+            started,
+            stack,
+            reference,
+            finished,
+            planned,
+            agent,
+            ..
+        } = self;
         let planned = planned.map(|planned| planned as usize);
-        Run { reference, finished, planned, agent, ..Run::new(id, machine, started, stack) }
+        Run {
+            reference,
+            finished,
+            planned,
+            agent,
+            ..Run::new(id, machine, started, stack)
+        }
     }
 }
 
@@ -121,13 +137,19 @@ impl Store {
             (found, _) => found,
         };
         found.ok_or_else(|| {
-            Error::Invalid(format!("there is no run `{name}`; `clmatrix runs` lists them"))
+            Error::Invalid(format!(
+                "there is no run `{name}`; `clmatrix runs` lists them"
+            ))
         })
     }
 
     /// The newest first.
     pub fn runs(&self, filter: &RunFilter) -> Result<Vec<RunSummary>> {
-        let which = if filter.stack.is_some() { "u.stack = ?1" } else { "?1 IS NULL" };
+        let which = if filter.stack.is_some() {
+            "u.stack = ?1"
+        } else {
+            "?1 IS NULL"
+        };
         let sql = format!(
             "{SUMMARY} WHERE {which} AND u.started < ?2 AND s.reference <= ?3 ORDER BY u.started DESC LIMIT ?4"
         );
@@ -135,7 +157,10 @@ impl Store {
         self.read(|db| {
             Ok(db
                 .prepare_cached(&sql)?
-                .query_map((filter.stack, before, filter.reference, filter.limit), summary)?
+                .query_map(
+                    (filter.stack, before, filter.reference, filter.limit),
+                    summary,
+                )?
                 .try_collect()?)
         })
     }
@@ -156,14 +181,21 @@ impl Store {
         // Each run is a read of its own, so that a slow taker does not hold the log from being trimmed.
         for no in numbers {
             let found = self.read(|db| {
-                let Some(summary) = find(db, no)?.filter(&wanted) else { return Ok(None) };
+                let Some(summary) = find(db, no)?.filter(&wanted) else {
+                    return Ok(None);
+                };
                 let stack = summary.stack_no;
                 let excluded = summary.excluded.clone();
                 let results = results::of_run(db, no)?;
-                let mut run = Run { results, excluded, ..summary.into_document() };
+                let mut run = Run {
+                    results,
+                    excluded,
+                    ..summary.into_document()
+                };
                 for result in &run.results {
                     if sources && sent.insert((result.case.clone(), result.revision.clone())) {
-                        run.cases.extend(results::source(db, &result.case, &result.revision)?);
+                        run.cases
+                            .extend(results::source(db, &result.case, &result.revision)?);
                     }
                 }
                 Result::<_>::Ok(Some((stack, run)))

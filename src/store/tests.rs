@@ -15,7 +15,10 @@ fn open() -> (tempfile::TempDir, Store) {
 }
 
 fn run(number: usize, day: i64, driver: u8, results: &[(u8, Status)]) -> Run {
-    let stack = Stack { driver_version: driver.to_string(), ..Stack::default() };
+    let stack = Stack {
+        driver_version: driver.to_string(),
+        ..Stack::default()
+    };
     let result = |(case, (revision, status)): (usize, &(u8, Status))| {
         let outcome = Outcome {
             build_seconds: Some(0.01 * (1 + day) as f64),
@@ -25,7 +28,10 @@ fn run(number: usize, day: i64, driver: u8, results: &[(u8, Status)]) -> Run {
         CaseResult::new(
             format!("case-{case}").into(),
             revision.to_string().into(),
-            Outcome { message: Some(day.to_string()), ..outcome },
+            Outcome {
+                message: Some(day.to_string()),
+                ..outcome
+            },
         )
     };
     let header = Run::new(
@@ -34,7 +40,10 @@ fn run(number: usize, day: i64, driver: u8, results: &[(u8, Status)]) -> Run {
         DateTime::from_timestamp(day * 86_400, 0).unwrap(),
         stack,
     );
-    Run { results: results.iter().enumerate().map(result).collect(), ..header }
+    Run {
+        results: results.iter().enumerate().map(result).collect(),
+        ..header
+    }
 }
 
 fn cells(history: &crate::analysis::History) -> String {
@@ -49,7 +58,9 @@ fn cells(history: &crate::analysis::History) -> String {
 fn a_log_that_repeats_is_stored_once_in_a_wal_database() {
     let (_folder, store) = open();
     for day in 0..3 {
-        store.ingest(&run(day, day as i64, 1, &[(1, Status::Fail); 4])).unwrap();
+        store
+            .ingest(&run(day, day as i64, 1, &[(1, Status::Fail); 4]))
+            .unwrap();
     }
     let found = store.read(|db| {
         let sql = "SELECT (SELECT count(*) FROM results), (SELECT count(*) FROM logs), journal_mode FROM pragma_journal_mode";
@@ -66,12 +77,18 @@ fn several_can_create_one_database_at_once() {
         for number in 0..8 {
             let path = &path;
             scope.spawn(move || {
-                Store::open(path).unwrap().ingest(&run(number, 1, 1, &[(1, Status::Pass)])).unwrap()
+                Store::open(path)
+                    .unwrap()
+                    .ingest(&run(number, 1, 1, &[(1, Status::Pass)]))
+                    .unwrap()
             });
         }
     });
     assert_eq!(
-        Store::open(&path).unwrap().history().unwrap().lineages[0].newest().cells()[0].passes,
+        Store::open(&path).unwrap().history().unwrap().lineages[0]
+            .newest()
+            .cells()[0]
+            .passes,
         8
     );
 }
@@ -79,7 +96,9 @@ fn several_can_create_one_database_at_once() {
 #[test]
 fn a_released_migration_is_never_edited() {
     assert_eq!(
-        hex::encode(values::hash(include_bytes!("../../migrations/01-history/up.sql"))),
+        hex::encode(values::hash(include_bytes!(
+            "../../migrations/01-history/up.sql"
+        ))),
         "5aab04924d3124ff0a9a40ecabb22acc"
     );
 }

@@ -43,7 +43,10 @@ impl Store {
         let token = Secret::random()?;
         self.write(|db| {
             let values = (name, token.hash(), At::now());
-            match db.execute("INSERT OR IGNORE INTO tokens VALUES (NULL, ?, ?, ?)", values)? {
+            match db.execute(
+                "INSERT OR IGNORE INTO tokens VALUES (NULL, ?, ?, ?)",
+                values,
+            )? {
                 0 => Err(Error::Conflict(format!(
                     "there is a token `{name}`; revoke it, or choose another name"
                 ))),
@@ -56,24 +59,30 @@ impl Store {
     pub fn tokens(&self) -> Result<Vec<(String, DateTime<Utc>)>> {
         self.read(|db| {
             let mut all = db.prepare("SELECT name, created FROM tokens ORDER BY name")?;
-            Ok(all.query_map([], |row| Ok((row.get(0)?, row.get::<_, At>(1)?.0)))?.try_collect()?)
+            Ok(all
+                .query_map([], |row| Ok((row.get(0)?, row.get::<_, At>(1)?.0)))?
+                .try_collect()?)
         })
     }
 
     /// Also ends the sign-ins that were made with it.
     pub fn revoke_token(&self, name: &str) -> Result<()> {
-        self.write(|db| match db.execute("DELETE FROM tokens WHERE name = ?", [name])? {
-            0 => Err(Error::Invalid(format!(
-                "there is no token `{name}`; `clmatrix token list` shows them"
-            ))),
-            _ => Ok(()),
-        })
+        self.write(
+            |db| match db.execute("DELETE FROM tokens WHERE name = ?", [name])? {
+                0 => Err(Error::Invalid(format!(
+                    "there is no token `{name}`; `clmatrix token list` shows them"
+                ))),
+                _ => Ok(()),
+            },
+        )
     }
 
     pub fn token_name(&self, token: &Secret) -> Result<Option<String>> {
         self.read(|db| {
             let mut find = db.prepare_cached("SELECT name FROM tokens WHERE hash = ?")?;
-            Ok(find.query_one([token.hash()], |row| row.get(0)).optional()?)
+            Ok(find
+                .query_one([token.hash()], |row| row.get(0))
+                .optional()?)
         })
     }
 
@@ -85,7 +94,11 @@ impl Store {
         let session = Secret::random()?;
         self.write(|db| {
             db.execute("DELETE FROM sign_ins WHERE expires < ?", [At::now()])?;
-            let values = (session.hash(), At(Utc::now() + SESSION_LIFETIME), token.hash());
+            let values = (
+                session.hash(),
+                At(Utc::now() + SESSION_LIFETIME),
+                token.hash(),
+            );
             let added = db.execute(
                 "INSERT INTO sign_ins SELECT ?, id, ? FROM tokens WHERE hash = ?",
                 values,
@@ -105,7 +118,9 @@ impl Store {
 
     pub fn end_session(&self, session: &Secret) -> Result<()> {
         self.write(|db| {
-            Ok(db.execute("DELETE FROM sign_ins WHERE hash = ?", [session.hash()]).map(drop)?)
+            Ok(db
+                .execute("DELETE FROM sign_ins WHERE hash = ?", [session.hash()])
+                .map(drop)?)
         })
     }
 }

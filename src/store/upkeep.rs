@@ -24,7 +24,9 @@ impl Store {
         })?;
         copy.close().map_err(|(_, error)| error)?;
         File::options().write(true).open(&partial)?.sync_all()?;
-        Ok(partial.persist_noclobber(file).map_err(|failure| failure.error)?)
+        Ok(partial
+            .persist_noclobber(file)
+            .map_err(|failure| failure.error)?)
     }
 
     /// Removes the logs that only runs before that moment have, and returns how many. Each cell's
@@ -65,7 +67,9 @@ impl Store {
                     .try_collect()?,
             )
         })?;
-        stacks.iter().try_for_each(|stack| self.write(|db| cells::rebuild(db, *stack)))?;
+        stacks
+            .iter()
+            .try_for_each(|stack| self.write(|db| cells::rebuild(db, *stack)))?;
         Ok(stacks.len())
     }
 }

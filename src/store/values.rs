@@ -41,9 +41,15 @@ macro_rules! numbered {
 numbered!(Status: Pass = 0, Fail = 1, Hang = 2, Crash = 3, Skip = 4, Blocked = 5);
 numbered!(Phase: Setup = 0, Build = 1, Link = 2, Reload = 3, Launch = 4, Read = 5, Check = 6, Release = 7);
 numbered!(Lockup: Suspected = 0, Confirmed = 1);
-column!(CaseId, |it| it.as_str(), |value| value.as_str().map(Self::from));
-column!(Revision, |it| it.as_str(), |value| value.as_str().map(Self::from));
-column!(RunId, |it| it.as_str(), |value| value.as_str().map(Self::from));
+column!(CaseId, |it| it.as_str(), |value| value
+    .as_str()
+    .map(Self::from));
+column!(Revision, |it| it.as_str(), |value| value
+    .as_str()
+    .map(Self::from));
+column!(RunId, |it| it.as_str(), |value| value
+    .as_str()
+    .map(Self::from));
 column!(RunNo, |it| it.0, |value| value.as_i64().map(Self));
 column!(StackNo, |it| it.0, |value| value.as_i64().map(Self));
 
@@ -59,7 +65,9 @@ impl At {
 
 column!(At, |it| it.0.timestamp_micros(), |value| {
     let number = value.as_i64()?;
-    DateTime::from_timestamp_micros(number).map(Self).ok_or(FromSqlError::OutOfRange(number))
+    DateTime::from_timestamp_micros(number)
+        .map(Self)
+        .ok_or(FromSqlError::OutOfRange(number))
 });
 
 pub struct Json<T>(pub T);
@@ -67,13 +75,16 @@ pub struct Json<T>(pub T);
 impl<T: Serialize> ToSql for Json<T> {
     fn to_sql(&self) -> Result<ToSqlOutput<'_>> {
         let text = serde_json::to_string(&self.0);
-        text.map(Into::into).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
+        text.map(Into::into)
+            .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
     }
 }
 
 impl<T: DeserializeOwned> FromSql for Json<T> {
     fn column_result(value: ValueRef) -> FromSqlResult<Self> {
-        serde_json::from_slice(value.as_bytes()?).map(Self).map_err(FromSqlError::other)
+        serde_json::from_slice(value.as_bytes()?)
+            .map(Self)
+            .map_err(FromSqlError::other)
     }
 }
 
@@ -89,5 +100,7 @@ pub fn seconds(nanoseconds: Option<i64>) -> Option<f64> {
 pub type Hash = [u8; 16];
 
 pub fn hash(bytes: &[u8]) -> Hash {
-    Sha256::digest(bytes)[..size_of::<Hash>()].try_into().expect("half of a digest")
+    Sha256::digest(bytes)[..size_of::<Hash>()]
+        .try_into()
+        .expect("half of a digest")
 }

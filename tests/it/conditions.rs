@@ -31,7 +31,12 @@ fn listing(sandbox: &Sandbox, driver: &str) -> Command {
 }
 
 fn file_names(conditions: &Value) -> Vec<&str> {
-    conditions["files"].as_object().unwrap().keys().map(String::as_str).collect()
+    conditions["files"]
+        .as_object()
+        .unwrap()
+        .keys()
+        .map(String::as_str)
+        .collect()
 }
 
 /// Builds a library in which `place()` gives a text and `number()` a number.
@@ -42,7 +47,11 @@ fn library(sandbox: &Sandbox, name: &str, place: &str, number: u32) -> String {
     let source = sandbox.write(&format!("{name}.c"), source);
     let mut compile = Command::new("cc");
     compile.args(["-shared", "-fPIC", "-Wl,--build-id=none", "-o"]);
-    compile.arg(sandbox.path(name)).arg(source).assert().success();
+    compile
+        .arg(sandbox.path(name))
+        .arg(source)
+        .assert()
+        .success();
     sandbox.path(name).to_str().unwrap().to_owned()
 }
 
@@ -51,7 +60,10 @@ fn a_variable_that_is_no_longer_set_is_named_and_fails_the_gate() {
     let sandbox = Sandbox::new();
     sandbox.cases(&[("a", "*v += STEP;")]);
     let mut with_flag = Command::from_std(sandbox.running(POCL, &[]));
-    with_flag.env("POCL_EXTRA_BUILD_FLAGS", "-DSTEP=1").assert().success();
+    with_flag
+        .env("POCL_EXTRA_BUILD_FLAGS", "-DSTEP=1")
+        .assert()
+        .success();
     let without = sandbox.running(POCL, &["--if-changed", "--fail-on", "regression"]);
     Command::from_std(without).assert().code(1);
 
@@ -98,26 +110,42 @@ fn a_layer_is_known_by_its_name_and_its_code_and_no_folder_is_recorded() {
     let sandbox = Sandbox::new();
     let with_layer = |layer: String| {
         let mut devices = listing(&sandbox, misbehaving());
-        devices.env("OPENCL_LAYERS", &layer).env("LD_PRELOAD", &layer);
+        devices
+            .env("OPENCL_LAYERS", &layer)
+            .env("LD_PRELOAD", &layer);
         conditions(devices)
     };
     let first = with_layer(library(&sandbox, "a/liblayer.so", "/opt/a", 1));
     assert_eq!(first["layers"][0]["name"], "liblayer.so");
-    assert_eq!(first["variables"], json!({ "LD_PRELOAD": ".../liblayer.so" }));
+    assert_eq!(
+        first["variables"],
+        json!({ "LD_PRELOAD": ".../liblayer.so" })
+    );
     // An installer has written another folder into this one.
-    assert_eq!(with_layer(library(&sandbox, "b/liblayer.so", "/opt/b", 1)), first);
-    assert_ne!(with_layer(library(&sandbox, "c/liblayer.so", "/opt/a", 2)), first);
+    assert_eq!(
+        with_layer(library(&sandbox, "b/liblayer.so", "/opt/b", 1)),
+        first
+    );
+    assert_ne!(
+        with_layer(library(&sandbox, "c/liblayer.so", "/opt/a", 2)),
+        first
+    );
 }
 
 #[test]
 fn the_compiler_and_the_built_in_functions_are_found_before_any_build() {
     let sandbox = Sandbox::new();
-    for (driver, parts) in [(POCL, ["libLLVM", "kernel library"]), (RUSTICL, ["libLLVM", "libclc"])]
-    {
+    for (driver, parts) in [
+        (POCL, ["libLLVM", "kernel library"]),
+        (RUSTICL, ["libLLVM", "libclc"]),
+    ] {
         let found = conditions(listing(&sandbox, driver));
         let names = file_names(&found);
         assert!(parts.iter().all(|part| names.contains(part)), "{names:?}");
-        assert!(names.contains(&"driver library") && !names.contains(&"libc"), "{names:?}");
+        assert!(
+            names.contains(&"driver library") && !names.contains(&"libc"),
+            "{names:?}"
+        );
         assert_eq!(conditions(listing(&sandbox, driver)), found);
     }
 }
@@ -136,7 +164,10 @@ fn an_ordinary_upgrade_is_the_drivers_doing_alone() {
     other.import(&runs);
     let regression = other.json(&["regressions", "--json"]).remove(0);
     assert_eq!(regression["cause"], json!(["driver"]));
-    assert_has(regression["conditions_changed"].to_string(), "kernel library changed");
+    assert_has(
+        regression["conditions_changed"].to_string(),
+        "kernel library changed",
+    );
 }
 
 fn stack_limit(mebibytes: u64) -> Value {
@@ -144,7 +175,10 @@ fn stack_limit(mebibytes: u64) -> Value {
 }
 
 fn stack_numbers(sandbox: &Sandbox) -> Vec<String> {
-    fields(&sandbox.json(&["runs", "--json"]), &["/id", "/stack_number"])
+    fields(
+        &sandbox.json(&["runs", "--json"]),
+        &["/id", "/stack_number"],
+    )
 }
 
 #[test]
@@ -165,10 +199,15 @@ fn runs_with_and_without_conditions_share_a_stack_and_can_all_be_imported_again(
     sandbox.import(&runs[..1]);
     sandbox.stdout(&["ticket", "a", "--ticket", "4711"]);
     sandbox.import(&runs[1..]);
-    let expected = ["1-old 1", "2-new 1", "3-old 1", "4-new 2", "5-old 1", "6-old 2"];
+    let expected = [
+        "1-old 1", "2-new 1", "3-old 1", "4-new 2", "5-old 1", "6-old 2",
+    ];
     assert_eq!(stack_numbers(&sandbox), expected);
     assert_eq!(
-        fields(&sandbox.json(&["regressions", "--all", "--json"]), &["/mark/ticket"]),
+        fields(
+            &sandbox.json(&["regressions", "--all", "--json"]),
+            &["/mark/ticket"]
+        ),
         ["4711"]
     );
 
@@ -192,7 +231,10 @@ fn a_run_is_refused_with_other_conditions_than_it_had_or_with_too_long_a_one() {
     sandbox.import(&[under(first.clone(), stack_limit(8))]);
     for (conditions, why) in [
         (stack_limit(64), "stored with another stack"),
-        (json!({ "variables": { "A": "x".repeat(1025) } }), "longer than the limit of 1 KiB"),
+        (
+            json!({ "variables": { "A": "x".repeat(1025) } }),
+            "longer than the limit of 1 KiB",
+        ),
     ] {
         sandbox.write("bad.json", under(first.clone(), conditions).to_string());
         assert_has(sandbox.refusal(&["import", "bad.json"]), why);
@@ -206,7 +248,11 @@ fn a_lock_up_that_an_older_agent_saw_is_remembered_under_any_conditions() {
     recorder.run(misbehaving(), &["--jobs", "1"]);
     // The lock-up is invented.
     let mut old = recorder.exported().remove(0);
-    old["stack"].as_object_mut().unwrap().remove("conditions").unwrap();
+    old["stack"]
+        .as_object_mut()
+        .unwrap()
+        .remove("conditions")
+        .unwrap();
     let mut results = old["results"].as_array_mut().unwrap().iter_mut();
     let blamed = results.find(|result| result["case"] == "b").unwrap();
     blamed["status"] = "blocked".into();
@@ -216,7 +262,9 @@ fn a_lock_up_that_an_older_agent_saw_is_remembered_under_any_conditions() {
     sandbox.cases(&[("a", ""), ("b", "")]);
     sandbox.import(&[old]);
     let run = |limit, flags: &[&str]| {
-        let done = with_ulimit(limit, &sandbox.running(misbehaving(), flags)).assert().success();
+        let done = with_ulimit(limit, &sandbox.running(misbehaving(), flags))
+            .assert()
+            .success();
         fields(&json_lines(done.get_output()), &["/case", "/status"])
     };
     assert_eq!(run("-s 4096", &["--if-changed"]), ["a pass", "b blocked"]);
@@ -234,17 +282,29 @@ fn every_view_of_a_step_names_its_conditions_as_text() {
     // The usual stack is the older one, and the case passes elsewhere before it fails there.
     sandbox.import(&[
         under(run("1", 1, "570.1", "other:pass"), usual.clone()),
-        under(run("2", 2, "570.1", "a:pass"), json!({ "variables": { "CUDA_<b>": "1" } })),
+        under(
+            run("2", 2, "570.1", "a:pass"),
+            json!({ "variables": { "CUDA_<b>": "1" } }),
+        ),
         under(run("3", 3, "570.1", "a:fail"), usual),
     ]);
     let compared = sandbox.json(&["compare", "@2", "570.1", "--json"]);
     assert_eq!(
-        fields(&compared, &["/change", "/cause/0", "/conditions_changed/0/text"]),
+        fields(
+            &compared,
+            &["/change", "/cause/0", "/conditions_changed/0/text"]
+        ),
         ["broke variables CUDA_<b> no longer set"]
     );
     let server = Server::start(&sandbox);
-    for page in ["/", "/regressions", "/cases/a", "/runs/3/a", "/compare?from=2&to=1", "/feed.atom"]
-    {
+    for page in [
+        "/",
+        "/regressions",
+        "/cases/a",
+        "/runs/3/a",
+        "/compare?from=2&to=1",
+        "/feed.atom",
+    ] {
         assert_has(server.get(page).body, "CUDA_&#60;b&#62; no longer set");
     }
     for page in ["/matrix", "/devices/1", "/runs/2"] {

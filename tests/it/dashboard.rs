@@ -20,7 +20,10 @@ fn every_link_leads_somewhere_and_no_text_becomes_markup() {
         let quoted = serde_json::json!(MARKUP).to_string();
         let mut text = run.to_string();
         for word in ["H200", "bench-1", "Ubuntu", "Link failed", "/a"] {
-            text = text.replace(word, &format!("{word} {} ?#%", &quoted[1..quoted.len() - 1]));
+            text = text.replace(
+                word,
+                &format!("{word} {} ?#%", &quoted[1..quoted.len() - 1]),
+            );
         }
         serde_json::from_str(&text).unwrap()
     }));
@@ -40,13 +43,18 @@ fn every_link_leads_somewhere_and_no_text_becomes_markup() {
     while let Some(path) = waiting.pop() {
         let reply = server.get(&path);
         assert_eq!(reply.status, 200, "{path}: {}", reply.body);
-        assert_has(reply.header("content-security-policy"), "default-src 'none'");
+        assert_has(
+            reply.header("content-security-policy"),
+            "default-src 'none'",
+        );
         if reply.header("content-type").starts_with("text/html") {
             assert!(
                 !reply.body.contains("<img src=x") && !reply.body.contains("href=\"javascript"),
                 "{path}"
             );
-            let links = link.captures_iter(&reply.body).map(|found| found[1].replace("&#38;", "&"));
+            let links = link
+                .captures_iter(&reply.body)
+                .map(|found| found[1].replace("&#38;", "&"));
             let links = links.map(|it| it.split('#').next().unwrap().to_owned());
             waiting.extend(links.filter(|it| {
                 it.starts_with('/') && !it.starts_with("/sign-in?") && seen.insert(it.clone())
@@ -63,7 +71,10 @@ fn the_api_and_the_command_list_the_same_regressions() {
         server.get("/api/v1/regressions").json(),
         serde_json::json!(sandbox.json(&["regressions", "--json"]))
     );
-    assert_has(server.get("/feed.atom").body, "<title>Regression: printf/b with NVIDIA on");
+    assert_has(
+        server.get("/feed.atom").body,
+        "<title>Regression: printf/b with NVIDIA on",
+    );
     for (path, pointer, value) in [
         ("stacks", "/2/driver", "580.1"),
         ("cases", "/1/case", "link/a"),
@@ -77,7 +88,11 @@ fn the_api_and_the_command_list_the_same_regressions() {
         ("runs/99", "/error", "There is no run 99."),
     ] {
         assert_eq!(
-            server.get(&format!("/api/v1/{path}")).json().pointer(pointer).unwrap(),
+            server
+                .get(&format!("/api/v1/{path}"))
+                .json()
+                .pointer(pointer)
+                .unwrap(),
             value,
             "{path}"
         );
@@ -95,7 +110,10 @@ fn filters_narrow_the_matrix_and_its_download() {
         ("differ=true", "link/a printf/b"),
         ("changes=true&as_of=2026-03-02", "link/a"),
         ("vendor=intel", ""),
-        ("machine=bench-1&sdk=CUDA+13.0.100&versions=1&status=fail", ""),
+        (
+            "machine=bench-1&sdk=CUDA+13.0.100&versions=1&status=fail",
+            "",
+        ),
     ] {
         let matrix = server.get(&format!("/api/v1/matrix?{query}")).json();
         assert_eq!(
@@ -104,7 +122,11 @@ fn filters_narrow_the_matrix_and_its_download() {
             "{query}"
         );
         assert_eq!(
-            server.get(&format!("/export/matrix-csv?{query}")).body.lines().count(),
+            server
+                .get(&format!("/export/matrix-csv?{query}"))
+                .body
+                .lines()
+                .count(),
             1 + cases.split_whitespace().count()
         );
     }
@@ -116,8 +138,16 @@ fn a_page_is_compressed_and_revalidated_and_follows_another_process() {
     let (sandbox, server) = served();
     let first = server.send("GET", "/matrix", &[("accept-encoding", "gzip")], b"");
     assert_eq!(first.header("content-encoding"), "gzip");
-    let again =
-        || server.send("GET", "/matrix", &[("if-none-match", first.header("etag"))], b"").status;
+    let again = || {
+        server
+            .send(
+                "GET",
+                "/matrix",
+                &[("if-none-match", first.header("etag"))],
+                b"",
+            )
+            .status
+    };
     assert_eq!(again(), 304);
     sandbox.import(&[run("r4", 4, "585.1", "link/a:pass")]);
     assert_eq!(again(), 200);
@@ -127,9 +157,23 @@ fn a_page_is_compressed_and_revalidated_and_follows_another_process() {
 fn an_empty_database_says_what_to_do_next() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
-    for path in ["/", "/matrix", "/devices", "/compare", "/advice", "/runs", "/machines"] {
+    for path in [
+        "/",
+        "/matrix",
+        "/devices",
+        "/compare",
+        "/advice",
+        "/runs",
+        "/machines",
+    ] {
         assert_has(server.get(path).body, "clmatrix run");
     }
     assert_eq!(server.get("/api/v1/regressions").body, "[]");
-    assert_eq!([server.get("/healthz").status, server.get("/cases/none").status], [200, 404]);
+    assert_eq!(
+        [
+            server.get("/healthz").status,
+            server.get("/cases/none").status
+        ],
+        [200, 404]
+    );
 }

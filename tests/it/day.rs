@@ -6,7 +6,11 @@ use crate::{server::Server, support::*};
 
 /// The stderr of a command that must succeed.
 fn said(sandbox: &Sandbox, args: &[&str], env: &[(&str, &str)]) -> String {
-    let done = sandbox.command(args).envs(env.iter().copied()).assert().success();
+    let done = sandbox
+        .command(args)
+        .envs(env.iter().copied())
+        .assert()
+        .success();
     String::from_utf8(done.get_output().stderr.clone()).unwrap()
 }
 
@@ -20,7 +24,10 @@ fn a_ticket_on_a_real_fault_is_confirmed_by_the_driver_that_fixes_it() {
     sandbox.stdout(&["ticket", case, "--ticket", "77", "--promised", "2026.0"]);
     let summary = run("intel-2026.2");
     assert_has(&summary, &format!("fixed (1): {case}"));
-    assert_has(&summary, &format!("{case}: ticket 77: seen fixed in 2026.22.10"));
+    assert_has(
+        &summary,
+        &format!("{case}: ticket 77: seen fixed in 2026.22.10"),
+    );
 }
 
 #[test]
@@ -34,29 +41,70 @@ fn an_own_kernel_is_followed_from_its_regression_to_its_confirmed_fix() {
         said(&sandbox, &args, &[("MISBEHAVE_VERSION", version)])
     };
     run("1.0", &["my", "cases"]);
-    assert_has(run("2.0", &["my", "cases"]), "Since 1.0:\n    broke (2): other, sort/top\n");
-    assert_has(run("1.0", &["my"]), "Going back from the newer 2.0:\n    fixed (1): sort/top\n");
+    assert_has(
+        run("2.0", &["my", "cases"]),
+        "Since 1.0:\n    broke (2): other, sort/top\n",
+    );
+    assert_has(
+        run("1.0", &["my"]),
+        "Going back from the newer 2.0:\n    fixed (1): sort/top\n",
+    );
 
     assert!(
-        !said(&sandbox, &["report", "my/sort/top.cl", "--out", "a.zip"], &[]).contains("warning")
+        !said(
+            &sandbox,
+            &["report", "my/sort/top.cl", "--out", "a.zip"],
+            &[]
+        )
+        .contains("warning")
     );
     assert_has(sandbox.stdout(&["repro", "sort/top"]), "wrong_from_2");
     assert_has(
         said(&sandbox, &["ticket", "sort/top", "--promised", "soon"], &[]),
         "no version number",
     );
-    sandbox.stdout(&["ticket", "my/sort/top.cl", "--ticket", "77", "--promised", "3.0"]);
-    assert_has(run("3.0", &["my"]), "sort/top: ticket 77: promised, and still failing in 3.0");
-    assert_has(run("v4.0", &["my"]), "sort/top: ticket 77: seen fixed in 4.0");
+    sandbox.stdout(&[
+        "ticket",
+        "my/sort/top.cl",
+        "--ticket",
+        "77",
+        "--promised",
+        "3.0",
+    ]);
+    assert_has(
+        run("3.0", &["my"]),
+        "sort/top: ticket 77: promised, and still failing in 3.0",
+    );
+    assert_has(
+        run("v4.0", &["my"]),
+        "sort/top: ticket 77: seen fixed in 4.0",
+    );
 
     assert_eq!(
-        fields(&sandbox.json(&["regressions", "--triaged", "--json"]), &["/case"]),
+        fields(
+            &sandbox.json(&["regressions", "--triaged", "--json"]),
+            &["/case"]
+        ),
         ["sort/top"]
     );
-    assert_eq!(fields(&sandbox.json(&["regressions", "other", "--json"]), &["/case"]), ["other"]);
+    assert_eq!(
+        fields(
+            &sandbox.json(&["regressions", "other", "--json"]),
+            &["/case"]
+        ),
+        ["other"]
+    );
     let server = Server::start(&sandbox);
-    assert_has(server.get("/runs/5/sort/top").body, "This version fixes a fault");
-    for page in ["/", "/runs/5/sort/top", "/regressions?triaged=true", "/feed.atom"] {
+    assert_has(
+        server.get("/runs/5/sort/top").body,
+        "This version fixes a fault",
+    );
+    for page in [
+        "/",
+        "/runs/5/sort/top",
+        "/regressions?triaged=true",
+        "/feed.atom",
+    ] {
         assert_has(server.get(page).body, "ticket 77");
     }
 
@@ -77,9 +125,16 @@ fn a_case_that_has_never_passed_is_doubted_wherever_it_is_reported() {
     sandbox.cases(&[("top", "*v += K;")]);
     let doubt = "driver has been seen to pass this case";
     assert_has(said(&sandbox, &["run", "cases", "--icd", POCL], &[]), doubt);
-    assert_has(said(&sandbox, &["report", "top", "--out", "a.zip"], &[]), doubt);
+    assert_has(
+        said(&sandbox, &["report", "top", "--out", "a.zip"], &[]),
+        doubt,
+    );
     let page = Server::start(&sandbox).get("/runs/1/top").body;
-    assert_eq!(page.matches(doubt).count(), 2, "in the banner and in the report");
+    assert_eq!(
+        page.matches(doubt).count(),
+        2,
+        "in the banner and in the report"
+    );
     let check = ["check", "top", "--icd", POCL, "--options", "-DK=1"];
     assert_has(sandbox.stdout(&check), "No fault");
 }
@@ -90,7 +145,10 @@ fn rounding_is_not_blamed_on_a_driver_unless_the_case_rules_it_out() {
     let body = "#ifdef POCL_DEVICE_ADDRESS_BITS\n*v = 2.000002f;\n#else\n*v = 2;\n#endif";
     let check = |header, tolerance| {
         let text = case(header, body).replace("int", "float");
-        sandbox.write("a.cl", text.replace("expect = [2]", &format!("expect = [2]{tolerance}")));
+        sandbox.write(
+            "a.cl",
+            text.replace("expect = [2]", &format!("expect = [2]{tolerance}")),
+        );
         sandbox.stdout(&["check", "a.cl", "--icd", POCL, "--icd", RUSTICL])
     };
     assert_has(check("", ""), "Undecided: the wrong values are close");
@@ -101,7 +159,10 @@ fn rounding_is_not_blamed_on_a_driver_unless_the_case_rules_it_out() {
 #[test]
 fn an_option_that_opencl_does_not_define_blocks_the_case() {
     let sandbox = Sandbox::new();
-    sandbox.write("cases/a.cl", case("build.options = '-DA=1 -cl-fast-maths'", "*v += A;"));
+    sandbox.write(
+        "cases/a.cl",
+        case("build.options = '-DA=1 -cl-fast-maths'", "*v += A;"),
+    );
     for driver in [POCL, RUSTICL] {
         let line = &sandbox.run(driver, &[])[0];
         assert_eq!(line["status"], "blocked", "{line}");
@@ -120,8 +181,16 @@ fn an_option_that_opencl_does_not_define_blocks_the_case() {
 fn a_workaround_that_is_left_in_the_environment_is_part_of_the_stack() {
     let sandbox = Sandbox::new();
     let mut devices = sandbox.command(&["devices", "--json", "--icd", POCL, "--icd", OCLGRIND]);
-    let listed = json_lines(devices.env("POCL_WORK_GROUP_METHOD", "loops").assert().get_output());
-    assert_eq!(fields(&listed, &["/stack/env/POCL_WORK_GROUP_METHOD"]), ["-", "loops"]);
+    let listed = json_lines(
+        devices
+            .env("POCL_WORK_GROUP_METHOD", "loops")
+            .assert()
+            .get_output(),
+    );
+    assert_eq!(
+        fields(&listed, &["/stack/env/POCL_WORK_GROUP_METHOD"]),
+        ["-", "loops"]
+    );
 }
 
 #[test]

@@ -8,7 +8,9 @@ use regex::Regex;
 use crate::support::*;
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let docs = fs::read_dir(project_file("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = fs::read_dir(project_file("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let all = docs.chain(["README.md", "ARCHITECTURE.md"].map(project_file));
     all.filter(|it| it.extension().is_some_and(|it| it == "md"))
         .map(|it| (it.clone(), fs::read_to_string(it).unwrap()))
@@ -17,15 +19,19 @@ fn pages() -> Vec<(PathBuf, String)> {
 
 fn blocks(text: &str, kind: &str) -> Vec<String> {
     let block = Regex::new(&format!("(?s)```{kind}\n(.*?)```")).unwrap();
-    block.captures_iter(text).map(|found| found[1].to_owned()).collect()
+    block
+        .captures_iter(text)
+        .map(|found| found[1].to_owned())
+        .collect()
 }
 
 /// A page's blocks of that kind run in order, in one folder. A block whose fence has a file's
 /// name is saved there first.
 fn run_examples(kind: &str) {
     let binary = PathBuf::from(env!("CARGO_BIN_EXE_clmatrix")).with_file_name("");
-    let scripts =
-        pages().into_iter().map(|(page, text)| (blocks(&text, kind).concat(), page, text));
+    let scripts = pages()
+        .into_iter()
+        .map(|(page, text)| (blocks(&text, kind).concat(), page, text));
     let scripts: Vec<_> = scripts.filter(|(script, ..)| !script.is_empty()).collect();
     assert!(!scripts.is_empty());
     let named = Regex::new(r"(?s)```\w+ (\S+\.\w+)\n(.*?)```").unwrap();
@@ -36,13 +42,21 @@ fn run_examples(kind: &str) {
             sandbox.write(&file[1], &file[2]);
         }
         let mut shell = Command::new("bash");
-        shell.args(["-euxo", "pipefail", "-c", &script]).current_dir(sandbox.path(""));
-        shell.env("PATH", format!("{}:{}", binary.display(), std::env::var("PATH").unwrap()));
+        shell
+            .args(["-euxo", "pipefail", "-c", &script])
+            .current_dir(sandbox.path(""));
+        shell.env(
+            "PATH",
+            format!("{}:{}", binary.display(), std::env::var("PATH").unwrap()),
+        );
         shell
             .env("CLMATRIX_DB", sandbox.db())
             .env("OCL_ICD_VENDORS", sandbox.path("vendors"))
             .env("CLMATRIX_LAB", lab());
-        shell.assert().append_context("page", page.display().to_string()).success();
+        shell
+            .assert()
+            .append_context("page", page.display().to_string())
+            .success();
     }
 }
 
@@ -67,7 +81,12 @@ fn every_link_and_every_flag_exists() {
     let commands = sandbox.stdout(&["--help"]);
     for (page, text) in pages() {
         for found in link.captures_iter(&text) {
-            assert!(page.with_file_name(&found[1]).exists(), "{}: {}", page.display(), &found[1]);
+            assert!(
+                page.with_file_name(&found[1]).exists(),
+                "{}: {}",
+                page.display(),
+                &found[1]
+            );
         }
         for found in call
             .captures_iter(&text)
@@ -78,9 +97,16 @@ fn every_link_and_every_flag_exists() {
                 .next()
                 .filter(|it| ["create", "list", "exclude"].contains(it));
             let help = sandbox.stdout(
-                &[&found[1]].into_iter().chain(action).chain(["--help"]).collect::<Vec<_>>(),
+                &[&found[1]]
+                    .into_iter()
+                    .chain(action)
+                    .chain(["--help"])
+                    .collect::<Vec<_>>(),
             );
-            for flag in found[2].split_whitespace().filter(|word| word.starts_with("--")) {
+            for flag in found[2]
+                .split_whitespace()
+                .filter(|word| word.starts_with("--"))
+            {
                 assert_has(&help, flag.split('=').next().unwrap());
             }
         }
@@ -91,13 +117,16 @@ fn every_link_and_every_flag_exists() {
 fn every_command_and_api_route_is_documented() {
     let read = |path| fs::read_to_string(project_file(path)).unwrap();
     let help = Sandbox::new().stdout(&["--help"]);
-    for command in
-        Regex::new(r"(?m)^  ([a-z]+) ").unwrap().captures_iter(&help).filter(|it| &it[1] != "help")
+    for command in Regex::new(r"(?m)^  ([a-z]+) ")
+        .unwrap()
+        .captures_iter(&help)
+        .filter(|it| &it[1] != "help")
     {
         assert_has(read("docs/commands.md"), &format!("| `{}", &command[1]));
     }
-    for route in
-        Regex::new(r#"route\("(/api/[^"]+)""#).unwrap().captures_iter(&read("server/routes.rs"))
+    for route in Regex::new(r#"route\("(/api/[^"]+)""#)
+        .unwrap()
+        .captures_iter(&read("server/routes.rs"))
     {
         assert_has(read("docs/api.md"), &route[1].replace('*', ""));
     }
@@ -105,7 +134,11 @@ fn every_command_and_api_route_is_documented() {
 
 #[test]
 fn completions_and_the_man_page_name_the_commands() {
-    for arguments in [&["completions", "bash"][..], &["completions", "zsh"], &["man"]] {
+    for arguments in [
+        &["completions", "bash"][..],
+        &["completions", "zsh"],
+        &["man"],
+    ] {
         assert_has(Sandbox::new().stdout(arguments), "regressions");
     }
 }

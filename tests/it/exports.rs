@@ -20,9 +20,14 @@ fn export(format: &str) -> (Sandbox, String) {
 #[test]
 fn no_csv_cell_is_a_formula() {
     let text = export("csv").1;
-    let rows: Vec<_> =
-        csv::Reader::from_reader(text.as_bytes()).into_records().map(Result::unwrap).collect();
-    assert_eq!((rows.len(), &rows[0][3]), (9, format!("'{DEVICE}").as_str()));
+    let rows: Vec<_> = csv::Reader::from_reader(text.as_bytes())
+        .into_records()
+        .map(Result::unwrap)
+        .collect();
+    assert_eq!(
+        (rows.len(), &rows[0][3]),
+        (9, format!("'{DEVICE}").as_str())
+    );
     assert_has(export("matrix-csv").1, "link/a,,pass,fail,pass");
 }
 
@@ -65,5 +70,8 @@ fn the_blocklist_header_compiles_and_knows_its_ranges() {
         .args([DEVICE, "570.1", "575.1 ", "575.10", "580.1", "1000.0"])
         .assert()
         .stdout("02100");
-    Command::new(sandbox.path("ask")).args(["another", "575.1"]).assert().stdout("0");
+    Command::new(sandbox.path("ask"))
+        .args(["another", "575.1"])
+        .assert()
+        .stdout("0");
 }

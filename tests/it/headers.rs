@@ -10,7 +10,16 @@ fn including(keys: &str, directive: &str) -> String {
 }
 
 fn stderr(sandbox: &Sandbox, args: &[&str]) -> String {
-    String::from_utf8(sandbox.command(args).assert().success().get_output().stderr.clone()).unwrap()
+    String::from_utf8(
+        sandbox
+            .command(args)
+            .assert()
+            .success()
+            .get_output()
+            .stderr
+            .clone(),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -19,12 +28,32 @@ fn the_driver_reads_the_hashed_copy_however_a_header_is_found() {
     let far = sandbox.path("far").display().to_string();
     let macros = "-D XM2S(x)=#x -D M2S(x)=XM2S(x)";
     let ways = [
-        ("relative", "-I ../inc".to_owned(), "#include \"n.h\"".to_owned()),
-        ("spaced", "-I \"my inc\"".to_owned(), "#include <n.h>".to_owned()),
-        ("climbing", "-Iempty".to_owned(), "#include \"../my inc/n.h\"".to_owned()),
-        ("folder", format!("-I{far}/inc"), "#include <outer.h>".to_owned()),
+        (
+            "relative",
+            "-I ../inc".to_owned(),
+            "#include \"n.h\"".to_owned(),
+        ),
+        (
+            "spaced",
+            "-I \"my inc\"".to_owned(),
+            "#include <n.h>".to_owned(),
+        ),
+        (
+            "climbing",
+            "-Iempty".to_owned(),
+            "#include \"../my inc/n.h\"".to_owned(),
+        ),
+        (
+            "folder",
+            format!("-I{far}/inc"),
+            "#include <outer.h>".to_owned(),
+        ),
         ("absolute", String::new(), format!("#include \"{far}/n.h\"")),
-        ("macro", format!("{macros} -D P={far}"), "#include M2S(P/inc/outer.h)".to_owned()),
+        (
+            "macro",
+            format!("{macros} -D P={far}"),
+            "#include M2S(P/inc/outer.h)".to_owned(),
+        ),
         ("forced", format!("-include {far}/n.h"), String::new()),
     ];
     for (id, options, directive) in &ways {
@@ -58,7 +87,10 @@ fn the_driver_reads_the_hashed_copy_however_a_header_is_found() {
 fn a_header_that_only_the_working_folder_has_gets_the_option_that_finds_it() {
     let sandbox = Sandbox::new();
     sandbox.write("inc/n.h", "#define N 2");
-    sandbox.write("cases/a.cl", including("build.options = '-I inc'", "#include <n.h>"));
+    sandbox.write(
+        "cases/a.cl",
+        including("build.options = '-I inc'", "#include <n.h>"),
+    );
     let said = sandbox.refusal(&["cases", "cases"]);
     assert_has(&said, "a.cl:5: `n.h` is found only from the working folder");
     assert_has(&said, "put `-I ../inc` in its options");
@@ -68,7 +100,10 @@ fn a_header_that_only_the_working_folder_has_gets_the_option_that_finds_it() {
 fn a_macro_that_leads_to_no_header_is_told() {
     let sandbox = Sandbox::new();
     sandbox.write("a.cl", including("", "#include CONFIG"));
-    assert_has(stderr(&sandbox, &["cases", "a.cl"]), "a: `#include CONFIG` leads to no file");
+    assert_has(
+        stderr(&sandbox, &["cases", "a.cl"]),
+        "a: `#include CONFIG` leads to no file",
+    );
 }
 
 #[test]
@@ -76,7 +111,15 @@ fn options_on_the_command_line_start_from_the_working_folder() {
     let sandbox = Sandbox::new();
     sandbox.write("inc/n.h", "#define N 2");
     sandbox.write("src/a.cl", including("", "#include \"n.h\""));
-    let check = ["check", "src/a.cl", "--options", "-Iinc", "--json", "--icd", OCLGRIND];
+    let check = [
+        "check",
+        "src/a.cl",
+        "--options",
+        "-Iinc",
+        "--json",
+        "--icd",
+        OCLGRIND,
+    ];
     assert_eq!(sandbox.json(&check)[0]["trials"][0]["status"], "pass");
 }
 
@@ -87,10 +130,22 @@ fn a_new_case_takes_its_headers_along_and_overwrites_none() {
     sandbox.write("app/src/m.h", "#define M 2");
     let kernel = "#include <n.h>\n#include \"m.h\"\nkernel void k(global int *v) { *v = N + M; }";
     sandbox.write("app/src/k.cl", kernel);
-    let new = |out| ["new", "app/src/k.cl", "--options", "-I app/inc", "--out", out];
+    let new = |out| {
+        [
+            "new",
+            "app/src/k.cl",
+            "--options",
+            "-I app/inc",
+            "--out",
+            out,
+        ]
+    };
 
     sandbox.write("other/m.h", "#define M 3");
-    assert_has(sandbox.refusal(&new("other/k.cl")), "other/m.h differs from the header");
+    assert_has(
+        sandbox.refusal(&new("other/k.cl")),
+        "other/m.h differs from the header",
+    );
     assert_eq!(fs::read_dir(sandbox.path("other")).unwrap().count(), 1);
 
     assert_has(stderr(&sandbox, &new("cases/k.cl")), "Copied its headers");
@@ -101,16 +156,31 @@ fn a_new_case_takes_its_headers_along_and_overwrites_none() {
 #[test]
 fn a_folder_says_what_it_leaves_out() {
     let sandbox = Sandbox::new();
-    sandbox.write("cases/a.cl", "#include \"b.cl\"\n#include \"part.cl\"\nkernel void a() {}");
+    sandbox.write(
+        "cases/a.cl",
+        "#include \"b.cl\"\n#include \"part.cl\"\nkernel void a() {}",
+    );
     sandbox.write("cases/b.cl", "kernel void b() {}");
-    sandbox.write("cases/part.cl", "#include \"absent.h\"\nint part(void) { return 1; }");
+    sandbox.write(
+        "cases/part.cl",
+        "#include \"absent.h\"\nint part(void) { return 1; }",
+    );
     symlink("tester@host.1234", sandbox.path("cases/.#a.cl")).unwrap();
-    assert_eq!(fields(&sandbox.json(&["cases", "cases", "--json"]), &["/case"]), ["a", "b"]);
+    assert_eq!(
+        fields(&sandbox.json(&["cases", "cases", "--json"]), &["/case"]),
+        ["a", "b"]
+    );
     let said = stderr(&sandbox, &["cases", "cases"]);
-    assert_has(&said, "Left out cases/part.cl: it shows no kernel, and `a` includes it.");
+    assert_has(
+        &said,
+        "Left out cases/part.cl: it shows no kernel, and `a` includes it.",
+    );
     assert_has(&said, "Left out cases/.#a.cl: it is hidden.");
 
     symlink("gone.cl", sandbox.path("cases/c.cl")).unwrap();
     let refusal = sandbox.refusal(&["cases", "cases"]);
-    assert_has(refusal, "cases/c.cl: it is a link to `gone.cl`, which does not exist");
+    assert_has(
+        refusal,
+        "cases/c.cl: it is a link to `gone.cl`, which does not exist",
+    );
 }

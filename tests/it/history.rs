@@ -12,7 +12,15 @@ fn sandbox() -> Sandbox {
 
 fn steps(sandbox: &Sandbox, flags: &[&str]) -> Vec<String> {
     let lines = sandbox.json(&[&["regressions", "--json"], flags].concat());
-    fields(&lines, &["/case", "/last_good/driver", "/first_bad/driver", "/fixed_in/driver"])
+    fields(
+        &lines,
+        &[
+            "/case",
+            "/last_good/driver",
+            "/first_bad/driver",
+            "/fixed_in/driver",
+        ],
+    )
 }
 
 #[test]
@@ -32,7 +40,10 @@ fn a_regression_has_the_fields_that_scripts_rely_on() {
 fn a_past_date_knows_nothing_of_later_runs() {
     let sandbox = sandbox();
     sandbox.import(&[run("late", 9, "570.1", "link/a:fail")]);
-    assert_eq!(steps(&sandbox, &["--as-of", "2026-03-02"]), ["link/a 570.1 575.1 -"]);
+    assert_eq!(
+        steps(&sandbox, &["--as-of", "2026-03-02"]),
+        ["link/a 570.1 575.1 -"]
+    );
 }
 
 #[test]
@@ -52,10 +63,16 @@ fn an_excluded_run_counts_again_once_restored() {
 fn a_move_is_compared_and_versions_are_advised() {
     let sandbox = sandbox();
     assert_eq!(
-        fields(&sandbox.json(&["compare", "575", "58", "--json"]), &["/case", "/change"]),
+        fields(
+            &sandbox.json(&["compare", "575", "58", "--json"]),
+            &["/case", "/change"]
+        ),
         ["link/a fixed", "printf/b broke"]
     );
-    assert_has(sandbox.refusal(&["compare", "57", "580"]), "several stacks match `57`");
+    assert_has(
+        sandbox.refusal(&["compare", "57", "580"]),
+        "several stacks match `57`",
+    );
     let advice = sandbox.json(&["advise", "--only", "link", "--json"]);
     assert_eq!(
         fields(&advice, &["/driver", "/safety"]),
@@ -86,12 +103,24 @@ fn later_runs_check_a_vendors_promise() {
             &["/mark/ticket", "/outlook"],
         )
     };
-    sandbox.stdout(&["ticket", "printf/b", "--ticket", "4711", "--promised", "585"]);
+    sandbox.stdout(&[
+        "ticket",
+        "printf/b",
+        "--ticket",
+        "4711",
+        "--promised",
+        "585",
+    ]);
     assert_eq!(outlook(), ["4711 promised for 585"]);
-    assert_eq!(steps(&sandbox, &["--untriaged"]), ["link/a 570.1 575.1 580.1"]);
+    assert_eq!(
+        steps(&sandbox, &["--untriaged"]),
+        ["link/a 570.1 575.1 580.1"]
+    );
     // The fault's first bad version moves, and the ticket stays with it.
-    sandbox
-        .import(&[run("r4", 4, "585.2", "printf/b:hang"), run("r5", 5, "578.0", "printf/b:hang")]);
+    sandbox.import(&[
+        run("r4", 4, "585.2", "printf/b:hang"),
+        run("r5", 5, "578.0", "printf/b:hang"),
+    ]);
     assert_eq!(outlook(), ["4711 promised, and still failing in 585.2"]);
     sandbox.import(&[run("r6", 6, "590.0", "printf/b:pass")]);
     assert_eq!(outlook(), ["4711 seen fixed in 590.0"]);
@@ -150,12 +179,16 @@ fn the_first_releases_files_open_whole() {
 pub fn assert_within(old: &serde_json::Value, new: &serde_json::Value) {
     match (
         old.as_object(),
-        old.as_array().filter(|it| Some(it.len()) == new.as_array().map(Vec::len)),
+        old.as_array()
+            .filter(|it| Some(it.len()) == new.as_array().map(Vec::len)),
     ) {
-        (Some(fields), _) => fields.iter().for_each(|(key, value)| assert_within(value, &new[key])),
-        (_, Some(items)) => {
-            items.iter().enumerate().for_each(|(index, item)| assert_within(item, &new[index]))
-        }
+        (Some(fields), _) => fields
+            .iter()
+            .for_each(|(key, value)| assert_within(value, &new[key])),
+        (_, Some(items)) => items
+            .iter()
+            .enumerate()
+            .for_each(|(index, item)| assert_within(item, &new[index])),
         _ => assert_eq!(old, new),
     }
 }

@@ -19,23 +19,43 @@ fn an_export_imports_as_the_same_and_twice_is_once() {
 fn a_bad_file_changes_nothing() {
     let sandbox = Sandbox::new();
     sandbox.import(&[run("r1", 1, "570.1", "a:pass")]);
-    let (before, good) = (sandbox.exported(), run("r2", 2, "570.1", "a:pass").to_string());
+    let (before, good) = (
+        sandbox.exported(),
+        run("r2", 2, "570.1", "a:pass").to_string(),
+    );
     let mut bomb = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     bomb.write_all(&[b' '; 1 << 20]).unwrap();
     for (text, cause) in [
-        (format!("{good}\n{}", &good[..90]).into_bytes(), "it is cut off"),
+        (
+            format!("{good}\n{}", &good[..90]).into_bytes(),
+            "it is cut off",
+        ),
         (
             format!("{good}\n{}", run("r1", 1, "570.1", "a:fail")).into_bytes(),
             "already has a result for a with another status",
         ),
-        (run("r1", 1, "575.1", "b:pass").to_string().into_bytes(), "stored with another stack"),
         (
-            run("r3", 1, "575.1", "b:pass b:fail").to_string().into_bytes(),
+            run("r1", 1, "575.1", "b:pass").to_string().into_bytes(),
+            "stored with another stack",
+        ),
+        (
+            run("r3", 1, "575.1", "b:pass b:fail")
+                .to_string()
+                .into_bytes(),
             "already has a result for b",
         ),
-        (good.replace("\"format\":1", "\"format\":2").into_bytes(), "upgrade clmatrix"),
-        (good.replace("bench-1", &"x".repeat(2000)).into_bytes(), "longer than the limit of 1 KiB"),
-        (bomb.finish().unwrap().repeat(4000), "larger than the limit of 128 MiB"),
+        (
+            good.replace("\"format\":1", "\"format\":2").into_bytes(),
+            "upgrade clmatrix",
+        ),
+        (
+            good.replace("bench-1", &"x".repeat(2000)).into_bytes(),
+            "longer than the limit of 1 KiB",
+        ),
+        (
+            bomb.finish().unwrap().repeat(4000),
+            "larger than the limit of 128 MiB",
+        ),
     ] {
         sandbox.write("bad.json", text);
         assert_has(sandbox.refusal(&["import", "bad.json"]), cause);
@@ -49,7 +69,10 @@ fn a_file_that_is_not_our_database_is_refused_and_left_alone() {
     sandbox.import(&three_versions());
     let whole = fs::read(sandbox.db()).unwrap();
     sandbox.write("cut.db", &whole[..whole.len() / 2]);
-    sandbox.write("text.db", "not a database, but long enough to be looked at as one".repeat(20));
+    sandbox.write(
+        "text.db",
+        "not a database, but long enough to be looked at as one".repeat(20),
+    );
     rusqlite::Connection::open(sandbox.path("other.db"))
         .unwrap()
         .execute_batch("CREATE TABLE t (a)")
@@ -65,18 +88,29 @@ fn a_file_that_is_not_our_database_is_refused_and_left_alone() {
         ("clmatrix.db", "newer release"),
     ] {
         let before = fs::read(sandbox.path(file)).unwrap();
-        assert_has(sandbox.refusal(&["import", "--db", file, "import.jsonl"]), cause);
+        assert_has(
+            sandbox.refusal(&["import", "--db", file, "import.jsonl"]),
+            cause,
+        );
         assert!(fs::read(sandbox.path(file)).unwrap() == before, "{file}");
     }
-    assert_has(sandbox.refusal(&["regressions", "--db", "slip.db"]), "no such file");
+    assert_has(
+        sandbox.refusal(&["regressions", "--db", "slip.db"]),
+        "no such file",
+    );
 }
 
 #[test]
 fn cts_results_take_their_stack_from_real_clinfo_output() {
     let sandbox = Sandbox::new();
-    sandbox.write("basic.json", r#"{"cmd": "test_basic", "args": "", "results": {"if": "pass"}}"#);
+    sandbox.write(
+        "basic.json",
+        r#"{"cmd": "test_basic", "args": "", "results": {"if": "pass"}}"#,
+    );
     sandbox.write("pocl.icd", POCL);
-    let device = sandbox.json(&["devices", "--json", "--icd", POCL]).remove(0);
+    let device = sandbox
+        .json(&["devices", "--json", "--icd", POCL])
+        .remove(0);
     for flags in [&[][..], &["--raw"]] {
         let clinfo = std::process::Command::new("clinfo")
             .args(flags)
@@ -85,8 +119,15 @@ fn cts_results_take_their_stack_from_real_clinfo_output() {
         sandbox.write("clinfo.txt", clinfo.unwrap().stdout);
         sandbox.stdout(&["import", "basic.json", "--clinfo", "clinfo.txt"]);
     }
-    let named = ["/stack/platform_version", "/stack/device_name", "/stack/driver_version"];
-    assert_eq!(fields(&sandbox.exported(), &named), fields(&[device], &named));
+    let named = [
+        "/stack/platform_version",
+        "/stack/device_name",
+        "/stack/driver_version",
+    ];
+    assert_eq!(
+        fields(&sandbox.exported(), &named),
+        fields(&[device], &named)
+    );
 }
 
 /// Imports a file as the CTS lays it out, and returns what `import` has said.
@@ -96,8 +137,20 @@ fn import_cts(sandbox: &Sandbox, driver: &str, args: &str, status: &str, flags: 
         "{{\n\t\"cmd\": \"./test_basic\",\n\t\"args\": \"{args}\",\n\t\"results\": {{\n{results}\n\t}}\n}}\n"
     );
     sandbox.write("cts.json", file);
-    let stack = ["--platform-name", "P", "--device-name", "D", "--driver-version", driver];
-    let done = sandbox.command(&["import", "cts.json"]).args(stack).args(flags).assert().success();
+    let stack = [
+        "--platform-name",
+        "P",
+        "--device-name",
+        "D",
+        "--driver-version",
+        driver,
+    ];
+    let done = sandbox
+        .command(&["import", "cts.json"])
+        .args(stack)
+        .args(flags)
+        .assert()
+        .success();
     String::from_utf8(done.get_output().stderr.clone()).unwrap()
 }
 
@@ -106,8 +159,17 @@ fn only_the_same_cts_test_in_a_suite_that_started_can_regress() {
     let sandbox = Sandbox::new();
     let regressions = || fields(&sandbox.json(&["regressions", "--json"]), &["/case"]);
     import_cts(&sandbox, "1", "", "pass", &[]);
-    import_cts(&sandbox, "2", "--compilation-mode spir-v", "fail", &["--trust-failures"]);
-    assert_has(import_cts(&sandbox, "2", "-t 4", "fail", &[]), "--trust-failures");
+    import_cts(
+        &sandbox,
+        "2",
+        "--compilation-mode spir-v",
+        "fail",
+        &["--trust-failures"],
+    );
+    assert_has(
+        import_cts(&sandbox, "2", "-t 4", "fail", &[]),
+        "--trust-failures",
+    );
     assert_eq!(regressions(), [""; 0]);
     import_cts(&sandbox, "2", "-t 4", "fail", &["--trust-failures"]);
     assert_eq!(regressions(), ["cts/basic/a", "cts/basic/b"]);
@@ -121,7 +183,10 @@ fn a_file_that_an_earlier_release_read_otherwise_can_be_imported_again() {
     as_released[0]["results"][0]["status"] = "fail".into();
     let earlier = Sandbox::new();
     earlier.import(&as_released);
-    assert_has(import_cts(&earlier, "1", "", "fail", &[]), "0 new runs, 0 new results");
+    assert_has(
+        import_cts(&earlier, "1", "", "fail", &[]),
+        "0 new runs, 0 new results",
+    );
 }
 
 #[test]
@@ -130,8 +195,13 @@ fn real_piglit_runs_show_intels_change_as_a_regression() {
     let sandbox = Sandbox::new();
     for driver in ["intel-2026.2", "intel-2025.2"] {
         let mut piglit = assert_cmd::Command::new("piglit");
-        piglit.args(["run", "cl", "-t", "store-hi16"]).arg(sandbox.path(driver));
-        piglit.env("OCL_ICD_VENDORS", lab_driver(driver)).assert().success();
+        piglit
+            .args(["run", "cl", "-t", "store-hi16"])
+            .arg(sandbox.path(driver));
+        piglit
+            .env("OCL_ICD_VENDORS", lab_driver(driver))
+            .assert()
+            .success();
         sandbox.stdout(&["import", driver, driver]);
     }
     assert_eq!(

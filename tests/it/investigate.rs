@@ -27,23 +27,37 @@ fn undefined_behaviour_an_odd_driver_and_a_wrong_expectation_are_told_apart() {
         ("wrong", "*v = 9;"),
         ("fine", "*v += 1;"),
     ]);
-    assert_has(check(&sandbox, "cases/outside.cl"), "outside.cl:7: Invalid write");
-    assert_has(check(&sandbox, "cases/odd.cl"), "This driver is the odd one out: PoCL");
-    assert_has(check(&sandbox, "cases/wrong.cl"), "Undecided: it fails on every driver");
+    assert_has(
+        check(&sandbox, "cases/outside.cl"),
+        "outside.cl:7: Invalid write",
+    );
+    assert_has(
+        check(&sandbox, "cases/odd.cl"),
+        "This driver is the odd one out: PoCL",
+    );
+    assert_has(
+        check(&sandbox, "cases/wrong.cl"),
+        "Undecided: it fails on every driver",
+    );
     assert_has(check(&sandbox, "cases/fine.cl"), "No fault");
 }
 
 /// Among forty lines, the one that is given.
 fn haystack(needle: &str) -> String {
     let hay = |range: std::ops::Range<u32>| {
-        range.map(|it| format!("    int a{it} = helper({it}) + *v;\n")).collect::<String>()
+        range
+            .map(|it| format!("    int a{it} = helper({it}) + *v;\n"))
+            .collect::<String>()
     };
     let body = format!(
         "{}    for (int i = 0; i < 1; i++) {{\n{needle}\n    }}\n{}",
         hay(0..16),
         hay(16..32)
     );
-    case("", &body).replace("kernel void", "int helper(int x) {\n    return 3 * x;\n}\nkernel void")
+    case("", &body).replace(
+        "kernel void",
+        "int helper(int x) {\n    return 3 * x;\n}\nkernel void",
+    )
 }
 
 fn reduce(sandbox: &Sandbox, bad: &str, reference: &str, flags: &[&str]) -> String {
@@ -74,10 +88,17 @@ fn each_kind_of_failure_is_reduced_to_a_case_that_still_tells_the_drivers_apart(
         ("hang_build", &["--timeout", "1.5"]),
     ] {
         let sandbox = Sandbox::new();
-        sandbox.write("big.cl", haystack(&format!("int {word} = 1; *v += {word};")));
+        sandbox.write(
+            "big.cl",
+            haystack(&format!("int {word} = 1; *v += {word};")),
+        );
         let env = ["--env", "MISBEHAVE_VERSION=2"];
-        let small =
-            reduce(&sandbox, misbehaving(), OCLGRIND, &[flags, &env, &["--no-cvise"]].concat());
+        let small = reduce(
+            &sandbox,
+            misbehaving(),
+            OCLGRIND,
+            &[flags, &env, &["--no-cvise"]].concat(),
+        );
         assert!(
             small.lines().count() < 14 && small.contains(word) && !small.contains("helper"),
             "{small}"
@@ -112,7 +133,10 @@ fn the_reducer_leaves_no_variable_unset_in_a_kernel_that_is_only_built() {
     let body = "int start;\nstart = 1;\n#ifdef POCL_DEVICE_ADDRESS_BITS\n#define STEP 1 +\n#else\n#define STEP 1\n#endif\n*v = start + STEP;";
     sandbox.write("big.cl", case("", body));
     let small = reduce(&sandbox, POCL, OCLGRIND, &["--no-cvise"]);
-    assert!(small.contains("start = 1") || !small.contains("start +"), "{small}");
+    assert!(
+        small.contains("start = 1") || !small.contains("start +"),
+        "{small}"
+    );
 }
 
 #[test]
@@ -120,8 +144,16 @@ fn the_reducer_does_not_slide_into_undefined_behaviour_or_an_endless_loop() {
     let sandbox = Sandbox::new();
     let body = "int at = 9;\nat = 0;\nint left = 1;\nwhile (left)\n{\nleft -= 1;\nv[at] += 1; int wrong_from_2;\n}";
     sandbox.write("big.cl", case("", body));
-    reduce(&sandbox, misbehaving(), OCLGRIND, &["--env", "MISBEHAVE_VERSION=2", "--no-cvise"]);
-    assert_has(sandbox.stdout(&["check", "cases/small.cl", "--icd", POCL]), "No fault");
+    reduce(
+        &sandbox,
+        misbehaving(),
+        OCLGRIND,
+        &["--env", "MISBEHAVE_VERSION=2", "--no-cvise"],
+    );
+    assert_has(
+        sandbox.stdout(&["check", "cases/small.cl", "--icd", POCL]),
+        "No fault",
+    );
 }
 
 #[test]
@@ -161,9 +193,15 @@ fn ctrl_c_keeps_the_smallest_case_so_far() {
         "--timeout",
         "2",
     ];
-    let reducer = sandbox.process(&flags).stderr(Stdio::piped()).spawn().unwrap();
+    let reducer = sandbox
+        .process(&flags)
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     eventually("a first cut", || {
-        fs::read_to_string(sandbox.path("cases/small.cl")).ok().filter(|it| !it.contains("a31"))
+        fs::read_to_string(sandbox.path("cases/small.cl"))
+            .ok()
+            .filter(|it| !it.contains("a31"))
     });
     signal(reducer.id(), "INT");
     assert_has(
@@ -177,10 +215,22 @@ fn ctrl_c_keeps_the_smallest_case_so_far() {
 #[ignore = "needs scripts/lab"]
 fn forty_lines_with_one_bad_printf_come_down_to_under_ten_on_intel() {
     let sandbox = Sandbox::new();
-    fs::copy(project_file("tests/fixtures/one-bad-printf.cl"), sandbox.path("big.cl")).unwrap();
-    let small = reduce(&sandbox, &lab_driver("intel-2026.2"), &lab_driver("pocl-7.1"), &[]);
+    fs::copy(
+        project_file("tests/fixtures/one-bad-printf.cl"),
+        sandbox.path("big.cl"),
+    )
+    .unwrap();
+    let small = reduce(
+        &sandbox,
+        &lab_driver("intel-2026.2"),
+        &lab_driver("pocl-7.1"),
+        &[],
+    );
     assert!(small.lines().count() < 10, "{small}");
-    assert_eq!(sandbox.run(&lab_driver("intel-2026.2"), &[])[0]["status"], "fail");
+    assert_eq!(
+        sandbox.run(&lab_driver("intel-2026.2"), &[])[0]["status"],
+        "fail"
+    );
 }
 
 #[test]
@@ -188,9 +238,15 @@ fn forty_lines_with_one_bad_printf_come_down_to_under_ten_on_intel() {
 fn c_vise_takes_over_where_whole_statements_cannot_go() {
     let sandbox = Sandbox::new();
     let terms: String = (0..10).map(|_| "    + 0\n").collect();
-    sandbox.write("big.cl", format!("constant int crash_release = 1\n{terms};\n"));
+    sandbox.write(
+        "big.cl",
+        format!("constant int crash_release = 1\n{terms};\n"),
+    );
     let small = reduce(&sandbox, misbehaving(), OCLGRIND, &["--budget", "40"]);
-    assert!(small.contains("crash_release") && !small.contains("+ 0"), "{small}");
+    assert!(
+        small.contains("crash_release") && !small.contains("+ 0"),
+        "{small}"
+    );
 }
 
 #[test]
@@ -208,7 +264,10 @@ fn a_workaround_is_found_stored_shown_and_reported() {
         serde_json::json!([{ "name": "the flag", "options": "-DSTEP=1" }])
     );
     let server = crate::server::Server::start(&sandbox);
-    assert_has(server.get("/cases/mine/a").body, "passes with <code>-DSTEP=1</code>");
+    assert_has(
+        server.get("/cases/mine/a").body,
+        "passes with <code>-DSTEP=1</code>",
+    );
     assert_has(server.get("/runs/1/mine/a").body, "the flag: `-DSTEP=1`");
 }
 
@@ -217,7 +276,10 @@ fn a_skipped_case_is_tried_under_other_options_too() {
     let sandbox = Sandbox::new();
     sandbox.write("a.cl", case("build.options = '-cl-std=CL3.0'", ""));
     let found = sandbox.json(&["workaround", "a.cl", "--icd", misbehaving(), "--json"]);
-    assert_eq!(fields(&found, &["/status", "/workarounds/0/options"]), ["skip -cl-std=CL1.2"]);
+    assert_eq!(
+        fields(&found, &["/status", "/workarounds/0/options"]),
+        ["skip -cl-std=CL1.2"]
+    );
 }
 
 #[test]

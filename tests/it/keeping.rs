@@ -29,7 +29,10 @@ fn after_each_command_the_file_alone_holds_everything() {
         assert_eq!(copy_of(&sandbox.db()).exported().len(), runs);
     }
     sandbox.stdout(&["ticket", "a", "--ticket", "1234"]);
-    assert_has(copy_of(&sandbox.db()).stdout(&["regressions", "--all"]), "ticket 1234");
+    assert_has(
+        copy_of(&sandbox.db()).stdout(&["regressions", "--all"]),
+        "ticket 1234",
+    );
     assert!(!sandbox.path("clmatrix.db-wal").exists());
 }
 
@@ -64,7 +67,10 @@ fn bound_by_modes(database: &Path, args: &[&str]) -> Command {
     if is_root {
         command.args(["--bounding-set=-dac_override", "--inh-caps=-dac_override"]);
     }
-    command.arg(env!("CARGO_BIN_EXE_clmatrix")).args(args).env("CLMATRIX_DB", database);
+    command
+        .arg(env!("CARGO_BIN_EXE_clmatrix"))
+        .args(args)
+        .env("CLMATRIX_DB", database);
     command
 }
 
@@ -88,10 +94,15 @@ fn a_read_only_backup_can_be_read_and_served_and_a_write_says_why_it_fails() {
     for (folder_mode, file_mode) in [(0o555, 0o444), (0o555, 0o644), (0o755, 0o444)] {
         set_mode(&backup, file_mode);
         set_mode(&folder, folder_mode);
-        let export = bound_by_modes(&backup, &["export", "--format", "runs"]).assert().success();
+        let export = bound_by_modes(&backup, &["export", "--format", "runs"])
+            .assert()
+            .success();
         assert_eq!(json_lines(export.get_output()), sandbox.exported());
         for writing in [&["ticket", "printf/b", "--known"][..], &["reference"]] {
-            assert_has(refusal(bound_by_modes(&backup, writing)), "its disk is read-only");
+            assert_has(
+                refusal(bound_by_modes(&backup, writing)),
+                "its disk is read-only",
+            );
         }
         let serve = bound_by_modes(&backup, &["serve", "--listen", "127.0.0.1:0"]);
         let server = Server::spawn(&sandbox, serve, String::new());
@@ -111,7 +122,9 @@ fn results_in_a_read_only_wal_file_are_read_or_named_but_never_ignored() {
         set_mode(&sandbox.path(name), 0o444);
     }
     set_mode(&folder, 0o555);
-    let listed = bound_by_modes(&sandbox.db(), &["runs", "--json"]).assert().success();
+    let listed = bound_by_modes(&sandbox.db(), &["runs", "--json"])
+        .assert()
+        .success();
     assert_eq!(fields(&json_lines(listed.get_output()), &["/id"]), ["r1"]);
 
     set_mode(&folder, 0o755);

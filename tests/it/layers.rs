@@ -35,16 +35,25 @@ fn modules_used(text: &str) -> Vec<String> {
 
 #[test]
 fn no_module_uses_one_above_or_beside_it() {
-    assert_eq!(modules_used("use crate::{a::{b::{c}, d}, e::f}; crate::g::h"), ["a", "e", "g"]);
+    assert_eq!(
+        modules_used("use crate::{a::{b::{c}, d}, e::f}; crate::g::h"),
+        ["a", "e", "g"]
+    );
     for (row, folders) in LAYERS.iter().enumerate() {
         for folder in *folders {
-            let barred = LAYERS[..=row].concat().into_iter().filter(|it| it != folder);
+            let barred = LAYERS[..=row]
+                .concat()
+                .into_iter()
+                .filter(|it| it != folder);
             let barred: Vec<_> = barred.map(|it| it.trim_start_matches("src/")).collect();
-            let files = WalkDir::new(project_file(folder)).into_iter().map(Result::unwrap);
+            let files = WalkDir::new(project_file(folder))
+                .into_iter()
+                .map(Result::unwrap);
             for file in files.filter(|it| it.file_type().is_file()) {
                 let text = fs::read_to_string(file.path()).unwrap();
-                let wrong =
-                    modules_used(&text).into_iter().find(|it| barred.contains(&it.as_str()));
+                let wrong = modules_used(&text)
+                    .into_iter()
+                    .find(|it| barred.contains(&it.as_str()));
                 assert_eq!(wrong, None, "in {}", file.path().display());
             }
         }

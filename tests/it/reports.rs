@@ -16,7 +16,10 @@ fn bundle(sandbox: &Sandbox, flags: &[&str]) -> BTreeMap<String, String> {
     let count = zip.len();
     let entry = |index| {
         let file = zip.by_index(index).unwrap();
-        (file.enclosed_name().unwrap().to_str().unwrap().to_owned(), read_to_string(file).unwrap())
+        (
+            file.enclosed_name().unwrap().to_str().unwrap().to_owned(),
+            read_to_string(file).unwrap(),
+        )
     };
     (0..count).map(entry).collect()
 }
@@ -24,12 +27,26 @@ fn bundle(sandbox: &Sandbox, flags: &[&str]) -> BTreeMap<String, String> {
 /// Its exit status and what it printed.
 fn reproduce(sandbox: &Sandbox, source: &str, driver: &str) -> (Option<i32>, String) {
     let mut compile = Command::new("cc");
-    compile.args(["-std=c99", "-Wall", "-Wextra", "-Werror"]).arg(sandbox.write("repro.c", source));
-    compile.args(["-lOpenCL", "-lm", "-o"]).arg(sandbox.path("repro")).assert().success();
+    compile
+        .args(["-std=c99", "-Wall", "-Wextra", "-Werror"])
+        .arg(sandbox.write("repro.c", source));
+    compile
+        .args(["-lOpenCL", "-lm", "-o"])
+        .arg(sandbox.path("repro"))
+        .assert()
+        .success();
     let mut repro = Command::new(sandbox.path("repro"));
-    repro.current_dir(sandbox.path("")).env("OCL_ICD_VENDORS", sandbox.write("one.icd", driver));
-    let done = repro.env("POCL_CACHE_DIR", sandbox.path("cache")).output().unwrap();
-    (done.status.code(), String::from_utf8_lossy(&done.stdout).into_owned())
+    repro
+        .current_dir(sandbox.path(""))
+        .env("OCL_ICD_VENDORS", sandbox.write("one.icd", driver));
+    let done = repro
+        .env("POCL_CACHE_DIR", sandbox.path("cache"))
+        .output()
+        .unwrap();
+    (
+        done.status.code(),
+        String::from_utf8_lossy(&done.stdout).into_owned(),
+    )
 }
 
 #[test]
@@ -37,7 +54,10 @@ fn a_bundle_has_all_that_a_vendor_needs_and_its_reproducer_shows_the_fault() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "cases/wrong.cl",
-        case("title = 'Ends \"*/ early??/'\nbuild.options = '-DN=7'", "*v = N;"),
+        case(
+            "title = 'Ends \"*/ early??/'\nbuild.options = '-DN=7'",
+            "*v = N;",
+        ),
     );
     sandbox.run(POCL, &[]);
     let files = bundle(&sandbox, &["wrong"]);
@@ -56,14 +76,23 @@ fn a_bundle_has_all_that_a_vendor_needs_and_its_reproducer_shows_the_fault() {
     let (status, printed) = reproduce(&sandbox, &files["repro.c"], POCL);
     assert_has(printed, "element 0: expected 2, actual 7");
     assert_eq!(status, Some(1));
-    assert_eq!(reproduce(&sandbox, &files["repro.c"].replace("-DN=7", "-DN=2"), POCL).0, Some(0));
+    assert_eq!(
+        reproduce(&sandbox, &files["repro.c"].replace("-DN=7", "-DN=2"), POCL).0,
+        Some(0)
+    );
 }
 
 #[test]
 fn a_reproducer_ends_itself_on_a_hang() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.cl", case("timeout = 2", "while (*(volatile global int *)v) {}"));
-    assert_eq!(reproduce(&sandbox, &sandbox.stdout(&["repro", "a.cl"]), POCL).0, Some(124));
+    sandbox.write(
+        "a.cl",
+        case("timeout = 2", "while (*(volatile global int *)v) {}"),
+    );
+    assert_eq!(
+        reproduce(&sandbox, &sandbox.stdout(&["repro", "a.cl"]), POCL).0,
+        Some(124)
+    );
 }
 
 #[test]
@@ -72,9 +101,12 @@ fn reproducers_agree_with_the_agent_on_a_sample_of_the_corpus() {
     let all = fields(&sandbox.json(&["cases", "--json"]), &["/case"]);
     for (driver, step) in [(OCLGRIND, 5), (POCL, 29)] {
         let only = all.iter().step_by(step).flat_map(|case| ["--only", case]);
-        for line in sandbox
-            .json(&["run", "--json", "--icd", driver].into_iter().chain(only).collect::<Vec<_>>())
-        {
+        for line in sandbox.json(
+            &["run", "--json", "--icd", driver]
+                .into_iter()
+                .chain(only)
+                .collect::<Vec<_>>(),
+        ) {
             let (status, printed) = reproduce(
                 &sandbox,
                 &sandbox.stdout(&["repro", line["case"].as_str().unwrap()]),
@@ -104,15 +136,25 @@ fn a_report_names_the_versions_in_the_vendors_form_and_no_person() {
         assert_has(&files["report.md"], part);
     }
     assert!(files.contains_key("logs/last-good.log"));
-    assert!(files.values().all(|text| !text.contains("tester") && !text.contains("bench-1")));
-    assert_has(&bundle(&sandbox, &["link/a", "--private"])["logs/bad.log"], "/home/tester");
+    assert!(
+        files
+            .values()
+            .all(|text| !text.contains("tester") && !text.contains("bench-1"))
+    );
+    assert_has(
+        &bundle(&sandbox, &["link/a", "--private"])["logs/bad.log"],
+        "/home/tester",
+    );
     for (vendor, heading) in [
         ("intel", "## GPU hardware"),
         ("amd", "## ROCm version"),
         ("mesa", "## dmesg"),
         ("PoCL", "## PoCL and LLVM"),
     ] {
-        assert_has(&bundle(&sandbox, &["link/a", "--vendor", vendor])["report.md"], heading);
+        assert_has(
+            &bundle(&sandbox, &["link/a", "--vendor", vendor])["report.md"],
+            heading,
+        );
     }
     let refusal =
         |driver| sandbox.refusal(&["report", "link/a", "--driver", driver, "--out", "x.zip"]);
@@ -126,7 +168,10 @@ fn a_report_can_cover_all_open_faults_of_a_stack() {
     sandbox.import(&[run("r1", 1, "570.1", "a:fail ../../b:hang c:pass")]);
     let files = bundle(&sandbox, &["--driver", "570"]);
     assert_eq!(
-        files.keys().filter(|it| it.ends_with("report.md")).collect::<Vec<_>>(),
+        files
+            .keys()
+            .filter(|it| it.ends_with("report.md"))
+            .collect::<Vec<_>>(),
         ["_/_/b/report.md", "a/report.md", "report.md"]
     );
 }
@@ -135,9 +180,18 @@ fn a_report_can_cover_all_open_faults_of_a_stack() {
 fn a_zip_stands_alone_and_names_nobody() {
     let sandbox = Sandbox::new();
     let home = sandbox.path("home/tester").display().to_string();
-    sandbox.write("home/tester/inc/n.h", "// By tester\n#include \"../m.h\"\n#define N M");
-    sandbox.write("home/tester/m.h", "#warning seen\n#define M (TWO + (STRANGE))");
-    sandbox.write("shared/two.h", format!("// From {home}/two.h on RENDER-07\n#define TWO 2"));
+    sandbox.write(
+        "home/tester/inc/n.h",
+        "// By tester\n#include \"../m.h\"\n#define N M",
+    );
+    sandbox.write(
+        "home/tester/m.h",
+        "#warning seen\n#define M (TWO + (STRANGE))",
+    );
+    sandbox.write(
+        "shared/two.h",
+        format!("// From {home}/two.h on RENDER-07\n#define TWO 2"),
+    );
     // Only PoCL defines this macro, so that it stands for the bad driver and Oclgrind for the good one.
     sandbox.write(
         "home/tester/odd.h",
@@ -148,10 +202,19 @@ fn a_zip_stands_alone_and_names_nobody() {
     );
     let includes =
         format!("#include <n.h>\n#include <two.h>\n#include \"{home}/odd.h\"\nkernel void");
-    sandbox.write("cases/tester-sum.cl", case(&keys, "*v = N;").replace("kernel void", &includes));
+    sandbox.write(
+        "cases/tester-sum.cl",
+        case(&keys, "*v = N;").replace("kernel void", &includes),
+    );
     let cache = format!("POCL_CACHE_DIR={home}/cache");
-    let flags =
-        ["--machine", "render-07.acme.example", "--label", "render-07_gpu0", "--env", &cache];
+    let flags = [
+        "--machine",
+        "render-07.acme.example",
+        "--label",
+        "render-07_gpu0",
+        "--env",
+        &cache,
+    ];
     assert_eq!(sandbox.run(POCL, &flags)[0]["status"], "fail");
     assert_eq!(sandbox.run(OCLGRIND, &[])[0]["status"], "pass");
     for folder in ["home", "shared", "cases"] {
@@ -162,10 +225,16 @@ fn a_zip_stands_alone_and_names_nobody() {
     let exported = sandbox.stdout(&["export", "--format", "runs", "--anonymous"]);
     // An export keeps the ids of cases, which tie its runs together.
     let exported = exported.replace("\"tester-sum\"", "");
-    let all = format!("{files:?} {:?} {exported}", bundle(&sandbox, &["--device", "pocl"]));
+    let all = format!(
+        "{files:?} {:?} {exported}",
+        bundle(&sandbox, &["--device", "pocl"])
+    );
     let root = sandbox.path("").display().to_string();
     for private in ["tester", "render-07", "acme", "/data/", &root] {
-        assert!(!all.to_lowercase().contains(&private.to_lowercase()), "{private} is in {all}");
+        assert!(
+            !all.to_lowercase().contains(&private.to_lowercase()),
+            "{private} is in {all}"
+        );
     }
     assert_has(&files["report.md"], "- **pass**: Oclgrind");
     assert!(!files["report.md"].contains("no driver has been seen to pass"));
@@ -175,8 +244,13 @@ fn a_zip_stands_alone_and_names_nobody() {
     assert_has(printed, "element 0: expected 2, actual 3");
     assert_eq!(status, Some(1));
     assert_eq!(reproduce(&vendor, &files["repro.c"], OCLGRIND).0, Some(0));
-    files.iter().for_each(|(name, text)| drop(vendor.write(name, text)));
-    assert_eq!(vendor.json(&["run", "kernel", "--json", "--icd", OCLGRIND])[0]["status"], "pass");
+    files
+        .iter()
+        .for_each(|(name, text)| drop(vendor.write(name, text)));
+    assert_eq!(
+        vendor.json(&["run", "kernel", "--json", "--icd", OCLGRIND])[0]["status"],
+        "pass"
+    );
 }
 
 #[test]
@@ -187,20 +261,29 @@ fn a_reproducer_has_room_for_a_whole_image_of_which_one_pixel_is_compared() {
     let kernel =
         "kernel void k(write_only image2d_t i) { write_imagef(i, (int2)0, (float4)(1, 2, 3, 4)); }";
     sandbox.write("a.cl", format!("/*+++\n{header}\n+++*/\n{kernel}"));
-    assert_eq!(reproduce(&sandbox, &sandbox.stdout(&["repro", "a.cl"]), OCLGRIND).0, Some(0));
+    assert_eq!(
+        reproduce(&sandbox, &sandbox.stdout(&["repro", "a.cl"]), OCLGRIND).0,
+        Some(0)
+    );
 }
 
 #[test]
 fn a_weakness_is_not_called_a_violation() {
     let sandbox = Sandbox::new();
-    sandbox.write("cases/slow.cl", case("tags = ['weakness']\nspec = 'Building'", "*v = 3;"));
+    sandbox.write(
+        "cases/slow.cl",
+        case("tags = ['weakness']\nspec = 'Building'", "*v = 3;"),
+    );
     sandbox.run(OCLGRIND, &[]);
     let files = bundle(&sandbox, &[]);
     assert_has(&files["report.md"], "| weakness (fail) |");
     let report = &files["slow/report.md"];
     assert_has(report, "# slow: weakness (fail) on");
     assert_has(report, "No clause of the specification forbids it");
-    assert!(!report.contains("correct driver") && !report.contains("Specification:"), "{report}");
+    assert!(
+        !report.contains("correct driver") && !report.contains("Specification:"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -210,7 +293,10 @@ fn a_report_of_an_import_says_where_its_test_is() {
     named["agent"] = "piglit".into();
     sandbox.import(&[run("r1", 1, "570.1", "a:fail"), named]);
     let report = |case| bundle(&sandbox, &[case]).remove("report.md").unwrap();
-    assert_has(report("a"), "Run the test `a` of the suite that this result comes from.");
+    assert_has(
+        report("a"),
+        "Run the test `a` of the suite that this result comes from.",
+    );
     assert_has(report("b"), "Run `b` with piglit.");
 }
 
@@ -224,6 +310,9 @@ fn a_report_says_which_header_release_0_1_did_not_record() {
     failed["cases"] = vec![source].into();
     sandbox.import(&[failed]);
     let files = bundle(&sandbox, &["folder"]);
-    assert_has(&files["report.md"], "the header `n.h` was not recorded with the case");
+    assert_has(
+        &files["report.md"],
+        "the header `n.h` was not recorded with the case",
+    );
     assert!(files.contains_key("repro.c") && files.values().all(|text| !text.contains("tester")));
 }

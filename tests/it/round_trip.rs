@@ -14,13 +14,25 @@ fn with_three_versions() -> Sandbox {
 
 fn marks(sandbox: &Sandbox) -> Vec<String> {
     let marked = sandbox.json(&["regressions", "--triaged", "--json"]);
-    fields(&marked, &["/case", "/mark/known", "/mark/ticket", "/mark/note", "/mark/promised"])
+    fields(
+        &marked,
+        &[
+            "/case",
+            "/mark/known",
+            "/mark/ticket",
+            "/mark/note",
+            "/mark/promised",
+        ],
+    )
 }
 
 /// Returns what the command has said.
 fn upload(file: &str, from: &Sandbox, server: &Server) -> String {
     let mut upload = from.command(&["upload", file, "--server", &server.url]);
-    let done = upload.env("CLMATRIX_TOKEN", server.token()).assert().success();
+    let done = upload
+        .env("CLMATRIX_TOKEN", server.token())
+        .assert()
+        .success();
     String::from_utf8(done.get_output().stderr.clone()).unwrap()
 }
 
@@ -28,7 +40,14 @@ fn upload(file: &str, from: &Sandbox, server: &Server) -> String {
 fn marks_travel_by_file_by_upload_and_by_download() {
     let first = with_three_versions();
     first.stdout(&["ticket", "printf/b", "--known", "--promised", "590"]);
-    first.stdout(&["ticket", "link/a", "--ticket", "1234", "--note", "<b>sent</b>"]);
+    first.stdout(&[
+        "ticket",
+        "link/a",
+        "--ticket",
+        "1234",
+        "--note",
+        "<b>sent</b>",
+    ]);
     first.stdout(&["export", "--format", "runs", "--out", "runs.jsonl"]);
     let central = Sandbox::new();
     let server = Server::start(&central);
@@ -37,7 +56,10 @@ fn marks_travel_by_file_by_upload_and_by_download() {
     third.import(&json_of(server.get("/export/runs").body.as_bytes()));
     assert_eq!(
         marks(&third),
-        ["link/a false 1234 <b>sent</b> null", "printf/b true null null 590"]
+        [
+            "link/a false 1234 <b>sent</b> null",
+            "printf/b true null null 590"
+        ]
     );
     assert_eq!(third.exported(), first.exported());
 }
@@ -78,7 +100,13 @@ fn an_anonymous_export_has_nothing_that_people_wrote() {
         "secret",
     ]);
     sandbox.stdout(&["runs", "exclude", "r1", "--reason", "secret"]);
-    let text = sandbox.stdout(&["export", "--format", "runs", "--anonymous", "--with-excluded"]);
+    let text = sandbox.stdout(&[
+        "export",
+        "--format",
+        "runs",
+        "--anonymous",
+        "--with-excluded",
+    ]);
     assert_has(&text, r#""excluded":"the reason is left out""#);
     assert!(!text.contains("secret"), "{text}");
 }
@@ -91,21 +119,31 @@ fn an_exclusion_travels_on_request_and_reaches_a_run_that_is_stored() {
     assert_eq!(fields(&first.exported(), &["/id"]), ["r1", "r2"]);
     second.import(&first.json(&["export", "--format", "runs", "--with-excluded"]));
     for command in ["runs", "regressions", "stacks"] {
-        assert_eq!(second.json(&[command, "--json"]), first.json(&[command, "--json"]));
+        assert_eq!(
+            second.json(&[command, "--json"]),
+            first.json(&[command, "--json"])
+        );
     }
 }
 
 #[test]
 fn device_rules_travel_in_order_and_twice_is_once() {
     let first = with_three_versions();
-    for rule in [&["merge", "@1", "@2"][..], &["split", "@1"], &["merge", "@1", "@2"]] {
+    for rule in [
+        &["merge", "@1", "@2"][..],
+        &["split", "@1"],
+        &["merge", "@1", "@2"],
+    ] {
         first.stdout(&[&["stacks"], rule].concat());
     }
     let second = Sandbox::new();
     second.import(&first.exported());
     second.import(&first.exported());
     let merge = json!({ "run": "r1", "same_as": "r2" });
-    assert_eq!(second.exported()[2]["device_rules"], json!([merge, { "run": "r1" }, merge]));
+    assert_eq!(
+        second.exported()[2]["device_rules"],
+        json!([merge, { "run": "r1" }, merge])
+    );
 }
 
 fn source(case: &str, header: &str) -> Value {
@@ -133,7 +171,10 @@ fn a_run_that_is_larger_than_a_document_is_exported_in_parts_that_import_takes()
     let second = Sandbox::new();
     second.write("runs.jsonl", exported);
     second.stdout(&["import", "runs.jsonl"]);
-    assert_eq!(second.json(&["runs", "--json"]), first.json(&["runs", "--json"]));
+    assert_eq!(
+        second.json(&["runs", "--json"]),
+        first.json(&["runs", "--json"])
+    );
     let server = Server::start(&second);
     assert!(server.get("/api/v1/cases/case-8").json()["source"]["files"]["a.h"] == header);
 }
@@ -143,11 +184,19 @@ fn an_upload_is_cut_by_size() {
     let agent = Sandbox::new();
     let central = Sandbox::new();
     let mut document = run("large", 1, "570.1", "a:pass b:pass");
-    document["cases"] = ["a", "b"].map(|case| source(case, &"x".repeat(5 * MIB))).into();
+    document["cases"] = ["a", "b"]
+        .map(|case| source(case, &"x".repeat(5 * MIB)))
+        .into();
     agent.write("run.json", document.to_string());
-    assert_has(upload("run.json", &agent, &Server::start(&central)), "Sent 2 documents");
+    assert_has(
+        upload("run.json", &agent, &Server::start(&central)),
+        "Sent 2 documents",
+    );
     assert_eq!(
-        fields(&central.json(&["runs", "--json"]), &["/tally/pass", "/finished"]),
+        fields(
+            &central.json(&["runs", "--json"]),
+            &["/tally/pass", "/finished"]
+        ),
         ["2 true"]
     );
 }
@@ -158,14 +207,29 @@ fn an_agent_uploads_a_case_whose_header_alone_would_fill_a_document() {
     let central = Sandbox::new();
     let server = Server::start(&central);
     // JSON writes six bytes for each of these, so one case alone is past the limit.
-    agent.write("cases/table.h", [b"//", &vec![1; 11 * MIB][..], b"\n"].concat());
+    agent.write(
+        "cases/table.h",
+        [b"//", &vec![1; 11 * MIB][..], b"\n"].concat(),
+    );
     agent.cases(&[("a", "#include \"table.h\"")]);
     let mut running = agent.running(misbehaving(), &["--server", &server.url]);
-    assert!(running.env("CLMATRIX_TOKEN", server.token()).output().unwrap().status.success());
+    assert!(
+        running
+            .env("CLMATRIX_TOKEN", server.token())
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     // The end of a run waits only so long for the server.
     let mut rest = agent.command(&["upload", "--server", &server.url]);
-    rest.env("CLMATRIX_TOKEN", server.token()).assert().success();
+    rest.env("CLMATRIX_TOKEN", server.token())
+        .assert()
+        .success();
 
     let exported = central.exported();
-    assert_eq!(fields(&exported, &["/packed_cases/0/case", "/results/0/status"]), ["a pass"]);
+    assert_eq!(
+        fields(&exported, &["/packed_cases/0/case", "/results/0/status"]),
+        ["a pass"]
+    );
 }

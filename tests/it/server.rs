@@ -46,12 +46,27 @@ impl Server {
     /// Starts any command that becomes a server which knows `token`.
     pub fn spawn(sandbox: &Sandbox, mut serve: Command, token: String) -> Self {
         let log = sandbox.path("server.log");
-        let stderr = File::options().create(true).append(true).open(&log).unwrap();
+        let stderr = File::options()
+            .create(true)
+            .append(true)
+            .open(&log)
+            .unwrap();
         let mut process = serve.stdout(Stdio::piped()).stderr(stderr).spawn().unwrap();
         let mut url = String::new();
-        BufReader::new(process.stdout.take().unwrap()).read_line(&mut url).unwrap();
-        let server = Self { url: url.trim().to_owned(), process, token, log };
-        assert!(server.url.starts_with("http://"), "the server did not start: {}", server.log());
+        BufReader::new(process.stdout.take().unwrap())
+            .read_line(&mut url)
+            .unwrap();
+        let server = Self {
+            url: url.trim().to_owned(),
+            process,
+            token,
+            log,
+        };
+        assert!(
+            server.url.starts_with("http://"),
+            "the server did not start: {}",
+            server.log()
+        );
         server
     }
 
@@ -80,18 +95,36 @@ impl Server {
     /// A POST with the token.
     pub fn post(&self, path: &str, headers: &[(&str, &str)], body: &[u8]) -> Reply {
         let bearer = format!("Bearer {}", self.token);
-        self.send("POST", path, &[headers, &[("authorization", &bearer)]].concat(), body)
+        self.send(
+            "POST",
+            path,
+            &[headers, &[("authorization", &bearer)]].concat(),
+            body,
+        )
     }
 
     /// Returns the `Cookie` header of a new session.
     pub fn sign_in(&self) -> String {
         let reply = self.post_form("/sign-in", &[("token", &self.token)], "");
-        reply.header("set-cookie").split(';').next().unwrap().to_owned()
+        reply
+            .header("set-cookie")
+            .split(';')
+            .next()
+            .unwrap()
+            .to_owned()
     }
 
     pub fn post_form(&self, path: &str, fields: &[(&str, &str)], cookie: &str) -> Reply {
-        let headers = [("content-type", "application/x-www-form-urlencoded"), ("cookie", cookie)];
-        self.send("POST", path, &headers, serde_html_form::to_string(fields).unwrap().as_bytes())
+        let headers = [
+            ("content-type", "application/x-www-form-urlencoded"),
+            ("cookie", cookie),
+        ];
+        self.send(
+            "POST",
+            path,
+            &headers,
+            serde_html_form::to_string(fields).unwrap().as_bytes(),
+        )
     }
 
     /// Redirects are not followed.
@@ -103,8 +136,12 @@ impl Server {
             .timeout_global(Some(Duration::from_secs(300)))
             .build()
             .into();
-        let request = Request::builder().method(method).uri(format!("{}{path}", self.url));
-        let request = headers.iter().fold(request, |all, &(name, value)| all.header(name, value));
+        let request = Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.url));
+        let request = headers
+            .iter()
+            .fold(request, |all, &(name, value)| all.header(name, value));
         let response = match method {
             "GET" | "HEAD" => client.run(request.body(()).unwrap()),
             _ => client.run(request.body(body).unwrap()),
@@ -112,7 +149,11 @@ impl Server {
         let (parts, body) = response.unwrap().into_parts();
         let bytes = body.into_with_config().read_to_vec().unwrap();
         let body = String::from_utf8_lossy(&bytes).into_owned();
-        Reply { status: parts.status.as_u16(), body, headers: parts.headers }
+        Reply {
+            status: parts.status.as_u16(),
+            body,
+            headers: parts.headers,
+        }
     }
 }
 
@@ -126,7 +167,9 @@ impl Drop for Server {
 impl Reply {
     /// Empty if there is none.
     pub fn header(&self, name: &str) -> &str {
-        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+        self.headers
+            .get(name)
+            .map_or("", |value| value.to_str().unwrap())
     }
 
     pub fn json(&self) -> Value {
@@ -137,5 +180,8 @@ impl Reply {
 pub fn new_token(sandbox: &Sandbox) -> String {
     static MADE: AtomicUsize = AtomicUsize::new(0);
     let name = format!("tester-{}", MADE.fetch_add(1, Ordering::Relaxed));
-    sandbox.stdout(&["token", "create", &name]).trim().to_owned()
+    sandbox
+        .stdout(&["token", "create", &name])
+        .trim()
+        .to_owned()
 }

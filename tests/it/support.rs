@@ -25,7 +25,10 @@ pub fn lab() -> PathBuf {
 /// The ICD file of a driver that `scripts/lab` installs, for tests that `scripts/test --all` runs.
 pub fn lab_driver(name: &str) -> String {
     let icd = lab().join(format!("{name}.icd"));
-    assert!(icd.exists(), "{name} is not installed: run scripts/lab {name}");
+    assert!(
+        icd.exists(),
+        "{name} is not installed: run scripts/lab {name}"
+    );
     icd.to_str().unwrap().to_owned()
 }
 
@@ -75,13 +78,28 @@ impl Sandbox {
 
     /// The stdout of a command that must succeed.
     pub fn stdout(&self, args: &[&str]) -> String {
-        String::from_utf8(self.command(args).assert().success().get_output().stdout.clone())
-            .unwrap()
+        String::from_utf8(
+            self.command(args)
+                .assert()
+                .success()
+                .get_output()
+                .stdout
+                .clone(),
+        )
+        .unwrap()
     }
 
     /// The stderr of a command that must exit with 2.
     pub fn refusal(&self, args: &[&str]) -> String {
-        String::from_utf8(self.command(args).assert().code(2).get_output().stderr.clone()).unwrap()
+        String::from_utf8(
+            self.command(args)
+                .assert()
+                .code(2)
+                .get_output()
+                .stderr
+                .clone(),
+        )
+        .unwrap()
     }
 
     /// The JSON Lines of a command that must succeed.
@@ -95,7 +113,10 @@ pub fn json_lines(output: &Output) -> Vec<Value> {
 }
 
 pub fn json_of(text: &[u8]) -> Vec<Value> {
-    serde_json::Deserializer::from_slice(text).into_iter().map(Result::unwrap).collect()
+    serde_json::Deserializer::from_slice(text)
+        .into_iter()
+        .map(Result::unwrap)
+        .collect()
 }
 
 /// Waits for something that another process does. The deadline only keeps a broken test from hanging.
@@ -105,14 +126,21 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = look() {
             return found;
         }
-        assert!(began.elapsed() < Duration::from_secs(180), "never happened: {what}");
+        assert!(
+            began.elapsed() < Duration::from_secs(180),
+            "never happened: {what}"
+        );
         thread::sleep(Duration::from_millis(20));
     }
 }
 
 /// These fields of each line, with spaces between them.
 pub fn fields(lines: &[Value], pointers: &[&str]) -> Vec<String> {
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    let text = |value: &Value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), String::from)
+    };
     let line = |line: &Value| {
         pointers
             .iter()
@@ -127,7 +155,11 @@ pub fn fields(lines: &[Value], pointers: &[&str]) -> Vec<String> {
 
 #[track_caller]
 pub fn assert_has(text: impl AsRef<str>, part: &str) {
-    assert!(text.as_ref().contains(part), "`{part}` is not in:\n{}", text.as_ref());
+    assert!(
+        text.as_ref().contains(part),
+        "`{part}` is not in:\n{}",
+        text.as_ref()
+    );
 }
 
 pub fn signal(pid: u32, name: &str) {
@@ -173,15 +205,31 @@ impl Sandbox {
 
     /// `run --json` of the sandbox's cases.
     pub fn running(&self, driver: &str, flags: &[&str]) -> process::Command {
-        self.process(&[&["run", "--json", "--cases", "cases", "--icd", driver], flags].concat())
+        self.process(
+            &[
+                &["run", "--json", "--cases", "cases", "--icd", driver],
+                flags,
+            ]
+            .concat(),
+        )
     }
 
     pub fn run(&self, driver: &str, flags: &[&str]) -> Vec<Value> {
-        json_lines(Command::from_std(self.running(driver, flags)).assert().success().get_output())
+        json_lines(
+            Command::from_std(self.running(driver, flags))
+                .assert()
+                .success()
+                .get_output(),
+        )
     }
 
     pub fn import(&self, runs: &[Value]) {
-        self.write("import.jsonl", runs.iter().map(|run| format!("{run}\n")).collect::<String>());
+        self.write(
+            "import.jsonl",
+            runs.iter()
+                .map(|run| format!("{run}\n"))
+                .collect::<String>(),
+        );
         self.stdout(&["import", "import.jsonl"]);
     }
 
@@ -191,6 +239,9 @@ impl Sandbox {
 
     /// The stored results of all runs.
     pub fn results(&self) -> Vec<Value> {
-        self.exported().iter().flat_map(|run| run["results"].as_array().unwrap().clone()).collect()
+        self.exported()
+            .iter()
+            .flat_map(|run| run["results"].as_array().unwrap().clone())
+            .collect()
     }
 }

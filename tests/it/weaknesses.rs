@@ -23,12 +23,18 @@ fn sandbox() -> Sandbox {
 fn a_weakness_is_listed_apart_and_keeps_its_status() {
     let sandbox = sandbox();
     assert_eq!(
-        fields(&sandbox.json(&["regressions", "--json"]), &["/case", "/status", "/weakness"]),
+        fields(
+            &sandbox.json(&["regressions", "--json"]),
+            &["/case", "/status", "/weakness"]
+        ),
         ["fault hang false", "slow hang true"]
     );
     let text = sandbox.stdout(&["regressions"]);
     let (faults, weaknesses) = text.split_once("Weaknesses").unwrap();
-    assert!(faults.contains("hang  fault") && !faults.contains("slow"), "{text}");
+    assert!(
+        faults.contains("hang  fault") && !faults.contains("slow"),
+        "{text}"
+    );
     assert_has(weaknesses, "hang  slow");
 }
 
@@ -37,7 +43,10 @@ fn pages_show_a_weakness_as_one() {
     let sandbox = sandbox();
     let server = Server::start(&sandbox);
     for (page, part) in [
-        ("/", "1 open regression<span class=\"soft\">, 1 new weakness</span>"),
+        (
+            "/",
+            "1 open regression<span class=\"soft\">, 1 new weakness</span>",
+        ),
         ("/regressions", "<h2>1 weakness</h2>"),
         ("/cases/slow", "<h2>Weaknesses</h2>"),
         ("/cases/fault", "<h2>Faults</h2>"),
@@ -45,5 +54,12 @@ fn pages_show_a_weakness_as_one() {
     ] {
         assert_has(server.get(page).body, part);
     }
-    assert_eq!(server.get("/matrix").body.matches("<tr class=\"weak\">").count(), 1);
+    assert_eq!(
+        server
+            .get("/matrix")
+            .body
+            .matches("<tr class=\"weak\">")
+            .count(),
+        1
+    );
 }

@@ -28,8 +28,13 @@ fn for_windows(path: PathBuf) -> String {
 
 fn wine(sandbox: &Sandbox, program: impl AsRef<std::ffi::OsStr>, args: &[&str]) -> Command {
     let mut command = Command::new("wine");
-    command.arg(program).args(args).current_dir(sandbox.path(""));
-    command.env("CLMATRIX_DB", for_windows(sandbox.db())).env("SANDBOX", sandbox.path(""));
+    command
+        .arg(program)
+        .args(args)
+        .current_dir(sandbox.path(""));
+    command
+        .env("CLMATRIX_DB", for_windows(sandbox.db()))
+        .env("SANDBOX", sandbox.path(""));
     command
 }
 
@@ -39,11 +44,18 @@ fn agent(sandbox: &Sandbox, args: &[&str]) -> Command {
 
 fn running(sandbox: &Sandbox, driver: &str, flags: &[&str]) -> Command {
     let driver = for_windows(built(driver));
-    agent(sandbox, &[&["run", "--json", "--icd", &driver], flags].concat())
+    agent(
+        sandbox,
+        &[&["run", "--json", "--icd", &driver], flags].concat(),
+    )
 }
 
 fn misbehave(sandbox: &Sandbox, flags: &[&str]) -> Command {
-    running(sandbox, "misbehave.dll", &[&["--cases", "cases"], flags].concat())
+    running(
+        sandbox,
+        "misbehave.dll",
+        &[&["--cases", "cases"], flags].concat(),
+    )
 }
 
 fn lines(command: &mut Command) -> Vec<Value> {
@@ -51,7 +63,17 @@ fn lines(command: &mut Command) -> Vec<Value> {
 }
 
 fn register(sandbox: &Sandbox, key: &str, name: &str, kind: &str, value: &str) {
-    let args = ["add", &format!(r"HKLM\{key}"), "/v", name, "/t", kind, "/d", value, "/f"];
+    let args = [
+        "add",
+        &format!(r"HKLM\{key}"),
+        "/v",
+        name,
+        "/t",
+        kind,
+        "/d",
+        value,
+        "/f",
+    ];
     wine(sandbox, "reg", &args).assert().success();
 }
 
@@ -64,12 +86,15 @@ fn descendants(sandbox: &Sandbox) -> Vec<String> {
         read(process.join("environ")).filter(|it| it.contains(&mark))?;
         read(process.join("cmdline"))
     });
-    ours.filter(|line| line.contains("worker") || line.contains("linger")).collect()
+    ours.filter(|line| line.contains("worker") || line.contains("linger"))
+        .collect()
 }
 
 fn await_lingerer(sandbox: &Sandbox) {
     eventually("the driver's child", || {
-        descendants(sandbox).into_iter().find(|it| it.contains("linger"))
+        descendants(sandbox)
+            .into_iter()
+            .find(|it| it.contains("linger"))
     });
 }
 
@@ -77,9 +102,13 @@ fn await_lingerer(sandbox: &Sandbox) {
 #[ignore = "needs scripts/test-windows"]
 fn drivers_come_from_the_registry_and_a_bad_one_hides_no_other() {
     let sandbox = Sandbox::new();
-    let [test, intel, other] = ["misbehave.dll", "intel/intelocl64.dll", "bcryptprimitives.dll"]
-        .map(built)
-        .map(for_windows);
+    let [test, intel, other] = [
+        "misbehave.dll",
+        "intel/intelocl64.dll",
+        "bcryptprimitives.dll",
+    ]
+    .map(built)
+    .map(for_windows);
     let adapter =
         r"SYSTEM\CurrentControlSet\Control\Class\{4d36e968-e325-11ce-bfc1-08002be10318}\0007";
     register(&sandbox, VENDORS, &intel, "REG_DWORD", "0");
@@ -88,24 +117,37 @@ fn drivers_come_from_the_registry_and_a_bad_one_hides_no_other() {
     register(&sandbox, VENDORS, "removed.dll", "REG_DWORD", "0");
     register(&sandbox, VENDORS, &test, "REG_DWORD", "0");
     // No device has this key, as after a card has been taken out.
-    register(&sandbox, adapter, "OpenCLDriverName", "REG_MULTI_SZ", "unplugged.dll");
+    register(
+        &sandbox,
+        adapter,
+        "OpenCLDriverName",
+        "REG_MULTI_SZ",
+        "unplugged.dll",
+    );
     let list = |mode| {
         let done = agent(&sandbox, &["devices", "--json", "--timeout", "15"])
             .env("MISBEHAVE", mode)
             .output()
             .unwrap();
-        let found = fields(&json_lines(&done), &["/stack/platform_name", "/stack/os_family"]);
+        let found = fields(
+            &json_lines(&done),
+            &["/stack/platform_name", "/stack/os_family"],
+        );
         (found, String::from_utf8(done.stderr).unwrap())
     };
     let (found, warnings) = list("");
     assert_eq!(found, ["Intel(R) OpenCL windows", "Misbehave windows"]);
-    assert_has(&warnings, "bcryptprimitives.dll: it is a library, but no OpenCL driver");
+    assert_has(
+        &warnings,
+        "bcryptprimitives.dll: it is a library, but no OpenCL driver",
+    );
     assert_has(&warnings, "removed.dll: it does not load");
     assert!(!warnings.contains("switched-off"));
     assert!(!warnings.contains("unplugged"));
-    for (mode, warning) in
-        [("crash-listing", "crashed (STATUS_ACCESS_VIOLATION)"), ("hang-listing", "hung")]
-    {
+    for (mode, warning) in [
+        ("crash-listing", "crashed (STATUS_ACCESS_VIOLATION)"),
+        ("hang-listing", "hung"),
+    ] {
         let (found, warnings) = list(mode);
         assert_eq!(found, ["Intel(R) OpenCL windows"]);
         assert_has(warnings, warning);
@@ -117,7 +159,13 @@ fn drivers_come_from_the_registry_and_a_bad_one_hides_no_other() {
 fn the_run_goes_on_after_a_crash_and_a_hang_and_reaches_a_linux_server() {
     let (sandbox, remote) = (Sandbox::new(), Sandbox::new());
     let server = Server::start(&remote);
-    let words = ["chatter", "crash_release", "exit_quietly", "hang_build", "plain"];
+    let words = [
+        "chatter",
+        "crash_release",
+        "exit_quietly",
+        "hang_build",
+        "plain",
+    ];
     sandbox.cases(&words.map(|word| (word, word)));
     let mut run = misbehave(&sandbox, &["--timeout", "3", "--server", &server.url]);
     assert_eq!(
@@ -134,7 +182,12 @@ fn the_run_goes_on_after_a_crash_and_a_hang_and_reaches_a_linux_server() {
         ]
     );
     assert_eq!(remote.results(), sandbox.results());
-    assert!(remote.results()[1]["backtrace"].as_str().unwrap().starts_with("misbehave.dll+0x"));
+    assert!(
+        remote.results()[1]["backtrace"]
+            .as_str()
+            .unwrap()
+            .starts_with("misbehave.dll+0x")
+    );
 }
 
 #[test]
@@ -142,10 +195,18 @@ fn the_run_goes_on_after_a_crash_and_a_hang_and_reaches_a_linux_server() {
 fn a_hang_takes_its_whole_process_tree_along() {
     let sandbox = Sandbox::new();
     sandbox.cases(&[("a", "fork_child hang_build")]);
-    let run = misbehave(&sandbox, &["--timeout", "5"]).stdout(Stdio::piped()).spawn().unwrap();
+    let run = misbehave(&sandbox, &["--timeout", "5"])
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     await_lingerer(&sandbox);
-    assert_eq!(fields(&json_lines(&run.wait_with_output().unwrap()), &["/status"]), ["hang"]);
-    eventually("the tree's end", || descendants(&sandbox).is_empty().then_some(()));
+    assert_eq!(
+        fields(&json_lines(&run.wait_with_output().unwrap()), &["/status"]),
+        ["hang"]
+    );
+    eventually("the tree's end", || {
+        descendants(&sandbox).is_empty().then_some(())
+    });
 }
 
 /// The reboot is simulated: the agent is killed, and the registry's count of boots is raised.
@@ -162,7 +223,9 @@ fn a_killed_agent_leaves_no_process_and_after_a_reboot_its_case_is_suspected() {
     await_lingerer(&sandbox);
     frozen.kill().unwrap();
     frozen.wait().unwrap();
-    eventually("the tree's end", || descendants(&sandbox).is_empty().then_some(()));
+    eventually("the tree's end", || {
+        descendants(&sandbox).is_empty().then_some(())
+    });
     register(&sandbox, key, "BootId", "REG_DWORD", "42");
     assert_eq!(
         fields(&lines(&mut run()), &["/case", "/status", "/lockup"]),
@@ -178,7 +241,10 @@ fn a_failure_during_a_reset_of_the_display_driver_is_a_hang() {
     sandbox.cases(&[("a", "wrong_from_2"), ("b", "be_reset")]);
     let mut run = misbehave(&sandbox, &[]);
     run.env("MISBEHAVE", "gpu").env("MISBEHAVE_VERSION", "2");
-    assert_eq!(fields(&lines(&mut run), &["/case", "/status"]), ["a fail", "b hang"]);
+    assert_eq!(
+        fields(&lines(&mut run), &["/case", "/status"]),
+        ["a fail", "b hang"]
+    );
 }
 
 #[test]
@@ -189,7 +255,10 @@ fn output_counts_whichever_c_library_buffers_it() {
         "cases/a.cl",
         case("", "greet").replace("global = [1],", r#"global = [1], stdout = "hello\n","#),
     );
-    assert_eq!(fields(&lines(&mut misbehave(&sandbox, &[])), &["/status"]), ["pass"]);
+    assert_eq!(
+        fields(&lines(&mut misbehave(&sandbox, &[])), &["/status"]),
+        ["pass"]
+    );
 }
 
 #[test]
@@ -197,11 +266,20 @@ fn output_counts_whichever_c_library_buffers_it() {
 fn intels_driver_for_windows_builds_links_and_prints_and_its_reproducers_agree() {
     let sandbox = Sandbox::new();
     sandbox.write("cases/step.h", "#define STEP 1\r\n");
-    sandbox.write("cases/includes.cl", case("", "#include \"step.h\"\n*v += STEP;"));
+    sandbox.write(
+        "cases/includes.cl",
+        case("", "#include \"step.h\"\n*v += STEP;"),
+    );
     sandbox.cases(&[("wrong", "*v += 2;")]);
     let built_in = ["printf/escapes-in-format", "link/library-of-two-units"];
-    let only = built_in.iter().chain(&["includes", "wrong"]).flat_map(|id| ["--only", id]);
-    let flags: Vec<_> = ["--cases", "cases", "--with-builtin"].into_iter().chain(only).collect();
+    let only = built_in
+        .iter()
+        .chain(&["includes", "wrong"])
+        .flat_map(|id| ["--only", id]);
+    let flags: Vec<_> = ["--cases", "cases", "--with-builtin"]
+        .into_iter()
+        .chain(only)
+        .collect();
     let results = lines(&mut running(&sandbox, "intel/intelocl64.dll", &flags));
     assert_eq!(
         fields(&results, &["/case", "/status"]),
@@ -213,14 +291,26 @@ fn intels_driver_for_windows_builds_links_and_prints_and_its_reproducers_agree()
         ]
     );
 
-    let expected =
-        [(built_in[0], 0), (built_in[1], 0), ("cases/includes.cl", 0), ("cases/wrong.cl", 1)];
-    register(&sandbox, VENDORS, &for_windows(built("intel/intelocl64.dll")), "REG_DWORD", "0");
+    let expected = [
+        (built_in[0], 0),
+        (built_in[1], 0),
+        ("cases/includes.cl", 0),
+        ("cases/wrong.cl", 1),
+    ];
+    register(
+        &sandbox,
+        VENDORS,
+        &for_windows(built("intel/intelocl64.dll")),
+        "REG_DWORD",
+        "0",
+    );
     fs::copy(built("intel/OpenCL.dll"), sandbox.path("OpenCL.dll")).unwrap();
     for (case, code) in expected {
         sandbox.write("repro.c", sandbox.stdout(&["repro", case]));
         let mut compile = Command::new("x86_64-w64-mingw32-gcc");
-        compile.args(["repro.c", "OpenCL.dll", "-o", "repro.exe", "-I"]).arg(built("include"));
+        compile
+            .args(["repro.c", "OpenCL.dll", "-o", "repro.exe", "-I"])
+            .arg(built("include"));
         compile.current_dir(sandbox.path("")).assert().success();
         let mut repro = wine(&sandbox, "repro.exe", &["Intel"]);
 
@@ -233,13 +323,20 @@ fn intels_driver_for_windows_builds_links_and_prints_and_its_reproducers_agree()
 fn the_server_takes_runs_and_serves_pages_styles_and_bundles() {
     let sandbox = Sandbox::new();
     let token = new_token(&sandbox);
-    let server =
-        Server::spawn(&sandbox, agent(&sandbox, &["serve", "--listen", "127.0.0.1:0"]), token);
+    let server = Server::spawn(
+        &sandbox,
+        agent(&sandbox, &["serve", "--listen", "127.0.0.1:0"]),
+        token,
+    );
     for run in invented::three_versions() {
         assert_eq!(server.upload(&run).status, 200);
     }
     assert_has(server.get("/regressions").body, "broken by driver 575.1");
-    for path in ["/static/0/icons/pass.svg", "/bundles/2/link/a", "/export/csv"] {
+    for path in [
+        "/static/0/icons/pass.svg",
+        "/bundles/2/link/a",
+        "/export/csv",
+    ] {
         assert_eq!(server.get(path).status, 200, "{path}");
     }
 }

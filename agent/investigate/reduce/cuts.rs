@@ -27,8 +27,14 @@ pub enum Pass {
 impl Pass {
     /// Coarse to fine.
     pub fn all(source: &[u8], guarded: bool) -> Vec<Self> {
-        let longest = Syntax::parse(source).blocks().iter().map(|block| block.len()).max();
-        let runs = (0..=longest.unwrap_or(1).ilog2()).rev().map(|bit| Self::Statements(1 << bit));
+        let longest = Syntax::parse(source)
+            .blocks()
+            .iter()
+            .map(|block| block.len())
+            .max();
+        let runs = (0..=longest.unwrap_or(1).ilog2())
+            .rev()
+            .map(|bit| Self::Statements(1 << bit));
         let wrappers = guarded.then_some(Self::Wrappers);
         [Self::Comments, Self::BlankLines]
             .into_iter()
@@ -64,18 +70,26 @@ impl Pass {
             }
             Self::Statements(count) => {
                 let runs = blocks.iter().flat_map(|block| block.rchunks(count));
-                runs.filter(|run| run.len() * 2 > count).map(|run| vec![span(run)]).collect()
+                runs.filter(|run| run.len() * 2 > count)
+                    .map(|run| vec![span(run)])
+                    .collect()
             }
             Self::Names => {
                 let mut mentions = BTreeMap::<_, BTreeSet<_>>::new();
-                for statement in
-                    blocks.iter().flat_map(|block| *block).filter(|it| it.blocks.is_empty())
+                for statement in blocks
+                    .iter()
+                    .flat_map(|block| *block)
+                    .filter(|it| it.blocks.is_empty())
                 {
                     let span = syntax.span(statement.tokens.clone());
-                    for token in
-                        syntax.tokens[statement.tokens.clone()].iter().filter(|it| it.is_word())
+                    for token in syntax.tokens[statement.tokens.clone()]
+                        .iter()
+                        .filter(|it| it.is_word())
                     {
-                        mentions.entry(token.text).or_default().insert((span.start, span.end));
+                        mentions
+                            .entry(token.text)
+                            .or_default()
+                            .insert((span.start, span.end));
                     }
                 }
                 let shared = mentions.into_values().filter(|spans| spans.len() > 1);
@@ -107,7 +121,10 @@ pub fn apply(source: &[u8], cut: &[Range<usize>]) -> Vec<u8> {
     for range in cut.iter().filter(|range| !range.is_empty()) {
         kept.extend_from_slice(&source[at..range.start.max(at)]);
         at = at.max(range.end);
-        let rest = source[at..].lines_with_terminator().next().unwrap_or_default();
+        let rest = source[at..]
+            .lines_with_terminator()
+            .next()
+            .unwrap_or_default();
         if source[at - 1] != b'\n' && rest.trim_ascii().is_empty() {
             kept.truncate(kept.trim_end_with(|c| c == ' ' || c == '\t').len());
             if kept.last().is_none_or(|last| *last == b'\n') {
@@ -135,15 +152,23 @@ pub fn is_cautious(source: &[u8], cut: &[Range<usize>]) -> bool {
     let syntax = Syntax::parse(source);
     let is_cut = |token: &Token| cut.iter().any(|range| range.contains(&token.span.start));
     let functions = syntax.top.iter().filter(|it| !it.blocks.is_empty());
-    let helpers: BTreeSet<_> = functions.clone().filter_map(|it| name_of(&syntax, it)).collect();
+    let helpers: BTreeSet<_> = functions
+        .clone()
+        .filter_map(|it| name_of(&syntax, it))
+        .collect();
     functions.into_iter().all(|function| {
-        let body = function.tokens.clone().skip_while(|at| !syntax.tokens[*at].is("{"));
+        let body = function
+            .tokens
+            .clone()
+            .skip_while(|at| !syntax.tokens[*at].is("{"));
         let (gone, stays): (Vec<usize>, Vec<usize>) =
             body.partition(|at| is_cut(&syntax.tokens[*at]));
         let names: BTreeSet<_> = stays.iter().map(|at| syntax.tokens[*at].text).collect();
         let in_order = |at: &usize| !syntax.tokens[*at].is_any(ORDERING);
         // What stays can only be disturbed through memory that it touches.
-        let indexes = stays.iter().any(|at| syntax.tokens[*at].is_any(&["[", "*"]));
+        let indexes = stays
+            .iter()
+            .any(|at| syntax.tokens[*at].is_any(&["[", "*"]));
         let returns = gone.iter().any(|at| syntax.tokens[*at].is("return"))
             && !syntax.tokens[function.tokens.clone()]
                 .iter()
@@ -161,8 +186,13 @@ pub fn is_cautious(source: &[u8], cut: &[Range<usize>]) -> bool {
 
 fn name_of<'a>(syntax: &Syntax<'a>, function: &Statement) -> Option<&'a [u8]> {
     let tokens = &syntax.tokens[function.tokens.clone()];
-    let named = tokens.windows(2).find(|pair| pair[1].is("(") && !pair[0].text.starts_with(b"__"));
-    let is_void = tokens.iter().take_while(|it| !it.is("(")).any(|it| it.is("void"));
+    let named = tokens
+        .windows(2)
+        .find(|pair| pair[1].is("(") && !pair[0].text.starts_with(b"__"));
+    let is_void = tokens
+        .iter()
+        .take_while(|it| !it.is("("))
+        .any(|it| it.is("void"));
     named.filter(|_| is_void).map(|pair| pair[0].text)
 }
 
@@ -171,14 +201,20 @@ fn may_be_written(syntax: &Syntax, name: usize) -> bool {
     let tokens = &syntax.tokens;
     let mut after = name + 1;
     while let Some(token) = tokens.get(after).filter(|token| token.is_any(&["[", "."])) {
-        after = if token.is(".") { after + 2 } else { syntax.after(after, tokens.len()) };
+        after = if token.is(".") {
+            after + 2
+        } else {
+            syntax.after(after, tokens.len())
+        };
     }
     let assigns =
         |token: &Token| token.text.ends_with(b"=") && !token.is_any(&["==", "!=", "<=", ">="]);
     tokens[name].is_word()
         && (tokens[name - 1].is_any(&["++", "--"])
             || tokens[name - 1].is("&") && tokens[name - 2].is_any(&["(", ",", "="])
-            || tokens.get(after).is_some_and(|next| assigns(next) || next.is_any(&["++", "--"])))
+            || tokens
+                .get(after)
+                .is_some_and(|next| assigns(next) || next.is_any(&["++", "--"])))
 }
 
 #[cfg(test)]
@@ -187,7 +223,9 @@ mod tests {
 
     fn results(pass: Pass, source: &str) -> Vec<String> {
         let cuts = pass.cuts(source.as_bytes());
-        cuts.iter().map(|cut| String::from_utf8(apply(source.as_bytes(), cut)).unwrap()).collect()
+        cuts.iter()
+            .map(|cut| String::from_utf8(apply(source.as_bytes(), cut)).unwrap())
+            .collect()
     }
 
     #[test]
@@ -195,7 +233,11 @@ mod tests {
         let shorter = results(Pass::Statements(1), "void f() {\n  a;\n  b; // why\n}\n");
         assert_eq!(
             shorter,
-            ["", "void f() {\n  a;\n   // why\n}\n", "void f() {\n  b; // why\n}\n"]
+            [
+                "",
+                "void f() {\n  a;\n   // why\n}\n",
+                "void f() {\n  b; // why\n}\n"
+            ]
         );
     }
 
@@ -211,7 +253,10 @@ mod tests {
                       barrier(1); printf(\"%d\", x); o[0] = x; }";
         let allowed = |piece: &str| {
             let start = source.find(piece).unwrap();
-            is_cautious(source.as_bytes(), std::slice::from_ref(&(start..start + piece.len())))
+            is_cautious(
+                source.as_bytes(),
+                std::slice::from_ref(&(start..start + piece.len())),
+            )
         };
         assert!(allowed("int y = 1;") && allowed("printf(\"%d\", x);") && allowed(source));
         assert!(!allowed("x = 2;") && !allowed("barrier(1);") && !allowed("if (o[1]) return;"));

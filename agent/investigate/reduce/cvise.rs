@@ -41,8 +41,20 @@ fn start(program: &Path, folder: &Path, source: &[u8]) -> std::io::Result<Runnin
     )?;
     let mut command = Command::new(program);
     // Its passes for C need a compiler that knows OpenCL's headers, which its own does not.
-    command.args(["--n", "1", "--not-c", "--tidy", "--timeout", "86400", "./test.sh", "kernel.cl"]);
-    command.current_dir(folder).env("CLMATRIX_ASK", folder).env("TMPDIR", folder);
+    command.args([
+        "--n",
+        "1",
+        "--not-c",
+        "--tidy",
+        "--timeout",
+        "86400",
+        "./test.sh",
+        "kernel.cl",
+    ]);
+    command
+        .current_dir(folder)
+        .env("CLMATRIX_ASK", folder)
+        .env("TMPDIR", folder);
     command
         .stdin(Stdio::null())
         .stdout(Stdio::null())
@@ -64,7 +76,10 @@ impl<W: Watcher> Reducer<'_, W> {
             if let Some(status) = cvise.0.try_wait()? {
                 let log = fs::read_to_string(folder.path().join("log"))?;
                 let last = log.lines().last().unwrap_or_default();
-                ensure!(status.success(), "C-Vise failed ({last}); --no-cvise does without it");
+                ensure!(
+                    status.success(),
+                    "C-Vise failed ({last}); --no-cvise does without it"
+                );
                 return Ok(());
             }
             for entry in fs::read_dir(folder.path())? {

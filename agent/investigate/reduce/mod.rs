@@ -41,19 +41,33 @@ pub struct Reducer<'a, W> {
 
 /// The lines of source that are not blank.
 pub fn lines(plan: &Plan) -> usize {
-    let lines = plan.build.texts().flat_map(|text| text.split(|byte| *byte == b'\n'));
+    let lines = plan
+        .build
+        .texts()
+        .flat_map(|text| text.split(|byte| *byte == b'\n'));
     lines.filter(|line| !line.trim_ascii().is_empty()).count()
 }
 
 fn text_mut(plan: &mut Plan, index: usize) -> Option<&mut Bytes> {
     let build = &mut plan.build;
-    let units = [&mut build.source].into_iter().chain(&mut build.units).chain(&mut build.library);
-    units.chain(build.headers.values_mut()).nth(index).filter(|_| build.via != Via::Spirv)
+    let units = [&mut build.source]
+        .into_iter()
+        .chain(&mut build.units)
+        .chain(&mut build.library);
+    units
+        .chain(build.headers.values_mut())
+        .nth(index)
+        .filter(|_| build.via != Via::Spirv)
 }
 
 impl<'a, W: Watcher> Reducer<'a, W> {
     pub fn new(oracle: Oracle<'a>, plan: Plan, watcher: &'a mut W, until: Instant) -> Self {
-        Self { oracle, watcher, until, accepted: vec![plan] }
+        Self {
+            oracle,
+            watcher,
+            until,
+            accepted: vec![plan],
+        }
     }
 
     fn best(&self) -> &Plan {
@@ -110,7 +124,11 @@ impl<'a, W: Watcher> Reducer<'a, W> {
         let (mut all, mut next) = (candidates(self.best()), 0);
         while let Some(candidate) = all.get(next) {
             let candidate = apply(self.best(), candidate);
-            match if candidate == *self.best() { None } else { self.test(&candidate, stage)? } {
+            match if candidate == *self.best() {
+                None
+            } else {
+                self.test(&candidate, stage)?
+            } {
                 Some(smaller) => {
                     self.accept(smaller)?;
                     all = candidates(self.best());
@@ -145,7 +163,9 @@ impl<'a, W: Watcher> Reducer<'a, W> {
 
     fn cut(&mut self, index: usize, pass: Pass, watched: bool) -> Result<()> {
         let cuts = |plan: &Plan| {
-            let text = text_mut(&mut plan.clone(), index).cloned().unwrap_or_default();
+            let text = text_mut(&mut plan.clone(), index)
+                .cloned()
+                .unwrap_or_default();
             let is_safe =
                 |cut: &cuts::Cut| watched || plan.steps.is_empty() || cuts::is_cautious(&text, cut);
             pass.cuts(&text).into_iter().filter(is_safe).collect()
@@ -161,7 +181,11 @@ fn with_text(plan: &Plan, index: usize, edit: impl FnOnce(&[u8]) -> Vec<u8>) -> 
     let mut plan = plan.clone();
     if let Some(text) = text_mut(&mut plan, index) {
         let edited = edit(text);
-        *text = if source::tidy(text).0 == *text { source::tidy(&edited).0 } else { Bytes(edited) };
+        *text = if source::tidy(text).0 == *text {
+            source::tidy(&edited).0
+        } else {
+            Bytes(edited)
+        };
     }
     plan
 }

@@ -40,7 +40,10 @@ fn outcome(
     plan: &Plan,
     seconds: Option<f64>,
 ) -> Result<Outcome, Interrupted> {
-    let plan = Plan { timeout: seconds.or(plan.timeout), ..plan.clone() };
+    let plan = Plan {
+        timeout: seconds.or(plan.timeout),
+        ..plan.clone()
+    };
     Ok(session.attempt(&plan)?.attempt.outcome)
 }
 
@@ -60,12 +63,17 @@ fn unchecked(plan: &Plan, uninitialised: bool) -> Plan {
         let ask = format!("#pragma clang diagnostic warning \"-Wuninitialized\"\n#line {line}\n");
         plan.build.source.0.splice(..0, ask.into_bytes());
     }
-    plan.steps.retain(|step| !matches!(step, Step::Check { .. }));
+    plan.steps
+        .retain(|step| !matches!(step, Step::Check { .. }));
     plan
 }
 
 fn said(outcome: &Outcome) -> String {
-    format!("{} {}", outcome.status, outcome.message.as_deref().unwrap_or_default())
+    format!(
+        "{} {}",
+        outcome.status,
+        outcome.message.as_deref().unwrap_or_default()
+    )
 }
 
 impl<'a> Oracle<'a> {
@@ -77,7 +85,9 @@ impl<'a> Oracle<'a> {
             if let Some(Diagnostic { line, message, .. }) =
                 diagnostic::undefined_behaviour(&watched).first()
             {
-                let place = line.map(|line| format!(" at line {line}")).unwrap_or_default();
+                let place = line
+                    .map(|line| format!(" at line {line}"))
+                    .unwrap_or_default();
                 bail!(
                     "Oclgrind finds undefined behaviour{place}: {message}. Mend that first, or pass --no-oclgrind"
                 );
@@ -89,11 +99,17 @@ impl<'a> Oracle<'a> {
         }
         let passed = outcome(&mut drivers.reference, plan, None)?;
         if passed.status != Status::Pass {
-            bail!("the case must pass on the reference driver, and there it is: {}", said(&passed));
+            bail!(
+                "the case must pass on the reference driver, and there it is: {}",
+                said(&passed)
+            );
         }
         let failure = outcome(&mut drivers.bad, plan, None)?;
         if !failure.status.is_failure() {
-            bail!("the case must fail on the driver of --icd, and there it is: {}", said(&failure));
+            bail!(
+                "the case must fail on the driver of --icd, and there it is: {}",
+                said(&failure)
+            );
         }
         let on_reference = Symptom::of(&passed);
         seen.push(passed);
@@ -104,7 +120,11 @@ impl<'a> Oracle<'a> {
             .fold(0.0, f64::max);
         Ok(Self {
             misprint: Misprint::of(&failure),
-            warnings: seen.iter().flat_map(diagnostic::warnings).map(|it| it.gist()).collect(),
+            warnings: seen
+                .iter()
+                .flat_map(diagnostic::warnings)
+                .map(|it| it.gist())
+                .collect(),
             patience: 2.0 + 4.0 * slowest,
             careful: on_gpu || failure.status == Status::Hang || drivers.watcher.is_none(),
             drivers,
@@ -125,7 +145,9 @@ impl<'a> Oracle<'a> {
 
     /// The index of the first wrong scalar.
     pub fn wrong_element(&self) -> Option<usize> {
-        let Some(Mismatch::Values { first, .. }) = &self.failure.mismatch else { return None };
+        let Some(Mismatch::Values { first, .. }) = &self.failure.mismatch else {
+            return None;
+        };
         Some(first.first()?.index)
     }
 
@@ -139,8 +161,11 @@ impl<'a> Oracle<'a> {
     /// The candidate, with the output that is expected of it now, if it holds.
     pub fn test(&mut self, candidate: &Plan) -> Result<Option<Plan>, Interrupted> {
         if let Some(watcher) = &mut self.drivers.watcher {
-            let watched =
-                outcome(watcher, &unchecked(candidate, self.uninitialised), Some(self.patience))?;
+            let watched = outcome(
+                watcher,
+                &unchecked(candidate, self.uninitialised),
+                Some(self.patience),
+            )?;
             if !is_clean(&watched) || self.warns_anew(&watched) {
                 return Ok(None);
             }
@@ -149,7 +174,9 @@ impl<'a> Oracle<'a> {
         if !self.careful && !self.fails(candidate)? {
             return Ok(None);
         }
-        let Some(plan) = self.passing(candidate)? else { return Ok(None) };
+        let Some(plan) = self.passing(candidate)? else {
+            return Ok(None);
+        };
         let is_settled = !self.careful && plan == *candidate;
         Ok((is_settled || self.fails(&plan)?).then_some(plan))
     }

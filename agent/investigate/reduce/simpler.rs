@@ -45,12 +45,18 @@ pub fn plans(plan: &Plan, wrong: Option<usize>, watched: bool) -> Vec<Plan> {
     add(&|it| it.build.library.clear());
     add(&|it| it.build.headers.clear());
     add(&|it| it.build.includes.clear());
-    let arguments = plan.launches().unique_by(|launch| &launch.kernel).flat_map(|launch| {
-        (0..launch.args.len())
-            .rev()
-            .filter_map(|index| without_argument(plan, &launch.kernel, index))
-    });
-    all.into_iter().chain(arguments).filter(|simpler| simpler != plan).collect()
+    let arguments = plan
+        .launches()
+        .unique_by(|launch| &launch.kernel)
+        .flat_map(|launch| {
+            (0..launch.args.len())
+                .rev()
+                .filter_map(|index| without_argument(plan, &launch.kernel, index))
+        });
+    all.into_iter()
+        .chain(arguments)
+        .filter(|simpler| simpler != plan)
+        .collect()
 }
 
 fn with_launch(plan: &mut Plan, index: usize, edit: impl FnOnce(&mut Launch)) {
@@ -74,22 +80,46 @@ fn remove(plan: &mut Plan, index: usize) {
 
 /// Compares only the item that has the wrong scalar.
 fn narrow(plan: &mut Plan, index: usize, wrong: usize) {
-    let has_images =
-        plan.steps.iter().any(|it| matches!(it, Step::Create { memory: Memory::Image(_), .. }));
-    let Step::Check { offset, expected, .. } = &mut plan.steps[index] else { return };
+    let has_images = plan.steps.iter().any(|it| {
+        matches!(
+            it,
+            Step::Create {
+                memory: Memory::Image(_),
+                ..
+            }
+        )
+    });
+    let Step::Check {
+        offset, expected, ..
+    } = &mut plan.steps[index]
+    else {
+        return;
+    };
     let (stride, scalars) = (expected.data.layout.size(), expected.data.layout.scalars());
-    let item =
-        (wrong / scalars).checked_sub(*offset / stride).filter(|item| *item < expected.data.len);
+    let item = (wrong / scalars)
+        .checked_sub(*offset / stride)
+        .filter(|item| *item < expected.data.len);
     let Some(item) = item.filter(|_| !has_images && !expected.any_order && expected.data.len > 1)
     else {
         return;
     };
     *offset += item * stride;
-    for data in [&mut expected.data].into_iter().chain(&mut expected.alternatives) {
+    for data in [&mut expected.data]
+        .into_iter()
+        .chain(&mut expected.alternatives)
+    {
         let values = Values::Cycle(
-            data.scalars().skip(item * scalars).take(scalars).map(|it| it.2).collect(),
+            data.scalars()
+                .skip(item * scalars)
+                .take(scalars)
+                .map(|it| it.2)
+                .collect(),
         );
-        *data = Data { layout: data.layout.clone(), len: 1, values };
+        *data = Data {
+            layout: data.layout.clone(),
+            len: 1,
+            values,
+        };
     }
 }
 
@@ -97,8 +127,15 @@ fn without_argument(plan: &Plan, kernel: &str, index: usize) -> Option<Plan> {
     let syntax = Syntax::parse(&plan.build.source);
     let parameters = syntax.parameters(kernel)?;
     let own = syntax.span(parameters.get(index)?.clone());
-    let neighbour = |index: usize| parameters.get(index).map(|tokens| syntax.span(tokens.clone()));
-    let cut = match (index.checked_sub(1).and_then(neighbour), neighbour(index + 1)) {
+    let neighbour = |index: usize| {
+        parameters
+            .get(index)
+            .map(|tokens| syntax.span(tokens.clone()))
+    };
+    let cut = match (
+        index.checked_sub(1).and_then(neighbour),
+        neighbour(index + 1),
+    ) {
         (Some(before), _) => before.end..own.end,
         (None, Some(after)) => own.start..after.start,
         (None, None) => own,
@@ -120,25 +157,36 @@ fn tidied(mut plan: Plan) -> Plan {
     let is_passed =
         |launch: &Launch, name: &String| launch.args.contains(&Arg::Memory(name.clone()));
     let is_named = |name: &String| {
-        plan.setup.iter().any(|it| matches!(it, Step::Create { name: own, .. } if own == name))
-    };
-    let launch =
-        |step: &'_ Step| if let Step::Launch(launch) = step { Some(launch.clone()) } else { None };
-    let steps = plan.steps.iter().enumerate().filter(|(index, step)| match step {
-        Step::Create { name, .. } => {
-            // A launch's memory is created right before it, and each name once.
-            let mut later = plan.steps[index + 1..].iter();
-            let next =
-                later.find(|it| !matches!(it, Step::Create { name: other, .. } if other != name));
-            next.and_then(launch).is_some_and(|it| is_passed(&it, name))
-        }
-        Step::Check { name, .. } if !is_named(name) => plan.steps[..*index]
+        plan.setup
             .iter()
-            .rev()
-            .find_map(launch)
-            .is_some_and(|it| is_passed(&it, name)),
-        _ => true,
-    });
+            .any(|it| matches!(it, Step::Create { name: own, .. } if own == name))
+    };
+    let launch = |step: &'_ Step| {
+        if let Step::Launch(launch) = step {
+            Some(launch.clone())
+        } else {
+            None
+        }
+    };
+    let steps = plan
+        .steps
+        .iter()
+        .enumerate()
+        .filter(|(index, step)| match step {
+            Step::Create { name, .. } => {
+                // A launch's memory is created right before it, and each name once.
+                let mut later = plan.steps[index + 1..].iter();
+                let next = later
+                    .find(|it| !matches!(it, Step::Create { name: other, .. } if other != name));
+                next.and_then(launch).is_some_and(|it| is_passed(&it, name))
+            }
+            Step::Check { name, .. } if !is_named(name) => plan.steps[..*index]
+                .iter()
+                .rev()
+                .find_map(launch)
+                .is_some_and(|it| is_passed(&it, name)),
+            _ => true,
+        });
     plan.steps = steps.map(|(_, step)| step.clone()).collect();
     if plan.steps.is_empty() {
         plan.setup.clear();

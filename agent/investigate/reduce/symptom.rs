@@ -25,9 +25,18 @@ impl Symptom {
             phase: outcome.phase.filter(|_| outcome.status != Status::Pass),
             error: outcome.error.clone(),
             signal: outcome.signal.clone(),
-            complaint: complaint
-                .map(|message| Diagnostic { file: None, line: None, message }.gist()),
-            of_values: outcome.mismatch.as_ref().map(|it| matches!(it, Mismatch::Values { .. })),
+            complaint: complaint.map(|message| {
+                Diagnostic {
+                    file: None,
+                    line: None,
+                    message,
+                }
+                .gist()
+            }),
+            of_values: outcome
+                .mismatch
+                .as_ref()
+                .map(|it| matches!(it, Mismatch::Values { .. })),
         }
     }
 }
@@ -44,11 +53,18 @@ fn has_line(text: &str, line: &str) -> bool {
 
 impl Misprint {
     pub fn of(outcome: &Outcome) -> Option<Self> {
-        let Some(Mismatch::Stdout { expected, actual }) = &outcome.mismatch else { return None };
-        let only_in = |text: &str, other: &str| {
-            text.split_inclusive('\n').find(|line| !has_line(other, line)).map(String::from)
+        let Some(Mismatch::Stdout { expected, actual }) = &outcome.mismatch else {
+            return None;
         };
-        Some(Self { missing: only_in(expected, actual)?, stray: only_in(actual, expected) })
+        let only_in = |text: &str, other: &str| {
+            text.split_inclusive('\n')
+                .find(|line| !has_line(other, line))
+                .map(String::from)
+        };
+        Some(Self {
+            missing: only_in(expected, actual)?,
+            stray: only_in(actual, expected),
+        })
     }
 
     pub fn is_right_in(&self, output: &str) -> bool {
@@ -56,6 +72,10 @@ impl Misprint {
     }
 
     pub fn is_wrong_in(&self, output: &str) -> bool {
-        !self.is_right_in(output) && self.stray.as_ref().is_none_or(|stray| has_line(output, stray))
+        !self.is_right_in(output)
+            && self
+                .stray
+                .as_ref()
+                .is_none_or(|stray| has_line(output, stray))
     }
 }

@@ -46,7 +46,13 @@ pub fn tokens(source: &[u8]) -> Vec<Token<'_>> {
         r"|\+\+|--|<<=|>>=|[-+*/%&|^=!<>]=",
         r"|\S",
     ));
-    token.find_iter(source).map(|it| Token { text: it.as_bytes(), span: it.range() }).collect()
+    token
+        .find_iter(source)
+        .map(|it| Token {
+            text: it.as_bytes(),
+            span: it.range(),
+        })
+        .collect()
 }
 
 /// A statement, a declaration, a function or a preprocessor line.
@@ -66,8 +72,14 @@ pub struct Syntax<'a> {
 
 impl<'a> Syntax<'a> {
     pub fn parse(source: &'a [u8]) -> Self {
-        let tokens = tokens(source).into_iter().filter(|token| !token.is_comment()).collect();
-        let mut syntax = Self { tokens, top: Vec::new() };
+        let tokens = tokens(source)
+            .into_iter()
+            .filter(|token| !token.is_comment())
+            .collect();
+        let mut syntax = Self {
+            tokens,
+            top: Vec::new(),
+        };
         syntax.top = syntax.block(0..syntax.tokens.len(), 0);
         syntax
     }
@@ -77,7 +89,12 @@ impl<'a> Syntax<'a> {
         let mut blocks = vec![self.top.as_slice()];
         let mut next = 0;
         while let Some(&block) = blocks.get(next) {
-            blocks.extend(block.iter().flat_map(|inner| &inner.blocks).map(Vec::as_slice));
+            blocks.extend(
+                block
+                    .iter()
+                    .flat_map(|inner| &inner.blocks)
+                    .map(Vec::as_slice),
+            );
             next += 1;
         }
         blocks.retain(|block| !block.is_empty());
@@ -91,10 +108,17 @@ impl<'a> Syntax<'a> {
 
     /// The tokens of each parameter of the function with this name.
     pub fn parameters(&self, function: &str) -> Option<Vec<Range<usize>>> {
-        let (name, end) = self.top.iter().filter(|it| !it.blocks.is_empty()).find_map(|it| {
-            let name = it.tokens.clone().take_while(|at| !self.tokens[*at].is("{"));
-            Some((name.filter(|at| self.tokens[*at].is(function)).last()?, it.tokens.end))
-        })?;
+        let (name, end) = self
+            .top
+            .iter()
+            .filter(|it| !it.blocks.is_empty())
+            .find_map(|it| {
+                let name = it.tokens.clone().take_while(|at| !self.tokens[*at].is("{"));
+                Some((
+                    name.filter(|at| self.tokens[*at].is(function)).last()?,
+                    it.tokens.end,
+                ))
+            })?;
         let close = self.after(name + 1, end) - 1;
         let (mut parameters, mut start, mut at) = (Vec::new(), name + 2, name + 2);
         while at < close {
@@ -105,7 +129,10 @@ impl<'a> Syntax<'a> {
             at = self.after(at, close);
         }
         parameters.push(start..close);
-        parameters.iter().all(|parameter| !parameter.is_empty()).then_some(parameters)
+        parameters
+            .iter()
+            .all(|parameter| !parameter.is_empty())
+            .then_some(parameters)
     }
 
     /// The index after this token, or after the bracket that closes it.
@@ -167,7 +194,11 @@ impl<'a> Syntax<'a> {
                 at = self.body(at + 1, end, depth, &mut blocks);
             }
         } else {
-            let ending = if first.is_any(&["case", "default"]) { ":" } else { ";" };
+            let ending = if first.is_any(&["case", "default"]) {
+                ":"
+            } else {
+                ";"
+            };
             while at < end {
                 if is(at, "{") && self.opens_body(start, at) {
                     at = self.body(at, end, depth, &mut blocks);
@@ -183,7 +214,10 @@ impl<'a> Syntax<'a> {
                 }
             }
         }
-        Statement { tokens: start..at, blocks }
+        Statement {
+            tokens: start..at,
+            blocks,
+        }
     }
 
     /// Whether a brace begins statements, and not an initialiser or a type's members.
@@ -191,7 +225,9 @@ impl<'a> Syntax<'a> {
         brace == start
             || self.tokens[brace - 1].is("do")
             || self.tokens[brace - 1].is(")")
-                && !self.tokens[start..brace].iter().any(|token| token.is_any(&["=", "typedef"]))
+                && !self.tokens[start..brace]
+                    .iter()
+                    .any(|token| token.is_any(&["=", "typedef"]))
     }
 }
 
@@ -204,7 +240,11 @@ mod tests {
     fn statements(source: &str) -> Vec<Vec<&str>> {
         let syntax = Syntax::parse(source.as_bytes());
         let text = |it: &Statement| &source[syntax.span(it.tokens.clone())];
-        syntax.blocks().iter().map(|block| block.iter().map(text).collect()).collect()
+        syntax
+            .blocks()
+            .iter()
+            .map(|block| block.iter().map(text).collect())
+            .collect()
     }
 
     #[test]
@@ -214,7 +254,11 @@ mod tests {
         let source = format!("#define A {{ \\\n;\nint t[] = {{1}};\n{function}");
         let expected = [
             vec!["#define A { \\\n;", "int t[] = {1};", function],
-            vec!["g(\"};\", ';');", "if (a) b; else { c; }", "do { d; } while (e);"],
+            vec![
+                "g(\"};\", ';');",
+                "if (a) b; else { c; }",
+                "do { d; } while (e);",
+            ],
             vec!["b;"],
             vec!["c;"],
             vec!["d;"],

@@ -5,10 +5,21 @@ use std::{os::unix::process::ExitStatusExt, process::ExitStatus};
 use crate::agent::protocol::CrashMarks;
 
 /// No core file, which takes seconds to write; the marks and a backtrace on stderr instead.
-#[cfg_attr(not(any(target_env = "gnu", target_os = "macos")), expect(unused_variables))]
+#[cfg_attr(
+    not(any(target_env = "gnu", target_os = "macos")),
+    expect(unused_variables)
+)]
 pub fn prepare_for_crashes(marks: CrashMarks) {
     // SAFETY: the pointer is to a live value.
-    unsafe { libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 }) };
+    unsafe {
+        libc::setrlimit(
+            libc::RLIMIT_CORE,
+            &libc::rlimit {
+                rlim_cur: 0,
+                rlim_max: 0,
+            },
+        )
+    };
     #[cfg(any(target_env = "gnu", target_os = "macos"))]
     backtrace::install(marks);
 }

@@ -12,8 +12,11 @@ pub struct LogTail(File);
 
 impl LogTail {
     pub fn open() -> Option<Self> {
-        let mut log =
-            File::options().read(true).custom_flags(libc::O_NONBLOCK).open("/dev/kmsg").ok()?;
+        let mut log = File::options()
+            .read(true)
+            .custom_flags(libc::O_NONBLOCK)
+            .open("/dev/kmsg")
+            .ok()?;
         log.seek(io::SeekFrom::End(0)).ok()?;
         Some(Self(log))
     }

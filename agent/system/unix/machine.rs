@@ -20,8 +20,11 @@ pub fn kernel_release() -> Option<String> {
     // SAFETY: `uname` fills the struct with terminated strings.
     unsafe {
         let mut names: libc::utsname = std::mem::zeroed();
-        (libc::uname(&raw mut names) == 0)
-            .then(|| CStr::from_ptr(names.release.as_ptr()).to_string_lossy().into_owned())
+        (libc::uname(&raw mut names) == 0).then(|| {
+            CStr::from_ptr(names.release.as_ptr())
+                .to_string_lossy()
+                .into_owned()
+        })
     }
 }
 
@@ -35,8 +38,14 @@ pub fn processor() -> Option<String> {
 }
 
 fn sysctl(name: &str) -> Option<String> {
-    let output = Command::new("/usr/sbin/sysctl").args(["-n", name]).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    let output = Command::new("/usr/sbin/sysctl")
+        .args(["-n", name])
+        .output()
+        .ok()?;
+    output
+        .status
+        .success()
+        .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
 /// A new name is on disk only once its folder is.

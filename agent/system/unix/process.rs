@@ -17,7 +17,9 @@ use crate::agent::{protocol::NONCE_VARIABLE, system::procfs};
 
 /// Starts a process that can be ended with all that it starts. Ctrl-C does not reach it.
 pub fn spawn_tree(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
-    CommandWrap::from(command).wrap(ProcessGroup::leader()).spawn()
+    CommandWrap::from(command)
+        .wrap(ProcessGroup::leader())
+        .spawn()
 }
 
 /// Ends the descendants of a worker that left its process group.

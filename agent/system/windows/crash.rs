@@ -54,10 +54,18 @@ unsafe extern "system" fn report(exception: *const EXCEPTION_POINTERS) -> i32 {
             RtlCaptureStackBackTrace(0, frames.len() as u32, frames.as_mut_ptr(), null_mut());
         // Those before the place of the fault are this handler's and the system's.
         let (place, frames) = (record.ExceptionAddress, &frames[..count.into()]);
-        let callers = frames.iter().position(|frame| *frame == place).map_or(0, |at| at + 1);
+        let callers = frames
+            .iter()
+            .position(|frame| *frame == place)
+            .map_or(0, |at| at + 1);
         // The process ends next, whether or not the agent still listens.
         write!(io::stderr(), "{}", MARK.get().map_or("", String::as_str))
-            .and_then(|()| [place].iter().chain(&frames[callers..]).try_for_each(|it| print(*it)))
+            .and_then(|()| {
+                [place]
+                    .iter()
+                    .chain(&frames[callers..])
+                    .try_for_each(|it| print(*it))
+            })
             .ok();
         TerminateProcess(GetCurrentProcess(), record.ExceptionCode.cast_unsigned())
     }
@@ -74,8 +82,16 @@ fn print(address: *mut c_void) -> io::Result<()> {
         }
         GetModuleFileNameA(module, path.as_mut_ptr(), path.len() as u32)
     };
-    let name = path[..length as usize].rsplit_str("\\").next().unwrap_or_default();
-    writeln!(io::stderr(), "{}+{:#x}", name.as_bstr(), address.addr() - module.addr())
+    let name = path[..length as usize]
+        .rsplit_str("\\")
+        .next()
+        .unwrap_or_default();
+    writeln!(
+        io::stderr(),
+        "{}+{:#x}",
+        name.as_bstr(),
+        address.addr() - module.addr()
+    )
 }
 
 /// What ended a process: `STATUS_ACCESS_VIOLATION`.

@@ -26,7 +26,10 @@ use windows_sys::Win32::{
 
 /// Starts a process in a job of its own, which ends all that it starts. Ctrl-C does not reach it.
 pub fn spawn_tree(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
-    CommandWrap::from(command).wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(JobObject).spawn()
+    CommandWrap::from(command)
+        .wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP))
+        .wrap(JobObject)
+        .spawn()
 }
 
 /// Nothing leaves a job.
@@ -37,12 +40,20 @@ pub fn bind_descendants() -> io::Result<()> {
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
     limits.BasicLimitInformation.LimitFlags =
         JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-    let (kind, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+    let (kind, size) = (
+        JobObjectExtendedLimitInformation,
+        size_of_val(&limits) as u32,
+    );
     // SAFETY: the limits have the stated size, and a null job fails cleanly. Its handle stays open
     // until this process ends.
     unsafe {
         let job = CreateJobObjectW(null(), null());
-        checked(SetInformationJobObject(job, kind, (&raw const limits).cast(), size))?;
+        checked(SetInformationJobObject(
+            job,
+            kind,
+            (&raw const limits).cast(),
+            size,
+        ))?;
         checked(AssignProcessToJobObject(job, GetCurrentProcess()))
     }
 }
@@ -72,16 +83,30 @@ fn set_inherited(handle: HANDLE, flag: u32) -> io::Result<()> {
 }
 
 fn checked(succeeded: i32) -> io::Result<()> {
-    if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+    if succeeded == 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
 }
 
 /// Writes out what a driver has printed. Each C library has buffers of its own, and a driver need
 /// not use the one that this program does.
 pub fn flush_c_streams() {
     type Flush = unsafe extern "C" fn(*mut c_void) -> i32;
-    let names = ["ucrtbase", "msvcrt", "msvcr120", "msvcr110", "msvcr100", "msvcr90"];
-    for library in names.into_iter().filter_map(|name| Library::open_already_loaded(name).ok()) {
+    let names = [
+        "ucrtbase", "msvcrt", "msvcr120", "msvcr110", "msvcr100", "msvcr90",
+    ];
+    for library in names
+        .into_iter()
+        .filter_map(|name| Library::open_already_loaded(name).ok())
+    {
         // SAFETY: that is the type of `fflush`, and a null stream asks it to flush all of them.
-        unsafe { library.get::<Flush>("fflush").map(|flush| flush(null_mut())) }.ok();
+        unsafe {
+            library
+                .get::<Flush>("fflush")
+                .map(|flush| flush(null_mut()))
+        }
+        .ok();
     }
 }

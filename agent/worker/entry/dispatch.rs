@@ -20,14 +20,23 @@ type FindFunction = unsafe extern "system" fn(*const c_char) -> Option<ListPlatf
 static DRIVER: LazyLock<Result<(Library, ListPlatforms)>> = LazyLock::new(|| {
     let path = PathBuf::from(env::var_os(LIBRARY_VARIABLE).context("no driver was named")?);
     // The flag finds the libraries beside a driver, and is defined only for an absolute path.
-    let flags = if path.is_absolute() { LOAD_WITH_ALTERED_SEARCH_PATH } else { 0 };
+    let flags = if path.is_absolute() {
+        LOAD_WITH_ALTERED_SEARCH_PATH
+    } else {
+        0
+    };
     // SAFETY: running the driver is what this process is for, and `cl_khr_icd` fixes both types.
     unsafe {
         let library = Library::load_with_flags(&path, flags)
             .context("it does not load; is it for this many bits, and installed whole?")?;
-        let find = library.get::<FindFunction>("clGetExtensionFunctionAddress").ok();
+        let find = library
+            .get::<FindFunction>("clGetExtensionFunctionAddress")
+            .ok();
         let list = find.and_then(|find| find(c"clIcdGetPlatformIDsKHR".as_ptr()));
-        Ok((library, list.context("it is a library, but no OpenCL driver")?))
+        Ok((
+            library,
+            list.context("it is a library, but no OpenCL driver")?,
+        ))
     }
 });
 

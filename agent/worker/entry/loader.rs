@@ -21,7 +21,10 @@ static LOADER: LazyLock<Result<Library, libloading::Error>> = LazyLock::new(|| {
     // SAFETY: running its initialisers is what this process is for.
     let load = |name: &str| unsafe { Library::new(name) };
     let others = env::var("OPENCL_DYLIB_PATH").unwrap_or_default();
-    let other = others.split(';').filter(|name| !name.is_empty()).find_map(|name| load(name).ok());
+    let other = others
+        .split(';')
+        .filter(|name| !name.is_empty())
+        .find_map(|name| load(name).ok());
     other.map_or_else(|| load(NAME), Ok)
 });
 

@@ -56,7 +56,10 @@ pub fn platforms() -> anyhow::Result<Vec<*mut c_void>> {
     match listed(null_mut(), |room, place, count| {
         ClError::unless_zero(name, unsafe { list(room, place, count) })
     }) {
-        Err(ClError { code: CL_PLATFORM_NOT_FOUND_KHR, .. }) => Ok(Vec::new()),
+        Err(ClError {
+            code: CL_PLATFORM_NOT_FOUND_KHR,
+            ..
+        }) => Ok(Vec::new()),
         found => Ok(found?),
     }
 }

@@ -75,15 +75,23 @@ fn failures_outweigh_a_flake_that_gives_so_many_at_most_once_in_twenty() {
         ("PF", "4F", false),
         ("PF", "5F", true),
     ] {
-        assert_eq!(spelled(later).outweighs(&spelled(flake)), expected, "{flake}, then {later}");
+        assert_eq!(
+            spelled(later).outweighs(&spelled(flake)),
+            expected,
+            "{flake}, then {later}"
+        );
     }
 }
 
 #[test]
 fn a_cell_shows_its_latest_verdict_unless_it_is_flaky() {
-    for (runs, expected) in
-        [("PB", "pass"), ("FHS", "hang"), ("SB", "blocked"), ("PF", "flaky"), ("2P 3C", "crash")]
-    {
+    for (runs, expected) in [
+        ("PB", "pass"),
+        ("FHS", "hang"),
+        ("SB", "blocked"),
+        ("PF", "flaky"),
+        ("2P 3C", "crash"),
+    ] {
         assert_eq!(spelled(runs).look(), expected, "{runs}");
     }
 }
@@ -93,9 +101,18 @@ fn a_late_result_asks_for_a_new_sum_only_where_order_matters() {
     for (runs, late, is_done) in [("PP", Status::Pass, true), ("PP", Status::Fail, false)] {
         let mut cell = cell("a", "1", runs, 1, &[]).unwrap();
         let latest = cell.latest;
-        let seen = Seen { at: DateTime::UNIX_EPOCH, run: RunNo(0), status: late };
-        let late =
-            Observation { seen, flake: false, lockup: None, build_ns: None, kernel_ns: None };
+        let seen = Seen {
+            at: DateTime::UNIX_EPOCH,
+            run: RunNo(0),
+            status: late,
+        };
+        let late = Observation {
+            seen,
+            flake: false,
+            lockup: None,
+            build_ns: None,
+            kernel_ns: None,
+        };
         assert_eq!((cell.add(late), cell.latest), (is_done, latest));
     }
 }
@@ -111,6 +128,10 @@ fn a_flaky_cell_is_neither_good_nor_bad() {
         ("S", false, false),
     ] {
         let standing = spelled(runs).standing();
-        assert_eq!((standing.is_good(), standing.is_bad()), (is_good, is_bad), "{runs}");
+        assert_eq!(
+            (standing.is_good(), standing.is_bad()),
+            (is_good, is_bad),
+            "{runs}"
+        );
     }
 }

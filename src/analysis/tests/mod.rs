@@ -22,12 +22,24 @@ fn cell(case: &str, revision: &str, verdicts: &str, start: i64, kernel_ms: &[i64
             ('S', Status::Skip),
             ('B', Status::Blocked),
         ];
-        let status = statuses.iter().find(|it| it.0 == letter).map_or(Status::Pass, |it| it.1);
+        let status = statuses
+            .iter()
+            .find(|it| it.0 == letter)
+            .map_or(Status::Pass, |it| it.1);
         let number = start * 1000 + index as i64;
-        let seen =
-            Seen { at: DateTime::from_timestamp(number, 0).unwrap(), run: RunNo(number), status };
+        let seen = Seen {
+            at: DateTime::from_timestamp(number, 0).unwrap(),
+            run: RunNo(number),
+            status,
+        };
         let kernel_ns = kernel_ms.get(index).map(|time| time * 1_000_000);
-        Observation { seen, flake: letter == 'f', lockup: None, build_ns: None, kernel_ns }
+        Observation {
+            seen,
+            flake: letter == 'f',
+            lockup: None,
+            build_ns: None,
+            kernel_ns,
+        }
     });
     let mut cell = Cell::new(case.into(), revision.into(), observations.next()?);
     observations.for_each(|it| assert!(cell.add(it)));
@@ -65,26 +77,41 @@ pub fn of(text: &str) -> History {
         let parts = entry.split(':').collect_vec();
         (
             stack(parts[0]),
-            Vec::from_iter(cell("a", parts.get(2).unwrap_or(&"1"), parts[1], start, &[])),
+            Vec::from_iter(cell(
+                "a",
+                parts.get(2).unwrap_or(&"1"),
+                parts[1],
+                start,
+                &[],
+            )),
         )
     }))
 }
 
 fn stories(history: &History) -> String {
-    history.faults().map(|(lineage, fault)| story(lineage, fault)).join(" | ")
+    history
+        .faults()
+        .map(|(lineage, fault)| story(lineage, fault))
+        .join(" | ")
 }
 
 #[test]
 fn the_link_failure_of_2010_is_broken_by_a_driver_and_fixed_by_an_sdk() {
     let history = of("9.2/2.0:P 10.3/2.0:F 10.4/2.0:F 10.4/2.1:P");
-    assert_eq!(stories(&history), "broken by driver 10.3, still broken in 10.4, fixed by SDK 2.1");
+    assert_eq!(
+        stories(&history),
+        "broken by driver 10.3, still broken in 10.4, fixed by SDK 2.1"
+    );
 }
 
 #[test]
 fn a_fault_knows_its_stacks_and_what_fixed_it() {
     let history = of("1/1:P 2/1:F 2/2:P");
     let (_, fault) = history.faults().exactly_one().ok().unwrap();
-    assert_eq!([0, 1, 2].map(|no| fault.includes(StackNo(no))), [false, true, false]);
+    assert_eq!(
+        [0, 1, 2].map(|no| fault.includes(StackNo(no))),
+        [false, true, false]
+    );
     assert_eq!(fault.fixed_by(), [Cause::Sdk]);
 }
 
@@ -93,7 +120,10 @@ fn faults_follow_the_rules() {
     for (runs, expected) in [
         // Order is by version, not by date.
         ("2:F 1:P", "broken by driver 2"),
-        ("10:P 9:F", "broken in 9, the first version tried, fixed by driver 10"),
+        (
+            "10:P 9:F",
+            "broken in 9, the first version tried, fixed by driver 10",
+        ),
         // What has no verdict is passed over.
         ("1:P 2:S 3:B 4: 5:F", "broken by driver 5"),
         ("1:P 2:FB 3:S", "broken by driver 2"),
@@ -102,9 +132,15 @@ fn faults_follow_the_rules() {
         ("1: 2:F", "broken in 2, the first version tried"),
         ("1:P 2:F:edited", "broken in 2, the first version tried"),
         // A fault comes back, or gets worse.
-        ("1:P 2:F 3:P 4:C", "broken by driver 2, fixed by driver 3 | broken by driver 4"),
+        (
+            "1:P 2:F 3:P 4:C",
+            "broken by driver 2, fixed by driver 3 | broken by driver 4",
+        ),
         ("1:P 2:F 3:H", "broken by driver 2, worse in 3 (hang)"),
-        ("1:P 2:F 3:C 4:C", "broken by driver 2, worse in 3 (crash), still broken in 4"),
+        (
+            "1:P 2:F 3:C 4:C",
+            "broken by driver 2, worse in 3 (crash), still broken in 4",
+        ),
         ("1:P 2:H 3:F", "broken by driver 2, still broken in 3"),
         // Flakes.
         ("1:P 2:PFPF", ""),
@@ -118,20 +154,38 @@ fn faults_follow_the_rules() {
         ("1:PFFPFPFFF", ""),
         ("1:PFPF 2:P 3:F", "broken by driver 3"),
         ("1:PFPF 2:FFFFF", "broken in 2, the first version tried"),
-        ("1:P 2:F 3:PFPF 4:F", "broken by driver 2, still broken in 4"),
+        (
+            "1:P 2:F 3:PFPF 4:F",
+            "broken by driver 2, still broken in 4",
+        ),
         // Changes on one stack.
         ("1:PPPFFF", "broken on 1 with no known cause"),
-        ("1:PFPPPPPPFFFF 2:P", "broken on 1 with no known cause, fixed by driver 2"),
+        (
+            "1:PFPPPPPPFFFF 2:P",
+            "broken on 1 with no known cause, fixed by driver 2",
+        ),
         ("1:PFFFF", ""),
         ("1:PFFFFF", "broken on 1 with no known cause"),
-        ("1:P 2:FPPPPP", "broken by driver 2, fixed on 2 with no known cause"),
-        ("1:P 2:FFFPPP", "broken by driver 2, fixed on 2 with no known cause"),
+        (
+            "1:P 2:FPPPPP",
+            "broken by driver 2, fixed on 2 with no known cause",
+        ),
+        (
+            "1:P 2:FFFPPP",
+            "broken by driver 2, fixed on 2 with no known cause",
+        ),
         ("1/1:P 1/2:PPPFFF", "broken on 1 · 2 with no known cause"),
         // The SDK and the OS.
         ("1/1:P 2/2:F", "broken by driver 2 or SDK 2"),
         ("1//Os-22:P 1//Os-24:F", "broken by OS Os-24"),
-        ("1/1:P 1/2:P 2/1:F 2/2:F", "broken by driver 2, still broken in 2 · 2"),
-        ("1/1:P 1/2:F 2/1:P 2/2:F", "broken by SDK 2, still broken in 2"),
+        (
+            "1/1:P 1/2:P 2/1:F 2/2:F",
+            "broken by driver 2, still broken in 2 · 2",
+        ),
+        (
+            "1/1:P 1/2:F 2/1:P 2/2:F",
+            "broken by SDK 2, still broken in 2",
+        ),
         (
             "1/1:F 1/2:P 2/1:F 2/2:P",
             "broken in 1 · 1, the first version tried, still broken in 2, fixed by SDK 2",
@@ -172,8 +226,12 @@ fn only_stacks_of_one_lineage_are_compared() {
 
 #[test]
 fn a_fault_says_when_its_revision_is_old_or_its_order_is_by_time() {
-    let flags =
-        |runs| of(runs).faults().map(|(_, it)| (it.outdated, it.ordered_by_time())).collect_vec();
+    let flags = |runs| {
+        of(runs)
+            .faults()
+            .map(|(_, it)| (it.outdated, it.ordered_by_time()))
+            .collect_vec()
+    };
     assert_eq!(flags("1:P 2:F 3:P:edited"), [(true, false)]);
     assert_eq!(flags("zebra:P apple:F"), [(false, true)]);
     assert_eq!(flags("zebra:F apple:P"), [(false, true)]);
@@ -185,27 +243,63 @@ fn a_fault_says_when_its_revision_is_old_or_its_order_is_by_time() {
 fn two_stacks_are_ordered_and_told_apart_by_driver_then_sdk_then_os() {
     use std::cmp::Ordering::{Equal, Greater, Less};
     let column = |stack| Column::new(StackNo(0), stack, [DateTime::UNIX_EPOCH; 2], Vec::new());
-    let kernel = |release: &str| Stack { kernel: Some(release.into()), ..stack("1") };
-    let module =
-        |driver: &str, module: &str| Stack { kernel_module: Some(module.into()), ..stack(driver) };
+    let kernel = |release: &str| Stack {
+        kernel: Some(release.into()),
+        ..stack("1")
+    };
+    let module = |driver: &str, module: &str| Stack {
+        kernel_module: Some(module.into()),
+        ..stack(driver)
+    };
     for (first, second, order, causes) in [
         (stack("1"), stack("1"), Some(Equal), &[][..]),
-        (stack("1/2"), stack("2/1"), Some(Less), &[Cause::Driver, Cause::Sdk]),
-        (stack("1/2/Os-1"), stack("1/1/Os-2"), Some(Greater), &[Cause::Sdk, Cause::Os]),
+        (
+            stack("1/2"),
+            stack("2/1"),
+            Some(Less),
+            &[Cause::Driver, Cause::Sdk],
+        ),
+        (
+            stack("1/2/Os-1"),
+            stack("1/1/Os-2"),
+            Some(Greater),
+            &[Cause::Sdk, Cause::Os],
+        ),
         (stack("1/2"), stack("1"), None, &[Cause::Sdk]),
-        (stack("1//Os-9"), stack("1//Os-10"), Some(Less), &[Cause::Os]),
+        (
+            stack("1//Os-9"),
+            stack("1//Os-10"),
+            Some(Less),
+            &[Cause::Os],
+        ),
         (stack("1//One-1"), stack("1//Other-2"), None, &[Cause::Os]),
         (kernel("6.1"), kernel("6.8"), Some(Less), &[Cause::Os]),
         // What one side leaves unsaid is no difference.
         (stack("1"), kernel("6.8"), Some(Less), &[]),
         (kernel("6.8"), stack("1"), Some(Greater), &[]),
         // A module counts unless it only follows the driver's version.
-        (module("1", "card 1"), module("2", "card 2"), Some(Less), &[Cause::Driver]),
-        (module("1", "card 7"), module("1", "card 8"), Some(Less), &[Cause::Os]),
+        (
+            module("1", "card 1"),
+            module("2", "card 2"),
+            Some(Less),
+            &[Cause::Driver],
+        ),
+        (
+            module("1", "card 7"),
+            module("1", "card 8"),
+            Some(Less),
+            &[Cause::Os],
+        ),
     ] {
         let (first, second) = (column(first), column(second));
         let found = (first.order(&second), first.differences(&second));
-        assert_eq!(found, (order, causes.to_vec()), "{:?} {:?}", first.stack, second.stack);
+        assert_eq!(
+            found,
+            (order, causes.to_vec()),
+            "{:?} {:?}",
+            first.stack,
+            second.stack
+        );
     }
 }
 
@@ -213,14 +307,26 @@ fn two_stacks_are_ordered_and_told_apart_by_driver_then_sdk_then_os() {
 fn a_run_is_in_progress_until_its_agent_has_been_silent_for_a_quarter_of_an_hour() {
     let heard = DateTime::UNIX_EPOCH;
     let mut column = Column::new(StackNo(0), stack("1"), [heard; 2], Vec::new());
-    column.progress = Some(Progress { done: 0, planned: None, heard });
-    let is_running = |minutes| column.running(heard + chrono::Duration::minutes(minutes)).is_some();
+    column.progress = Some(Progress {
+        done: 0,
+        planned: None,
+        heard,
+    });
+    let is_running = |minutes| {
+        column
+            .running(heard + chrono::Duration::minutes(minutes))
+            .is_some()
+    };
     assert_eq!([is_running(14), is_running(15)], [true, false]);
 }
 
 #[test]
 fn cases_that_begin_to_fail_alike_are_one_entry() {
-    let messages = [("a", "error in /tmp/x1.cl"), ("b", "error in /tmp/y2.cl"), ("c", "another")];
+    let messages = [
+        ("a", "error in /tmp/x1.cl"),
+        ("b", "error in /tmp/y2.cl"),
+        ("c", "another"),
+    ];
     let cells = |verdict, start| {
         messages
             .map(|(case, text)| Cell {
@@ -231,7 +337,10 @@ fn cases_that_begin_to_fail_alike_are_one_entry() {
     };
     let history = history([(stack("1"), cells("P", 0)), (stack("2"), cells("F", 1))]);
     assert_eq!(
-        group::group(history.faults()).iter().map(|it| it.faults.len()).collect_vec(),
+        group::group(history.faults())
+            .iter()
+            .map(|it| it.faults.len())
+            .collect_vec(),
         [2, 1]
     );
 }
@@ -248,7 +357,10 @@ fn a_time_is_flagged_only_when_it_grows_severalfold_beyond_its_noise() {
         let cells = |times: &[i64], start| {
             Vec::from_iter(cell("a", "1", &"P".repeat(times.len()), start, times))
         };
-        let history = history([(stack("1"), cells(before, 0)), (stack("2"), cells(after, 1))]);
+        let history = history([
+            (stack("1"), cells(before, 0)),
+            (stack("2"), cells(after, 1)),
+        ]);
         assert_eq!(
             (history.slowdowns().count() == 1, history.faults().count()),
             (flagged, 0),
@@ -260,8 +372,10 @@ fn a_time_is_flagged_only_when_it_grows_severalfold_beyond_its_noise() {
 /// What becomes of a promise for the first fault.
 fn outlook(history: &History, promised: &str) -> String {
     let (lineage, fault) = history.faults().next().unwrap();
-    let mark =
-        Mark { promised: Some(promised.into()), ..Mark::blank(StackNo(0), DateTime::UNIX_EPOCH) };
+    let mark = Mark {
+        promised: Some(promised.into()),
+        ..Mark::blank(StackNo(0), DateTime::UNIX_EPOCH)
+    };
     mark.outlook(lineage, fault).to_string()
 }
 
@@ -283,10 +397,21 @@ fn a_promise_is_broken_only_by_the_version_that_it_names() {
 fn a_release_of_intels_cpu_run_time_is_not_taken_for_its_drivers_number() {
     for (driver, promised, expected) in [
         ("2025.20.6.0.04_224945", "2025.3", "promised for 2025.3"),
-        ("2026.22.10.0.01_160000", "2025.3", "promised, and still failing in 2026.22.10"),
-        ("2025.20.6.0.04_224945", "2025.20.6", "promised, and still failing in 2025.20.6"),
+        (
+            "2026.22.10.0.01_160000",
+            "2025.3",
+            "promised, and still failing in 2026.22.10",
+        ),
+        (
+            "2025.20.6.0.04_224945",
+            "2025.20.6",
+            "promised, and still failing in 2025.20.6",
+        ),
     ] {
-        let stack = Stack { platform_name: "Intel(R) OpenCL".into(), ..stack(driver) };
+        let stack = Stack {
+            platform_name: "Intel(R) OpenCL".into(),
+            ..stack(driver)
+        };
         let history = history([(stack, Vec::from_iter(cell("a", "1", "F", 0, &[])))]);
         assert_eq!(outlook(&history, promised), expected);
     }
@@ -304,15 +429,30 @@ fn an_edit_that_was_taken_back_neither_hides_a_fault_nor_takes_its_ticket() {
         (stack("2"), Vec::from_iter(cell("a", "real", "P", 3, &[]))),
     ]);
     let matrix = matrix::Matrix::new(&history, &matrix::Filter::default());
-    let looks = matrix.rows[0].spots.iter().flatten().map(|spot| spot.cell.look()).collect_vec();
+    let looks = matrix.rows[0]
+        .spots
+        .iter()
+        .flatten()
+        .map(|spot| spot.cell.look())
+        .collect_vec();
     assert_eq!(looks, ["crash", "pass"]);
 
-    let marks = [("a".into(), vec![Mark::blank(StackNo(0), DateTime::UNIX_EPOCH)])].into();
-    history.catalog = Arc::new(Catalog { marks, ..Catalog::default() });
+    let marks = [(
+        "a".into(),
+        vec![Mark::blank(StackNo(0), DateTime::UNIX_EPOCH)],
+    )]
+    .into();
+    history.catalog = Arc::new(Catalog {
+        marks,
+        ..Catalog::default()
+    });
     let groups = group::group(history.faults());
-    let marked = groups
-        .iter()
-        .map(|it| (it.first().revision().as_str(), history.mark(it.first()).is_some()));
+    let marked = groups.iter().map(|it| {
+        (
+            it.first().revision().as_str(),
+            history.mark(it.first()).is_some(),
+        )
+    });
     assert_eq!(marked.collect_vec(), [("real", true), ("typo", false)]);
 }
 

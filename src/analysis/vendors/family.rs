@@ -54,7 +54,11 @@ impl Family {
 
     pub(super) fn of(stack: &Stack) -> Self {
         let claims = |family: &Self| (family.rules().claims)(stack);
-        Self::VARIANTS.iter().copied().find(claims).unwrap_or(Self::Other)
+        Self::VARIANTS
+            .iter()
+            .copied()
+            .find(claims)
+            .unwrap_or(Self::Other)
     }
 
     /// The name in URLs, JSON and the store: `intel-cpu`.

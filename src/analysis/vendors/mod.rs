@@ -46,7 +46,11 @@ pub fn identify(stack: &Stack) -> Identity {
 }
 
 fn os_family(stack: &Stack) -> String {
-    let given = stack.os_family.as_deref().map(str::trim).filter(|name| !name.is_empty());
+    let given = stack
+        .os_family
+        .as_deref()
+        .map(str::trim)
+        .filter(|name| !name.is_empty());
     if let Some(given) = given {
         return given.to_lowercase();
     }

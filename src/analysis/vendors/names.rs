@@ -14,7 +14,10 @@ impl Device {
         let name = tidy(name);
         // Drivers add and drop the maker's name from one version to the next.
         let model = pattern!("(?i)^(nvidia|amd|ati|intel|qualcomm) ").replace(&name, "");
-        Self { key: slug(&model), name }
+        Self {
+            key: slug(&model),
+            name,
+        }
     }
 
     /// Tells apart models that share a name.
@@ -28,10 +31,16 @@ impl Device {
 
 /// Without trade marks and padding.
 pub fn tidy(text: &str) -> String {
-    pattern!(r"(?i)\((r|tm)\)|[®™\x00]").replace_all(text, " ").split_whitespace().join(" ")
+    pattern!(r"(?i)\((r|tm)\)|[®™\x00]")
+        .replace_all(text, " ")
+        .split_whitespace()
+        .join(" ")
 }
 
 pub fn slug(text: &str) -> String {
     let separates = |c: char| !c.is_alphanumeric() && c != '+';
-    text.to_lowercase().split(separates).filter(|word| !word.is_empty()).join("-")
+    text.to_lowercase()
+        .split(separates)
+        .filter(|word| !word.is_empty())
+        .join("-")
 }

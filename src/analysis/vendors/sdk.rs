@@ -22,14 +22,23 @@ impl Sdk {
     pub(super) fn of(family: Family, stack: &Stack) -> Option<Self> {
         let rules = family.rules();
         let reported = (rules.sdk)(stack);
-        let given = stack.sdk.as_deref().map(str::trim).filter(|name| !name.is_empty());
+        let given = stack
+            .sdk
+            .as_deref()
+            .map(str::trim)
+            .filter(|name| !name.is_empty());
         let Named { name, bundled } = match given {
-            Some(given) if reported.as_ref().is_none_or(|sdk| sdk.name != given) => {
-                Named { name: given.to_owned(), bundled: false }
-            }
+            Some(given) if reported.as_ref().is_none_or(|sdk| sdk.name != given) => Named {
+                name: given.to_owned(),
+                bundled: false,
+            },
             _ => reported?,
         };
         let reading = (rules.sdk_version)(&name);
-        Some(Self { version: Version::new(family, reading), name, bundled })
+        Some(Self {
+            version: Version::new(family, reading),
+            name,
+            bundled,
+        })
     }
 }

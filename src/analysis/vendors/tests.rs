@@ -26,7 +26,11 @@ fn assert_rising(versions: impl IntoIterator<Item = Version>) {
     let versions = versions.into_iter().collect_vec();
     for (index, older) in versions.iter().enumerate() {
         for newer in &versions[index + 1..] {
-            assert_eq!(older.compare(newer), Some(Less), "{older:?} before {newer:?}");
+            assert_eq!(
+                older.compare(newer),
+                Some(Less),
+                "{older:?} before {newer:?}"
+            );
         }
     }
 }
@@ -99,7 +103,11 @@ fn versions_that_do_not_tell_have_no_order() {
         (Family::Pocl, "6.0", "6.0+debian", Some(Equal)),
         (Family::Beignet, "1.3", "1.3.0", Some(Equal)),
     ] {
-        assert_eq!(Version::parse(family, a).compare(&Version::parse(family, b)), order, "{a}");
+        assert_eq!(
+            Version::parse(family, a).compare(&Version::parse(family, b)),
+            order,
+            "{a}"
+        );
     }
 }
 
@@ -184,13 +192,25 @@ fn the_os_family_is_read_from_the_name_of_the_os() {
         ("Darwin 23.1", "macos"),
         ("Mac OS X 10.9", "macos"),
     ] {
-        assert_eq!(identify(&Stack { os: os.into(), ..Stack::default() }).os_family, family);
+        assert_eq!(
+            identify(&Stack {
+                os: os.into(),
+                ..Stack::default()
+            })
+            .os_family,
+            family
+        );
     }
 }
 
 #[test]
 fn keys_are_distinct_and_vendors_parse_from_their_names() {
-    assert!(Family::VARIANTS.iter().map(|family| family.key()).all_unique());
+    assert!(
+        Family::VARIANTS
+            .iter()
+            .map(|family| family.key())
+            .all_unique()
+    );
     for &vendor in Vendor::VARIANTS {
         assert_eq!(vendor.to_string().to_lowercase().parse(), Ok(vendor));
     }

@@ -23,7 +23,10 @@ impl Version {
     /// The first driver that surely has what a vendor has promised for this version.
     pub fn promised(family: Family, text: &str) -> Self {
         let release = (family.rules().promised)(text);
-        release.map_or_else(|| Self::parse(family, text), |reading| Self::new(family, reading))
+        release.map_or_else(
+            || Self::parse(family, text),
+            |reading| Self::new(family, reading),
+        )
     }
 
     pub(super) fn new(family: Family, reading: Reading) -> Self {
@@ -86,12 +89,22 @@ pub enum Stage {
 
 impl Reading {
     pub fn unordered(text: &str) -> Self {
-        Self { label: text.to_owned(), rank: None }
+        Self {
+            label: text.to_owned(),
+            rank: None,
+        }
     }
 
     pub fn ranked(label: impl Into<String>, line: &str, numbers: Vec<u64>) -> Self {
-        let rank = Rank { line: line.to_owned(), numbers, ..Rank::default() };
-        Self { label: label.into(), rank: Some(rank) }
+        let rank = Rank {
+            line: line.to_owned(),
+            numbers,
+            ..Rank::default()
+        };
+        Self {
+            label: label.into(),
+            rank: Some(rank),
+        }
     }
 
     /// The common scheme: `Name 1.2.3-rc1`, `25.2.6-1`, `6.0+debian`. The name is the line.
@@ -102,8 +115,13 @@ impl Reading {
               (?<all> (?<numbers> [0-9]+ (?: \.[0-9]+ )+ | [0-9]{1,6} \b )
                 (?: [-~.]? (?<stage> devel|dev|pre|alpha|beta|rc ) )? (?<rest> \S* ) )"
         );
-        let Some(found) = scheme.captures(text) else { return Self::unordered(text) };
-        let stage = match found.name("stage").map(|stage| stage.as_str().to_lowercase()).as_deref()
+        let Some(found) = scheme.captures(text) else {
+            return Self::unordered(text);
+        };
+        let stage = match found
+            .name("stage")
+            .map(|stage| stage.as_str().to_lowercase())
+            .as_deref()
         {
             None => Stage::Release,
             Some("alpha") => Stage::Alpha,
@@ -117,14 +135,24 @@ impl Reading {
             release.pop();
         }
         let rank = Rank {
-            line: found.name("name").map(|name| slug(name.as_str())).unwrap_or_default(),
+            line: found
+                .name("name")
+                .map(|name| slug(name.as_str()))
+                .unwrap_or_default(),
             era: 0,
             numbers: release,
             stage,
-            build: if is_build { numbers(&found["rest"]) } else { Vec::new() },
+            build: if is_build {
+                numbers(&found["rest"])
+            } else {
+                Vec::new()
+            },
         };
         let label = found["all"].split('+').next().unwrap_or_default();
-        Self { label: label.trim_end_matches(',').to_owned(), rank: Some(rank) }
+        Self {
+            label: label.trim_end_matches(',').to_owned(),
+            rank: Some(rank),
+        }
     }
 
     /// Adjusts the rank, if there is one.
@@ -134,12 +162,17 @@ impl Reading {
     }
 
     pub fn labelled(self, label: impl Into<String>) -> Self {
-        Self { label: label.into(), ..self }
+        Self {
+            label: label.into(),
+            ..self
+        }
     }
 }
 
 /// Each run of digits in the text.
 pub fn numbers(text: &str) -> Vec<u64> {
-    let runs = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
+    let runs = text
+        .split(|c: char| !c.is_ascii_digit())
+        .filter(|run| !run.is_empty());
     runs.map(|run| run.parse().unwrap_or(u64::MAX)).collect()
 }

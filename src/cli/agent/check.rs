@@ -52,9 +52,14 @@ impl Check {
         if !self.no_oclgrind && !devices.iter().any(|device| device.is_oclgrind()) {
             devices.extend(oclgrind::find()?);
         }
-        let tell = |Trial { device, outcome, .. }: &Trial| {
-            let message =
-                outcome.message.as_ref().map(|it| format!("\n        {it}")).unwrap_or_default();
+        let tell = |Trial {
+                        device, outcome, ..
+                    }: &Trial| {
+            let message = outcome
+                .message
+                .as_ref()
+                .map(|it| format!("\n        {it}"))
+                .unwrap_or_default();
             output::note(format_args!(
                 "{} {}",
                 output::status(outcome.status),
@@ -62,10 +67,16 @@ impl Check {
             ));
         };
         let daring = self.lockups.daring();
-        let inquiry =
-            Inquiry { case: &case, devices: &devices, daring, timeout: self.drivers.timeout };
+        let inquiry = Inquiry {
+            case: &case,
+            devices: &devices,
+            daring,
+            timeout: self.drivers.timeout,
+        };
         let (trials, conclusion) = reporting::with_local_service(&self.database, |service| {
-            service.investigate(&inquiry, |investigation| blame::examine(investigation, tell))
+            service.investigate(&inquiry, |investigation| {
+                blame::examine(investigation, tell)
+            })
         })?;
         if let Some(caveat) = caveat(&case, &trials) {
             output::note(caveat);
@@ -85,7 +96,10 @@ impl Check {
 
 /// What the trials could not have shown.
 fn caveat(case: &Case, trials: &[Trial]) -> Option<&'static str> {
-    let mut verdicts = trials.iter().filter(|trial| trial.outcome.status.is_verdict()).peekable();
+    let mut verdicts = trials
+        .iter()
+        .filter(|trial| trial.outcome.status.is_verdict())
+        .peekable();
     verdicts.peek()?;
     if case.plan.only_builds() {
         Some("It was only built. `clmatrix new` adds launches, so that it is run too.")
@@ -102,7 +116,10 @@ fn in_words(case: &Case, conclusion: &Conclusion) -> String {
     match conclusion {
         Conclusion::InvalidKernel { by, problems } => {
             let places = problems.iter().map(|problem| place(case, problem));
-            format!("Your kernel is invalid, according to {by}:{}", places.collect::<String>())
+            format!(
+                "Your kernel is invalid, according to {by}:{}",
+                places.collect::<String>()
+            )
         }
         Conclusion::OddOneOut { drivers } => {
             format!("This driver is the odd one out: {}", drivers.join("; "))
@@ -112,14 +129,25 @@ fn in_words(case: &Case, conclusion: &Conclusion) -> String {
     }
 }
 
-fn place(case: &Case, Diagnostic { file, line, message }: &Diagnostic) -> String {
+fn place(
+    case: &Case,
+    Diagnostic {
+        file,
+        line,
+        message,
+    }: &Diagnostic,
+) -> String {
     let (source, name) = (&case.source, file.as_ref().unwrap_or(&case.source.file));
-    let Some(line) = line else { return format!("\n  {name}: {message}") };
+    let Some(line) = line else {
+        return format!("\n  {name}: {message}");
+    };
     let text = match file {
         Some(file) => header_named(source, file),
         None => Some(&source.text),
     };
-    let text = text.map(|text| crate::corpus::source::plain(text)).unwrap_or_default();
+    let text = text
+        .map(|text| crate::corpus::source::plain(text))
+        .unwrap_or_default();
     let quoted = text
         .lines()
         .nth(line.saturating_sub(1))
@@ -129,6 +157,9 @@ fn place(case: &Case, Diagnostic { file, line, message }: &Diagnostic) -> String
 
 /// A compiler's path leads into a temporary folder, so only a header's own name is known.
 fn header_named<'a>(source: &'a CaseSource, name: &str) -> Option<&'a Bytes> {
-    let named = source.files.iter().filter(|(path, _)| path.rsplit('/').next() == Some(name));
+    let named = source
+        .files
+        .iter()
+        .filter(|(path, _)| path.rsplit('/').next() == Some(name));
     named.map(|(_, text)| text).exactly_one().ok()
 }

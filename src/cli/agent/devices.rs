@@ -23,7 +23,11 @@ pub struct Naming {
 impl Naming {
     pub fn of(stack: &Stack) -> Self {
         let sdk = vendors::identify(stack).sdk.map(|sdk| sdk.name);
-        Self { device: stack.device_name.trim().to_owned(), driver: stack.driver().to_owned(), sdk }
+        Self {
+            device: stack.device_name.trim().to_owned(),
+            driver: stack.driver().to_owned(),
+            sdk,
+        }
     }
 }
 
@@ -48,28 +52,40 @@ struct Line<'a> {
 impl Devices {
     pub fn run(self) -> Result<Exit> {
         let devices = self.drivers.search()?.numbered;
-        let lines = devices.iter().map(|(number, Device { stack, driver, .. })| Line {
-            naming: Naming::of(stack),
-            number: *number,
-            icd: driver.to_string(),
-            stack,
-        });
+        let lines = devices
+            .iter()
+            .map(|(number, Device { stack, driver, .. })| Line {
+                naming: Naming::of(stack),
+                number: *number,
+                icd: driver.to_string(),
+                stack,
+            });
         if self.json {
             lines.into_iter().try_for_each(|line| output::json(&line))?;
             return Ok(Exit::Done);
         }
-        let rows = lines.map(|Line { naming, number, stack, .. }| {
-            let kind = stack.device_kind.map(|kind| kind.to_string()).unwrap_or_default();
-            let family = vendors::identify(stack).family.name().to_owned();
-            [
-                number.to_string(),
-                naming.device,
-                kind,
-                family,
-                naming.driver,
-                naming.sdk.unwrap_or_default(),
-            ]
-        });
+        let rows = lines.map(
+            |Line {
+                 naming,
+                 number,
+                 stack,
+                 ..
+             }| {
+                let kind = stack
+                    .device_kind
+                    .map(|kind| kind.to_string())
+                    .unwrap_or_default();
+                let family = vendors::identify(stack).family.name().to_owned();
+                [
+                    number.to_string(),
+                    naming.device,
+                    kind,
+                    family,
+                    naming.driver,
+                    naming.sdk.unwrap_or_default(),
+                ]
+            },
+        );
         output::table(["#", "device", "kind", "family", "driver", "sdk"], rows)?;
         Ok(Exit::Done)
     }

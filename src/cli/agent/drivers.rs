@@ -43,7 +43,8 @@ pub struct Drivers {
 
 fn variable(text: &str) -> Result<(String, String), &'static str> {
     let pair = text.split_once('=').filter(|(name, _)| is_identifier(name));
-    pair.map(|(name, value)| (name.into(), value.into())).ok_or("expected KEY=VALUE")
+    pair.map(|(name, value)| (name.into(), value.into()))
+        .ok_or("expected KEY=VALUE")
 }
 
 pub struct Found {
@@ -55,7 +56,10 @@ pub struct Found {
 
 impl Found {
     pub fn devices(&self) -> Vec<Device> {
-        self.numbered.iter().map(|(_, device)| device.clone()).collect()
+        self.numbered
+            .iter()
+            .map(|(_, device)| device.clone())
+            .collect()
     }
 }
 
@@ -66,37 +70,69 @@ impl Drivers {
 
     /// Finds at least one device. Warns of drivers that gave none.
     pub fn search(&self) -> Result<Found> {
-        let Self { icd: icds, env, label, sdk, driver_name, timeout, .. } = self.clone();
-        let setup =
-            Setup { icds, env: env.into_iter().collect(), label, sdk, driver_name, timeout };
+        let Self {
+            icd: icds,
+            env,
+            label,
+            sdk,
+            driver_name,
+            timeout,
+            ..
+        } = self.clone();
+        let setup = Setup {
+            icds,
+            env: env.into_iter().collect(),
+            label,
+            sdk,
+            driver_name,
+            timeout,
+        };
         let found = discovery::discover(&setup)?;
         found.problems.iter().for_each(output::warning);
         if found.devices.is_empty() {
             bail!("no OpenCL device was found. {}", os::HOW_TO_GET_A_DRIVER);
         }
         let mut all = (1..).zip(found.devices).collect_vec();
-        if let Some(text) = self.device.iter().find(|text| !all.iter().any(|it| is_meant(it, text)))
+        if let Some(text) = self
+            .device
+            .iter()
+            .find(|text| !all.iter().any(|it| is_meant(it, text)))
         {
-            let known =
-                all.iter().map(|(number, device)| format!("{number}  {device}")).join("\n  ");
+            let known = all
+                .iter()
+                .map(|(number, device)| format!("{number}  {device}"))
+                .join("\n  ");
             bail!("no device matches `{text}`; there are:\n  {known}");
         }
         all.retain(|it| {
             self.device.is_empty() || self.device.iter().any(|text| is_meant(it, text))
         });
         // Whoever picks devices has got all those that were asked for.
-        let lost_drivers = if self.device.is_empty() { found.lost_drivers } else { Vec::new() };
-        Ok(Found { numbered: all, lost_drivers })
+        let lost_drivers = if self.device.is_empty() {
+            found.lost_drivers
+        } else {
+            Vec::new()
+        };
+        Ok(Found {
+            numbered: all,
+            lost_drivers,
+        })
     }
 }
 
 fn is_meant((number, device): &(usize, Device), text: &str) -> bool {
     let (text, stack) = (text.trim().to_lowercase(), &device.stack);
     match text.as_str() {
-        "cpu" | "gpu" => stack.device_kind.is_some_and(|kind| kind.to_string() == text),
+        "cpu" | "gpu" => stack
+            .device_kind
+            .is_some_and(|kind| kind.to_string() == text),
         _ if text.len() <= 2 && text.parse::<usize>().is_ok() => text.parse() == Ok(*number),
-        _ => [&device.to_string(), &stack.device_name, &stack.platform_name]
-            .iter()
-            .any(|name| name.to_lowercase().contains(&text)),
+        _ => [
+            &device.to_string(),
+            &stack.device_name,
+            &stack.platform_name,
+        ]
+        .iter()
+        .any(|name| name.to_lowercase().contains(&text)),
     }
 }

@@ -36,8 +36,11 @@ impl FailOn {
         let mut unjudged = Vec::new();
         for run in &record.devices {
             let stack = store.stack_no(&run.device.stack)?;
-            let background =
-                Background { before_run: &record.before, after_run: &after_run, stack };
+            let background = Background {
+                before_run: &record.before,
+                after_run: &after_run,
+                stack,
+            };
             for verdict in &run.verdicts {
                 match gate.judge(verdict, &background) {
                     Finding::Clear => {}
@@ -50,7 +53,9 @@ impl FailOn {
         if !found.is_empty() {
             let count = text::count(found.len(), noun);
             let cases = text::some_of(&distinct(found), NAMED);
-            output::note(output::printable(&format!("\n{count} not marked as known: {cases}")));
+            output::note(output::printable(&format!(
+                "\n{count} not marked as known: {cases}"
+            )));
             return Ok(Exit::Found);
         }
         if record.devices.iter().any(|run| run.broken.is_some()) {

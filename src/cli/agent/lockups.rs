@@ -16,6 +16,9 @@ pub struct Lockups {
 
 impl Lockups {
     pub fn daring(&self) -> Daring {
-        Daring { tagged: self.allow_lockups, blamed: self.retry_lockups }
+        Daring {
+            tagged: self.allow_lockups,
+            blamed: self.retry_lockups,
+        }
     }
 }

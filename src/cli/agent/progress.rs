@@ -53,7 +53,13 @@ pub fn bar(length: u64, template: &str) -> ProgressBar {
 impl Progress {
     pub fn new(cases: usize, json: bool, outlasts_reader: bool) -> Self {
         let bar = bar(0, "{elapsed:>4} {bar:30.cyan} {pos}/{len} {wide_msg}");
-        Self { bar, cases, json, outlasts_reader, names_devices: AtomicBool::new(false) }
+        Self {
+            bar,
+            cases,
+            json,
+            outlasts_reader,
+            names_devices: AtomicBool::new(false),
+        }
     }
 
     pub fn finish(&self) {
@@ -76,7 +82,11 @@ impl Progress {
             flaky: result.is_flake(),
             lockup: result.lockup,
         };
-        match self.bar.suspend(|| output::json(&line)).map_err(anyhow::Error::from) {
+        match self
+            .bar
+            .suspend(|| output::json(&line))
+            .map_err(anyhow::Error::from)
+        {
             Err(error) if self.outlasts_reader && output::reader_left(&error) => Ok(()),
             printed => printed,
         }
@@ -86,7 +96,8 @@ impl Progress {
 impl Observer for Progress {
     fn began(&self, devices: &[&Device]) {
         self.bar.set_length((devices.len() * self.cases) as u64);
-        self.names_devices.store(devices.len() > 1, Ordering::Relaxed);
+        self.names_devices
+            .store(devices.len() > 1, Ordering::Relaxed);
     }
 
     fn starting(&self, case: &Case) {
@@ -102,10 +113,15 @@ impl Observer for Progress {
         let status = result.outcome.status;
         if status.is_failure() {
             let names_device = self.names_devices.load(Ordering::Relaxed);
-            let device = if names_device { format!("  [{device}]") } else { String::new() };
+            let device = if names_device {
+                format!("  [{device}]")
+            } else {
+                String::new()
+            };
             let message = result.outcome.message.as_deref().unwrap_or_default();
             let text = output::printable(&format!("{}{device}\n        {message}", result.case));
-            self.bar.suspend(|| output::note(format_args!("{} {text}", output::status(status))));
+            self.bar
+                .suspend(|| output::note(format_args!("{} {text}", output::status(status))));
         }
         Ok(())
     }

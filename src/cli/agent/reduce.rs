@@ -64,19 +64,33 @@ impl Reduce {
         let began = Instant::now();
         let case = selection::one(&self.file, &self.database)?;
         let is_the_input = files::is_same(&self.out, &self.file);
-        ensure!(!is_the_input, "--out names the case itself, which would be lost");
+        ensure!(
+            !is_the_input,
+            "--out names the case itself, which would be lost"
+        );
         let bad = self.drivers.find()?.into_iter().exactly_one();
         let bad = bad.map_err(|all| {
-            anyhow!("pick one device with --icd or --device: {}", all.format("; "))
+            anyhow!(
+                "pick one device with --icd or --device: {}",
+                all.format("; ")
+            )
         })?;
         let mut other = Drivers::default();
         other.icd.push(self.reference_icd.clone());
         let reference = other.find()?.remove(0);
-        let watcher = if self.no_oclgrind { None } else { oclgrind::find()? };
+        let watcher = if self.no_oclgrind {
+            None
+        } else {
+            oclgrind::find()?
+        };
         let devices = Vec::from_iter([bad, reference].into_iter().chain(watcher));
         let daring = self.lockups.daring();
-        let inquiry =
-            Inquiry { case: &case, devices: &devices, daring, timeout: self.drivers.timeout };
+        let inquiry = Inquiry {
+            case: &case,
+            devices: &devices,
+            daring,
+            timeout: self.drivers.timeout,
+        };
         reporting::with_local_service(&self.database, |service| {
             service.investigate(&inquiry, |investigation| self.reduce(investigation, began))
         })
@@ -106,21 +120,37 @@ impl Reduce {
         }
 
         let bar = progress::bar(0, "{elapsed:>4} {pos} tries, {prefix} left: {msg}");
-        let mut saver = Saver { case, out: &self.out, bar, lines: 0 };
+        let mut saver = Saver {
+            case,
+            out: &self.out,
+            bar,
+            lines: 0,
+        };
         saver.improved(&plan)?;
         let before = saver.lines;
-        let mut reducer =
-            Reducer::new(oracle, plan, &mut saver, began + Duration::from_secs_f64(self.budget));
+        let mut reducer = Reducer::new(
+            oracle,
+            plan,
+            &mut saver,
+            began + Duration::from_secs_f64(self.budget),
+        );
         let (smallest, stopped) = match reducer.shrink(!self.no_cvise) {
             Ok(()) => (reducer.confirmed(), ""),
-            Err(error) if error.is::<OutOfTime>() => {
-                (reducer.confirmed(), " The time was up; --budget gives more.")
-            }
+            Err(error) if error.is::<OutOfTime>() => (
+                reducer.confirmed(),
+                " The time was up; --budget gives more.",
+            ),
             Err(error) => (Err(error), " Interrupted; that is the smallest so far."),
         };
         let saved = smallest.and_then(|plan| saver.improved(&plan));
         saver.bar.finish_and_clear();
-        saved.or_else(|error| if error.is::<Interrupted>() { Ok(()) } else { Err(error) })?;
+        saved.or_else(|error| {
+            if error.is::<Interrupted>() {
+                Ok(())
+            } else {
+                Err(error)
+            }
+        })?;
         let (after, out) = (text::count(saver.lines, "line"), self.out.display());
         output::note(format_args!(
             "From {before} to {after} of source in {:.0?}: {out}.{stopped}",

@@ -40,10 +40,15 @@ impl Reporting {
         let machine = self.machine.clone().unwrap_or_else(system::machine_name);
         let mut service = open(&database.path()?, &machine)?;
         if let Some(url) = &self.server {
-            service.uploader.insert(start(service.store.path(), url)?).heartbeat(&machine);
+            service
+                .uploader
+                .insert(start(service.store.path(), url)?)
+                .heartbeat(&machine);
         }
         let done = work(&service);
-        let Some(uploader) = service.uploader.take() else { return done };
+        let Some(uploader) = service.uploader.take() else {
+            return done;
+        };
         let delivery = uploader.finish(upload::PATIENCE)?;
         delivery.warnings().iter().for_each(output::warning);
         let done = done?;
@@ -81,5 +86,9 @@ fn open(database: &Path, machine: &str) -> Result<Service> {
 
 pub fn start(database: &Path, url: &Url) -> Result<Uploader> {
     let token = env::var(upload::TOKEN_VARIABLE).unwrap_or_default();
-    Ok(Uploader::start(&beside::spool(database), url.clone(), &token)?)
+    Ok(Uploader::start(
+        &beside::spool(database),
+        url.clone(),
+        &token,
+    )?)
 }

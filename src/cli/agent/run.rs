@@ -73,6 +73,11 @@ impl RunCases {
 
     fn pace(&self) -> Pace {
         let (jobs, timeout, fresh) = (self.jobs, self.drivers.timeout, self.fresh);
-        Pace { jobs, timeout, fresh, dumps: self.dumps.clone() }
+        Pace {
+            jobs,
+            timeout,
+            fresh,
+            dumps: self.dumps.clone(),
+        }
     }
 }

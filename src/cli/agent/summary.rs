@@ -32,11 +32,15 @@ pub fn recovered(recovered: &Recovered) {
     }
     for run in &recovered.runs {
         let results = text::count(run.results.len(), "result");
-        output::note(format_args!("Recovered {results} of a run that was cut off."));
+        output::note(format_args!(
+            "Recovered {results} of a run that was cut off."
+        ));
         for CaseResult { case, outcome, .. } in run.results.iter().filter(|it| it.lockup.is_some())
         {
-            let (device, message) =
-                (&run.stack.device_name, outcome.message.as_deref().unwrap_or_default());
+            let (device, message) = (
+                &run.stack.device_name,
+                outcome.message.as_deref().unwrap_or_default(),
+            );
             output::warning(format_args!("{case} on {device}: {message}"));
         }
     }
@@ -51,16 +55,28 @@ pub fn print(store: &Store, record: &RunRecord, cases: &[Case]) -> Result<()> {
             continue;
         };
         let stored = store.run_named(id.as_str())?;
-        output::note(format_args!("\n{}: {}", style(name).bold().for_stderr(), stored.tally));
+        output::note(format_args!(
+            "\n{}: {}",
+            style(name).bold().for_stderr(),
+            stored.tally
+        ));
         if let Some(broken) = &run.broken {
             output::warning(broken.message.as_deref().unwrap_or_default());
-            let said = broken.logs().flat_map(|(_, log)| log.lines().take(5)).unique();
+            let said = broken
+                .logs()
+                .flat_map(|(_, log)| log.lines().take(5))
+                .unique();
             said.for_each(|line| output::note(format_args!("  | {}", output::printable(line))));
         }
         reasons(run, Status::Blocked);
         reasons(run, Status::Skip);
-        let Some((lineage, column)) = history.find(stored.stack_no) else { continue };
-        let ran = run.verdicts.iter().filter_map(|it| column.cell_of(&it.case, &it.revision));
+        let Some((lineage, column)) = history.find(stored.stack_no) else {
+            continue;
+        };
+        let ran = run
+            .verdicts
+            .iter()
+            .filter_map(|it| column.cell_of(&it.case, &it.revision));
         let ran = ran.sorted_by_key(|cell| &cell.case).collect_vec();
         changes(lineage, column, &ran, &record.before);
         not_compared(&history, lineage, column, &ran);
@@ -72,8 +88,14 @@ pub fn print(store: &Store, record: &RunRecord, cases: &[Case]) -> Result<()> {
 
 /// Why cases got this status, with each reason once.
 fn reasons(run: &DeviceRun, status: Status) {
-    let already_told = run.broken.as_ref().and_then(|broken| broken.message.as_ref());
-    let verdicts = run.verdicts.iter().filter(|verdict| verdict.status == status);
+    let already_told = run
+        .broken
+        .as_ref()
+        .and_then(|broken| broken.message.as_ref());
+    let verdicts = run
+        .verdicts
+        .iter()
+        .filter(|verdict| verdict.status == status);
     let reasons = verdicts.filter_map(|verdict| Some((verdict.message.as_ref()?, &verdict.case)));
     let reasons = reasons.filter(|(reason, _)| Some(*reason) != already_told);
     for (reason, mut cases) in reasons.into_group_map().into_iter().sorted() {
@@ -85,10 +107,17 @@ fn reasons(run: &DeviceRun, status: Status) {
 
 /// Of the cases that ran, against the device's other stack that was last in use.
 fn changes(lineage: &Lineage, column: &Column, ran: &[&Cell], before: &History) {
-    let others =
-        lineage.columns.iter().filter(|it| it.no != column.no && before.find(it.no).is_some());
-    let Some(previous) = others.max_by_key(|it| it.last_seen) else { return };
-    if !ran.iter().any(|cell| previous.cell_of(&cell.case, &cell.revision).is_some()) {
+    let others = lineage
+        .columns
+        .iter()
+        .filter(|it| it.no != column.no && before.find(it.no).is_some());
+    let Some(previous) = others.max_by_key(|it| it.last_seen) else {
+        return;
+    };
+    if !ran
+        .iter()
+        .any(|cell| previous.cell_of(&cell.case, &cell.revision).is_some())
+    {
         return;
     }
     let mut changes = compare::compare(previous, column);
@@ -98,22 +127,41 @@ fn changes(lineage: &Lineage, column: &Column, ran: &[&Cell], before: &History) 
     });
     let lines = changes.chunk_by(|a, b| a.shift == b.shift).map(|changes| {
         let cases = changes.iter().map(|change| change.case).collect_vec();
-        format!("\n    {} ({}): {}", changes[0].shift, cases.len(), text::some_of(&cases, NAMED))
+        format!(
+            "\n    {} ({}): {}",
+            changes[0].shift,
+            cases.len(),
+            text::some_of(&cases, NAMED)
+        )
     });
-    let lines =
-        if changes.is_empty() { " nothing has changed.".into() } else { lines.collect::<String>() };
+    let lines = if changes.is_empty() {
+        " nothing has changed.".into()
+    } else {
+        lines.collect::<String>()
+    };
     let is_older = column.order(previous).is_some_and(Ordering::is_lt);
-    let heading = if is_older { "Going back from the newer" } else { "Since" };
+    let heading = if is_older {
+        "Going back from the newer"
+    } else {
+        "Since"
+    };
     let conditions = previous.conditions_in_words(column);
-    let conditions = conditions.map(|words| format!(" ({words})")).unwrap_or_default();
+    let conditions = conditions
+        .map(|words| format!(" ({words})"))
+        .unwrap_or_default();
     let label = lineage.versions_label(previous);
-    output::note(output::printable(&format!("  {heading} {label}{conditions}:{lines}")));
+    output::note(output::printable(&format!(
+        "  {heading} {label}{conditions}:{lines}"
+    )));
 }
 
 /// Failures that would read as regressions, were it not for an edit or for this run's variables.
 fn not_compared(history: &History, lineage: &Lineage, column: &Column, ran: &[&Cell]) {
     let has_passed = |lineage: &Lineage, cell: &Cell, under_same_revision: bool| {
-        let mut cells = lineage.columns.iter().flat_map(|column| column.revisions(&cell.case));
+        let mut cells = lineage
+            .columns
+            .iter()
+            .flat_map(|column| column.revisions(&cell.case));
         cells.any(|it| it.passes > 0 && (it.revision == cell.revision) == under_same_revision)
     };
     let key = &lineage.key;
@@ -127,30 +175,52 @@ fn not_compared(history: &History, lineage: &Lineage, column: &Column, ran: &[&C
         }
         if has_passed(lineage, cell, false) {
             edited.push(&cell.case);
-        } else if siblings.clone().any(|sibling| has_passed(sibling, cell, true)) {
+        } else if siblings
+            .clone()
+            .any(|sibling| has_passed(sibling, cell, true))
+        {
             under_other_variables.push(&cell.case);
         }
     }
     let notes = [
-        (edited, "only as another revision, with other code, headers or expectations".to_owned()),
-        (under_other_variables, format!("only under other variables than {}", variables(column))),
+        (
+            edited,
+            "only as another revision, with other code, headers or expectations".to_owned(),
+        ),
+        (
+            under_other_variables,
+            format!("only under other variables than {}", variables(column)),
+        ),
     ];
     for (cases, how) in notes.iter().filter(|(cases, _)| !cases.is_empty()) {
         let cases = text::some_of(cases, NAMED);
-        output::warning(format_args!("{cases}: not compared, since it has passed here {how}"));
+        output::warning(format_args!(
+            "{cases}: not compared, since it has passed here {how}"
+        ));
     }
 }
 
 fn variables(column: &Column) -> String {
-    let set = column.stack.env.iter().map(|(name, value)| format!("{name}={value}")).join(" ");
-    if set.is_empty() { "this run's".into() } else { set }
+    let set = column
+        .stack
+        .env
+        .iter()
+        .map(|(name, value)| format!("{name}={value}"))
+        .join(" ");
+    if set.is_empty() {
+        "this run's".into()
+    } else {
+        set
+    }
 }
 
 /// What this stack makes of the faults that people are waiting on.
 fn tickets(history: &History, lineage: &Lineage, column: &Column, ran: &[&Cell]) {
     for Cell { case, revision, .. } in ran {
         let fault = lineage.fixed_at(case, revision, column.no);
-        let fault = fault.or(lineage.fault_at(case, revision, column.no).filter(|it| it.is_open()));
+        let fault = fault.or(lineage
+            .fault_at(case, revision, column.no)
+            .filter(|it| it.is_open()));
         if let Some(news) = fault.and_then(|fault| history.mark(fault)?.news(lineage, fault)) {
             output::note(output::printable(&format!("  {case}: {news}")));
         }

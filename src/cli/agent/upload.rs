@@ -49,7 +49,14 @@ impl Upload {
         })?;
         let delivery = uploader.finish(Duration::from_secs_f64(self.patience))?;
         delivery.warnings().iter().for_each(output::warning);
-        output::note(format_args!("Sent {}.", text::count(delivery.sent, "document")));
-        Ok(if delivery.is_complete() { Exit::Done } else { Exit::Failed })
+        output::note(format_args!(
+            "Sent {}.",
+            text::count(delivery.sent, "document")
+        ));
+        Ok(if delivery.is_complete() {
+            Exit::Done
+        } else {
+            Exit::Failed
+        })
     }
 }

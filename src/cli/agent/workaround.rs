@@ -47,10 +47,15 @@ struct Line<'a> {
 
 impl Workarounds {
     pub fn run(self) -> Result<Exit> {
-        let cases = self.cases.iter().map(|name| selection::one(name, &self.database));
+        let cases = self
+            .cases
+            .iter()
+            .map(|name| selection::one(name, &self.database));
         let cases: Vec<_> = cases.try_collect()?;
         let cases = crate::corpus::merge(
-            cases.into_iter().unique_by(|it| (it.id().clone(), it.revision().clone())),
+            cases
+                .into_iter()
+                .unique_by(|it| (it.id().clone(), it.revision().clone())),
         )?;
         self.reporting.with_service(&self.database, |service| {
             // A workaround counts only if it passes in time, so nothing else is to slow it down.
@@ -59,7 +64,11 @@ impl Workarounds {
                 devices: &self.drivers.find()?,
                 cases: &cases,
                 daring: self.lockups.daring(),
-                pace: Pace { jobs, timeout: self.drivers.timeout, ..Pace::default() },
+                pace: Pace {
+                    jobs,
+                    timeout: self.drivers.timeout,
+                    ..Pace::default()
+                },
                 if_changed: false,
                 find_workarounds: true,
             };
@@ -70,8 +79,15 @@ impl Workarounds {
 
 impl Observer for Workarounds {
     fn finished(&self, device: &Device, result: &CaseResult) -> Result<()> {
-        let (CaseResult { case, outcome, workarounds, .. }, status) =
-            (result, result.outcome.status);
+        let (
+            CaseResult {
+                case,
+                outcome,
+                workarounds,
+                ..
+            },
+            status,
+        ) = (result, result.outcome.status);
         if self.json {
             return Ok(output::json(&Line {
                 case,
@@ -81,7 +97,9 @@ impl Observer for Workarounds {
             })?);
         }
         let reason = outcome.message.as_ref().filter(|_| !status.is_verdict());
-        let reason = reason.map(|reason| format!("\n  {reason}")).unwrap_or_default();
+        let reason = reason
+            .map(|reason| format!("\n  {reason}"))
+            .unwrap_or_default();
         let found = match workarounds.as_slice() {
             _ if status == Status::Pass => "\n  it needs no workaround".into(),
             [] if status == Status::Blocked || outcome.seconds.is_none() => String::new(),
@@ -91,6 +109,8 @@ impl Observer for Workarounds {
                 .map(|it| format!("\n  passes with {} ({})", it.change(), it.name))
                 .collect::<String>(),
         };
-        Ok(output::line(output::printable(&format!("{case}, {device}: {status}{reason}{found}")))?)
+        Ok(output::line(output::printable(&format!(
+            "{case}, {device}: {status}{reason}{found}"
+        )))?)
     }
 }

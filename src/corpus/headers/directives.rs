@@ -28,7 +28,9 @@ pub fn directives(text: &[u8]) -> Vec<Directive> {
     let mut depth = 0_usize;
     for parts in directive.captures_iter(&code) {
         let span = parts.get_match().range();
-        let (counted, line) = found.last().map_or((0, 1), |last| (last.span.start, last.line));
+        let (counted, line) = found
+            .last()
+            .map_or((0, 1), |last| (last.span.start, last.line));
         let joined = pattern!(bytes r"\\[ \t]*\r?\n").replace_all(&parts[1], b"");
         let joined = joined.trim_ascii().to_str_lossy();
         let (keyword, operand) = split_word(&joined);
@@ -50,7 +52,10 @@ pub fn directives(text: &[u8]) -> Vec<Directive> {
 
 /// The identifier at the start, and the rest.
 pub fn split_word(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len()))
+    text.split_at(
+        text.find(|c: char| !c.is_alphanumeric() && c != '_')
+            .unwrap_or(text.len()),
+    )
 }
 
 impl Directive {
@@ -61,7 +66,9 @@ impl Directive {
     /// What each `__has_include` in it asks for.
     pub fn probes(&self) -> impl Iterator<Item = &str> {
         let probe = pattern!(r"__has_include(?:_next)?\s*\(((?:[^()]|\([^()]*\))*)\)");
-        probe.captures_iter(&self.operand).filter_map(|found| Some(found.get(1)?.as_str().trim()))
+        probe
+            .captures_iter(&self.operand)
+            .filter_map(|found| Some(found.get(1)?.as_str().trim()))
     }
 }
 
@@ -75,6 +82,9 @@ pub struct HeaderName {
 impl HeaderName {
     pub fn parse(operand: &str) -> Option<Self> {
         let found = pattern!(r#"^(["<])([^">\x00]+)[">]"#).captures(operand)?;
-        Some(Self { path: found[2].to_owned(), quoted: &found[1] == "\"" })
+        Some(Self {
+            path: found[2].to_owned(),
+            quoted: &found[1] == "\"",
+        })
     }
 }

@@ -38,7 +38,10 @@ pub struct TooComplex;
 
 impl Macros {
     pub fn new() -> Self {
-        Self { definitions: HashMap::new(), budget: BUDGET }
+        Self {
+            definitions: HashMap::new(),
+            budget: BUDGET,
+        }
     }
 
     /// Takes what follows `#define`.
@@ -46,10 +49,19 @@ impl Macros {
         let (name, rest) = split_word(operand);
         let definition = match rest.strip_prefix('(').and_then(|it| it.split_once(')')) {
             Some((parameters, body)) => {
-                let parameters = parameters.split(',').map(|it| it.trim().to_owned()).collect();
-                Definition { parameters: Some(parameters), body: body.trim().to_owned() }
+                let parameters = parameters
+                    .split(',')
+                    .map(|it| it.trim().to_owned())
+                    .collect();
+                Definition {
+                    parameters: Some(parameters),
+                    body: body.trim().to_owned(),
+                }
             }
-            None => Definition { parameters: None, body: rest.trim().to_owned() },
+            None => Definition {
+                parameters: None,
+                body: rest.trim().to_owned(),
+            },
         };
         let known = self.definitions.entry(name.to_owned()).or_default();
         if known.last() != Some(&definition) {
@@ -60,8 +72,15 @@ impl Macros {
     /// Takes what follows `-D`. Drivers differ in which quotes they strip, so each way counts.
     pub fn define_by_option(&mut self, value: &str) {
         let escapes_read = value.replace("\\\"", "\"");
-        let shell_read = value.split("\\\"").map(|part| part.replace('"', "")).join("\"");
-        let readings = [escapes_read.replace('\'', ""), escapes_read.replace('"', ""), shell_read];
+        let shell_read = value
+            .split("\\\"")
+            .map(|part| part.replace('"', ""))
+            .join("\"");
+        let readings = [
+            escapes_read.replace('\'', ""),
+            escapes_read.replace('"', ""),
+            shell_read,
+        ];
         for reading in readings.iter().unique() {
             let (name, body) = reading.split_once('=').unwrap_or((reading, "1"));
             self.define(&format!("{name} {body}"));
@@ -72,8 +91,11 @@ impl Macros {
         let mut expansions = Vec::new();
         let mut untried = vec![Choices::new()];
         while let Some(choices) = untried.pop() {
-            let mut expander =
-                Expander { all: &self.definitions, choices: &choices, budget: &mut self.budget };
+            let mut expander = Expander {
+                all: &self.definitions,
+                choices: &choices,
+                budget: &mut self.budget,
+            };
             match expander.expand(tokens(operand), 0) {
                 Ok(expanded) => expansions.push(Expansion {
                     header: HeaderName::parse(&spelling(&expanded)),
@@ -98,8 +120,12 @@ impl Macros {
 type Choices<'a> = BTreeMap<&'a str, Option<&'a Definition>>;
 
 fn bodies(choices: &Choices) -> BTreeMap<String, String> {
-    let defined = choices.iter().filter_map(|(name, choice)| Some((*name, (*choice)?)));
-    defined.map(|(name, definition)| (name.to_owned(), definition.body.clone())).collect()
+    let defined = choices
+        .iter()
+        .filter_map(|(name, choice)| Some((*name, (*choice)?)));
+    defined
+        .map(|(name, definition)| (name.to_owned(), definition.body.clone()))
+        .collect()
 }
 
 #[derive(Clone, Default)]
@@ -121,7 +147,9 @@ fn tokens(text: &str) -> Vec<Token> {
 }
 
 fn spelling(tokens: &[Token]) -> String {
-    let pieces = tokens.iter().flat_map(|it| [if it.after_space { " " } else { "" }, &it.text]);
+    let pieces = tokens
+        .iter()
+        .flat_map(|it| [if it.after_space { " " } else { "" }, &it.text]);
     pieces.collect::<String>().trim().to_owned()
 }
 
@@ -169,7 +197,8 @@ impl<'a> Expander<'a, '_> {
             }
             for mut new in replacement.into_iter().rev() {
                 self.spend(token.hidden.len())?;
-                new.hidden.extend(token.hidden.iter().chain([&token.text]).cloned());
+                new.hidden
+                    .extend(token.hidden.iter().chain([&token.text]).cloned());
                 input.push_front(new);
             }
         }
@@ -178,9 +207,11 @@ impl<'a> Expander<'a, '_> {
 
     fn definition(&self, token: &Token) -> Result<Option<&'a Definition>, Stop<'a>> {
         match self.all.get_key_value(&token.text) {
-            Some((name, definitions)) if !token.hidden.contains(name) => {
-                self.choices.get(name.as_str()).copied().ok_or(Stop::Unchosen(name, definitions))
-            }
+            Some((name, definitions)) if !token.hidden.contains(name) => self
+                .choices
+                .get(name.as_str())
+                .copied()
+                .ok_or(Stop::Unchosen(name, definitions)),
             _ => Ok(None),
         }
     }
@@ -203,7 +234,10 @@ impl<'a> Expander<'a, '_> {
             let mut piece = match (stringised, arguments.get(&*token.text)) {
                 (Some(parameter), _) => {
                     let text = format!("\"{}\"", spelling(&arguments[&*parameter.text]));
-                    vec![Token { text, ..Token::default() }]
+                    vec![Token {
+                        text,
+                        ..Token::default()
+                    }]
                 }
                 (None, Some(argument)) if is_pasted || pastes_next => argument.clone(),
                 (None, Some(argument)) => self.expand(argument.clone(), depth + 1)?,
@@ -217,7 +251,10 @@ impl<'a> Expander<'a, '_> {
             let mut piece = piece.into_iter();
             match (piece.next(), output.last_mut()) {
                 (Some(first), Some(last)) if is_pasted => last.text += &first.text,
-                (Some(first), _) => output.push(Token { after_space, ..first }),
+                (Some(first), _) => output.push(Token {
+                    after_space,
+                    ..first
+                }),
                 (None, _) => {}
             }
             output.extend(piece);
@@ -249,7 +286,13 @@ fn take_arguments<'a>(input: &mut VecDeque<Token>, parameters: &'a [String]) -> 
         }
         arguments[index].push(token);
     }
-    let name = |parameter: &'a String| if parameter == "..." { "__VA_ARGS__" } else { parameter };
+    let name = |parameter: &'a String| {
+        if parameter == "..." {
+            "__VA_ARGS__"
+        } else {
+            parameter
+        }
+    };
     parameters.iter().map(name).zip(arguments).collect()
 }
 
@@ -259,8 +302,13 @@ mod tests {
 
     fn paths(definitions: &str, operand: &str) -> Result<Vec<String>, TooComplex> {
         let mut macros = Macros::new();
-        definitions.split(';').for_each(|it| macros.define(it.trim()));
-        let headers = macros.expansions(operand)?.into_iter().filter_map(|it| it.header);
+        definitions
+            .split(';')
+            .for_each(|it| macros.define(it.trim()));
+        let headers = macros
+            .expansions(operand)?
+            .into_iter()
+            .filter_map(|it| it.header);
         Ok(headers.map(|it| it.path).sorted().dedup().collect())
     }
 
@@ -270,19 +318,39 @@ mod tests {
             (r#"H "a.h"; H <b.h>"#, "H", "a.h b.h"),
             ("X(x) #x; S(x) X(x); P in/c", "S(P/a.h)", "P/a.h in/c/a.h"),
             ("X(x) #x; P inc", "X(P/a.h)", "P/a.h"),
-            ("X(x) #x; S(x) X(x); N(v, w) v ## w.h; H S(N(sm, 70))", "H", "N(sm, 70) sm70.h"),
-            ("X(...) #__VA_ARGS__; S X; N(v, w) S(d/v##w)", "N(, a.h)", "d/a.h"),
+            (
+                "X(x) #x; S(x) X(x); N(v, w) v ## w.h; H S(N(sm, 70))",
+                "H",
+                "N(sm, 70) sm70.h",
+            ),
+            (
+                "X(...) #__VA_ARGS__; S X; N(v, w) S(d/v##w)",
+                "N(, a.h)",
+                "d/a.h",
+            ),
             ("H <D/a.h>; D inc", "H", "D/a.h inc/a.h"),
             ("A B; B A", "A", ""),
         ] {
-            assert_eq!(paths(definitions, operand).ok().unwrap().join(" "), expected, "{operand}");
+            assert_eq!(
+                paths(definitions, operand).ok().unwrap().join(" "),
+                expected,
+                "{operand}"
+            );
         }
     }
 
     #[test]
     fn macros_that_explode_are_given_up() {
-        let doubling = (0..40).map(|it| format!("M{it} M{0} M{0}", it + 1)).join(";");
+        let doubling = (0..40)
+            .map(|it| format!("M{it} M{0} M{0}", it + 1))
+            .join(";");
         assert!(paths(&doubling, "M0").is_err());
-        assert!(paths("F(x) x", &format!("{}a{}", "F(".repeat(999), ")".repeat(999))).is_err());
+        assert!(
+            paths(
+                "F(x) x",
+                &format!("{}a{}", "F(".repeat(999), ")".repeat(999))
+            )
+            .is_err()
+        );
     }
 }

@@ -33,7 +33,9 @@ pub fn gather_includes(plan: &mut Plan, exact: bool, beside: &mut Beside) -> Res
     if build.via == Via::Spirv {
         return Ok(());
     }
-    let found = Search::new(build, exact, beside).run().map_err(|why| Problem::new(1, why))?;
+    let found = Search::new(build, exact, beside)
+        .run()
+        .map_err(|why| Problem::new(1, why))?;
     let mut unresolved = found.unresolved;
     if plan.refusal.is_some() {
         // The missing header may be the very thing that the driver has to refuse.
@@ -41,7 +43,11 @@ pub fn gather_includes(plan: &mut Plan, exact: bool, beside: &mut Beside) -> Res
     } else if let Some(problem) = unresolved.iter().find_map(|it| problem(it, build)) {
         return Err(problem);
     }
-    beside.unresolved = unresolved.into_iter().map(|it| it.include).unique().collect();
+    beside.unresolved = unresolved
+        .into_iter()
+        .map(|it| it.include)
+        .unique()
+        .collect();
     beside.relocation = Relocation::new(found.absolute, &found.headers);
     build.includes = found.headers;
     relocate(build, &beside.relocation);
@@ -75,8 +81,9 @@ fn relocate(build: &mut Build, relocation: &Relocation) {
         *options = relocation.options(options);
     }
     let includes = std::mem::take(&mut build.includes).into_iter();
-    build.includes =
-        includes.map(|(path, text)| (relocation.path(&path).unwrap_or(path), text)).collect();
+    build.includes = includes
+        .map(|(path, text)| (relocation.path(&path).unwrap_or(path), text))
+        .collect();
     for text in build.texts_mut() {
         *text = relocation.code(text);
     }

@@ -47,8 +47,14 @@ impl Relocation {
             others.all(|other| header_path::inside(folder, other).is_none())
         };
         let outermost = paths.folders.iter().filter(is_outermost);
-        let folders = outermost.map(|it| (it.clone(), name_by_contents(it, headers))).collect();
-        let mut relocation = Self { folders, spellings: Vec::new(), macros: paths.macros };
+        let folders = outermost
+            .map(|it| (it.clone(), name_by_contents(it, headers)))
+            .collect();
+        let mut relocation = Self {
+            folders,
+            spellings: Vec::new(),
+            macros: paths.macros,
+        };
         let longest_first = paths.spellings.iter().sorted_by_key(|it| it.len()).rev();
         relocation.spellings = longest_first
             .filter_map(|spelled| {
@@ -65,7 +71,10 @@ impl Relocation {
     pub fn path(&self, absolute: &str) -> Option<String> {
         let absolute = header_path::plain(absolute);
         self.folders.iter().find_map(|(folder, name)| {
-            Some(header_path::joined(name, header_path::inside(&absolute, folder)?))
+            Some(header_path::joined(
+                name,
+                header_path::inside(&absolute, folder)?,
+            ))
         })
     }
 
@@ -105,7 +114,11 @@ impl Relocation {
             }
             OptionKind::Macro => {
                 let (name, _) = split_word(option.value.trim_start_matches(['"', '\'']));
-                let moved = || self.text(option.value.as_bytes()).to_str_lossy().into_owned();
+                let moved = || {
+                    self.text(option.value.as_bytes())
+                        .to_str_lossy()
+                        .into_owned()
+                };
                 self.macros.contains(name).then(moved)
             }
         })
@@ -126,11 +139,18 @@ fn name_by_contents(folder: &str, headers: &BTreeMap<String, Bytes>) -> String {
 
 /// Matches the whole of a path or its first folders, with what stands before and after as groups.
 fn pattern_of(spelled: &str) -> Option<Regex> {
-    let mut parts = spelled.split(['/', '\\']).filter(|part| !part.is_empty()).peekable();
+    let mut parts = spelled
+        .split(['/', '\\'])
+        .filter(|part| !part.is_empty())
+        .peekable();
     parts.peek()?;
     // A backslash is doubled in a string of C or TOML.
     let separator = r"[/\\]+";
-    let root = if spelled.starts_with(['/', '\\']) { separator } else { "" };
+    let root = if spelled.starts_with(['/', '\\']) {
+        separator
+    } else {
+        ""
+    };
     let path = parts.map(regex::escape).join(separator);
     let before = r#"^|[\s"'<(=,]|-I|-isystem|-iquote|-idirafter|-include|-imacros"#;
     Regex::new(&format!(r#"({before}){root}{path}($|[\s"'>),/\\])"#)).ok()

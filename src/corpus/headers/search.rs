@@ -103,11 +103,27 @@ impl<'a, 'b> Search<'a, 'b> {
             },
         };
         if search.beside.reach == Reach::Everywhere {
-            build.passes().iter().for_each(|options| search.note_options(options));
-            build.headers.values().for_each(|code| search.add(Origin::Given, code, true));
+            build
+                .passes()
+                .iter()
+                .for_each(|options| search.note_options(options));
+            build
+                .headers
+                .values()
+                .for_each(|code| search.add(Origin::Given, code, true));
         }
-        build.units.iter().chain(&build.library).for_each(|it| search.add(Origin::Unit, it, false));
-        search.add(Origin::Source { lines_before: build.lines_before }, &build.source, false);
+        build
+            .units
+            .iter()
+            .chain(&build.library)
+            .for_each(|it| search.add(Origin::Unit, it, false));
+        search.add(
+            Origin::Source {
+                lines_before: build.lines_before,
+            },
+            &build.source,
+            false,
+        );
         search
     }
 
@@ -117,7 +133,11 @@ impl<'a, 'b> Search<'a, 'b> {
             match (option.kind, option.path()) {
                 (OptionKind::Folder, Some(folder)) => folders.push(folder),
                 (OptionKind::File, Some(file)) => {
-                    self.add(Origin::Given, format!("#include \"{file}\"").as_bytes(), false);
+                    self.add(
+                        Origin::Given,
+                        format!("#include \"{file}\"").as_bytes(),
+                        false,
+                    );
                 }
                 _ => self.macros.define_by_option(option.value),
             }
@@ -129,7 +149,11 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     fn add(&mut self, origin: Origin, code: &[u8], conditional: bool) {
-        self.unread.push(Text { origin, code: Bytes(source::plain(code)), conditional });
+        self.unread.push(Text {
+            origin,
+            code: Bytes(source::plain(code)),
+            conditional,
+        });
     }
 
     pub fn run(mut self) -> Result<Found, String> {
@@ -176,8 +200,12 @@ impl<'a, 'b> Search<'a, 'b> {
             || header_path::is_absolute(&name.path)
             || self.folder_lists.iter().any(|folders| folders.len() > 1);
         let is_missing = is_the_users && !include.conditional;
-        let cause = self.in_working_folder(name).or(is_missing.then_some(UnresolvedCause::Missing));
-        self.found.unresolved.extend(cause.map(|cause| include.unresolved(&name.path, cause)));
+        let cause = self
+            .in_working_folder(name)
+            .or(is_missing.then_some(UnresolvedCause::Missing));
+        self.found
+            .unresolved
+            .extend(cause.map(|cause| include.unresolved(&name.path, cause)));
         Ok(())
     }
 
@@ -192,7 +220,11 @@ impl<'a, 'b> Search<'a, 'b> {
         };
         let mut is_found = false;
         for folders in self.folder_lists.clone() {
-            let folders = own_folder.iter().chain(&folders).map(String::as_str).collect_vec();
+            let folders = own_folder
+                .iter()
+                .chain(&folders)
+                .map(String::as_str)
+                .collect_vec();
             is_found |= self.take_from(&folders, include, name)?;
         }
         Ok(is_found)
@@ -211,7 +243,10 @@ impl<'a, 'b> Search<'a, 'b> {
             }
             if header_path::is_absolute(folder) && !header_path::is_absolute(&name.path) {
                 let up = "../".repeat(header_path::climbs(&name.path));
-                self.found.absolute.folders.insert(header_path::joined(folder, &up));
+                self.found
+                    .absolute
+                    .folders
+                    .insert(header_path::joined(folder, &up));
                 self.found.absolute.spellings.insert((*folder).to_owned());
             }
             is_found = true;
@@ -228,16 +263,23 @@ impl<'a, 'b> Search<'a, 'b> {
             return Ok(true);
         }
         // On Windows, a colon would lead out of the folder that the copies are written to.
-        let after_drive =
-            path.char_indices().skip(2 * usize::from(header_path::is_absolute(&path)));
+        let after_drive = path
+            .char_indices()
+            .skip(2 * usize::from(header_path::is_absolute(&path)));
         if after_drive.map(|(_, c)| c).contains(&':') {
             return Ok(false);
         }
-        let Some(mut file) = self.beside.read(&path)? else { return Ok(false) };
+        let Some(mut file) = self.beside.read(&path)? else {
+            return Ok(false);
+        };
         if !self.exact {
             file = Bytes([source::plain(&file).trim_ascii_end(), b"\n"].concat());
         }
-        self.add(Origin::Header { path: path.clone() }, &file, include.conditional);
+        self.add(
+            Origin::Header { path: path.clone() },
+            &file,
+            include.conditional,
+        );
         self.found.headers.insert(path, file);
         Ok(true)
     }
@@ -259,7 +301,9 @@ impl<'a, 'b> Search<'a, 'b> {
             return Ok(Vec::new());
         }
         for code in self.undefined.drain(..) {
-            let definitions = directives(&code).into_iter().filter(|it| it.keyword == "define");
+            let definitions = directives(&code)
+                .into_iter()
+                .filter(|it| it.keyword == "define");
             definitions.for_each(|it| self.macros.define(&it.operand));
         }
         let mut unresolved = Vec::new();
@@ -298,14 +342,19 @@ impl<'a, 'b> Search<'a, 'b> {
         if is_found {
             return Ok(None);
         }
-        let names: BTreeSet<_> = expansions.iter().filter_map(|it| it.header.as_ref()).collect();
+        let names: BTreeSet<_> = expansions
+            .iter()
+            .filter_map(|it| it.header.as_ref())
+            .collect();
         if let Some(cause) = names.iter().find_map(|name| self.in_working_folder(name)) {
             return Ok(Some(cause));
         }
         // `#ifdef EXTRA` around `#include EXTRA` reads nothing, unless the driver defines the macro.
         let reserved = pattern!(r"\b(?:__|cl_|CL_)");
-        let mut texts =
-            expansions.iter().flat_map(|it| it.bodies.values()).chain([&include.operand]);
+        let mut texts = expansions
+            .iter()
+            .flat_map(|it| it.bodies.values())
+            .chain([&include.operand]);
         let is_never_read =
             include.conditional && names.is_empty() && !texts.any(|it| reserved.is_match(it));
         Ok((!is_never_read).then_some(UnresolvedCause::Macro))
@@ -345,7 +394,9 @@ fn includes(text: &Text) -> Vec<Include> {
 
 /// The longest start of a path, in whole folders, that one of the texts holds.
 fn spelled_start<'a>(path: &'a str, texts: &[&String]) -> Option<&'a str> {
-    let folders = path.rmatch_indices(['/', '\\']).map(|(end, _)| &path[..end]);
+    let folders = path
+        .rmatch_indices(['/', '\\'])
+        .map(|(end, _)| &path[..end]);
     let mut starts = std::iter::once(path).chain(folders);
     starts.find(|it| header_path::is_absolute(it) && texts.iter().any(|text| text.contains(it)))
 }
@@ -367,7 +418,10 @@ impl Include {
             Origin::Given | Origin::Header { .. } => None,
         };
         Unresolved {
-            include: UnresolvedInclude { name: name.to_owned(), cause },
+            include: UnresolvedInclude {
+                name: name.to_owned(),
+                cause,
+            },
             line_if_certain: line.filter(|_| !self.conditional),
             quoted: self.operand.starts_with('"'),
         }

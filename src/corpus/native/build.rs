@@ -22,22 +22,30 @@ pub fn build(
     lines_before_body: usize,
     texts: &mut Texts,
 ) -> Result<Build, Mistake> {
-    let way = stated.via.as_ref().map_or(header::Via::Source, |via| *via.get_ref());
+    let way = stated
+        .via
+        .as_ref()
+        .map_or(header::Via::Source, |via| *via.get_ref());
     let for_linker = stated
         .units
         .iter()
         .chain(&stated.library)
         .chain(stated.headers.values())
         .map(Spanned::span);
-    if let Some(span) = for_linker.chain(stated.link_options.iter().map(Spanned::span)).next() {
+    if let Some(span) = for_linker
+        .chain(stated.link_options.iter().map(Spanned::span))
+        .next()
+    {
         ensure(
             way == header::Via::Link,
             "`units`, `library`, `headers` and `link_options` need `via = \"link\"`",
         )
         .at(span)?;
     }
-    let mut expanded =
-        |text: &Option<Free>| text.as_ref().map_or(Ok(Bytes::default()), |text| texts.expand(text));
+    let mut expanded = |text: &Option<Free>| {
+        text.as_ref()
+            .map_or(Ok(Bytes::default()), |text| texts.expand(text))
+    };
     let (source, lines_before) = match (way, &stated.spirv, &stated.via) {
         (header::Via::Spirv, Some(_), _) => (expanded(&stated.spirv)?, 0),
         (_, Some(module), _) => {
@@ -47,11 +55,25 @@ pub fn build(
             return Err("`via = \"spirv\"` needs the module in `spirv`".to_owned()).at(via.span());
         }
         _ => {
-            let (code, blank_lines) =
-                if stated.exact { (Bytes(body.to_vec()), 0) } else { source::tidy(body) };
-            let whole =
-                [expanded(&stated.prepend)?.0, code.0, expanded(&stated.append)?.0].concat();
-            (Bytes(whole), if stated.exact { 0 } else { lines_before_body + blank_lines })
+            let (code, blank_lines) = if stated.exact {
+                (Bytes(body.to_vec()), 0)
+            } else {
+                source::tidy(body)
+            };
+            let whole = [
+                expanded(&stated.prepend)?.0,
+                code.0,
+                expanded(&stated.append)?.0,
+            ]
+            .concat();
+            (
+                Bytes(whole),
+                if stated.exact {
+                    0
+                } else {
+                    lines_before_body + blank_lines
+                },
+            )
         }
     };
     ensure(!source.is_empty(), "the file has no source").at(0..0)?;
@@ -69,7 +91,11 @@ pub fn build(
             header::Via::Spirv => Via::Spirv,
         },
         options: options(&stated.options)?,
-        option_sets: stated.option_sets.iter().map(checked_options).collect::<Result<_, _>>()?,
+        option_sets: stated
+            .option_sets
+            .iter()
+            .map(checked_options)
+            .collect::<Result<_, _>>()?,
         units: texts.expand_each(&stated.units)?,
         library: texts.expand_each(&stated.library)?,
         headers,
@@ -85,13 +111,20 @@ pub fn options(stated: &Option<Spanned<String>>) -> Result<String, Mistake> {
 }
 
 fn checked_options(options: &Spanned<String>) -> Result<String, Mistake> {
-    ensure(!options.get_ref().contains('\0'), "options cannot hold a NUL").at(options.span())?;
+    ensure(
+        !options.get_ref().contains('\0'),
+        "options cannot hold a NUL",
+    )
+    .at(options.span())?;
     Ok(options.get_ref().clone())
 }
 
 pub fn refusal(header: &Header) -> Result<Option<Refusal>, Mistake> {
-    let of_build =
-        header.build.expect.as_ref().filter(|expect| *expect.get_ref() != BuildExpect::Ok);
+    let of_build = header
+        .build
+        .expect
+        .as_ref()
+        .filter(|expect| *expect.get_ref() != BuildExpect::Ok);
     match (of_build, &header.expect) {
         (None, None) => Ok(None),
         (Some(expect), None) => Ok(Some(Refusal {
@@ -111,7 +144,11 @@ pub fn refusal(header: &Header) -> Result<Option<Refusal>, Mistake> {
                 Ok(name.get_ref().clone())
             };
             let errors = expect.errors.iter().map(known).collect::<Result<_, _>>()?;
-            Ok(Some(Refusal { errors, phase: expect.phase, optional: expect.optional }))
+            Ok(Some(Refusal {
+                errors,
+                phase: expect.phase,
+                optional: expect.optional,
+            }))
         }
     }
 }

@@ -35,14 +35,25 @@ pub fn steps(
 ) -> Result<Vec<Step>, Mistake> {
     let (span, stated) = (stated.span(), stated.get_ref());
     let kernel = stated.kernel.get_ref();
-    ensure(source::is_identifier(kernel), format!("`{kernel}` is not the name of a kernel"))
-        .at(stated.kernel.span())?;
+    ensure(
+        source::is_identifier(kernel),
+        format!("`{kernel}` is not the name of a kernel"),
+    )
+    .at(stated.kernel.span())?;
     check_dimensions(stated)?;
     let (mut creates, mut args, mut checks) = (Vec::new(), Vec::new(), Vec::new());
     for (index, arg) in stated.args.iter().enumerate() {
         let (span, arg) = (arg.span(), arg.get_ref());
         check_keys(arg).at(span.clone())?;
-        let header::Arg { expect, expect_any, read_offset, ulp, tolerance, any_order, .. } = arg;
+        let header::Arg {
+            expect,
+            expect_any,
+            read_offset,
+            ulp,
+            tolerance,
+            any_order,
+            ..
+        } = arg;
         let wanted = Wanted {
             expect,
             expect_any,
@@ -55,7 +66,10 @@ pub fn steps(
             buffers.get(name).at(span.clone())?.clone()
         } else if let Some((memory, layout, len)) = new_memory(arg, &wanted, span.clone())? {
             let name = format!("arg{index}");
-            creates.push(Step::Create { name: name.clone(), memory });
+            creates.push(Step::Create {
+                name: name.clone(),
+                memory,
+            });
             Shape { name, layout, len }
         } else {
             args.push(plain(arg, span)?);
@@ -79,13 +93,20 @@ pub fn steps(
         stdout: printed(stated, span, texts)?,
     };
     check_range(&launch, stated, plan)?;
-    Ok(creates.into_iter().chain([Step::Launch(launch)]).chain(checks).collect())
+    Ok(creates
+        .into_iter()
+        .chain([Step::Launch(launch)])
+        .chain(checks)
+        .collect())
 }
 
 fn check_dimensions(stated: &header::Launch) -> Result<(), Mistake> {
     let global = stated.global.get_ref();
-    ensure((1..=3).contains(&global.len()), "`global` has one, two or three sizes")
-        .at(stated.global.span())?;
+    ensure(
+        (1..=3).contains(&global.len()),
+        "`global` has one, two or three sizes",
+    )
+    .at(stated.global.span())?;
     for sizes in [&stated.local, &stated.offset].into_iter().flatten() {
         ensure(
             sizes.get_ref().len() == global.len(),
@@ -112,10 +133,19 @@ fn check_range(launch: &Launch, stated: &header::Launch, plan: &Plan) -> Result<
 const FORMS: [(&str, &str); 7] = [
     ("value", "data"),
     ("local", ""),
-    ("buffer", "data len access host expect expect_any read_offset ulp tolerance any_order"),
-    ("use", "expect expect_any read_offset ulp tolerance any_order"),
+    (
+        "buffer",
+        "data len access host expect expect_any read_offset ulp tolerance any_order",
+    ),
+    (
+        "use",
+        "expect expect_any read_offset ulp tolerance any_order",
+    ),
     ("null", ""),
-    ("image", "data size order kind access expect expect_any ulp tolerance any_order"),
+    (
+        "image",
+        "data size order kind access expect expect_any ulp tolerance any_order",
+    ),
     ("sampler", "addressing normalized"),
 ];
 
@@ -124,7 +154,10 @@ fn check_keys(arg: &header::Arg) -> Result<(), String> {
     let (form, others) = FORMS.iter().find(|(form, _)| given.contains_key(*form)).ok_or(
         "an argument needs one of `value`, `local`, `buffer`, `use`, `null`, `image` and `sampler`",
     )?;
-    match given.keys().find(|key| key != form && !others.split(' ').any(|other| other == *key)) {
+    match given
+        .keys()
+        .find(|key| key != form && !others.split(' ').any(|other| other == *key))
+    {
         Some(key) => Err(format!("`{key}` does not go with `{form}`")),
         None => Ok(()),
     }
@@ -132,23 +165,34 @@ fn check_keys(arg: &header::Arg) -> Result<(), String> {
 
 fn plain(arg: &header::Arg, span: Range<usize>) -> Result<Arg, Mistake> {
     match arg {
-        header::Arg { value: Some(layout), data: Some(data), .. } => {
-            Ok(Arg::Value(values::data(&values::layout(layout)?, data, None)?))
-        }
+        header::Arg {
+            value: Some(layout),
+            data: Some(data),
+            ..
+        } => Ok(Arg::Value(values::data(
+            &values::layout(layout)?,
+            data,
+            None,
+        )?)),
         header::Arg { value: Some(_), .. } => Err("a `value` needs `data`".to_owned()).at(span),
-        header::Arg { local: Some(size), .. } => {
-            ensure(*size > 0, "`local` must be at least 1 byte")
-                .map(|()| Arg::Local(*size))
-                .at(span)
-        }
-        header::Arg { sampler: Some(filter), addressing, normalized, .. } => {
-            Ok(Arg::Sampler(Sampler {
-                normalized: normalized.unwrap_or(false),
-                addressing: addressing.unwrap_or(Addressing::ClampToEdge),
-                filter: *filter,
-            }))
-        }
-        _ => ensure(arg.null == Some(true), "`null` can only be true").map(|()| Arg::Null).at(span),
+        header::Arg {
+            local: Some(size), ..
+        } => ensure(*size > 0, "`local` must be at least 1 byte")
+            .map(|()| Arg::Local(*size))
+            .at(span),
+        header::Arg {
+            sampler: Some(filter),
+            addressing,
+            normalized,
+            ..
+        } => Ok(Arg::Sampler(Sampler {
+            normalized: normalized.unwrap_or(false),
+            addressing: addressing.unwrap_or(Addressing::ClampToEdge),
+            filter: *filter,
+        })),
+        _ => ensure(arg.null == Some(true), "`null` can only be true")
+            .map(|()| Arg::Null)
+            .at(span),
     }
 }
 
@@ -162,11 +206,15 @@ fn new_memory(
         let (layout, len) = (image.data.layout.clone(), image.data.len);
         return Ok(Some((Memory::Image(image), layout, len)));
     }
-    let Some(layout) = &arg.buffer else { return Ok(None) };
+    let Some(layout) = &arg.buffer else {
+        return Ok(None);
+    };
     let layout = values::layout(layout)?;
     let len = match (arg.len, &arg.data, &arg.expect) {
         (None, None, Some(expect)) => Some(
-            values::data(&layout, expect, None)?.len.saturating_add(arg.read_offset.unwrap_or(0)),
+            values::data(&layout, expect, None)?
+                .len
+                .saturating_add(arg.read_offset.unwrap_or(0)),
         ),
         _ => arg.len,
     };
@@ -200,20 +248,43 @@ fn image(
             (ImageKind::PlaneArray, [width, height, planes])
         }
         _ => {
-            return Err("an image needs a `size` with one number for each dimension of its `kind`"
-                .to_owned())
+            return Err(
+                "an image needs a `size` with one number for each dimension of its `kind`"
+                    .to_owned(),
+            )
             .at(span);
         }
     };
     let order = arg.order.unwrap_or(ChannelOrder::Rgba);
-    let len = size.iter().fold(order.channels(), |len, size| len.saturating_mul(*size));
+    let len = size
+        .iter()
+        .fold(order.channels(), |len, size| len.saturating_mul(*size));
     let limit = limits::describe(limits::BUFFER);
     let fits = len <= limits::BUFFER / channel.element().size();
-    ensure(fits, format!("the image is larger than the limit of {limit}")).at(span.clone())?;
-    let data = contents(&Layout::scalar(channel.element()), Some(len), &arg.data, span)?;
-    let access =
-        arg.access.unwrap_or(if wanted.is_stated() { Access::WriteOnly } else { Access::ReadOnly });
-    Ok(Image { kind, size, order, channel, access, data })
+    ensure(
+        fits,
+        format!("the image is larger than the limit of {limit}"),
+    )
+    .at(span.clone())?;
+    let data = contents(
+        &Layout::scalar(channel.element()),
+        Some(len),
+        &arg.data,
+        span,
+    )?;
+    let access = arg.access.unwrap_or(if wanted.is_stated() {
+        Access::WriteOnly
+    } else {
+        Access::ReadOnly
+    });
+    Ok(Image {
+        kind,
+        size,
+        order,
+        channel,
+        access,
+        data,
+    })
 }
 
 fn printed(
@@ -225,20 +296,31 @@ fn printed(
         (Some(only), None) => vec![texts.expand(only)?],
         (None, Some(several)) if !several.is_empty() => texts.expand_each(several)?,
         (None, None) => {
-            return ensure(stated.stdout_match.is_none(), "`stdout_match` needs `stdout`")
-                .map(|()| None)
-                .at(span);
+            return ensure(
+                stated.stdout_match.is_none(),
+                "`stdout_match` needs `stdout`",
+            )
+            .map(|()| None)
+            .at(span);
         }
         _ => {
             return Err("give either `stdout`, or at least one output in `stdout_any`".to_owned())
                 .at(span);
         }
     };
-    let fits = any_of.iter().all(|output| output.len() <= limits::EXPECTED_OUTPUT);
+    let fits = any_of
+        .iter()
+        .all(|output| output.len() <= limits::EXPECTED_OUTPUT);
     ensure(
         fits,
-        format!("the expected output is larger than {}", limits::describe(limits::EXPECTED_OUTPUT)),
+        format!(
+            "the expected output is larger than {}",
+            limits::describe(limits::EXPECTED_OUTPUT)
+        ),
     )
     .at(span)?;
-    Ok(Some(Printed { any_of, matching: stated.stdout_match.unwrap_or_default() }))
+    Ok(Some(Printed {
+        any_of,
+        matching: stated.stdout_match.unwrap_or_default(),
+    }))
 }

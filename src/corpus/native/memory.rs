@@ -19,7 +19,10 @@ impl Shape {
         let inside = len > 0 && offset.checked_add(len).is_some_and(|end| end <= self.len);
         ensure(
             inside,
-            format!("{len} items from item {offset} do not fit in a buffer of {}", self.len),
+            format!(
+                "{len} items from item {offset} do not fit in a buffer of {}",
+                self.len
+            ),
         )?;
         Ok((offset * self.layout.size(), len * self.layout.size()))
     }
@@ -45,8 +48,11 @@ pub fn contents(
     };
     let given = values::data(layout, data, len)?;
     let len = len.unwrap_or(given.len);
-    ensure(given.len <= len, format!("`data` has {} items, but `len` is {len}", given.len))
-        .at(span.clone())?;
+    ensure(
+        given.len <= len,
+        format!("`data` has {} items, but `len` is {len}", given.len),
+    )
+    .at(span.clone())?;
     ensure(
         given.len == len || data.get_ref().is_array(),
         "the series and the buffer have different `len`s",
@@ -91,7 +97,7 @@ impl Wanted<'_> {
             }
             _ => {
                 return Err(
-                    "give either `expect`, or at least one outcome in `expect_any`".to_owned()
+                    "give either `expect`, or at least one outcome in `expect_any`".to_owned(),
                 )
                 .at(span);
             }
@@ -116,7 +122,13 @@ impl Wanted<'_> {
             any_order: self.any_order == Some(true),
             inverted: false,
         };
-        Ok(Some(Step::Check { name: shape.name.clone(), subject, offset, expected, map }))
+        Ok(Some(Step::Check {
+            name: shape.name.clone(),
+            subject,
+            offset,
+            expected,
+            map,
+        }))
     }
 
     fn tolerance(&self, layout: &Layout) -> Result<Tolerance, String> {
@@ -130,7 +142,10 @@ impl Wanted<'_> {
                 Tolerance::Ulp(ulp)
             }
             (None, Some(most)) => {
-                ensure(most.is_finite() && most >= 0.0, "`tolerance` must be a number from 0 up")?;
+                ensure(
+                    most.is_finite() && most >= 0.0,
+                    "`tolerance` must be a number from 0 up",
+                )?;
                 Tolerance::Absolute(most)
             }
             _ => Tolerance::Exact,

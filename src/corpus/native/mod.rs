@@ -39,7 +39,10 @@ trait At<T> {
 
 impl<T> At<T> for Result<T, String> {
     fn at(self, span: Range<usize>) -> Result<T, Mistake> {
-        self.map_err(|message| Mistake { at: span.start, message })
+        self.map_err(|message| Mistake {
+            at: span.start,
+            message,
+        })
     }
 }
 
@@ -51,16 +54,30 @@ fn ensure(holds: bool, otherwise: impl Into<String>) -> Result<(), String> {
 pub fn parse(file: &[u8], beside: &mut Beside) -> Result<Parsed, Problem> {
     let parts = split(file)?;
     let located = |Mistake { at, message }| {
-        Problem::new(parts.header_line + source::line_ends(&parts.header.as_bytes()[..at]), message)
+        Problem::new(
+            parts.header_line + source::line_ends(&parts.header.as_bytes()[..at]),
+            message,
+        )
     };
     let header: Header =
         toml::from_str(&parts.header).map_err(|error| located(toml_mistake(&error)))?;
     let mut texts = text::Texts::new(beside);
     let mut plan = plan(&header, &parts, &mut texts).map_err(located)?;
     gather_includes(&mut plan, header.build.exact, beside)?;
-    let workarounds =
-        header.workaround.iter().map(workaround).collect::<Result<_, _>>().map_err(located)?;
-    let Header { title, about, spec, tags, refs, .. } = header;
+    let workarounds = header
+        .workaround
+        .iter()
+        .map(workaround)
+        .collect::<Result<_, _>>()
+        .map_err(located)?;
+    let Header {
+        title,
+        about,
+        spec,
+        tags,
+        refs,
+        ..
+    } = header;
     let info = CaseInfo {
         title: title.trim().to_owned(),
         about: about.trim().to_owned(),
@@ -68,7 +85,11 @@ pub fn parse(file: &[u8], beside: &mut Beside) -> Result<Parsed, Problem> {
         tags,
         refs,
     };
-    Ok(Parsed { info, plan, workarounds })
+    Ok(Parsed {
+        info,
+        plan,
+        workarounds,
+    })
 }
 
 struct Parts<'a> {
@@ -82,7 +103,10 @@ struct Parts<'a> {
 fn split(file: &[u8]) -> Result<Parts<'_>, Problem> {
     let line_of =
         |rest: &[u8]| 1 + source::line_ends(&source::plain(&file[..file.len() - rest.len()]));
-    let start = file.strip_prefix(source::BOM).unwrap_or(file).trim_ascii_start();
+    let start = file
+        .strip_prefix(source::BOM)
+        .unwrap_or(file)
+        .trim_ascii_start();
     let Some(inside) = start.strip_prefix(OPEN.as_bytes()) else {
         // Taking such a file for one that only has to build would hide all that it expects.
         if let Some(late) = file.find(OPEN).filter(|late| {
@@ -109,8 +133,16 @@ fn split(file: &[u8]) -> Result<Parts<'_>, Problem> {
             header_line + source::line_ends(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
         Problem::new(line, "the header is not UTF-8; save the file as UTF-8")
     })?;
-    let body = after.strip_prefix(b"\r\n").or(after.strip_prefix(b"\n")).unwrap_or(after);
-    Ok(Parts { header, header_line, body, lines_before_body: line_of(body) - 1 })
+    let body = after
+        .strip_prefix(b"\r\n")
+        .or(after.strip_prefix(b"\n"))
+        .unwrap_or(after);
+    Ok(Parts {
+        header,
+        header_line,
+        body,
+        lines_before_body: line_of(body) - 1,
+    })
 }
 
 fn toml_mistake(error: &toml::de::Error) -> Mistake {
@@ -127,7 +159,10 @@ fn toml_mistake(error: &toml::de::Error) -> Mistake {
             .replace("missing field", "missing key")
             .replace("unknown variant", "unknown value"),
     };
-    Mistake { at: error.span().map_or(0, |span| span.start), message }
+    Mistake {
+        at: error.span().map_or(0, |span| span.start),
+        message,
+    }
 }
 
 /// The table that has a key which was written outside it.
@@ -203,8 +238,11 @@ fn seconds(stated: &Option<Spanned<f64>>) -> Result<Option<f64>, Mistake> {
 /// `repeat = 3` is two repeats.
 fn repeats(stated: &Option<Spanned<u32>>) -> Result<u32, Mistake> {
     let Some(times) = stated else { return Ok(0) };
-    ensure((1..=1_000_000).contains(times.get_ref()), "`repeat` must be from 1 to 1000000")
-        .at(times.span())?;
+    ensure(
+        (1..=1_000_000).contains(times.get_ref()),
+        "`repeat` must be from 1 to 1000000",
+    )
+    .at(times.span())?;
     Ok(times.get_ref() - 1)
 }
 

@@ -82,7 +82,13 @@ expect = [9]
 
 fn read(text: impl AsRef<[u8]>) -> Result<Case, CaseError> {
     let reader = |path: &str| Ok((path == "beside.h").then(|| b"int beside;\r\n".to_vec()));
-    parse("case".into(), "case.cl", "case.cl", text.as_ref().to_vec(), &reader)
+    parse(
+        "case".into(),
+        "case.cl",
+        "case.cl",
+        text.as_ref().to_vec(),
+        &reader,
+    )
 }
 
 fn revision(text: &str) -> String {
@@ -93,7 +99,11 @@ fn revision(text: &str) -> String {
 #[test]
 fn revisions_are_pinned() {
     assert_eq!(
-        [revision(TWICE), revision(EVERYTHING), revision("kernel void k() {}")],
+        [
+            revision(TWICE),
+            revision(EVERYTHING),
+            revision("kernel void k() {}")
+        ],
         ["444349263e6f9321", "bf61ea6011ce13ea", "7fcffe6d89974086"]
     );
 }
@@ -111,14 +121,20 @@ fn prose_defaults_and_the_way_a_file_is_saved_change_no_revision() {
     ] {
         assert_eq!(revision(&same), revision(TWICE), "{same:?}");
     }
-    assert_ne!(revision(&TWICE.replace("2 * in", "3 * in")), revision(TWICE));
+    assert_ne!(
+        revision(&TWICE.replace("2 * in", "3 * in")),
+        revision(TWICE)
+    );
     assert_ne!(revision(&TWICE.replace("6, 8", "6, 9")), revision(TWICE));
 }
 
 #[test]
 fn the_compiler_sees_the_line_numbers_of_the_file() {
     let source = String::from_utf8(read(TWICE).unwrap().plan.build.numbered_source()).unwrap();
-    let line_of = |text: &str| text.lines().position(|line| line.starts_with("kernel void"));
+    let line_of = |text: &str| {
+        text.lines()
+            .position(|line| line.starts_with("kernel void"))
+    };
     assert_eq!(line_of(&source), line_of(TWICE));
 }
 
@@ -131,8 +147,10 @@ fn an_exact_source_keeps_every_byte() {
 #[test]
 fn steps_run_in_the_order_of_the_file_and_texts_are_generated() {
     let plan = read(EVERYTHING).unwrap().plan;
-    let kinds =
-        plan.steps.iter().map(|step| format!("{step:?}").chars().take(2).collect::<String>());
+    let kinds = plan
+        .steps
+        .iter()
+        .map(|step| format!("{step:?}").chars().take(2).collect::<String>());
     assert_eq!(itertools::join(kinds, " "), "Wr Cr Cr La Ch Ch Ch Fi Co Ch");
     assert_eq!(plan.build.library, ["int f4;int f5;".into()]);
     assert_eq!(plan.build.includes["beside.h"], "int beside;\n".into());
@@ -146,44 +164,117 @@ fn strings_spell_what_toml_cannot_hold() {
             &format!("value = \"{element}\", data = [\"{number}\"]"),
         ))
         .unwrap();
-        let Some(Step::Launch(launch)) = case.plan.steps.get(1) else { panic!() };
-        let Arg::Value(data) = &launch.args[0] else { panic!() };
+        let Some(Step::Launch(launch)) = case.plan.steps.get(1) else {
+            panic!()
+        };
+        let Arg::Value(data) = &launch.args[0] else {
+            panic!()
+        };
         data.values.clone()
     };
-    assert_eq!(bits("ulong", "0xffffffffffffffff"), Values::Cycle(vec![u64::MAX]));
-    assert_eq!(bits("ulong", "18446744073709551615"), Values::Cycle(vec![u64::MAX]));
+    assert_eq!(
+        bits("ulong", "0xffffffffffffffff"),
+        Values::Cycle(vec![u64::MAX])
+    );
+    assert_eq!(
+        bits("ulong", "18446744073709551615"),
+        Values::Cycle(vec![u64::MAX])
+    );
     assert_eq!(bits("int", "0x80000000"), Values::Cycle(vec![0x8000_0000]));
     assert_eq!(bits("float", "0x1p-149"), Values::Cycle(vec![1]));
-    assert_eq!(bits("double", "-0x1p-1074"), Values::Cycle(vec![1 << 63 | 1]));
+    assert_eq!(
+        bits("double", "-0x1p-1074"),
+        Values::Cycle(vec![1 << 63 | 1])
+    );
 }
 
 #[test]
 fn a_mistake_is_named_with_its_line() {
     for (old, new, error) in [
-        ("title", "titel", "2: unknown key `titel`; did you mean `title`?"),
-        ("title", "options", "2: unknown key `options`; did you mean `build.options`, at the top?"),
-        ("title", "Title", "2: unknown key `Title`; did you mean `title`?"),
-        ("title", "build.option", "2: unknown key `option`; did you mean `options`?"),
-        ("expect", "expected", "9: unknown key `expected`; did you mean `expect`?"),
+        (
+            "title",
+            "titel",
+            "2: unknown key `titel`; did you mean `title`?",
+        ),
+        (
+            "title",
+            "options",
+            "2: unknown key `options`; did you mean `build.options`, at the top?",
+        ),
+        (
+            "title",
+            "Title",
+            "2: unknown key `Title`; did you mean `title`?",
+        ),
+        (
+            "title",
+            "build.option",
+            "2: unknown key `option`; did you mean `options`?",
+        ),
+        (
+            "expect",
+            "expected",
+            "9: unknown key `expected`; did you mean `expect`?",
+        ),
         ("global = [4]", "", "4: missing key `global`"),
         ("global = [4]", "global = [0]", "6: a global size of 0"),
-        ("global = [4]", "global = [4]\nlocal = [3]", "7: `local` must divide `global`"),
-        ("\"int\", data", "\"integer\", data", "8: `integer` is not a type"),
-        ("\"int\", data = [1,", "\"uchar\", data = [256,", "8: 256 is not a value of type uchar"),
-        ("\"int\", data = [1,", "\"float\", data = [1e39,", "is not a value of type float"),
+        (
+            "global = [4]",
+            "global = [4]\nlocal = [3]",
+            "7: `local` must divide `global`",
+        ),
+        (
+            "\"int\", data",
+            "\"integer\", data",
+            "8: `integer` is not a type",
+        ),
+        (
+            "\"int\", data = [1,",
+            "\"uchar\", data = [256,",
+            "8: 256 is not a value of type uchar",
+        ),
+        (
+            "\"int\", data = [1,",
+            "\"float\", data = [1e39,",
+            "is not a value of type float",
+        ),
         ("[1, 2,", "[1.5, 2,", "8: 1.5 is not a value of type int"),
-        ("len = 4", "len = 3", "9: 4 items from item 0 do not fit in a buffer of 3"),
-        ("len = 4", "len = 4000000000", "9: 4000000000 items are more than the limit of 256 MiB"),
+        (
+            "len = 4",
+            "len = 3",
+            "9: 4 items from item 0 do not fit in a buffer of 3",
+        ),
+        (
+            "len = 4",
+            "len = 4000000000",
+            "9: 4000000000 items are more than the limit of 256 MiB",
+        ),
         ("len = 4", "len = 4, ulp = 1", "9: `ulp` is for floats"),
-        ("buffer = \"int\", len", "value = \"int\", len", "does not go with `value`"),
-        ("buffer = \"int\", len = 4", "use = \"keys\"", "9: unknown buffer `keys`"),
-        ("title = \"Doubles\"", "timeout = -1", "2: a timeout must be more than 0"),
+        (
+            "buffer = \"int\", len",
+            "value = \"int\", len",
+            "does not go with `value`",
+        ),
+        (
+            "buffer = \"int\", len = 4",
+            "use = \"keys\"",
+            "9: unknown buffer `keys`",
+        ),
+        (
+            "title = \"Doubles\"",
+            "timeout = -1",
+            "2: a timeout must be more than 0",
+        ),
         (
             "title = \"Doubles\"",
             "build.units = [\"\"]",
             "2: `units`, `library`, `headers` and `link_options` need",
         ),
-        ("title = \"Doubles\"", "build.options = \"\\u0000\"", "2: options cannot hold a NUL"),
+        (
+            "title = \"Doubles\"",
+            "build.options = \"\\u0000\"",
+            "2: options cannot hold a NUL",
+        ),
         (
             "title = \"Doubles\"",
             "build.append = { text = \"{i}\", repeat = 4000000000 }",
@@ -195,19 +286,31 @@ fn a_mistake_is_named_with_its_line() {
             "did you mean `CL_OUT_OF_RESOURCES`?",
         ),
         ("+++*/", "*/", "1: the header has no closing `+++*/`"),
-        ("/*+++", "// licence\n/*+++", "2: the `/*+++` header must come first"),
-        ("kernel void", "#include \"lost.h\"\nkernel void", "12: there is no file `lost.h`"),
+        (
+            "/*+++",
+            "// licence\n/*+++",
+            "2: the `/*+++` header must come first",
+        ),
+        (
+            "kernel void",
+            "#include \"lost.h\"\nkernel void",
+            "12: there is no file `lost.h`",
+        ),
     ] {
         let found = read(TWICE.replace(old, new)).unwrap_err().to_string();
-        assert!(found.starts_with("case.cl:") && found.contains(error), "{new}: {found}");
+        assert!(
+            found.starts_with("case.cl:") && found.contains(error),
+            "{new}: {found}"
+        );
     }
 }
 
 #[test]
 fn an_include_that_may_never_be_read_may_be_missing() {
-    for guarded in
-        ["#ifdef HOST\n#include \"lost.h\"\n#endif\n", "/*\n#include \"lost.h\"\n*/ int a;"]
-    {
+    for guarded in [
+        "#ifdef HOST\n#include \"lost.h\"\n#endif\n",
+        "/*\n#include \"lost.h\"\n*/ int a;",
+    ] {
         assert!(read(guarded).unwrap().plan.build.includes.is_empty());
     }
 }
@@ -232,7 +335,11 @@ proptest! {
 
 #[test]
 fn a_written_case_is_read_as_the_same_plan() {
-    for case in crate::corpus::builtin().unwrap().into_iter().chain([read(EVERYTHING).unwrap()]) {
+    for case in crate::corpus::builtin()
+        .unwrap()
+        .into_iter()
+        .chain([read(EVERYTHING).unwrap()])
+    {
         let text = super::write::write(&case.plan, case.info()).unwrap();
         let again = crate::model::CaseSource {
             text: crate::model::Bytes(text),
@@ -251,6 +358,11 @@ fn a_written_case_is_read_as_the_same_plan() {
             read.plan.build.texts().collect::<Vec<_>>(),
             case.plan.build.texts().collect::<Vec<_>>()
         );
-        assert_eq!(read.plan.steps.len(), case.plan.steps.len(), "{}", case.id());
+        assert_eq!(
+            read.plan.steps.len(),
+            case.plan.steps.len(),
+            "{}",
+            case.id()
+        );
     }
 }

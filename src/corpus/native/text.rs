@@ -12,7 +12,10 @@ use crate::{
 };
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a string, or a table with `text`, `hex` or `file`")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a string, or a table with `text`, `hex` or `file`"
+)]
 struct Piece {
     text: Option<String>,
     repeat: Option<u32>,
@@ -29,12 +32,17 @@ pub struct Texts<'a, 'b> {
 
 impl<'a, 'b> Texts<'a, 'b> {
     pub fn new(beside: &'a mut Beside<'b>) -> Self {
-        Self { beside, room: limits::CASE_SOURCES }
+        Self {
+            beside,
+            room: limits::CASE_SOURCES,
+        }
     }
 
     pub fn expand(&mut self, text: &Free) -> Result<Bytes, Mistake> {
-        let pieces =
-            text.get_ref().as_array().map_or(std::slice::from_ref(text.get_ref()), Vec::as_slice);
+        let pieces = text
+            .get_ref()
+            .as_array()
+            .map_or(std::slice::from_ref(text.get_ref()), Vec::as_slice);
         let mut joined = Vec::new();
         for piece in pieces {
             joined.extend(self.piece(piece).at(text.span())?);
@@ -51,7 +59,13 @@ impl<'a, 'b> Texts<'a, 'b> {
             return Ok(text.into());
         }
         match Piece::deserialize(piece.clone()).map_err(|error| toml_mistake(&error).message)? {
-            Piece { text: Some(text), repeat, from, hex: None, file: None } => {
+            Piece {
+                text: Some(text),
+                repeat,
+                from,
+                hex: None,
+                file: None,
+            } => {
                 let times = repeat.unwrap_or(1);
                 // A number is at most ten digits and a sign, in place of at least three characters.
                 self.take(
@@ -65,11 +79,21 @@ impl<'a, 'b> Texts<'a, 'b> {
                     })
                     .collect())
             }
-            Piece { hex: Some(digits), text: None, file: None, repeat: None, from: None } => {
-                hex::decode(digits.replace(char::is_whitespace, ""))
-                    .map_err(|error| format!("`hex` is not pairs of hex digits: {error}"))
-            }
-            Piece { file: Some(name), text: None, hex: None, repeat: None, from: None } => {
+            Piece {
+                hex: Some(digits),
+                text: None,
+                file: None,
+                repeat: None,
+                from: None,
+            } => hex::decode(digits.replace(char::is_whitespace, ""))
+                .map_err(|error| format!("`hex` is not pairs of hex digits: {error}")),
+            Piece {
+                file: Some(name),
+                text: None,
+                hex: None,
+                repeat: None,
+                from: None,
+            } => {
                 let file = self.beside.file(&name)?;
                 self.take(file.len())?;
                 Ok(file.0)
@@ -101,7 +125,9 @@ fn counter() -> &'static Regex {
 
 fn numbered(text: &str, number: i64) -> Vec<u8> {
     let shift = |found: &Captures| {
-        found.get(1).map_or(0, |shift| shift.as_str().parse().expect("nine digits"))
+        found
+            .get(1)
+            .map_or(0, |shift| shift.as_str().parse().expect("nine digits"))
     };
     counter()
         .replace_all(text, |found: &Captures| (number + shift(found)).to_string())

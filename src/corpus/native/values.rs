@@ -10,17 +10,29 @@ use crate::model::{
 };
 
 pub fn layout(stated: &Free) -> Result<Layout, Mistake> {
-    let names =
-        stated.get_ref().as_array().map_or(std::slice::from_ref(stated.get_ref()), Vec::as_slice);
+    let names = stated
+        .get_ref()
+        .as_array()
+        .map_or(std::slice::from_ref(stated.get_ref()), Vec::as_slice);
     ensure(!names.is_empty(), "a struct has at least one member").at(stated.span())?;
     let member = |name: &Value| {
-        name.as_str().ok_or_else(|| format!("{name} is not the name of a type"))?.parse()
+        name.as_str()
+            .ok_or_else(|| format!("{name} is not the name of a type"))?
+            .parse()
     };
-    names.iter().map(member).collect::<Result<_, _>>().map(Layout).at(stated.span())
+    names
+        .iter()
+        .map(member)
+        .collect::<Result<_, _>>()
+        .map(Layout)
+        .at(stated.span())
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a list of numbers, or a table with `start` or `repeat`")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a list of numbers, or a table with `start` or `repeat`"
+)]
 struct Series {
     start: Option<i64>,
     step: Option<i64>,
@@ -32,22 +44,39 @@ struct Series {
 pub fn data(layout: &Layout, stated: &Free, room: Option<usize>) -> Result<Data, Mistake> {
     let read = || {
         let (values, len) = match stated.get_ref() {
-            Value::Array(numbers) => {
-                (cycle(layout, numbers)?, Some(numbers.len() / layout.scalars()))
-            }
+            Value::Array(numbers) => (
+                cycle(layout, numbers)?,
+                Some(numbers.len() / layout.scalars()),
+            ),
             other => match Series::deserialize(other.clone())
                 .map_err(|error| toml_mistake(&error).message)?
             {
-                Series { start: Some(start), step, repeat: None, len } => {
-                    (Values::Ramp { start, step: step.unwrap_or(1) }, len)
-                }
-                Series { repeat: Some(numbers), start: None, step: None, len } => {
-                    (cycle(layout, &numbers)?, len)
-                }
+                Series {
+                    start: Some(start),
+                    step,
+                    repeat: None,
+                    len,
+                } => (
+                    Values::Ramp {
+                        start,
+                        step: step.unwrap_or(1),
+                    },
+                    len,
+                ),
+                Series {
+                    repeat: Some(numbers),
+                    start: None,
+                    step: None,
+                    len,
+                } => (cycle(layout, &numbers)?, len),
                 _ => return Err("a series has either `start` and `step`, or `repeat`".to_owned()),
             },
         };
-        sized(layout, len.or(room).ok_or("a series needs a `len`")?, values)
+        sized(
+            layout,
+            len.or(room).ok_or("a series needs a `len`")?,
+            values,
+        )
     };
     read().at(stated.span())
 }
@@ -61,7 +90,11 @@ pub fn sized(layout: &Layout, len: usize, values: Values) -> Result<Data, String
             limits::describe(limits::BUFFER)
         ),
     )?;
-    Ok(Data { layout: layout.clone(), len, values })
+    Ok(Data {
+        layout: layout.clone(),
+        len,
+        values,
+    })
 }
 
 fn cycle(layout: &Layout, numbers: &[Value]) -> Result<Values, String> {
@@ -69,14 +102,22 @@ fn cycle(layout: &Layout, numbers: &[Value]) -> Result<Values, String> {
     ensure(!numbers.is_empty(), "the list of values is empty")?;
     ensure(
         numbers.len().is_multiple_of(slots.len()),
-        format!("{} values do not make whole items of {} values each", numbers.len(), slots.len()),
+        format!(
+            "{} values do not make whole items of {} values each",
+            numbers.len(),
+            slots.len()
+        ),
     )?;
     let bits: Vec<_> = numbers
         .iter()
         .zip(slots.iter().cycle())
         .map(|(number, (element, _))| bits(*element, number))
         .collect::<Result<_, _>>()?;
-    Ok(Values::Cycle(if bits.iter().all(|bits| *bits == 0) { Vec::new() } else { bits }))
+    Ok(Values::Cycle(if bits.iter().all(|bits| *bits == 0) {
+        Vec::new()
+    } else {
+        bits
+    }))
 }
 
 fn bits(element: Element, number: &Value) -> Result<u64, String> {
@@ -104,9 +145,10 @@ fn integer_bits(element: Element, number: &Value) -> Option<u64> {
     let (value, as_bits) = match number {
         Value::Integer(value) => (i128::from(*value), false),
         Value::String(text) => match text.to_ascii_lowercase().split_once("0x") {
-            Some((sign @ ("" | "-"), digits)) => {
-                (i128::from_str_radix(&format!("{sign}{digits}"), 16).ok()?, true)
-            }
+            Some((sign @ ("" | "-"), digits)) => (
+                i128::from_str_radix(&format!("{sign}{digits}"), 16).ok()?,
+                true,
+            ),
             _ => (text.parse().ok()?, false),
         },
         _ => return None,

@@ -13,20 +13,31 @@ use crate::model::{
 
 pub enum Argument {
     Plain(Arg),
-    Memory { memory: Memory, filled: bool, expected: Option<Expected> },
+    Memory {
+        memory: Memory,
+        filled: bool,
+        expected: Option<Expected>,
+    },
 }
 
 impl Argument {
     /// With its index.
     pub fn read(text: &str, is_output: bool) -> Result<(usize, Self), String> {
-        let text = text.to_ascii_lowercase().replace('[', " [ ").replace(']', " ] ");
+        let text = text
+            .to_ascii_lowercase()
+            .replace('[', " [ ")
+            .replace(']', " ] ");
         let words = text.split_whitespace().collect_vec();
         let (words, tolerance) = match words.iter().position(|word| *word == "tolerance") {
             Some(at) => (&words[..at], &words[at + 1..]),
             None => (&words[..], &[][..]),
         };
-        let [index, form @ ..] = words else { return Err("the argument is empty".into()) };
-        let index = index.parse().map_err(|_| format!("`{index}` is not an argument's index"))?;
+        let [index, form @ ..] = words else {
+            return Err("the argument is empty".into());
+        };
+        let index = index
+            .parse()
+            .map_err(|_| format!("`{index}` is not an argument's index"))?;
         let plain = |arg| {
             if is_output {
                 Err("this cannot be an output".into())
@@ -41,8 +52,11 @@ impl Argument {
             }
             ["buffer", ..] => return Err("a buffer is written `buffer TYPE[N] DATA`".into()),
             ["image", member, rest @ ..] => {
-                let (values, settings) =
-                    rest.split_at(rest.iter().take_while(|it| !it.starts_with("image_")).count());
+                let (values, settings) = rest.split_at(
+                    rest.iter()
+                        .take_while(|it| !it.starts_with("image_"))
+                        .count(),
+                );
                 let image = image(member.parse()?, values, settings, is_output)?;
                 (image.data.clone(), Some(image))
             }
@@ -51,26 +65,62 @@ impl Argument {
             [] => return Err("the argument has no type".into()),
         };
         let tolerance = tolerance_of(data.layout.0[0].0, tolerance)?;
-        let expected = is_output.then(|| Expected { tolerance, ..Expected::exactly(data.clone()) });
-        let data =
-            if is_output { Data { values: Values::Cycle(Vec::new()), ..data } } else { data };
+        let expected = is_output.then(|| Expected {
+            tolerance,
+            ..Expected::exactly(data.clone())
+        });
+        let data = if is_output {
+            Data {
+                values: Values::Cycle(Vec::new()),
+                ..data
+            }
+        } else {
+            data
+        };
         let memory = match image {
             Some(image) => Memory::Image(Image { data, ..image }),
-            None => Memory::Buffer { data, access: Access::ReadWrite, host: HostMemory::Copy },
+            None => Memory::Buffer {
+                data,
+                access: Access::ReadWrite,
+                host: HostMemory::Copy,
+            },
         };
-        Ok((index, Self::Memory { memory, filled: !is_output, expected }))
+        Ok((
+            index,
+            Self::Memory {
+                memory,
+                filled: !is_output,
+                expected,
+            },
+        ))
     }
 
     /// An index that is both an input and an output is one buffer.
     pub fn merge(self, other: Self) -> Result<Self, String> {
         match (self, other) {
             (
-                Self::Memory { memory, filled: true, expected: None },
-                Self::Memory { filled: false, expected: Some(expected), .. },
+                Self::Memory {
+                    memory,
+                    filled: true,
+                    expected: None,
+                },
+                Self::Memory {
+                    filled: false,
+                    expected: Some(expected),
+                    ..
+                },
             )
             | (
-                Self::Memory { filled: false, expected: Some(expected), .. },
-                Self::Memory { memory, filled: true, expected: None },
+                Self::Memory {
+                    filled: false,
+                    expected: Some(expected),
+                    ..
+                },
+                Self::Memory {
+                    memory,
+                    filled: true,
+                    expected: None,
+                },
             ) => {
                 if !matches!(&memory, Memory::Buffer { data, .. } if data.size() == expected.data.size())
                 {
@@ -78,7 +128,11 @@ impl Argument {
                         "an input and an output with one index must be buffers of one size".into(),
                     );
                 }
-                Ok(Self::Memory { memory, filled: true, expected: Some(expected) })
+                Ok(Self::Memory {
+                    memory,
+                    filled: true,
+                    expected: Some(expected),
+                })
             }
             _ => Err("the test has this argument already".into()),
         }
@@ -89,7 +143,12 @@ impl Argument {
 pub fn sizes(text: &str, dimensions: usize) -> Result<Option<Vec<usize>>, String> {
     match text.split_whitespace().collect_vec()[..] {
         [word] if word.eq_ignore_ascii_case("null") => Ok(None),
-        [x, y, z] => [x, y, z].into_iter().take(dimensions).map(size).try_collect().map(Some),
+        [x, y, z] => [x, y, z]
+            .into_iter()
+            .take(dimensions)
+            .map(size)
+            .try_collect()
+            .map(Some),
         _ => Err("a size is three numbers, or NULL".into()),
     }
 }
@@ -102,18 +161,23 @@ fn size(word: &str) -> Result<usize, String> {
 
 /// As C writes it.
 fn integer(word: &str) -> Option<i128> {
-    let (sign, digits) =
-        word.strip_prefix('-').map_or((1, word.trim_start_matches('+')), |rest| (-1, rest));
+    let (sign, digits) = word
+        .strip_prefix('-')
+        .map_or((1, word.trim_start_matches('+')), |rest| (-1, rest));
     let (radix, digits) = match digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {
         Some(digits) => (16, digits),
         None => (if digits.starts_with('0') { 8 } else { 10 }, digits),
     };
-    u64::from_str_radix(digits, radix).ok().map(|number| sign * i128::from(number))
+    u64::from_str_radix(digits, radix)
+        .ok()
+        .map(|number| sign * i128::from(number))
 }
 
 fn float(word: &str) -> Option<f64> {
     let exponent = if word.contains('p') { "" } else { "p0" };
-    word.parse().ok().or_else(|| hexfloat2::parse(&format!("{word}{exponent}")).ok())
+    word.parse()
+        .ok()
+        .or_else(|| hexfloat2::parse(&format!("{word}{exponent}")).ok())
 }
 
 fn bits(element: Element, word: &str) -> Result<u64, String> {
@@ -150,16 +214,29 @@ fn buffer(
         ["random"] => &[],
         ["repeat", pattern @ ..] if !pattern.is_empty() => pattern,
         _ if words.len() == len * width => words,
-        _ => return Err(format!("expected {} values, and there are {}", len * width, words.len())),
+        _ => {
+            return Err(format!(
+                "expected {} values, and there are {}",
+                len * width,
+                words.len()
+            ));
+        }
     };
     let values = Values::Cycle(words.iter().map(|word| bits(element, word)).try_collect()?);
-    Ok(Data { layout, len, values })
+    Ok(Data {
+        layout,
+        len,
+        values,
+    })
 }
 
 fn tolerance_of(element: Element, words: &[&str]) -> Result<Tolerance, String> {
     let amount = |word| {
-        let number =
-            if element.is_float() { float(word) } else { integer(word).map(|it| it as f64) };
+        let number = if element.is_float() {
+            float(word)
+        } else {
+            integer(word).map(|it| it as f64)
+        };
         number
             .filter(|it| it.is_finite() && *it >= 0.0)
             .ok_or_else(|| format!("`{word}` is not a tolerance"))
@@ -174,7 +251,8 @@ fn tolerance_of(element: Element, words: &[&str]) -> Result<Tolerance, String> {
 
 fn setting<'a>(settings: &[&'a str], key: &str) -> Result<&'a str, String> {
     let pair = settings.iter().tuples().find(|(name, _)| **name == key);
-    pair.map(|(_, value)| *value).ok_or_else(|| format!("`{key}` is missing"))
+    pair.map(|(_, value)| *value)
+        .ok_or_else(|| format!("`{key}` is missing"))
 }
 
 fn named<T: DeserializeOwned>(word: &str) -> Result<T, String> {
@@ -190,14 +268,20 @@ fn image(
     if setting(settings, "image_type")? != "2d" {
         return Err("`image_type` must be 2d".into());
     }
-    let [width, height] =
-        [size(setting(settings, "image_width")?)?, size(setting(settings, "image_height")?)?];
+    let [width, height] = [
+        size(setting(settings, "image_width")?)?,
+        size(setting(settings, "image_height")?)?,
+    ];
     let image = Image {
         kind: ImageKind::Plane,
         size: [width, height, 1],
         order: named(setting(settings, "image_channel_order")?)?,
         channel: named(setting(settings, "image_channel_data_type")?)?,
-        access: if is_output { Access::WriteOnly } else { Access::ReadOnly },
+        access: if is_output {
+            Access::WriteOnly
+        } else {
+            Access::ReadOnly
+        },
         data: buffer(member, width.saturating_mul(height), values)?,
     };
     if image.data.layout.size() != image.order.channels() * image.channel.element().size() {

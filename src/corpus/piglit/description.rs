@@ -63,14 +63,19 @@ impl Description {
             let mut whole = without_comment(start);
             while whole.ends_with('\\') {
                 whole.pop();
-                whole.extend(lines.next().map(|(_, next)| format!(" {}", without_comment(next))));
+                whole.extend(
+                    lines
+                        .next()
+                        .map(|(_, next)| format!(" {}", without_comment(next))),
+                );
             }
             let whole = whole.trim();
             match (whole.to_ascii_lowercase().as_str(), sections.len()) {
                 ("", _) => {}
-                ("[config]", 0) | ("[test]", 1..) => {
-                    sections.push(Section { line, entries: Vec::new() })
-                }
+                ("[config]", 0) | ("[test]", 1..) => sections.push(Section {
+                    line,
+                    entries: Vec::new(),
+                }),
                 (_, 0) => return Err(Problem::new(line, "`[config]` must come first")),
                 ("[program source]", _) => {
                     embedded = Some(bstr::join("\n", lines.by_ref().map(|(_, code)| code)));
@@ -85,20 +90,39 @@ impl Description {
         if sections.is_empty() {
             return Err(Problem::new(first_line, "there is no `[config]`"));
         }
-        Ok(Self { config: sections.remove(0), tests: sections, embedded })
+        Ok(Self {
+            config: sections.remove(0),
+            tests: sections,
+            embedded,
+        })
     }
 }
 
 fn without_comment(line: &[u8]) -> String {
-    line.split_str("#").next().unwrap_or_default().to_str_lossy().trim().to_owned()
+    line.split_str("#")
+        .next()
+        .unwrap_or_default()
+        .to_str_lossy()
+        .trim()
+        .to_owned()
 }
 
 fn entry(text: &str, line: usize, own_keys: &str) -> Result<Entry, String> {
-    let (key, value) = text.split_once(':').ok_or("expected `key: value`, or `[test]`")?;
+    let (key, value) = text
+        .split_once(':')
+        .ok_or("expected `key: value`, or `[test]`")?;
     let key = key.trim().to_ascii_lowercase();
-    let known = || SHARED_KEYS.split_whitespace().chain(own_keys.split_whitespace());
+    let known = || {
+        SHARED_KEYS
+            .split_whitespace()
+            .chain(own_keys.split_whitespace())
+    };
     if !known().any(|known| known == key) {
         return Err(unknown("key", &key, known()));
     }
-    Ok(Entry { line, key, value: value.trim().to_owned() })
+    Ok(Entry {
+        line,
+        key,
+        value: value.trim().to_owned(),
+    })
 }

@@ -39,7 +39,10 @@ fn problem(text: &str) -> String {
 fn numbers_and_defaults_are_read_as_piglit_reads_them() {
     let plan = plan(FILE);
     let [
-        Step::Create { memory: Memory::Buffer { data, .. }, .. },
+        Step::Create {
+            memory: Memory::Buffer { data, .. },
+            ..
+        },
         _,
         Step::Launch(launch),
         _,
@@ -50,28 +53,41 @@ fn numbers_and_defaults_are_read_as_piglit_reads_them() {
     };
     assert_eq!(data.to_bytes(), [8, 16, 255, 255]);
     assert_eq!((&launch.global, &launch.local), (&vec![2], &Some(vec![1])));
-    let floats: Vec<_> =
-        expected.data.scalars().map(|(element, _, bits)| element.float(bits)).collect();
+    let floats: Vec<_> = expected
+        .data
+        .scalars()
+        .map(|(element, _, bits)| element.float(bits))
+        .collect();
     assert_eq!(
         (floats, expected.tolerance),
         (vec![16.0, 3.0, f64::NEG_INFINITY], Tolerance::Gaps(2.0))
     );
-    let crate::model::plan::Arg::Value(half) = &launch.args[2] else { panic!() };
+    let crate::model::plan::Arg::Value(half) = &launch.args[2] else {
+        panic!()
+    };
     assert_eq!(half.to_bytes(), 0x3c00_u16.to_le_bytes());
     assert_eq!(plan.build.lines_before, 15);
 }
 
 #[test]
 fn the_way_a_file_is_saved_changes_no_revision() {
-    let saved = format!("\u{feff}\n{}", FILE.replace("[config]", "[Config]").replace('\n', "\r\n"));
+    let saved = format!(
+        "\u{feff}\n{}",
+        FILE.replace("[config]", "[Config]").replace('\n', "\r\n")
+    );
     assert_eq!(plan(&saved).revision(), plan(FILE).revision());
 }
 
 #[test]
 fn a_description_may_hold_its_source() {
-    let case =
-        from_text("a.program_test", b"[config]\n[program source]\n#define A\nkernel void k() {}");
-    assert_eq!(*case.unwrap().plan.build.source, *b"#define A\nkernel void k() {}\n");
+    let case = from_text(
+        "a.program_test",
+        b"[config]\n[program source]\n#define A\nkernel void k() {}",
+    );
+    assert_eq!(
+        *case.unwrap().plan.build.source,
+        *b"#define A\nkernel void k() {}\n"
+    );
 }
 
 #[test]
@@ -86,12 +102,18 @@ fn mistakes_name_their_line() {
         with("global_size", "globl_size"),
         "a.cl:6: unknown key `globl_size`; did you mean `global_size`?"
     );
-    assert_eq!(with("255 ", ""), "a.cl:9: expected 4 values, and there are 3");
+    assert_eq!(
+        with("255 ", ""),
+        "a.cl:9: expected 4 values, and there are 3"
+    );
     assert_eq!(
         with("0 buffer char[4] 010", "0 buffer uchar[4] 010"),
         "a.cl:9: `-1` is not a value of type uchar"
     );
-    assert_eq!(with("3 buffer", "4 buffer"), "a.cl:8: the test has no argument 3");
+    assert_eq!(
+        with("3 buffer", "4 buffer"),
+        "a.cl:8: the test has no argument 3"
+    );
 }
 
 proptest! {

@@ -22,7 +22,9 @@ const ERRORS: &[&str] = &[
 /// The first argument that does not fit these signatures, unless the Plan expects it to be refused.
 pub fn wrong_argument(plan: &Plan, signatures: &Signatures) -> Option<String> {
     let mut violations = violations(plan, signatures).into_iter();
-    violations.find(|violation| !violation.is_expected_by(plan)).map(|violation| violation.message)
+    violations
+        .find(|violation| !violation.is_expected_by(plan))
+        .map(|violation| violation.message)
 }
 
 /// The first integer that is given for a float, or the reverse. That is legal, and may be meant as
@@ -59,15 +61,23 @@ pub(super) fn violations(plan: &Plan, signatures: &Signatures) -> Vec<Violation>
             _ => {}
         }
     }
-    let violation = |message| Violation { message, errors: ERRORS, phase: Phase::Launch };
+    let violation = |message| Violation {
+        message,
+        errors: ERRORS,
+        phase: Phase::Launch,
+    };
     messages.into_iter().map(violation).collect()
 }
 
 fn undefined_sampler(launch: &Launch) -> Option<String> {
     let index = launch.args.iter().position(|arg| {
-        let Arg::Sampler(sampler) = arg else { return false };
-        matches!(sampler.addressing, Addressing::Repeat | Addressing::MirroredRepeat)
-            && !sampler.normalized
+        let Arg::Sampler(sampler) = arg else {
+            return false;
+        };
+        matches!(
+            sampler.addressing,
+            Addressing::Repeat | Addressing::MirroredRepeat
+        ) && !sampler.normalized
     })?;
     Some(format!(
         "argument {index} of `{}` is a sampler that repeats, which needs `normalized = true`",
@@ -86,7 +96,9 @@ fn misfit(
         return None;
     }
     for (index, (arg, parameter)) in launch.args.iter().zip(parameters).enumerate() {
-        let Some(parameter) = *parameter else { continue };
+        let Some(parameter) = *parameter else {
+            continue;
+        };
         let given = match arg {
             Arg::Value(data) if takes_value(parameter, data.size(), data.padded_size()) => continue,
             Arg::Value(data) => format!("a value of {} bytes", data.size()),

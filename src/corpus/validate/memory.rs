@@ -42,7 +42,11 @@ pub fn violations(plan: &Plan) -> Vec<Violation> {
 }
 
 fn never_expected(message: String) -> Violation {
-    Violation { message, errors: &[], phase: Phase::Launch }
+    Violation {
+        message,
+        errors: &[],
+        phase: Phase::Launch,
+    }
 }
 
 impl<'a> Objects<'a> {
@@ -50,23 +54,43 @@ impl<'a> Objects<'a> {
         match step {
             Step::Create { name, memory } => {
                 let region = match memory {
-                    Memory::SubBuffer { parent, offset, size } => {
-                        self.part(parent, *offset, *size)?
-                    }
-                    _ => Region { owner: name, bytes: 0..memory.own_size() },
+                    Memory::SubBuffer {
+                        parent,
+                        offset,
+                        size,
+                    } => self.part(parent, *offset, *size)?,
+                    _ => Region {
+                        owner: name,
+                        bytes: 0..memory.own_size(),
+                    },
                 };
                 self.0.insert(name, region);
             }
-            Step::Write { name, offset, data, .. } => {
+            Step::Write {
+                name, offset, data, ..
+            } => {
                 self.part(name, *offset, data.size())?;
             }
-            Step::Fill { name, offset, size, .. } => {
+            Step::Fill {
+                name, offset, size, ..
+            } => {
                 self.part(name, *offset, *size)?;
             }
-            Step::Check { name, offset, expected, .. } => {
+            Step::Check {
+                name,
+                offset,
+                expected,
+                ..
+            } => {
                 self.part(name, *offset, expected.data.size())?;
             }
-            Step::Copy { from, from_offset, to, to_offset, size } => {
+            Step::Copy {
+                from,
+                from_offset,
+                to,
+                to_offset,
+                size,
+            } => {
                 let source = self.part(from, *from_offset, *size)?;
                 let target = self.part(to, *to_offset, *size)?;
                 if source.overlaps(&target) {
@@ -91,6 +115,9 @@ impl<'a> Objects<'a> {
             return Err(never_expected(message));
         }
         let start = whole.bytes.start + offset;
-        Ok(Region { owner: whole.owner, bytes: start..start + size })
+        Ok(Region {
+            owner: whole.owner,
+            bytes: start..start + size,
+        })
     }
 }

@@ -27,8 +27,12 @@ struct Violation {
 
 impl Violation {
     fn is_expected_by(&self, plan: &Plan) -> bool {
-        let Some(refusal) = &plan.refusal else { return false };
-        self.errors.iter().any(|error| refusal.accepts(error, self.phase))
+        let Some(refusal) = &plan.refusal else {
+            return false;
+        };
+        self.errors
+            .iter()
+            .any(|error| refusal.accepts(error, self.phase))
     }
 }
 
@@ -47,7 +51,10 @@ pub fn validate(plan: &Plan) -> Result<(), String> {
         violations.extend(range::violations(plan));
         violations.extend(arguments::violations(plan, &Signatures::of(&plan.build)));
     }
-    match violations.into_iter().find(|violation| !violation.is_expected_by(plan)) {
+    match violations
+        .into_iter()
+        .find(|violation| !violation.is_expected_by(plan))
+    {
         Some(violation) => Err(violation.message),
         None => Ok(()),
     }

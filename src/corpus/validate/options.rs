@@ -20,15 +20,20 @@ const LINKER_ERRORS: &[&str] = &["CL_INVALID_LINKER_OPTIONS", "CL_LINK_PROGRAM_F
 pub fn violations(plan: &Plan) -> Vec<Violation> {
     let passes = plan.build.passes();
     let of_compiler = passes.iter().flat_map(|pass| options::split(pass));
-    let of_compiler = of_compiler.filter_map(wrong_for_compiler).map(|message| Violation {
-        message,
-        errors: COMPILER_ERRORS,
-        phase: Phase::Build,
-    });
+    let of_compiler = of_compiler
+        .filter_map(wrong_for_compiler)
+        .map(|message| Violation {
+            message,
+            errors: COMPILER_ERRORS,
+            phase: Phase::Build,
+        });
     let of_linker = options::split(&plan.build.link_options);
     let of_linker = of_linker.filter_map(|option| wrong_for_linker(option, plan));
-    let of_linker =
-        of_linker.map(|message| Violation { message, errors: LINKER_ERRORS, phase: Phase::Link });
+    let of_linker = of_linker.map(|message| Violation {
+        message,
+        errors: LINKER_ERRORS,
+        phase: Phase::Link,
+    });
     of_compiler.chain(of_linker).collect()
 }
 
@@ -38,7 +43,9 @@ fn is_only_for_another(option: &str, tool: Tool) -> bool {
 
 fn wrong_for_compiler(option: &str) -> Option<String> {
     if is_only_for_another(option, Tool::Compiler) {
-        return Some(format!("`{option}` is an option of the linker; put it in `link_options`"));
+        return Some(format!(
+            "`{option}` is an option of the linker; put it in `link_options`"
+        ));
     }
     if matches!(option, "-D" | "-I") {
         return Some(format!("nothing follows the option `{option}`"));
@@ -56,7 +63,9 @@ fn wrong_for_compiler(option: &str) -> Option<String> {
 
 fn wrong_for_linker(option: &str, plan: &Plan) -> Option<String> {
     if is_only_for_another(option, Tool::Linker) {
-        return Some(format!("`{option}` is an option of the compiler; put it in `options`"));
+        return Some(format!(
+            "`{option}` is an option of the compiler; put it in `options`"
+        ));
     }
     let makes_a_library = plan.build.link_options.contains("-create-library");
     match option {

@@ -21,7 +21,10 @@ pub struct WrongRange {
 pub fn wrong_range(launch: &Launch, plan: &Plan) -> Option<WrongRange> {
     let may_be_empty = plan.requires.opencl >= Some(ClVersion(2, 1));
     let (key, message) = if launch.global.contains(&0) && !may_be_empty {
-        (RangeKey::Global, "a global size of 0 needs `requires.opencl = \"2.1\"`")
+        (
+            RangeKey::Global,
+            "a global size of 0 needs `requires.opencl = \"2.1\"`",
+        )
     } else if launch.local.iter().flatten().any(|size| *size == 0) {
         (RangeKey::Local, "a local size cannot be 0")
     } else if launch.has_uneven_groups() && !may_have_uneven_groups(plan) {
@@ -37,12 +40,17 @@ pub fn wrong_range(launch: &Launch, plan: &Plan) -> Option<WrongRange> {
 fn may_have_uneven_groups(plan: &Plan) -> bool {
     let newest_chosen = plan.build.standard.map(|range| range.max);
     let language = |options: &str| ClVersion::requested(options).or(newest_chosen);
-    plan.build.passes().iter().all(|options| language(options) >= Some(ClVersion(2, 0)))
+    plan.build
+        .passes()
+        .iter()
+        .all(|options| language(options) >= Some(ClVersion(2, 0)))
 }
 
 pub(super) fn violations(plan: &Plan) -> Vec<Violation> {
     let passes = plan.build.passes();
-    let promises_even_groups = passes.iter().any(|it| it.contains("-cl-uniform-work-group-size"));
+    let promises_even_groups = passes
+        .iter()
+        .any(|it| it.contains("-cl-uniform-work-group-size"));
     let violation = |launch: &Launch| {
         let message = match wrong_range(launch, plan) {
             Some(wrong) => wrong.message,

@@ -11,7 +11,10 @@ fn mistake(header: &str, source: &str) -> String {
 #[track_caller]
 fn assert_mistake(header: &str, source: &str, expected: &str) {
     let found = mistake(header, source);
-    assert!(found.contains(expected), "{header}\n{source}\ngives: {found}");
+    assert!(
+        found.contains(expected),
+        "{header}\n{source}\ngives: {found}"
+    );
 }
 
 #[test]
@@ -28,19 +31,44 @@ fn an_option_goes_to_the_call_that_takes_it() {
         ("options = '-cl-std=CL1.0'", "names no language"),
         ("options = '-cl-std=CL2.1'", "names no language"),
         ("options = '-cl-std=c99'", "names no language"),
-        ("option_sets = ['', '-create-library']", "an option of the linker"),
+        (
+            "option_sets = ['', '-create-library']",
+            "an option of the linker",
+        ),
         ("options = '-w -D'", "nothing follows"),
-        ("via = 'link', link_options = '-cl-mad-enable'", "an option of the compiler"),
-        ("via = 'link', link_options = '-DN=4'", "an option of the compiler"),
-        ("via = 'link', link_options = '-enable-link-options'", "needs `-create-library`"),
-        ("via = 'link', link_options = '-create-library'", "no kernel of one"),
+        (
+            "via = 'link', link_options = '-cl-mad-enable'",
+            "an option of the compiler",
+        ),
+        (
+            "via = 'link', link_options = '-DN=4'",
+            "an option of the compiler",
+        ),
+        (
+            "via = 'link', link_options = '-enable-link-options'",
+            "needs `-create-library`",
+        ),
+        (
+            "via = 'link', link_options = '-create-library'",
+            "no kernel of one",
+        ),
         ("via = 'spirv', spirv = 'text'", "no SPIR-V module"),
-        ("via = 'link', link_options = '-cl-fast-relaxed-math -vendor'", "valid"),
-        ("options = '-cl-std=CL3.1 -D A=-create-library -O3'", "valid"),
+        (
+            "via = 'link', link_options = '-cl-fast-relaxed-math -vendor'",
+            "valid",
+        ),
+        (
+            "options = '-cl-std=CL3.1 -D A=-create-library -O3'",
+            "valid",
+        ),
         ("options = '-cl-std=CLC++2021'", "valid"),
         ("options = '-cl-std=CL1.0', expect = 'error'", "valid"),
     ] {
-        assert_mistake(&format!("build = {{ {build} }}\n{launch}"), "kernel void k() {}", expected);
+        assert_mistake(
+            &format!("build = {{ {build} }}\n{launch}"),
+            "kernel void k() {}",
+            expected,
+        );
     }
 }
 
@@ -55,8 +83,16 @@ fn a_copy_must_not_overlap_itself_unless_the_refusal_is_expected() {
         ("from = 'a', to = 'a', to_offset = 4", "", "valid"),
         ("from = 'tail', to = 'a'", "", "valid"),
         ("from = 'a', to = 'b'", "", "valid"),
-        ("from = 'a', to = 'a'", "expect.errors = ['CL_MEM_COPY_OVERLAP']", "valid"),
-        ("from = 'a', to = 'a'", "expect.errors = ['CL_OUT_OF_RESOURCES']", "overlaps"),
+        (
+            "from = 'a', to = 'a'",
+            "expect.errors = ['CL_MEM_COPY_OVERLAP']",
+            "valid",
+        ),
+        (
+            "from = 'a', to = 'a'",
+            "expect.errors = ['CL_OUT_OF_RESOURCES']",
+            "overlaps",
+        ),
     ] {
         let header = format!("{expect}\n{buffers}\ncopy = [{{ {copy}, len = 4 }}]");
         assert_mistake(&header, "kernel void k() {}", expected);
@@ -69,7 +105,11 @@ fn an_argument_is_of_the_kind_that_the_kernel_takes() {
     let long = "value = 'ulong', data = [16]";
     let image = "image = 'float', size = [1, 1]";
     for (parameter, arg, expected) in [
-        ("global int *p", long, "takes a buffer as argument 0, and the case gives a value of 8"),
+        (
+            "global int *p",
+            long,
+            "takes a buffer as argument 0, and the case gives a value of 8",
+        ),
         (
             "const long n",
             buffer,
@@ -82,14 +122,26 @@ fn an_argument_is_of_the_kind_that_the_kernel_takes() {
         ("global int *p", "local = 8", "gives local memory"),
         ("global int *p", image, "gives a read-only 2D image"),
         ("image3d_t i", image, "takes a read-only 3D image"),
-        ("write_only image2d_t i", image, "takes a write-only 2D image"),
+        (
+            "write_only image2d_t i",
+            image,
+            "takes a write-only 2D image",
+        ),
         ("sampler_t s", long, "takes a sampler"),
-        ("sampler_t s", "sampler = 'linear', addressing = 'repeat'", "`normalized = true`"),
+        (
+            "sampler_t s",
+            "sampler = 'linear', addressing = 'repeat'",
+            "`normalized = true`",
+        ),
         ("constant int p[4]", buffer, "valid"),
         ("local int *p", "null = true", "valid"),
         ("float3 v", "value = 'float', data = [1, 2, 3]", "valid"),
         ("unsigned long n", long, "valid"),
-        ("write_only image2d_t i", &format!("{image}, access = 'read-write'"), "valid"),
+        (
+            "write_only image2d_t i",
+            &format!("{image}, access = 'read-write'"),
+            "valid",
+        ),
         // Only a compiler knows what these are.
         ("Pointer p", buffer, "valid"),
         ("float x", long, "valid"),
@@ -106,14 +158,21 @@ fn the_memory_that_exists_at_once_has_a_limit() {
         let args = "{ buffer = 'uchar', len = 268435456 },".repeat(buffers);
         format!("[[launch]]\nkernel = 'k'\nglobal = [1]\nargs = [{args}]\n")
     };
-    assert_mistake(&launch(9), "int a;", "take 2304 MiB at once, and the limit is 2048 MiB");
+    assert_mistake(
+        &launch(9),
+        "int a;",
+        "take 2304 MiB at once, and the limit is 2048 MiB",
+    );
     assert_mistake(&launch(8).repeat(3), "int a;", "valid");
 }
 
 #[test]
 fn a_piglit_file_meets_the_same_rules() {
     for (keys, expected) in [
-        ("clc_version_max: 12\n[test]\nglobal_size: 3 0 0\nlocal_size: 2 0 0", "must divide"),
+        (
+            "clc_version_max: 12\n[test]\nglobal_size: 3 0 0\nlocal_size: 2 0 0",
+            "must divide",
+        ),
         ("[test]\narg_in: 0 long 16", "takes a buffer"),
         ("build_options: -create-library", "an option of the linker"),
     ] {
@@ -121,6 +180,9 @@ fn a_piglit_file_meets_the_same_rules() {
             "/*!\n[config]\nkernel_name: k\n{keys}\n!*/\nkernel void k(global int *p) {{}}"
         );
         let case = corpus::from_text("a.cl", text.as_bytes()).unwrap();
-        assert!(validate(&case.plan).unwrap_err().contains(expected), "{keys}");
+        assert!(
+            validate(&case.plan).unwrap_err().contains(expected),
+            "{keys}"
+        );
     }
 }

@@ -24,8 +24,11 @@ const NEUTRAL_WITH_VALUE: [&str; 8] = [
     "-t",
 ];
 /// Options whose value says what is tested.
-const COUNTING_WITH_VALUE: [&str; 3] =
-    ["--compilation-cache-mode", "--compilation-mode", "--compilation-program"];
+const COUNTING_WITH_VALUE: [&str; 3] = [
+    "--compilation-cache-mode",
+    "--compilation-mode",
+    "--compilation-program",
+];
 /// Defaults that are spelled out, and what changes only the log, the threads or a cache.
 const NEUTRAL: [&str; 9] = [
     "--compilation-cache-mode=compile-if-absent",
@@ -54,19 +57,31 @@ pub fn variant(args: &str, is_test: impl Fn(&str) -> bool) -> String {
         }
     }
     counting.retain(|option| !NEUTRAL.contains(&option.as_str()));
-    let list = counting.iter().map(|option| option.trim_start_matches("--")).sorted().join(",");
+    let list = counting
+        .iter()
+        .map(|option| option.trim_start_matches("--"))
+        .sorted()
+        .join(",");
     match list.len() {
         0 => list,
         1..=LONGEST => format!("@{list}"),
-        _ => format!("@{}", Uuid::new_v5(&Uuid::NAMESPACE_OID, list.as_bytes()).simple()),
+        _ => format!(
+            "@{}",
+            Uuid::new_v5(&Uuid::NAMESPACE_OID, list.as_bytes()).simple()
+        ),
     }
 }
 
 /// One word, or all words of a path with spaces in it.
 fn take_value(rest: &mut &[&str]) -> String {
-    let before_next_option = rest.iter().take_while(|word| !word.starts_with('-')).count();
+    let before_next_option = rest
+        .iter()
+        .take_while(|word| !word.starts_with('-'))
+        .count();
     let candidates = &rest[..before_next_option];
-    let end_of_path = candidates.iter().rposition(|word| word.contains(['/', '\\']));
+    let end_of_path = candidates
+        .iter()
+        .rposition(|word| word.contains(['/', '\\']));
     let length = end_of_path.map_or(1, |last| last + 1).min(candidates.len());
     rest.split_off(..length).unwrap_or_default().join(" ")
 }
@@ -85,11 +100,23 @@ mod tests {
         for (args, ending) in [
             ("", ""),
             ("--compilation-mode spir-v", "@compilation-mode=spir-v"),
-            ("--wimpy --compilation-mode binary", "@compilation-mode=binary,wimpy"),
+            (
+                "--wimpy --compilation-mode binary",
+                "@compilation-mode=binary,wimpy",
+            ),
             ("--compilation-mode online --num-worker-threads 8 -t 4", ""),
-            (r"--compilation-cache-path C:\My CTS\cache small_images", "@small_images"),
-            ("--compilation-program /opt/a/ocloc.py -d", "@-d,compilation-program=ocloc.py"),
-            ("--compilation-cache-mode dump-cl-files", "@compilation-cache-mode=dump-cl-files"),
+            (
+                r"--compilation-cache-path C:\My CTS\cache small_images",
+                "@small_images",
+            ),
+            (
+                "--compilation-program /opt/a/ocloc.py -d",
+                "@-d,compilation-program=ocloc.py",
+            ),
+            (
+                "--compilation-cache-mode dump-cl-files",
+                "@compilation-cache-mode=dump-cl-files",
+            ),
             ("sin cos* gpu id1 -v", ""),
             ("char_sat_float", "@char_sat_float"),
             ("--of-a-later-release", "@of-a-later-release"),

@@ -26,7 +26,13 @@ pub fn repair(file: &str) -> String {
 
 /// Puts back the backslashes that happened to be valid escapes.
 pub fn as_typed(text: &str) -> String {
-    let escapes = [('\t', r"\t"), ('\n', r"\n"), ('\r', r"\r"), ('\x08', r"\b"), ('\x0c', r"\f")];
+    let escapes = [
+        ('\t', r"\t"),
+        ('\n', r"\n"),
+        ('\r', r"\r"),
+        ('\x08', r"\b"),
+        ('\x0c', r"\f"),
+    ];
     let mut typed = text.to_owned();
     for (control, escape) in escapes {
         typed = typed.replace(control, escape);

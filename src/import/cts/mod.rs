@@ -41,8 +41,15 @@ fn suite(command: &str) -> String {
     let program = file_name(command.trim());
     let lower_case = program.to_lowercase();
     let is_from_windows = command.contains('\\') || lower_case.ends_with(".exe");
-    let program = if is_from_windows { &lower_case } else { program };
-    program.trim_start_matches("test_").trim_end_matches(".exe").to_owned()
+    let program = if is_from_windows {
+        &lower_case
+    } else {
+        program
+    };
+    program
+        .trim_start_matches("test_")
+        .trim_end_matches(".exe")
+        .to_owned()
 }
 
 fn file_name(path: &str) -> &str {

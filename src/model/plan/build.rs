@@ -73,8 +73,12 @@ impl Build {
 
     /// Every text that the driver is handed or may include.
     pub fn texts(&self) -> impl Iterator<Item = &Bytes> {
-        let units = std::iter::once(&self.source).chain(&self.units).chain(&self.library);
-        units.chain(self.headers.values()).chain(self.includes.values())
+        let units = std::iter::once(&self.source)
+            .chain(&self.units)
+            .chain(&self.library);
+        units
+            .chain(self.headers.values())
+            .chain(self.includes.values())
     }
 
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut Bytes> {
@@ -107,7 +111,9 @@ impl Build {
     /// One pass's options as the driver gets them, once the included files are in `include_folder`.
     /// Each relative `-I` starts from there, and the folder itself is searched last.
     pub fn options_for_driver(&self, options: &str, include_folder: Option<&Path>) -> String {
-        let Some(folder) = include_folder else { return options.to_owned() };
+        let Some(folder) = include_folder else {
+            return options.to_owned();
+        };
         // Some drivers read a backslash in their options as an escape.
         let folder = folder.to_string_lossy().replace(MAIN_SEPARATOR, "/");
         let options = preprocessor::rewrite(options, |option| {
@@ -126,7 +132,11 @@ impl Build {
         let mut folders = vec![String::new()];
         for options in self.passes() {
             let named = preprocessor::options(&options).filter_map(|it| it.relative_folder());
-            folders.extend(named.filter(|it| !it.contains(':')).map(|it| header_path::plain(&it)));
+            folders.extend(
+                named
+                    .filter(|it| !it.contains(':'))
+                    .map(|it| header_path::plain(&it)),
+            );
         }
         folders.into_iter().unique().collect()
     }
@@ -134,7 +144,11 @@ impl Build {
     /// What stands for the case's folder, as a relative path deep enough that nothing climbs out of it.
     pub fn include_folder(&self) -> String {
         let folders = self.search_folders();
-        let climbs = self.includes.keys().chain(&folders).map(|path| header_path::climbs(path));
+        let climbs = self
+            .includes
+            .keys()
+            .chain(&folders)
+            .map(|path| header_path::climbs(path));
         format!("include{}", "/_".repeat(climbs.max().unwrap_or(0)))
     }
 }

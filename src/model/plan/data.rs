@@ -106,7 +106,11 @@ impl Member {
 impl std::fmt::Display for Member {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self(element, width) = self;
-        if *width > 1 { write!(f, "{element}{width}") } else { write!(f, "{element}") }
+        if *width > 1 {
+            write!(f, "{element}{width}")
+        } else {
+            write!(f, "{element}")
+        }
     }
 }
 
@@ -151,10 +155,9 @@ impl Layout {
 
     /// The bytes of one item, with padding.
     pub fn size(&self) -> usize {
-        let end = self
-            .0
-            .iter()
-            .fold(0_usize, |end, member| end.next_multiple_of(member.size()) + member.size());
+        let end = self.0.iter().fold(0_usize, |end, member| {
+            end.next_multiple_of(member.size()) + member.size()
+        });
         end.next_multiple_of(self.0.iter().map(|member| member.size()).max().unwrap_or(1))
     }
 
@@ -194,15 +197,25 @@ impl Data {
 
     /// The scalars of this type that the case lists one by one, each once however often they repeat.
     pub fn listed_bits(&self, element: Element) -> impl Iterator<Item = u64> {
-        let listed = if let Values::Cycle(cycle) = &self.values { cycle.len() } else { 0 };
+        let listed = if let Values::Cycle(cycle) = &self.values {
+            cycle.len()
+        } else {
+            0
+        };
         let scalars = self.scalars().take(listed);
-        scalars.filter(move |(own, ..)| *own == element).map(|(.., bits)| bits)
+        scalars
+            .filter(move |(own, ..)| *own == element)
+            .map(|(.., bits)| bits)
     }
 
     /// The same scalars, each an item of its own. Only for one type with no padding, as in an image.
     pub fn flattened(&self) -> Self {
         let layout = Layout::scalar(self.layout.0[0].0);
-        Self { layout, len: self.len * self.layout.scalars(), values: self.values.clone() }
+        Self {
+            layout,
+            len: self.len * self.layout.scalars(),
+            values: self.values.clone(),
+        }
     }
 
     /// The size as a 3-vector, if these are three scalars.
@@ -262,7 +275,10 @@ mod tests {
         let data = Data {
             layout: layout(&["uchar3"]),
             len: 2,
-            values: Values::Ramp { start: 254, step: 1 },
+            values: Values::Ramp {
+                start: 254,
+                step: 1,
+            },
         };
         assert_eq!(data.to_bytes(), [254, 255, 0, 0, 1, 2, 3, 0]);
     }
@@ -271,6 +287,9 @@ mod tests {
     fn values_are_shown_in_their_own_type() {
         assert_eq!(Element::Char.show(0xff), "-1");
         assert_eq!(Element::Ulong.show(u64::MAX), "18446744073709551615");
-        assert_eq!(Element::Float.show(Element::Float.bits_of_float(0.1)), "0.1");
+        assert_eq!(
+            Element::Float.show(Element::Float.bits_of_float(0.1)),
+            "0.1"
+        );
     }
 }

@@ -51,15 +51,24 @@ impl Tolerance {
             return wanted == got || wanted.is_nan() && got.is_nan();
         }
         let sign = 1 << (8 * element.size() - 1);
-        let rank =
-            |bits: u64| if bits & sign == 0 { i128::from(bits) } else { -i128::from(bits & !sign) };
+        let rank = |bits: u64| {
+            if bits & sign == 0 {
+                i128::from(bits)
+            } else {
+                -i128::from(bits & !sign)
+            }
+        };
         match self {
             Self::Exact => wanted == got,
             Self::Ulp(most) => rank(expected).abs_diff(rank(actual)) <= most.into(),
             Self::Gaps(most) => {
                 // The largest finite value has no finite neighbour above; the gap below it is as wide.
                 let above = element.float(expected + 1);
-                let neighbour = if above.is_finite() { above } else { element.float(expected - 1) };
+                let neighbour = if above.is_finite() {
+                    above
+                } else {
+                    element.float(expected - 1)
+                };
                 (wanted - got).abs() <= most * (neighbour - wanted).abs()
             }
             Self::Absolute(most) => (wanted - got).abs() <= most,
@@ -110,7 +119,10 @@ impl Expected {
         wanted.sort_unstable();
         got.sort_unstable();
         self.tally(
-            wanted.into_iter().zip(got).map(|(wanted, got)| (legal.layout.0[0].0, wanted, got)),
+            wanted
+                .into_iter()
+                .zip(got)
+                .map(|(wanted, got)| (legal.layout.0[0].0, wanted, got)),
         )
     }
 
@@ -137,7 +149,11 @@ mod tests {
     use crate::model::plan::{Layout, Values};
 
     fn accepts(tolerance: Tolerance, expected: f32, actual: f32) -> bool {
-        tolerance.accepts(Element::Float, expected.to_bits().into(), actual.to_bits().into())
+        tolerance.accepts(
+            Element::Float,
+            expected.to_bits().into(),
+            actual.to_bits().into(),
+        )
     }
 
     fn ints(values: &[u64]) -> Data {
@@ -150,9 +166,12 @@ mod tests {
 
     #[test]
     fn special_floats_equal_only_their_like() {
-        for tolerance in
-            [Tolerance::Exact, Tolerance::Ulp(4), Tolerance::Gaps(4.0), Tolerance::Absolute(1e30)]
-        {
+        for tolerance in [
+            Tolerance::Exact,
+            Tolerance::Ulp(4),
+            Tolerance::Gaps(4.0),
+            Tolerance::Absolute(1e30),
+        ] {
             assert!(accepts(tolerance, f32::NAN, -f32::NAN));
             assert!(accepts(tolerance, 0.0, -0.0));
             assert!(accepts(tolerance, f32::INFINITY, f32::INFINITY));
@@ -167,36 +186,67 @@ mod tests {
     fn ulp_counts_steps_and_gaps_measure_away_from_zero() {
         let from_one = |steps: i32| f32::from_bits(1.0_f32.to_bits().wrapping_add_signed(steps));
         let range = |tolerance| {
-            (-6..=6).filter(|steps| accepts(tolerance, 1.0, from_one(*steps))).collect::<Vec<_>>()
+            (-6..=6)
+                .filter(|steps| accepts(tolerance, 1.0, from_one(*steps)))
+                .collect::<Vec<_>>()
         };
         assert_eq!(range(Tolerance::Ulp(2)), [-2, -1, 0, 1, 2]);
         assert_eq!(range(Tolerance::Gaps(2.0)), [-4, -3, -2, -1, 0, 1, 2]);
-        assert!(accepts(Tolerance::Ulp(2), f32::from_bits(1), -f32::from_bits(1)));
+        assert!(accepts(
+            Tolerance::Ulp(2),
+            f32::from_bits(1),
+            -f32::from_bits(1)
+        ));
     }
 
     #[test]
     fn a_mismatch_counts_indices_from_the_start_of_the_buffer() {
         let mismatch =
             Expected::exactly(ints(&[1, 2])).compare("out", 8, &ints(&[1, 5]).to_bytes());
-        let first = vec![Difference { index: 3, expected: "2".into(), actual: "5".into() }];
+        let first = vec![Difference {
+            index: 3,
+            expected: "2".into(),
+            actual: "5".into(),
+        }];
         assert_eq!(
             mismatch,
-            Some(Mismatch::Values { subject: "out".into(), compared: 2, wrong: 1, first })
+            Some(Mismatch::Values {
+                subject: "out".into(),
+                compared: 2,
+                wrong: 1,
+                first
+            })
         );
     }
 
     #[test]
     fn any_legal_outcome_passes_but_no_mix_of_them() {
-        let expected =
-            Expected { alternatives: vec![ints(&[3, 4])], ..Expected::exactly(ints(&[1, 2])) };
+        let expected = Expected {
+            alternatives: vec![ints(&[3, 4])],
+            ..Expected::exactly(ints(&[1, 2]))
+        };
         assert_eq!(expected.compare("out", 0, &ints(&[3, 4]).to_bytes()), None);
-        assert!(expected.compare("out", 0, &ints(&[1, 4]).to_bytes()).is_some());
+        assert!(
+            expected
+                .compare("out", 0, &ints(&[1, 4]).to_bytes())
+                .is_some()
+        );
     }
 
     #[test]
     fn any_order_still_counts_repeats() {
-        let expected = Expected { any_order: true, ..Expected::exactly(ints(&[1, 2, 2])) };
-        assert_eq!(expected.compare("out", 0, &ints(&[2, 1, 2]).to_bytes()), None);
-        assert!(expected.compare("out", 0, &ints(&[2, 1, 1]).to_bytes()).is_some());
+        let expected = Expected {
+            any_order: true,
+            ..Expected::exactly(ints(&[1, 2, 2]))
+        };
+        assert_eq!(
+            expected.compare("out", 0, &ints(&[2, 1, 2]).to_bytes()),
+            None
+        );
+        assert!(
+            expected
+                .compare("out", 0, &ints(&[2, 1, 1]).to_bytes())
+                .is_some()
+        );
     }
 }

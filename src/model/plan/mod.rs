@@ -69,7 +69,9 @@ impl Plan {
 
     /// Whether only an error passes. Such a Plan is launched whatever its sizes.
     pub fn demands_an_error(&self) -> bool {
-        self.refusal.as_ref().is_some_and(|refusal| !refusal.optional)
+        self.refusal
+            .as_ref()
+            .is_some_and(|refusal| !refusal.optional)
     }
 
     /// Whether it asks for nothing but a build.
@@ -81,12 +83,19 @@ impl Plan {
     pub fn compares(&self) -> bool {
         self.refusal.is_some()
             || self.launches().any(|launch| launch.stdout.is_some())
-            || self.steps.iter().any(|step| matches!(step, Step::Check { .. }))
+            || self
+                .steps
+                .iter()
+                .any(|step| matches!(step, Step::Check { .. }))
     }
 
     /// Whether anything follows the build. A program that had to be refused is not safe to launch.
     pub fn takes_steps(&self) -> bool {
-        !self.steps.is_empty() && !self.refusal.as_ref().is_some_and(Refusal::forbids_the_build)
+        !self.steps.is_empty()
+            && !self
+                .refusal
+                .as_ref()
+                .is_some_and(Refusal::forbids_the_build)
     }
 
     /// All values that the device is given or must give back.
@@ -102,7 +111,9 @@ impl Plan {
         for step in self.setup.iter().chain(&self.steps) {
             if let Step::Create { name, memory } = step {
                 let released = sizes.insert(name, memory.own_size()).unwrap_or(0);
-                held = held.saturating_sub(released).saturating_add(memory.own_size());
+                held = held
+                    .saturating_sub(released)
+                    .saturating_add(memory.own_size());
                 most = most.max(held);
             }
         }
@@ -111,8 +122,13 @@ impl Plan {
 
     /// All that its launches may have to print.
     pub fn expected_output(&self) -> String {
-        let outputs = self.launches().flat_map(|launch| &launch.stdout).flat_map(|it| &it.any_of);
-        outputs.map(|output| String::from_utf8_lossy(output) + "\n").collect()
+        let outputs = self
+            .launches()
+            .flat_map(|launch| &launch.stdout)
+            .flat_map(|it| &it.any_of);
+        outputs
+            .map(|output| String::from_utf8_lossy(output) + "\n")
+            .collect()
     }
 
     pub fn launches(&self) -> impl Iterator<Item = &Launch> {
@@ -140,9 +156,15 @@ pub struct Refusal {
 impl Refusal {
     /// The compiler or the linker turns the program down.
     pub fn of_build() -> Self {
-        let errors =
-            ["CL_BUILD_PROGRAM_FAILURE", "CL_COMPILE_PROGRAM_FAILURE", "CL_LINK_PROGRAM_FAILURE"];
-        Self { errors: errors.map(String::from).into(), ..Self::default() }
+        let errors = [
+            "CL_BUILD_PROGRAM_FAILURE",
+            "CL_COMPILE_PROGRAM_FAILURE",
+            "CL_LINK_PROGRAM_FAILURE",
+        ];
+        Self {
+            errors: errors.map(String::from).into(),
+            ..Self::default()
+        }
     }
 
     /// Whether the error has to come before there is a program to launch.

@@ -64,6 +64,9 @@ mod tests {
     fn definitions_folders_and_languages_are_specified() {
         let options = r#"-DA=1 -D B="x -y" -D C -O3 -I "a b" -cl-std=CL2.0 -cl-fast-math -w K=2"#;
         let unspecified = split(options).filter(|option| definition(option).is_none());
-        assert_eq!(Vec::from_iter(unspecified), [r#"-D B="x -y""#, "-O3", "-cl-fast-math", "K=2"]);
+        assert_eq!(
+            Vec::from_iter(unspecified),
+            [r#"-D B="x -y""#, "-O3", "-cl-fast-math", "K=2"]
+        );
     }
 }

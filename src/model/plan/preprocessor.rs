@@ -24,7 +24,10 @@ pub struct PreprocessorOption<'a> {
 impl PreprocessorOption<'_> {
     /// The folder or file that it names, as it is spelled but without quotes.
     pub fn path(&self) -> Option<String> {
-        let in_apostrophes = self.value.strip_prefix('\'').and_then(|it| it.strip_suffix('\''));
+        let in_apostrophes = self
+            .value
+            .strip_prefix('\'')
+            .and_then(|it| it.strip_suffix('\''));
         let path = in_apostrophes.unwrap_or(self.value).replace('"', "");
         (self.kind != OptionKind::Macro).then_some(path)
     }
@@ -34,7 +37,8 @@ impl PreprocessorOption<'_> {
     }
 
     pub fn relative_folder(&self) -> Option<String> {
-        self.folder().filter(|folder| !header_path::is_absolute(folder))
+        self.folder()
+            .filter(|folder| !header_path::is_absolute(folder))
     }
 }
 
@@ -52,7 +56,11 @@ pub fn options(text: &str) -> impl Iterator<Item = PreprocessorOption<'_>> {
             _ => OptionKind::Folder,
         };
         let value = found.get(2)?;
-        Some(PreprocessorOption { kind, value: value.as_str(), span: value.range() })
+        Some(PreprocessorOption {
+            kind,
+            value: value.as_str(),
+            span: value.range(),
+        })
     })
 }
 
@@ -88,8 +96,9 @@ mod tests {
             r#"-Ia -I b -I "c d" -I"e f" -D X="y -Iz" -DQ=\"q\" -w-Ix -isystem g -include h"#;
         let folders: Vec<_> = options(text).filter_map(|it| it.folder()).collect();
         assert_eq!(folders, ["a", "b", "c d", "e f", "g"]);
-        let moved =
-            rewrite("-Ia -w -I 'b c'", |it| Some(path_value(&format!("x/{}", it.folder()?))));
+        let moved = rewrite("-Ia -w -I 'b c'", |it| {
+            Some(path_value(&format!("x/{}", it.folder()?)))
+        });
         assert_eq!(moved, r#"-Ix/a -w -I "x/b c""#);
     }
 }

@@ -29,9 +29,10 @@ impl Printed {
     pub fn accepts(&self, actual: &[u8]) -> bool {
         self.any_of.iter().any(|legal| match self.matching {
             Matching::Exact => **legal == *actual,
-            Matching::AnyOrder => {
-                legal.lines_with_terminator().sorted().eq(actual.lines_with_terminator().sorted())
-            }
+            Matching::AnyOrder => legal
+                .lines_with_terminator()
+                .sorted()
+                .eq(actual.lines_with_terminator().sorted()),
             Matching::Interleaved => legal.iter().counts() == actual.iter().counts(),
         })
     }
@@ -44,12 +45,24 @@ mod tests {
     #[test]
     fn each_matching_allows_only_its_own_freedom() {
         let accepted = |matching| {
-            let printed = Printed { any_of: vec!["ab\ncd\n".into()], matching };
+            let printed = Printed {
+                any_of: vec!["ab\ncd\n".into()],
+                matching,
+            };
             ["ab\ncd\n", "cd\nab\n", "ac\nbd\n", "ab\ncd", "ab\n"]
                 .map(|actual| printed.accepts(actual.as_bytes()))
         };
-        assert_eq!(accepted(Matching::Exact), [true, false, false, false, false]);
-        assert_eq!(accepted(Matching::AnyOrder), [true, true, false, false, false]);
-        assert_eq!(accepted(Matching::Interleaved), [true, true, true, false, false]);
+        assert_eq!(
+            accepted(Matching::Exact),
+            [true, false, false, false, false]
+        );
+        assert_eq!(
+            accepted(Matching::AnyOrder),
+            [true, true, false, false, false]
+        );
+        assert_eq!(
+            accepted(Matching::Interleaved),
+            [true, true, true, false, false]
+        );
     }
 }

@@ -35,7 +35,10 @@ pub struct ClVersion(pub u8, pub u8);
 impl ClVersion {
     /// From a string of the form that the specification fixes: `OpenCL 1.2 ...`, `OpenCL C 1.2 ...`.
     pub fn reported(text: &str) -> Option<Self> {
-        text.split_whitespace().find(|word| !matches!(*word, "OpenCL" | "C"))?.parse().ok()
+        text.split_whitespace()
+            .find(|word| !matches!(*word, "OpenCL" | "C"))?
+            .parse()
+            .ok()
     }
 
     /// The language that build options ask for with `-cl-std=CLx.y`.

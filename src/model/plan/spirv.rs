@@ -27,7 +27,11 @@ impl Module {
     /// Returns `None` if the bytes do not begin as a module does.
     pub fn read(bytes: &[u8]) -> Option<Self> {
         let is_swapped = bytes.starts_with(&MAGIC.to_be_bytes());
-        let word = if is_swapped { u32::from_be_bytes } else { u32::from_le_bytes };
+        let word = if is_swapped {
+            u32::from_be_bytes
+        } else {
+            u32::from_le_bytes
+        };
         let words: Vec<u32> = bytes.as_chunks().0.iter().copied().map(word).collect();
         let (header, mut rest) = words.split_at_checked(HEADER_WORDS)?;
         if header[0] != MAGIC {
@@ -35,7 +39,11 @@ impl Module {
         }
         let [_, major, minor, _] = header[1].to_be_bytes();
         let version = ClVersion(major, minor);
-        let mut module = Self { version, address_bits: None, capabilities: Vec::new() };
+        let mut module = Self {
+            version,
+            address_bits: None,
+            capabilities: Vec::new(),
+        };
         while let [first, operand, ..] = *rest {
             match (first & 0xffff, operand) {
                 (OP_CAPABILITY, _) => module.capabilities.push(operand),

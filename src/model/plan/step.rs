@@ -52,8 +52,14 @@ impl Step {
     /// The values that it gives the device, or expects of it.
     pub fn data(&self) -> Vec<&Data> {
         match self {
-            Self::Create { memory: Memory::Buffer { data, .. }, .. }
-            | Self::Create { memory: Memory::Image(Image { data, .. }), .. }
+            Self::Create {
+                memory: Memory::Buffer { data, .. },
+                ..
+            }
+            | Self::Create {
+                memory: Memory::Image(Image { data, .. }),
+                ..
+            }
             | Self::Write { data, .. }
             | Self::Fill { pattern: data, .. } => vec![data],
             Self::Check { expected, .. } => vec![&expected.data],
@@ -64,7 +70,11 @@ impl Step {
                 });
                 values.collect()
             }
-            Self::Create { memory: Memory::SubBuffer { .. }, .. } | Self::Copy { .. } => Vec::new(),
+            Self::Create {
+                memory: Memory::SubBuffer { .. },
+                ..
+            }
+            | Self::Copy { .. } => Vec::new(),
         }
     }
 }
@@ -244,7 +254,10 @@ pub struct Launch {
 impl Launch {
     /// How many work-items a group must be able to have.
     pub fn group_size(&self) -> usize {
-        self.local.iter().flatten().fold(1, |all, size| all.saturating_mul(*size))
+        self.local
+            .iter()
+            .flatten()
+            .fold(1, |all, size| all.saturating_mul(*size))
     }
 
     /// Whether the last work-group of some dimension is smaller than the others.

@@ -36,11 +36,18 @@ fn faults<'a>(matrix: &Matrix<'a>) -> impl Iterator<Item = (&'a Lineage, &'a Fau
 }
 
 fn device_names(lineage: &Lineage) -> Vec<&str> {
-    lineage.columns.iter().map(|column| column.stack.device_name.trim()).unique().collect()
+    lineage
+        .columns
+        .iter()
+        .map(|column| column.stack.device_name.trim())
+        .unique()
+        .collect()
 }
 
 fn conditions(lineage: &Lineage, fault: &Fault) -> Vec<String> {
-    let changed = fault.breaking_step().and_then(|step| step.from.conditions_in_words(step.to));
+    let changed = fault
+        .breaking_step()
+        .and_then(|step| step.from.conditions_in_words(step.to));
     lineage.qualifiers().into_iter().chain(changed).collect()
 }
 
@@ -54,12 +61,26 @@ pub fn json(matrix: &Matrix, mut out: impl Write) -> Result<()> {
         devices: device_names(lineage),
         os: &lineage.key.os_family,
         conditions: conditions(lineage, fault),
-        last_good: fault.last_good.as_ref().map(|point| Release::of(&point.column)),
+        last_good: fault
+            .last_good
+            .as_ref()
+            .map(|point| Release::of(&point.column)),
         first_bad: Release::of(&fault.first_bad().column),
-        fixed_in: fault.fixed_in.as_ref().map(|point| Release::of(&point.column)),
-        seen_failing: fault.bad.iter().map(|point| Release::of(&point.column)).collect(),
+        fixed_in: fault
+            .fixed_in
+            .as_ref()
+            .map(|point| Release::of(&point.column)),
+        seen_failing: fault
+            .bad
+            .iter()
+            .map(|point| Release::of(&point.column))
+            .collect(),
     });
-    Ok(writeln!(out, "{}", serde_json::to_string_pretty(&entries.collect_vec())?)?)
+    Ok(writeln!(
+        out,
+        "{}",
+        serde_json::to_string_pretty(&entries.collect_vec())?
+    )?)
 }
 
 #[derive(Template)]
@@ -73,7 +94,10 @@ struct Header {
 pub fn header(matrix: &Matrix, mut out: impl Write) -> Result<()> {
     let plain = faults(matrix)
         .filter(|(lineage, _)| lineage.key.label.is_none() && lineage.key.env.is_empty());
-    let rows = plain.flat_map(|(lineage, fault)| rows(lineage, fault)).unique().collect();
+    let rows = plain
+        .flat_map(|(lineage, fault)| rows(lineage, fault))
+        .unique()
+        .collect();
     Ok(Header { rows }.write_into(&mut out)?)
 }
 
@@ -108,13 +132,24 @@ fn rows(lineage: &Lineage, fault: &Fault) -> Vec<String> {
         numbers(driver) >= numbers(from) && until.is_none_or(|it| numbers(driver) < numbers(it))
     };
     let agrees = !fault.ordered_by_time()
-        && fault.bad.iter().all(|point| within(point.column.stack.driver()))
+        && fault
+            .bad
+            .iter()
+            .all(|point| within(point.column.stack.driver()))
         && !good.iter().any(|driver| within(driver));
-    let range = format!("CLMATRIX_PRESUMED_FAILING, {}, {}, 0", c::string(from), literal(until));
-    let ranges =
-        device_names(lineage).into_iter().filter(|_| agrees).map(|device| (device, range.clone()));
-    let (case, platform) =
-        (c::string(fault.case().as_str()), c::string(&fault.last_bad().column.stack.platform_name));
+    let range = format!(
+        "CLMATRIX_PRESUMED_FAILING, {}, {}, 0",
+        c::string(from),
+        literal(until)
+    );
+    let ranges = device_names(lineage)
+        .into_iter()
+        .filter(|_| agrees)
+        .map(|device| (device, range.clone()));
+    let (case, platform) = (
+        c::string(fault.case().as_str()),
+        c::string(&fault.last_bad().column.stack.platform_name),
+    );
     seen.chain(ranges)
         .map(|(device, rest)| format!("{case}, {platform}, {}, {rest}", c::string(device)))
         .collect()

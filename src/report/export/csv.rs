@@ -13,10 +13,12 @@ impl<W: Write> Table<W> {
     fn row<'a>(&mut self, cells: impl IntoIterator<Item = &'a str>) -> std::io::Result<()> {
         let cells = cells.into_iter().map(|cell| inert(cell).into_owned());
         // The library's own conversion hides the kind of an IO error, such as a closed pipe.
-        self.0.write_record(cells).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => std::io::Error::other(format!("{other:?}")),
-        })
+        self.0
+            .write_record(cells)
+            .map_err(|error| match error.into_kind() {
+                csv::ErrorKind::Io(error) => error,
+                other => std::io::Error::other(format!("{other:?}")),
+            })
     }
 }
 
@@ -24,7 +26,11 @@ impl<W: Write> Table<W> {
 fn inert(cell: &str) -> Cow<'_, str> {
     let is_formula =
         cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{cell}").into() } else { cell.into() }
+    if is_formula {
+        format!("'{cell}").into()
+    } else {
+        cell.into()
+    }
 }
 
 pub fn results(export: &Export, out: impl Write) -> Result<()> {
@@ -35,10 +41,16 @@ pub fn results(export: &Export, out: impl Write) -> Result<()> {
     )?;
     export.each_run(false, |_, run| {
         let (stack, started) = (&run.stack, run.started.to_rfc3339());
-        let sdk = vendors::identify(stack).sdk.map(|sdk| sdk.name).unwrap_or_default();
+        let sdk = vendors::identify(stack)
+            .sdk
+            .map(|sdk| sdk.name)
+            .unwrap_or_default();
         for result in &run.results {
             let outcome = &result.outcome;
-            let seconds = outcome.seconds.map(|seconds| seconds.to_string()).unwrap_or_default();
+            let seconds = outcome
+                .seconds
+                .map(|seconds| seconds.to_string())
+                .unwrap_or_default();
             table.row([
                 result.case.as_str(),
                 outcome.status.into(),
@@ -66,10 +78,21 @@ pub fn matrix(matrix: &Matrix, out: impl Write) -> Result<()> {
         .columns()
         .map(|(lineage, it)| format!("{}: {}", lineage.name(), lineage.label(it)))
         .collect();
-    table.row(["case", "title"].into_iter().chain(names.iter().map(String::as_str)))?;
+    table.row(
+        ["case", "title"]
+            .into_iter()
+            .chain(names.iter().map(String::as_str)),
+    )?;
     for row in &matrix.rows {
-        let looks = row.spots.iter().map(|spot| spot.map_or("", |spot| spot.cell.look()));
-        table.row([row.case.as_str(), matrix.history.title(row.case)].into_iter().chain(looks))?;
+        let looks = row
+            .spots
+            .iter()
+            .map(|spot| spot.map_or("", |spot| spot.cell.look()));
+        table.row(
+            [row.case.as_str(), matrix.history.title(row.case)]
+                .into_iter()
+                .chain(looks),
+        )?;
     }
     Ok(table.0.flush()?)
 }

@@ -34,12 +34,22 @@ fn regressions<'a>(matrix: &Matrix<'a>) -> Vec<Group<'a>> {
 }
 
 pub fn markdown(matrix: &Matrix, mut out: impl Write) -> Result<()> {
-    let rows =
-        matrix.rows.iter().filter(|row| row.spots.iter().flatten().any(|it| it.cell.failures > 0));
-    Ok(Markdown { matrix, regressions: regressions(matrix), rows: rows.collect() }
-        .write_into(&mut out)?)
+    let rows = matrix
+        .rows
+        .iter()
+        .filter(|row| row.spots.iter().flatten().any(|it| it.cell.failures > 0));
+    Ok(Markdown {
+        matrix,
+        regressions: regressions(matrix),
+        rows: rows.collect(),
+    }
+    .write_into(&mut out)?)
 }
 
 pub fn html(matrix: &Matrix, mut out: impl Write) -> Result<()> {
-    Ok(Html { matrix, regressions: regressions(matrix) }.write_into(&mut out)?)
+    Ok(Html {
+        matrix,
+        regressions: regressions(matrix),
+    }
+    .write_into(&mut out)?)
 }

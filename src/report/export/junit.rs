@@ -20,11 +20,17 @@ pub fn write(matrix: &Matrix, out: impl Write) -> Result<()> {
             ("device", column.stack.device_name.trim()),
             ("driver", column.stack.driver()),
         ]);
-        suite.add_test_cases(matrix.rows.iter().filter_map(|row| row.spots[index]).map(|spot| {
-            let mut case = TestCase::new(spot.cell.case.as_str(), status(spot.cell));
-            case.set_classname(&name);
-            case
-        }));
+        suite.add_test_cases(
+            matrix
+                .rows
+                .iter()
+                .filter_map(|row| row.spots[index])
+                .map(|spot| {
+                    let mut case = TestCase::new(spot.cell.case.as_str(), status(spot.cell));
+                    case.set_classname(&name);
+                    case
+                }),
+        );
         report.add_test_suite(suite);
     }
     Ok(report.serialize(out)?)
@@ -40,6 +46,8 @@ fn status(cell: &Cell) -> TestCaseStatus {
             TestCaseStatus::non_success(NonSuccessKind::Failure)
         }
     };
-    status.set_type(cell.look()).set_message(cell.message.as_deref().unwrap_or(shown.into()));
+    status
+        .set_type(cell.look())
+        .set_message(cell.message.as_deref().unwrap_or(shown.into()));
     status
 }

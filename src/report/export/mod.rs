@@ -96,12 +96,17 @@ impl Export<'_> {
         sources: bool,
         mut take: impl FnMut(StackNo, Run) -> Result<()>,
     ) -> Result<()> {
-        let last_seen: HashMap<_, _> =
-            self.matrix.columns().map(|(_, column)| (column.no, column.last_seen)).collect();
+        let last_seen: HashMap<_, _> = self
+            .matrix
+            .columns()
+            .map(|(_, column)| (column.no, column.last_seen))
+            .collect();
         let cases: HashSet<_> = self.matrix.rows.iter().map(|row| row.case).collect();
         let is_in_matrix = |run: &RunSummary| {
             run.excluded.is_none()
-                && last_seen.get(&run.stack_no).is_some_and(|last| run.started <= *last)
+                && last_seen
+                    .get(&run.stack_no)
+                    .is_some_and(|last| run.started <= *last)
         };
         let wanted = |run: &RunSummary| self.with_excluded || is_in_matrix(run);
         self.store.each_run(sources, wanted, |stack, mut run| {

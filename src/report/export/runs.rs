@@ -13,7 +13,11 @@ use crate::{
 
 pub fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     // Tickets and notes are free text, from which no pattern can take every name.
-    let mut marks = if export.anonymous { HashMap::new() } else { export.store.marks()? };
+    let mut marks = if export.anonymous {
+        HashMap::new()
+    } else {
+        export.store.marks()?
+    };
     let mut first_runs = HashMap::new();
     // The last run carries the device rules, so that a reader has met all runs that they name.
     let mut latest = None;
@@ -21,14 +25,24 @@ pub fn write(export: &Export, out: &mut impl Write) -> Result<()> {
         first_runs.entry(stack).or_insert_with(|| run.id.clone());
         // A mark goes with the first run of its case on its stack.
         if let Some(unsent) = marks.get_mut(&stack) {
-            run.marks = run.results.iter().filter_map(|it| unsent.remove(&it.case)).collect();
+            run.marks = run
+                .results
+                .iter()
+                .filter_map(|it| unsent.remove(&it.case))
+                .collect();
         }
-        latest.replace(run).map_or(Ok(()), |earlier| write_run(earlier, out))
+        latest
+            .replace(run)
+            .map_or(Ok(()), |earlier| write_run(earlier, out))
     })?;
-    let Some(mut last) = latest else { return Ok(()) };
+    let Some(mut last) = latest else {
+        return Ok(());
+    };
     let history = export.store.history()?;
     let rules = history.catalog.rules.iter();
-    last.device_rules = rules.filter_map(|rule| by_runs(*rule, &first_runs)).collect();
+    last.device_rules = rules
+        .filter_map(|rule| by_runs(*rule, &first_runs))
+        .collect();
     write_run(last, out)
 }
 
@@ -36,10 +50,14 @@ pub fn write(export: &Export, out: &mut impl Write) -> Result<()> {
 fn by_runs(rule: DeviceRule, runs: &HashMap<StackNo, RunId>) -> Option<RunDeviceRule> {
     let run_on = |stack| runs.get(&stack).cloned();
     Some(match rule {
-        DeviceRule::Merge(stack, into) => {
-            RunDeviceRule { run: run_on(stack)?, same_as: Some(run_on(into)?) }
-        }
-        DeviceRule::Split(stack) => RunDeviceRule { run: run_on(stack)?, same_as: None },
+        DeviceRule::Merge(stack, into) => RunDeviceRule {
+            run: run_on(stack)?,
+            same_as: Some(run_on(into)?),
+        },
+        DeviceRule::Split(stack) => RunDeviceRule {
+            run: run_on(stack)?,
+            same_as: None,
+        },
     })
 }
 

@@ -27,12 +27,27 @@ struct Blanks {
     user: &'static str,
 }
 
-const IN_PROSE: Blanks = Blanks { folder: "<folder>", host: "<host>", user: "<user>" };
+const IN_PROSE: Blanks = Blanks {
+    folder: "<folder>",
+    host: "<host>",
+    user: "<user>",
+};
 /// These can be parts of file names.
-const IN_CODE: Blanks = Blanks { folder: "folder", host: "host", user: "user" };
+const IN_CODE: Blanks = Blanks {
+    folder: "folder",
+    host: "host",
+    user: "user",
+};
 
 /// The keys of JSON whose values are our own words or hashes.
-const FIXED_KEYS: [&str; 6] = ["status", "phase", "kind", "lockup", "device_kind", "revision"];
+const FIXED_KEYS: [&str; 6] = [
+    "status",
+    "phase",
+    "kind",
+    "lockup",
+    "device_kind",
+    "revision",
+];
 
 /// A run without its machine's name, its users' names and its private folders.
 pub fn scrub(run: Run) -> Run {
@@ -69,15 +84,24 @@ impl Scrubber {
                 note_users(&String::from_utf8_lossy(text));
             }
         }
-        let machines =
-            runs.iter().map(|run| run.machine.as_str()).chain(other_machines.iter().copied());
-        let hosts = machines.flat_map(names::of_machine).map(|name| (name, Owner::Host));
-        let all = hosts.chain(users.iter().map(|name| (name.as_str(), Owner::User))).unique();
+        let machines = runs
+            .iter()
+            .map(|run| run.machine.as_str())
+            .chain(other_machines.iter().copied());
+        let hosts = machines
+            .flat_map(names::of_machine)
+            .map(|name| (name, Owner::Host));
+        let all = hosts
+            .chain(users.iter().map(|name| (name.as_str(), Owner::User)))
+            .unique();
         let stacks = runs.iter().map(|run| &run.stack).collect_vec();
         let names = all
             .sorted_by_key(|(name, _)| Reverse(name.len()))
             .filter_map(|(name, owner)| Name::new(name, owner, &stacks));
-        Self { names: names.collect(), expected_output: String::new() }
+        Self {
+            names: names.collect(),
+            expected_output: String::new(),
+        }
     }
 
     pub fn text(&self, text: &str) -> String {
@@ -91,7 +115,9 @@ impl Scrubber {
     fn without_names(&self, text: &str, blanks: &Blanks) -> String {
         // A relative path can lead through a home folder too.
         let home = pattern!(r"(?i)(\.\.[/\\]+(?:home|users)[/\\]+)[\w.-]+");
-        let mut text = home.replace_all(text, format!("${{1}}{}", blanks.user)).into_owned();
+        let mut text = home
+            .replace_all(text, format!("${{1}}{}", blanks.user))
+            .into_owned();
         for name in &self.names {
             let blank = match name.owner {
                 Owner::Host => blanks.host,
@@ -125,7 +151,11 @@ impl Scrubber {
             id: self.run_id(&run),
             machine: MACHINE.into(),
             stack: self.value(&run.stack),
-            results: run.results.iter().map(|result| self.result(result)).collect(),
+            results: run
+                .results
+                .iter()
+                .map(|result| self.result(result))
+                .collect(),
             agent: self.value(&run.agent),
             cases: run.cases.iter().map(|source| self.source(source)).collect(),
             ..run
@@ -135,10 +165,17 @@ impl Scrubber {
     /// One that tells of its machine gives way to a hash, so that two runs still differ.
     fn run_id(&self, run: &Run) -> RunId {
         let id = run.id.as_str();
-        let own_name = run.machine.split('.').next().unwrap_or_default().to_lowercase();
+        let own_name = run
+            .machine
+            .split('.')
+            .next()
+            .unwrap_or_default()
+            .to_lowercase();
         let is_telling = id.to_lowercase().contains(&own_name) || self.text(id) != id;
         if is_telling && Uuid::try_parse(id).is_err() {
-            return Uuid::new_v5(&Uuid::NAMESPACE_OID, id.as_bytes()).to_string().into();
+            return Uuid::new_v5(&Uuid::NAMESPACE_OID, id.as_bytes())
+                .to_string()
+                .into();
         }
         run.id.clone()
     }
@@ -152,11 +189,18 @@ impl Scrubber {
     }
 
     fn result(&self, result: &CaseResult) -> CaseResult {
-        let outcomes = result.attempts.iter().map(|it| &it.outcome).chain([&result.outcome]);
+        let outcomes = result
+            .attempts
+            .iter()
+            .map(|it| &it.outcome)
+            .chain([&result.outcome]);
         let expected_lines = outcomes.filter_map(expected_output).flat_map(str::lines);
         let harmless = expected_lines.filter(|line| paths::users(line).next().is_none());
         let output = harmless.chain([self.expected_output.as_str()]).join("\n");
-        CaseResult { case: result.case.clone(), ..self.value_expecting(result, &output) }
+        CaseResult {
+            case: result.case.clone(),
+            ..self.value_expecting(result, &output)
+        }
     }
 }
 
@@ -177,7 +221,10 @@ fn each_text(json: &mut Value, visit: &mut dyn FnMut(&mut String)) {
                 if !FIXED_KEYS.contains(&key.as_str()) {
                     each_text(&mut value, visit);
                 }
-                if !key.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {
+                if !key
+                    .bytes()
+                    .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+                {
                     visit(&mut key);
                 }
                 fields.insert(key, value);

@@ -67,11 +67,21 @@ impl Name {
         if is_too_short || is_number || is_product || COMMON.contains(&name.as_str()) {
             return None;
         }
-        let parts = name.split(['-', '_', '.', ' ']).filter(|part| !part.is_empty());
+        let parts = name
+            .split(['-', '_', '.', ' '])
+            .filter(|part| !part.is_empty());
         let has_letters = name.chars().any(char::is_alphabetic);
-        let spelled = parts.map(regex::escape).join(if has_letters { "[-_. ]?" } else { "[-_.]" });
-        let pattern = Regex::new(&format!("(?i){spelled}")).ok().filter(|it| !it.is_match(""))?;
-        Some(Self { owner, pattern, only_whole: name.len() < if is_word { 7 } else { 5 } })
+        let spelled = parts
+            .map(regex::escape)
+            .join(if has_letters { "[-_. ]?" } else { "[-_.]" });
+        let pattern = Regex::new(&format!("(?i){spelled}"))
+            .ok()
+            .filter(|it| !it.is_match(""))?;
+        Some(Self {
+            owner,
+            pattern,
+            only_whole: name.len() < if is_word { 7 } else { 5 },
+        })
     }
 
     pub fn replace<'a>(&self, text: &'a str, blank: &str) -> Cow<'a, str> {
@@ -86,7 +96,12 @@ impl Name {
 }
 
 fn names_a_product(name: &str, stack: &Stack) -> bool {
-    let products = [&stack.platform_name, &stack.platform_version, &stack.device_name, &stack.os];
+    let products = [
+        &stack.platform_name,
+        &stack.platform_version,
+        &stack.device_name,
+        &stack.os,
+    ];
     let products = products.into_iter().chain(&stack.cpu);
     let mut words = products.flat_map(|it| it.split([' ', '(', ')', '/', ',']));
     let is_one_word = name.chars().all(char::is_alphanumeric);

@@ -37,7 +37,9 @@ fn user_of(path: &str) -> Option<&str> {
 
 /// The users whose home folders the text shows.
 pub fn users(text: &str) -> impl Iterator<Item = &str> {
-    absolute_path().captures_iter(text).filter_map(|found| user_of(path_of(&found)?))
+    absolute_path()
+        .captures_iter(text)
+        .filter_map(|found| user_of(path_of(&found)?))
 }
 
 /// Where systems and vendors install their files. Such a path tells a vendor which library was at work.
@@ -58,7 +60,10 @@ fn is_expected(path: &str, expected_output: &str) -> bool {
     let unescaped = path.replace(r"\\", r"\");
     let folder = path.rsplit_once('/').map(|(folder, _)| folder);
     let deep_folder = folder.filter(|folder| folder.matches('/').count() > 1);
-    [path, &unescaped].into_iter().chain(deep_folder).any(|it| expected_output.contains(it))
+    [path, &unescaped]
+        .into_iter()
+        .chain(deep_folder)
+        .any(|it| expected_output.contains(it))
 }
 
 /// Puts `blank` in place of each private folder. A file's own name stays, since it says which
@@ -69,7 +74,9 @@ pub fn scrub(text: &str, blank: &str, expected_output: &str) -> String {
     );
     let replace = |found: &Captures| {
         let is_private = |it: &&str| !is_the_systems(it) && !is_expected(it, expected_output);
-        let Some(path) = path_of(found).filter(is_private) else { return found[0].to_owned() };
+        let Some(path) = path_of(found).filter(is_private) else {
+            return found[0].to_owned();
+        };
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
         let before = &found[1];
         let after = match found.get(3).map_or("", |words| words.as_str()) {

@@ -43,7 +43,10 @@ impl Scrubber {
             .into_iter()
             .map(|extent| self.files(&source, extent, &output));
         let files = tries.find(is_harmless).unwrap_or_else(|| source.clone());
-        CaseSource { info: self.value(&source.info), ..files }
+        CaseSource {
+            info: self.value(&source.info),
+            ..files
+        }
     }
 
     /// The files of a scrubbed case that still name a host or a user.
@@ -78,7 +81,10 @@ impl Scrubber {
         };
         let (keys, body) = source.text.split_at(corpus::description_length(source));
         let keys = changed(keys, std::iter::once(0..keys.len()), &key);
-        let files = source.files.iter().map(|(path, text)| (needed(path), Bytes(code(text))));
+        let files = source
+            .files
+            .iter()
+            .map(|(path, text)| (needed(path), Bytes(code(text))));
         CaseSource {
             file: prose(&source.file),
             text: Bytes([keys, code(body)].concat()),
@@ -100,7 +106,14 @@ fn changed(
         changed.extend(&text[done..span.start]);
         done = span.end;
         for chunk in text[span].utf8_chunks() {
-            changed.extend(chunk.valid().split_inclusive('\n').map(change).join("").as_bytes());
+            changed.extend(
+                chunk
+                    .valid()
+                    .split_inclusive('\n')
+                    .map(change)
+                    .join("")
+                    .as_bytes(),
+            );
             changed.extend(chunk.invalid());
         }
     }

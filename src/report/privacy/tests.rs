@@ -3,25 +3,46 @@ use crate::model::{Stack, Status};
 
 /// An invented run.
 fn run_on(machine: &str, outcome: Outcome) -> Run {
-    let stack = Stack { os: "Ubuntu 24.04".into(), ..Stack::default() };
+    let stack = Stack {
+        os: "Ubuntu 24.04".into(),
+        ..Stack::default()
+    };
     let mut run = Run::new("1".into(), machine.into(), chrono::Utc::now(), stack);
-    run.results.push(CaseResult::new("a".into(), "1".into(), outcome));
+    run.results
+        .push(CaseResult::new("a".into(), "1".into(), outcome));
     run
 }
 
 fn scrubbed_on(machine: &str, log: &str) -> String {
-    let outcome = Outcome { log: Some(log.into()), ..Outcome::bare(Status::Fail) };
-    scrub(run_on(machine, outcome)).results.remove(0).outcome.log.unwrap()
+    let outcome = Outcome {
+        log: Some(log.into()),
+        ..Outcome::bare(Status::Fail)
+    };
+    scrub(run_on(machine, outcome))
+        .results
+        .remove(0)
+        .outcome
+        .log
+        .unwrap()
 }
 
 #[test]
 fn names_and_private_folders_go() {
     for (log, expected) in [
-        ("/home/tester/.cache/a.cl:3: for Tester", "<folder>/a.cl:3: for <user>"),
-        ("-I '/data/my inc' 2>/data/app (2)/x/log", "-I '<folder>' 2><folder>"),
+        (
+            "/home/tester/.cache/a.cl:3: for Tester",
+            "<folder>/a.cl:3: for <user>",
+        ),
+        (
+            "-I '/data/my inc' 2>/data/app (2)/x/log",
+            "-I '<folder>' 2><folder>",
+        ),
         ("in /home/tester", "in <folder>"),
         (r"C:\Users\Test Person\AppData\x.h(2)", "<folder>/x.h(2)"),
-        ("/data/me/tool(+0x2) '/scratch/7/out'", "<folder>/tool(+0x2) '<folder>'"),
+        (
+            "/data/me/tool(+0x2) '/scratch/7/out'",
+            "<folder>/tool(+0x2) '<folder>'",
+        ),
         (
             r#"D:\work\my app\k.cl "d:/work/b" "D:\\work\\c.h""#,
             r#"<folder>/k.cl "<folder>" "<folder>/c.h""#,
@@ -30,15 +51,27 @@ fn names_and_private_folders_go() {
             r"\\nas\share\k.cl //nas/share/inc \\?\D:\work\a.h",
             "<folder>/k.cl <folder> <folder>/a.h",
         ),
-        ("-I/data/inc -I /data/my inc/a -DA=1", "-I<folder> -I <folder> -DA=1"),
+        (
+            "-I/data/inc -I /data/my inc/a -DA=1",
+            "-I<folder> -I <folder> -DA=1",
+        ),
         (
             "P=/usr/lib:/srv/a/lib:~/lib file:///srv/a.h",
             "P=/usr/lib:<folder>:<folder> file://<folder>/a.h",
         ),
         ("\x1b[1m/data/a/k.cl:1", "\x1b[1m<folder>/k.cl:1"),
-        ("/usr/lib/../../home/tester/a.so.1 ../home/tt/a.h", "<folder>/a.so.1 ../home/<user>/a.h"),
-        ("RENDER-07 render-07_gpu0 xrender_07y", "<host> <host>_gpu0 x<host>y"),
-        ("render-07.acme.example, nas.acme.example", "<host>, nas.<host>"),
+        (
+            "/usr/lib/../../home/tester/a.so.1 ../home/tt/a.h",
+            "<folder>/a.so.1 ../home/<user>/a.h",
+        ),
+        (
+            "RENDER-07 render-07_gpu0 xrender_07y",
+            "<host> <host>_gpu0 x<host>y",
+        ),
+        (
+            "render-07.acme.example, nas.acme.example",
+            "<host>, nas.<host>",
+        ),
     ] {
         assert_eq!(scrubbed_on("render-07.acme.example", log), expected);
     }
@@ -55,18 +88,32 @@ fn what_a_vendor_needs_stays() {
     ] {
         assert_eq!(scrubbed_on("render-07.acme.example", log), log);
     }
-    assert_eq!(scrubbed_on("atom", "atomic_add on Atom_1"), "atomic_add on <host>_1");
+    assert_eq!(
+        scrubbed_on("atom", "atomic_add on Atom_1"),
+        "atomic_add on <host>_1"
+    );
     assert_eq!(scrubbed_on("ubuntu", "Ubuntu clang"), "Ubuntu clang");
-    assert_eq!(scrubbed_on("10.0.0.5", "10.0.0.5: 10 of 10005"), "<host>: 10 of 10005");
+    assert_eq!(
+        scrubbed_on("10.0.0.5", "10.0.0.5: 10 of 10005"),
+        "<host>: 10 of 10005"
+    );
 }
 
 #[test]
 fn expected_output_that_looks_like_a_path_stays() {
     let mismatch = |actual: &str| {
         let expected = "/a/b/c\nC:\\dir\\x\n".into();
-        Outcome::of_mismatch(Mismatch::Stdout { expected, actual: actual.into() })
+        Outcome::of_mismatch(Mismatch::Stdout {
+            expected,
+            actual: actual.into(),
+        })
     };
-    let scrubbed = |actual| scrub(run_on("bench-1", mismatch(actual))).results.remove(0).outcome;
+    let scrubbed = |actual| {
+        scrub(run_on("bench-1", mismatch(actual)))
+            .results
+            .remove(0)
+            .outcome
+    };
     for garbled in ["/a/b/cc\n", "/a/b/c\nC:\\dir\n"] {
         assert_eq!(scrubbed(garbled), mismatch(garbled));
     }
@@ -79,10 +126,15 @@ fn the_run_id_and_every_string_of_the_stack_are_covered() {
     run.id = "nightly-RENDER-07-3".into();
     run.stack.label = Some("render-07_gpu0".into());
     run.stack.kernel = Some("6.1-render07".into());
-    run.stack.env.insert("/data/x/key".into(), "/data/x/value".into());
+    run.stack
+        .env
+        .insert("/data/x/key".into(), "/data/x/value".into());
     let scrubbed = scrub(run.clone());
     let json = serde_json::to_string(&scrubbed).unwrap().to_lowercase();
-    assert!(!json.contains("render") && !json.contains("/data"), "{json}");
+    assert!(
+        !json.contains("render") && !json.contains("/data"),
+        "{json}"
+    );
     run.id = "nightly-RENDER-07-4".into();
     assert_ne!(scrub(run).id, scrubbed.id);
 }

@@ -42,7 +42,8 @@ pub fn statements(build: &Build, folder: Option<&str>) -> Statements {
     if let Some(folder) = folder {
         for searched in build.search_folders() {
             let path = header_path::joined(folder, &searched) + "/";
-            it.headers.push(format!("make_folders({});", c::string(path)));
+            it.headers
+                .push(format!("make_folders({});", c::string(path)));
         }
         for (index, (name, text)) in build.includes.iter().enumerate() {
             let text = it.text(format!("include_{index}"), text);
@@ -51,18 +52,25 @@ pub fn statements(build: &Build, folder: Option<&str>) -> Statements {
         }
     }
     it.body.extend(
-        ["phase = \"setup\";", "if (!context) open_context();", "phase = \"build\";"]
-            .map(String::from),
+        [
+            "phase = \"setup\";",
+            "if (!context) open_context();",
+            "phase = \"build\";",
+        ]
+        .map(String::from),
     );
     match build.via {
-        Via::Source => {
-            it.body.extend([format!("load_source({source});"), "build(options);".into()])
-        }
-        Via::Spirv => it.body.extend([format!("load_spirv({source});"), "build(options);".into()]),
+        Via::Source => it
+            .body
+            .extend([format!("load_source({source});"), "build(options);".into()]),
+        Via::Spirv => it
+            .body
+            .extend([format!("load_spirv({source});"), "build(options);".into()]),
         Via::Link => link(&mut it, build, source),
     }
     if build.reload {
-        it.body.extend(["phase = \"reload\";", "reload(options);"].map(String::from));
+        it.body
+            .extend(["phase = \"reload\";", "reload(options);"].map(String::from));
     }
     it
 }
@@ -78,7 +86,8 @@ fn link(it: &mut Statements, build: &Build, source: String) {
         it.body.push(format!("cl_program headers[{count}];"));
         for (index, text) in build.headers.values().enumerate() {
             let text = it.text(format!("header_{index}"), text);
-            it.body.push(format!("headers[{index}] = load_source({text});"));
+            it.body
+                .push(format!("headers[{index}] = load_source({text});"));
         }
         headers = format!("{count}, headers, names");
     }
@@ -87,7 +96,8 @@ fn link(it: &mut Statements, build: &Build, source: String) {
         .into_iter()
         .chain(others.map(|(index, text)| it.text(format!("unit_{index}"), text)))
         .collect_vec();
-    it.body.push(format!("cl_program objects[{}];", units.len()));
+    it.body
+        .push(format!("cl_program objects[{}];", units.len()));
     for (index, unit) in units.iter().enumerate() {
         it.body.extend([
             format!("load_source({unit});"),
@@ -103,5 +113,8 @@ fn link(it: &mut Statements, build: &Build, source: String) {
         ));
         count += 1;
     }
-    it.body.push(format!("link_objects({}, {count}, objects);", c::string(&build.link_options)));
+    it.body.push(format!(
+        "link_objects({}, {count}, objects);",
+        c::string(&build.link_options)
+    ));
 }

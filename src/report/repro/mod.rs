@@ -69,7 +69,9 @@ impl Uses {
     fn calls(&self, function: &str) -> bool {
         let call = format!("{function}(");
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
-        self.code.match_indices(&call).any(|(at, _)| !self.code[..at].ends_with(is_word))
+        self.code
+            .match_indices(&call)
+            .any(|(at, _)| !self.code[..at].ends_with(is_word))
     }
 }
 
@@ -79,17 +81,31 @@ pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
     // The revision keeps the headers of two reproducers in one working folder apart.
     let folder = (!plan.build.includes.is_empty())
         .then(|| format!("repro-{}/{}", plan.revision(), plan.build.include_folder()));
-    let build::Statements { texts, headers, mut body } =
-        build::statements(&plan.build, folder.as_deref());
+    let build::Statements {
+        texts,
+        headers,
+        mut body,
+    } = build::statements(&plan.build, folder.as_deref());
     let launches = plan.takes_steps();
-    let steps = if launches { steps::statements(plan) } else { steps::Statements::default() };
+    let steps = if launches {
+        steps::statements(plan)
+    } else {
+        steps::Statements::default()
+    };
     body.extend(steps.body);
-    let preparations = needs::statements(plan).into_iter().chain(headers).collect_vec();
+    let preparations = needs::statements(plan)
+        .into_iter()
+        .chain(headers)
+        .collect_vec();
 
     let code = preparations.iter().chain(&body).join("\n");
-    let code = pattern!(r#""(\\.|[^"\\])*""#).replace_all(&code, "").into_owned();
-    let for_driver =
-        |options: &String| plan.build.options_for_driver(options, folder.as_ref().map(Path::new));
+    let code = pattern!(r#""(\\.|[^"\\])*""#)
+        .replace_all(&code, "")
+        .into_owned();
+    let for_driver = |options: &String| {
+        plan.build
+            .options_for_driver(options, folder.as_ref().map(Path::new))
+    };
     let passes = plan.build.passes().iter().map(for_driver).collect_vec();
     let mut uses = Uses {
         code,
@@ -104,16 +120,31 @@ pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
         scalars: steps.scalars,
     };
     uses.requirements = uses.fits_launches
-        || ["require", "reload", "with_language", "image"].iter().any(|it| uses.calls(it));
+        || ["require", "reload", "with_language", "image"]
+            .iter()
+            .any(|it| uses.calls(it));
 
     let info = case.info();
-    let heading = [format!("{}: {}", case.id(), info.title), info.about.clone(), info.spec.clone()];
-    let usable = stack.env.iter().filter(|(_, value)| !privacy::was_a_private_path(value));
-    let env = usable.chain(&plan.env).map(|(name, value)| c::string(format!("{name}={value}")));
+    let heading = [
+        format!("{}: {}", case.id(), info.title),
+        info.about.clone(),
+        info.spec.clone(),
+    ];
+    let usable = stack
+        .env
+        .iter()
+        .filter(|(_, value)| !privacy::was_a_private_path(value));
+    let env = usable
+        .chain(&plan.env)
+        .map(|(name, value)| c::string(format!("{name}={value}")));
     let seconds = plan.timeout.unwrap_or(Plan::TIMEOUT)
         + plan.build.timeout.unwrap_or(0.0) * passes.len() as f64;
     let program = Program {
-        heading: heading.iter().filter(|it| !it.is_empty()).map(|it| c::comment(it)).join("\n *\n"),
+        heading: heading
+            .iter()
+            .filter(|it| !it.is_empty())
+            .map(|it| c::comment(it))
+            .join("\n *\n"),
         is_weakness: case.has_tag(WEAKNESS),
         deadline: seconds.ceil() as u64,
         platform: c::string(stack.platform_name.trim()),
@@ -133,12 +164,17 @@ pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
 fn refused(refusal: &Refusal) -> Refused {
     // By number, since the headers hide the names of newer errors.
     let codes = refusal.errors.iter().filter_map(|name| {
-        Some(format!("error == {} /* {name} */", crate::model::cl_error::code(name)?))
+        Some(format!(
+            "error == {} /* {name} */",
+            crate::model::cl_error::code(name)?
+        ))
     });
     let errors = Some(codes.collect_vec())
         .filter(|all| !all.is_empty())
         .map(|all| format!(" && ({})", all.join(" || ")));
-    let phase = refusal.phase.map(|phase| format!(" && !strcmp(phase, \"{phase}\")"));
+    let phase = refusal
+        .phase
+        .map(|phase| format!(" && !strcmp(phase, \"{phase}\")"));
     Refused {
         condition: errors.into_iter().chain(phase).collect(),
         described: c::string(refusal.describe()),

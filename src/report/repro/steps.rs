@@ -37,15 +37,30 @@ pub fn statements(plan: &Plan) -> Statements {
     let mut writer = Writer::default();
     let mut body = vec![String::new(), "open_queue();".into()];
     body.extend(plan.setup.iter().flat_map(|step| writer.step(step)));
-    let round = plan.steps.iter().flat_map(|step| writer.step(step)).collect_vec();
+    let round = plan
+        .steps
+        .iter()
+        .flat_map(|step| writer.step(step))
+        .collect_vec();
     if plan.repeats == 0 {
         body.extend(round);
     } else {
-        body.push(format!("for (int round = 0; round < {}; round++) {{", plan.repeats + 1));
-        body.extend(round.iter().map(|line| format!("    {}", line.replace('\n', "\n    "))));
+        body.push(format!(
+            "for (int round = 0; round < {}; round++) {{",
+            plan.repeats + 1
+        ));
+        body.extend(
+            round
+                .iter()
+                .map(|line| format!("    {}", line.replace('\n', "\n    "))),
+        );
         body.push("}".into());
     }
-    Statements { body, kernels: writer.kernels.len(), ..writer.out }
+    Statements {
+        body,
+        kernels: writer.kernels.len(),
+        ..writer.out
+    }
 }
 
 fn variable(name: &str) -> String {
@@ -60,7 +75,9 @@ fn variable(name: &str) -> String {
 }
 
 fn sizes(sizes: Option<&[usize]>) -> String {
-    sizes.map_or("NULL".into(), |sizes| format!("SIZES({})", sizes.iter().join(", ")))
+    sizes.map_or("NULL".into(), |sizes| {
+        format!("SIZES({})", sizes.iter().join(", "))
+    })
 }
 
 fn access(access: Access) -> &'static str {
@@ -74,9 +91,12 @@ fn access(access: Access) -> &'static str {
 /// As `strtod` and `strtoull` read it.
 fn number(element: Element, bits: u64) -> String {
     match element.is_float().then(|| element.float(bits)) {
-        Some(value) if value.is_nan() => {
-            if value.is_sign_negative() { "-nan" } else { "nan" }.into()
+        Some(value) if value.is_nan() => if value.is_sign_negative() {
+            "-nan"
+        } else {
+            "nan"
         }
+        .into(),
         _ => element.show(bits),
     }
 }
@@ -111,14 +131,38 @@ impl<'a> Writer<'a> {
     fn step(&mut self, step: &'a Step) -> Vec<String> {
         match step {
             Step::Create { name, memory } => vec![self.create(name, memory)],
-            Step::Write { name, offset, data, map } => {
+            Step::Write {
+                name,
+                offset,
+                data,
+                map,
+            } => {
                 let write = if *map { "write_mapped" } else { "write_buffer" };
-                vec![format!("{write}({}, {offset}, {});", variable(name), self.data(data))]
+                vec![format!(
+                    "{write}({}, {offset}, {});",
+                    variable(name),
+                    self.data(data)
+                )]
             }
-            Step::Fill { name, offset, size, pattern } => {
-                vec![format!("fill({}, {offset}, {size}, {});", variable(name), self.data(pattern))]
+            Step::Fill {
+                name,
+                offset,
+                size,
+                pattern,
+            } => {
+                vec![format!(
+                    "fill({}, {offset}, {size}, {});",
+                    variable(name),
+                    self.data(pattern)
+                )]
             }
-            Step::Copy { from, from_offset, to, to_offset, size } => {
+            Step::Copy {
+                from,
+                from_offset,
+                to,
+                to_offset,
+                size,
+            } => {
                 let (from, to) = (variable(from), variable(to));
                 let copy = format!(
                     "CALL(clEnqueueCopyBuffer, queue, {from}, {to}, {from_offset}, {to_offset}, {size}, 0, NULL, NULL);"
@@ -126,7 +170,13 @@ impl<'a> Writer<'a> {
                 vec![copy, "CALL(clFinish, queue);".into()]
             }
             Step::Launch(launch) => self.launch(launch),
-            Step::Check { name, subject, offset, expected, map } => {
+            Step::Check {
+                name,
+                subject,
+                offset,
+                expected,
+                map,
+            } => {
                 let (memory, size) = (variable(name), expected.data.size());
                 let read = match self.images.get(name.as_str()) {
                     // The whole image is read, however few of its pixels are compared.
@@ -159,21 +209,38 @@ impl<'a> Writer<'a> {
         }
         self.images.remove(name);
         match memory {
-            Memory::Buffer { data, access: allowed, host } => {
+            Memory::Buffer {
+                data,
+                access: allowed,
+                host,
+            } => {
                 let host = match host {
                     HostMemory::Copy => "CL_MEM_COPY_HOST_PTR",
                     HostMemory::Use => "CL_MEM_USE_HOST_PTR",
                     HostMemory::Alloc => "CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR",
                 };
-                format!("buffer(&{target}, {} | {host}, {});", access(*allowed), self.data(data))
+                format!(
+                    "buffer(&{target}, {} | {host}, {});",
+                    access(*allowed),
+                    self.data(data)
+                )
             }
-            Memory::SubBuffer { parent, offset, size } => {
-                format!("sub_buffer(&{target}, {}, {offset}, {size});", variable(parent))
+            Memory::SubBuffer {
+                parent,
+                offset,
+                size,
+            } => {
+                format!(
+                    "sub_buffer(&{target}, {}, {offset}, {size});",
+                    variable(parent)
+                )
             }
             Memory::Image(image) => {
                 self.images.insert(name, image);
-                let format =
-                    format!("(cl_image_format){{CL_{}, CL_{}}}", image.order, image.channel);
+                let format = format!(
+                    "(cl_image_format){{CL_{}, CL_{}}}",
+                    image.order, image.channel
+                );
                 let (allowed, shape, data) =
                     (access(image.access), shape(image), self.data(&image.data));
                 format!(
@@ -187,28 +254,53 @@ impl<'a> Writer<'a> {
         if !self.kernels.contains(&launch.kernel.as_str()) {
             self.kernels.push(&launch.kernel);
         }
-        let slot = self.kernels.iter().take_while(|name| **name != launch.kernel).count();
-        let mut lines = vec![format!("use_kernel({slot}, {});", c::string(&launch.kernel))];
-        lines.extend(launch.args.iter().enumerate().map(|(index, arg)| match arg {
-            Arg::Value(data) => format!("set_value({index}, {});", self.data(data)),
-            Arg::Local(size) => format!("CALL(clSetKernelArg, kernel, {index}, {size}, NULL);"),
-            Arg::Memory(name) => format!(
-                "CALL(clSetKernelArg, kernel, {index}, sizeof(cl_mem), &{});",
-                variable(name)
-            ),
-            Arg::Null => format!("CALL(clSetKernelArg, kernel, {index}, sizeof(cl_mem), NULL);"),
-            Arg::Sampler(it) => {
-                let normalized = if it.normalized { "CL_TRUE" } else { "CL_FALSE" };
-                format!(
-                    "set_sampler({index}, {normalized}, CL_ADDRESS_{}, CL_FILTER_{});",
-                    it.addressing, it.filter
-                )
-            }
-        }));
-        lines.extend(launch.stdout.as_ref().map(|_| "capture_stdout();".to_owned()));
-        let [global, local, offset] =
-            [Some(&launch.global[..]), launch.local.as_deref(), launch.offset.as_deref()]
-                .map(sizes);
+        let slot = self
+            .kernels
+            .iter()
+            .take_while(|name| **name != launch.kernel)
+            .count();
+        let mut lines = vec![format!(
+            "use_kernel({slot}, {});",
+            c::string(&launch.kernel)
+        )];
+        lines.extend(
+            launch
+                .args
+                .iter()
+                .enumerate()
+                .map(|(index, arg)| match arg {
+                    Arg::Value(data) => format!("set_value({index}, {});", self.data(data)),
+                    Arg::Local(size) => {
+                        format!("CALL(clSetKernelArg, kernel, {index}, {size}, NULL);")
+                    }
+                    Arg::Memory(name) => format!(
+                        "CALL(clSetKernelArg, kernel, {index}, sizeof(cl_mem), &{});",
+                        variable(name)
+                    ),
+                    Arg::Null => {
+                        format!("CALL(clSetKernelArg, kernel, {index}, sizeof(cl_mem), NULL);")
+                    }
+                    Arg::Sampler(it) => {
+                        let normalized = if it.normalized { "CL_TRUE" } else { "CL_FALSE" };
+                        format!(
+                            "set_sampler({index}, {normalized}, CL_ADDRESS_{}, CL_FILTER_{});",
+                            it.addressing, it.filter
+                        )
+                    }
+                }),
+        );
+        lines.extend(
+            launch
+                .stdout
+                .as_ref()
+                .map(|_| "capture_stdout();".to_owned()),
+        );
+        let [global, local, offset] = [
+            Some(&launch.global[..]),
+            launch.local.as_deref(),
+            launch.offset.as_deref(),
+        ]
+        .map(sizes);
         lines.push(format!(
             "launch({}, {global}, {local}, {offset}, {});",
             launch.global.len(),
@@ -220,9 +312,15 @@ impl<'a> Writer<'a> {
                 Matching::AnyOrder => "LINES_IN_ANY_ORDER",
                 Matching::Interleaved => "BYTES_IN_ANY_ORDER",
             };
-            let legal =
-                printed.any_of.iter().map(|text| format!("OUTPUT({})", literal(text))).join(", ");
-            format!("expect_stdout({matching}, {}, (Output[]){{{legal}}});", printed.any_of.len())
+            let legal = printed
+                .any_of
+                .iter()
+                .map(|text| format!("OUTPUT({})", literal(text)))
+                .join(", ");
+            format!(
+                "expect_stdout({matching}, {}, (Output[]){{{legal}}});",
+                printed.any_of.len()
+            )
         }));
         lines
     }
@@ -241,8 +339,10 @@ fn rule(expected: &Expected, offset: usize) -> String {
         ("inverted", usize::from(expected.inverted)),
         ("first", offset / layout.size() * layout.scalars()),
     ];
-    let others =
-        numbers.iter().filter(|it| it.1 > 0).map(|(name, value)| format!(", .{name} = {value}"));
+    let others = numbers
+        .iter()
+        .filter(|it| it.1 > 0)
+        .map(|(name, value)| format!(", .{name} = {value}"));
     format!("(Rule){{{tolerance}{}}}", others.collect::<String>())
 }
 
@@ -254,7 +354,9 @@ fn shape(image: &Image) -> String {
         ImageKind::PlaneArray => "2D_ARRAY",
         ImageKind::Volume => "3D",
     };
-    let names = ["width", "height", "depth", "array_size"].into_iter().zip(image.dimensions());
+    let names = ["width", "height", "depth", "array_size"]
+        .into_iter()
+        .zip(image.dimensions());
     let sizes = names
         .filter(|it| it.1 > 0)
         .map(|(name, size)| format!(".image_{name} = {size}"))

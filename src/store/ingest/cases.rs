@@ -29,9 +29,13 @@ impl Revisions {
             "SELECT c.id, r.id FROM cases c LEFT JOIN revisions r ON r.case_id = c.id AND r.name = ?2
              WHERE c.name = ?1",
         )?;
-        let found: Option<(i64, Option<i64>)> =
-            find.query_one((case, revision), |row| row.try_into()).optional()?;
-        let add_case = || db.prepare_cached("INSERT INTO cases VALUES (NULL, ?)")?.insert([case]);
+        let found: Option<(i64, Option<i64>)> = find
+            .query_one((case, revision), |row| row.try_into())
+            .optional()?;
+        let add_case = || {
+            db.prepare_cached("INSERT INTO cases VALUES (NULL, ?)")?
+                .insert([case])
+        };
         let case_id = found.map_or_else(add_case, |found| Ok(found.0))?;
         let add = || {
             db.prepare_cached("INSERT INTO revisions VALUES (NULL, ?, ?)")?
@@ -39,7 +43,12 @@ impl Revisions {
         };
         let id = found.and_then(|found| found.1).map_or_else(add, Ok)?;
         Ok(slot
-            .insert(Named { id, case_id, case: case.clone(), revision: revision.clone() })
+            .insert(Named {
+                id,
+                case_id,
+                case: case.clone(),
+                revision: revision.clone(),
+            })
             .clone())
     }
 
@@ -65,7 +74,8 @@ impl Revisions {
             Json(&source.info),
             zstd::bulk::compress(&whole, 0)?,
         );
-        db.prepare_cached("REPLACE INTO sources VALUES (?, ?, ?, ?, ?)")?.execute(values)?;
+        db.prepare_cached("REPLACE INTO sources VALUES (?, ?, ?, ?, ?)")?
+            .execute(values)?;
         generation::touch_catalog(db)
     }
 }

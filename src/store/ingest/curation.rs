@@ -13,10 +13,19 @@ use crate::{
 /// Returns how many of the marks are later than the stored ones, which they replace.
 pub fn add_marks(db: &Connection, stack: StackNo, marks: &[CaseMark]) -> Result<usize> {
     let mut added = 0;
-    for CaseMark { case, known, ticket, note, promised, updated } in marks {
+    for CaseMark {
+        case,
+        known,
+        ticket,
+        note,
+        promised,
+        updated,
+    } in marks
+    {
         let [ticket, note, promised] =
             [ticket, note, promised].map(|text| text.as_deref().and_then(Mark::field));
-        db.prepare_cached("INSERT OR IGNORE INTO cases (name) VALUES (?)")?.execute([case])?;
+        db.prepare_cached("INSERT OR IGNORE INTO cases (name) VALUES (?)")?
+            .execute([case])?;
         let mut keep_later = db.prepare_cached(
             "INSERT INTO marks (case_id, stack, known, ticket, note, promised, updated)
              VALUES ((SELECT id FROM cases WHERE name = ?1), ?2, ?3, ?4, ?5, ?6, ?7)
@@ -37,8 +46,15 @@ pub fn add_device_rules(db: &Connection, rules: &[RunDeviceRule]) -> Result<usiz
     // A merge that is repeated after a split is a rule of its own, so repeats are counted.
     let mut repeats: HashMap<_, u32> = HashMap::new();
     for rule in rules {
-        let Some(stack) = stack_of(db, &rule.run)? else { continue };
-        let same_as = rule.same_as.as_ref().map(|run| stack_of(db, run)).transpose()?.flatten();
+        let Some(stack) = stack_of(db, &rule.run)? else {
+            continue;
+        };
+        let same_as = rule
+            .same_as
+            .as_ref()
+            .map(|run| stack_of(db, run))
+            .transpose()?
+            .flatten();
         if rule.same_as.is_some() && same_as.is_none() {
             continue;
         }

@@ -40,7 +40,9 @@ impl Header {
              JOIN descriptions d ON d.id = u.description WHERE uid = ?",
         )?;
         let mut rows = find.query([&run.id])?;
-        let Some(row) = rows.next()? else { return Ok(None) };
+        let Some(row) = rows.next()? else {
+            return Ok(None);
+        };
 
         // The run's own description is compared, since its row of `stacks` may have gained conditions.
         let Json::<Stack>(described) = row.get("description")?;
@@ -48,7 +50,10 @@ impl Header {
         let machine: String = row.get("name")?;
         let At(started) = row.get("started")?;
         let same = [
-            ("stack", described.agrees_with(&run.stack) && reference == run.reference),
+            (
+                "stack",
+                described.agrees_with(&run.stack) && reference == run.reference,
+            ),
             ("machine", machine == run.machine),
             ("start", started == run.started.trunc_subsecs(6)),
         ];
@@ -74,13 +79,17 @@ impl Header {
         let mut describe = db.prepare_cached(
             "INSERT INTO descriptions VALUES (NULL, ?, ?) ON CONFLICT DO UPDATE SET id = id RETURNING id",
         )?;
-        let description: i64 =
-            describe.query_one((hash(description.as_bytes()), &description), |row| row.get(0))?;
+        let description: i64 = describe
+            .query_one((hash(description.as_bytes()), &description), |row| {
+                row.get(0)
+            })?;
         let mut add = db.prepare_cached(
             "INSERT INTO runs (uid, machine, stack, description, started, received, finished, planned, agent)
              VALUES (?, ?, ?, ?, ?, 0, 0, ?, ?)",
         )?;
-        let planned = run.planned.map(|planned| u32::try_from(planned).unwrap_or(u32::MAX));
+        let planned = run
+            .planned
+            .map(|planned| u32::try_from(planned).unwrap_or(u32::MAX));
         let no = add.insert((
             &run.id,
             machine,
@@ -90,7 +99,13 @@ impl Header {
             planned,
             &run.agent,
         ))?;
-        Ok(Self { no: RunNo(no), stack, counts: true, finished: false, is_new: true })
+        Ok(Self {
+            no: RunNo(no),
+            stack,
+            counts: true,
+            finished: false,
+            is_new: true,
+        })
     }
 
     /// Counts new results in, and notes that the run has finished.
@@ -98,10 +113,28 @@ impl Header {
         if !self.is_new && added.total() == 0 && (self.finished || !finished) {
             return Ok(());
         }
-        let Tally { pass, fail, hang, crash, skip, blocked, .. } = added;
+        let Tally {
+            pass,
+            fail,
+            hang,
+            crash,
+            skip,
+            blocked,
+            ..
+        } = added;
         let [pass, fail, hang, crash, skip, blocked] =
             [pass, fail, hang, crash, skip, blocked].map(|count| count as i64);
-        let values = params![self.no, At::now(), finished, pass, fail, hang, crash, skip, blocked];
+        let values = params![
+            self.no,
+            At::now(),
+            finished,
+            pass,
+            fail,
+            hang,
+            crash,
+            skip,
+            blocked
+        ];
         let mut update = db.prepare_cached(
             "UPDATE runs SET received = ?2, finished = finished OR ?3, pass = pass + ?4,
                  fail = fail + ?5, hang = hang + ?6, crash = crash + ?7, skip = skip + ?8,

@@ -79,7 +79,13 @@ struct Held {
 impl<'a> Batch<'a> {
     fn new(db: &'a Connection) -> Self {
         let (revisions, names, held, taken) = Default::default();
-        Self { db, revisions, names, held, taken }
+        Self {
+            db,
+            revisions,
+            names,
+            held,
+            taken,
+        }
     }
 
     fn take(&mut self, run: &Run) -> Result<()> {
@@ -110,7 +116,11 @@ impl<'a> Batch<'a> {
         self.taken.new_runs += usize::from(header.is_new);
         self.taken.new_results += added.total();
         self.taken.place = Some((header.no, header.stack));
-        if self.held.len() >= HELD_STACKS { self.flush() } else { Ok(()) }
+        if self.held.len() >= HELD_STACKS {
+            self.flush()
+        } else {
+            Ok(())
+        }
     }
 
     /// A run that is excluded already keeps its reason.
@@ -119,7 +129,10 @@ impl<'a> Batch<'a> {
             return Ok(());
         }
         header.counts = false;
-        self.db.execute("UPDATE runs SET excluded = ? WHERE id = ?", (reason, header.no))?;
+        self.db.execute(
+            "UPDATE runs SET excluded = ? WHERE id = ?",
+            (reason, header.no),
+        )?;
         if header.is_new {
             return Ok(());
         }
@@ -130,7 +143,11 @@ impl<'a> Batch<'a> {
 
     /// Whether it is new.
     fn result(&mut self, run: &Run, header: &Header, result: &CaseResult) -> Result<bool> {
-        let (db, named) = (self.db, self.revisions.named(self.db, &result.case, &result.revision)?);
+        let (db, named) = (
+            self.db,
+            self.revisions
+                .named(self.db, &result.case, &result.revision)?,
+        );
         let Some(observation) = result::add(db, run, header, &named, result)? else {
             return Ok(false);
         };

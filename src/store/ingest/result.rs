@@ -29,13 +29,23 @@ pub fn add(
         return Ok(None);
     }
     let observation = Observation {
-        seen: Seen { at: run.started.trunc_subsecs(6), run: header.no, status: outcome.status },
+        seen: Seen {
+            at: run.started.trunc_subsecs(6),
+            run: header.no,
+            status: outcome.status,
+        },
         flake: result.is_flake(),
         lockup: result.lockup,
         build_ns: nanoseconds(outcome.build_seconds),
         kernel_ns: nanoseconds(outcome.kernel_seconds),
     };
-    let Observation { flake, lockup, build_ns, kernel_ns, .. } = observation;
+    let Observation {
+        flake,
+        lockup,
+        build_ns,
+        kernel_ns,
+        ..
+    } = observation;
     let (total_ns, detail) = (nanoseconds(outcome.seconds), evidence::keep(db, outcome)?);
     let (status, phase) = (outcome.status, outcome.phase);
     let values = (
@@ -62,15 +72,27 @@ fn is_stored(
         "SELECT revision, status, phase, message FROM results r LEFT JOIN details d ON d.id = r.detail
          WHERE run = ? AND case_id = ?",
     )?;
-    let stored =
-        find.query_one(key, |row| <(i64, Status, Option<Phase>, Option<String>)>::try_from(row));
-    let Some(stored) = stored.optional()? else { return Ok(false) };
+    let stored = find.query_one(key, |row| {
+        <(i64, Status, Option<Phase>, Option<String>)>::try_from(row)
+    });
+    let Some(stored) = stored.optional()? else {
+        return Ok(false);
+    };
     let outcome = &result.outcome;
     let agrees = [
         ("revision", stored.0 == revision),
         ("status", stored.1 == outcome.status),
-        ("phase", outcome.phase.is_none_or(|phase| stored.2 == Some(phase))),
-        ("message", outcome.message.as_deref().is_none_or(|it| stored.3 == Some(limits::line(it)))),
+        (
+            "phase",
+            outcome.phase.is_none_or(|phase| stored.2 == Some(phase)),
+        ),
+        (
+            "message",
+            outcome
+                .message
+                .as_deref()
+                .is_none_or(|it| stored.3 == Some(limits::line(it))),
+        ),
     ];
     match agrees.iter().find(|(_, agrees)| !agrees) {
         Some((what, _)) => Err(Error::Conflict(format!(
@@ -84,19 +106,30 @@ fn is_stored(
 fn keep_extras(db: &Connection, (run, case): (RunNo, i64), result: &CaseResult) -> Result<()> {
     for (number, attempt) in (0_u32..).zip(&result.attempts) {
         let outcome = &attempt.outcome;
-        let [total, build, kernel] =
-            [outcome.seconds, outcome.build_seconds, outcome.kernel_seconds].map(nanoseconds);
+        let [total, build, kernel] = [
+            outcome.seconds,
+            outcome.build_seconds,
+            outcome.kernel_seconds,
+        ]
+        .map(nanoseconds);
         let (status, phase, detail) = (outcome.status, outcome.phase, evidence::keep(db, outcome)?);
-        db.prepare_cached("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute(
-            (run, case, number, attempt.fresh, status, phase, total, build, kernel, detail),
-        )?;
+        db.prepare_cached("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+            .execute((
+                run,
+                case,
+                number,
+                attempt.fresh,
+                status,
+                phase,
+                total,
+                build,
+                kernel,
+                detail,
+            ))?;
     }
     if !result.workarounds.is_empty() {
-        db.prepare_cached("INSERT INTO workarounds VALUES (?, ?, ?)")?.execute((
-            run,
-            case,
-            Json(&result.workarounds),
-        ))?;
+        db.prepare_cached("INSERT INTO workarounds VALUES (?, ?, ?)")?
+            .execute((run, case, Json(&result.workarounds)))?;
     }
     Ok(())
 }

@@ -35,19 +35,25 @@ pub fn find_or_add(db: &Connection, run: &Run) -> Result<StackNo> {
 /// A stack keeps the name that its driver was last given.
 pub fn name_driver(db: &Connection, no: StackNo, stack: &Stack) -> Result<()> {
     if let Some(name) = &stack.driver_name {
-        db.prepare_cached("UPDATE stacks SET driver_name = ? WHERE id = ?")?.execute((name, no))?;
+        db.prepare_cached("UPDATE stacks SET driver_name = ? WHERE id = ?")?
+            .execute((name, no))?;
     }
     Ok(())
 }
 
 fn find(db: &Connection, stack: &Stack, reference: bool) -> Result<Option<StackNo>> {
     let mut query = db.prepare_cached("SELECT id FROM stacks WHERE stack = ? AND reference = ?")?;
-    Ok(query.query_one((Json(stack), reference), |row| row.get(0)).optional()?)
+    Ok(query
+        .query_one((Json(stack), reference), |row| row.get(0))
+        .optional()?)
 }
 
 fn take_over(db: &Connection, stack: &Stack, reference: bool) -> Result<Option<StackNo>> {
-    let Some(no) = find(db, &stack.without_conditions(), reference)? else { return Ok(None) };
-    db.prepare_cached("UPDATE stacks SET stack = ? WHERE id = ?")?.execute((Json(stack), no))?;
+    let Some(no) = find(db, &stack.without_conditions(), reference)? else {
+        return Ok(None);
+    };
+    db.prepare_cached("UPDATE stacks SET stack = ? WHERE id = ?")?
+        .execute((Json(stack), no))?;
     Ok(Some(no))
 }
 
@@ -58,8 +64,9 @@ fn nearest_with_conditions(db: &Connection, stack: &Stack, run: &Run) -> Result<
            WHERE reference = ? AND instr(stack, '"conditions"')
                AND json_remove(stack, '$.conditions') = json(?)"#,
     )?;
-    let alike: Vec<StackNo> =
-        alike.query_map((run.reference, Json(stack)), |row| row.get(0))?.try_collect()?;
+    let alike: Vec<StackNo> = alike
+        .query_map((run.reference, Json(stack)), |row| row.get(0))?
+        .try_collect()?;
     if alike.len() < 2 {
         return Ok(alike.first().copied());
     }

@@ -13,8 +13,14 @@ fn run_under(sandbox: &Sandbox, shell: &str, driver: &str) -> Vec<serde_json::Va
     let run = sandbox.running(driver, &["--jobs", "1"]);
     let mut wrapped = Command::new("bash");
     wrapped.args(["-c", &format!("{shell} \"$@\""), "bash"]);
-    wrapped.arg(run.get_program()).args(run.get_args()).current_dir(sandbox.path(""));
-    wrapped.envs(run.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    wrapped
+        .arg(run.get_program())
+        .args(run.get_args())
+        .current_dir(sandbox.path(""));
+    wrapped.envs(
+        run.get_envs()
+            .filter_map(|(name, value)| Some((name, value?))),
+    );
     json_lines(&wrapped.output().unwrap())
 }
 
@@ -30,7 +36,10 @@ fn only_the_first_pixels_of_an_image_may_be_expected() {
                   write_imagef(out, (int2)(0, 0), (float4)(1, 2, 3, 4)); }";
     for (id, last) in [("right", 4), ("wrong", 5)] {
         let image = format!("{{ image = 'float', size = [256, 256], expect = [1, 2, 3, {last}] }}");
-        sandbox.write(&format!("cases/{id}.cl"), with_arguments("", &image, kernel));
+        sandbox.write(
+            &format!("cases/{id}.cl"),
+            with_arguments("", &image, kernel),
+        );
     }
     let statuses = fields(&sandbox.run(OCLGRIND, &[]), &["/case", "/status"]);
     assert_eq!(statuses, ["right pass", "wrong fail"]);
@@ -42,7 +51,11 @@ fn a_shortage_of_memory_is_blocked_and_a_wild_write_beside_it_still_shows() {
     sandbox.cases(&[("hoards", "hoard_and_crash"), ("wild", "crash_release")]);
     let named = (0..8).map(|it| format!("buffers.b{it} = {{ type = 'int', len = 60000000 }}\n"));
     sandbox.write("cases/large.cl", case(&named.collect::<String>(), ""));
-    let results = run_under(&sandbox, "ulimit -v 1500000; MISBEHAVE=roomy exec", misbehaving());
+    let results = run_under(
+        &sandbox,
+        "ulimit -v 1500000; MISBEHAVE=roomy exec",
+        misbehaving(),
+    );
     let expected = ["hoards blocked", "large blocked", "wild crash"];
     assert_eq!(fields(&results, &["/case", "/status"]), expected);
 }
@@ -74,12 +87,20 @@ fn a_worker_that_gets_no_processor_does_not_hang() {
     sandbox.write("cases/a.cl", case("timeout = 1", "lower_priority compute"));
     let spin = || {
         let mut spinner = Command::new("taskset");
-        Spinner(spinner.args(["-c", "0", "sh", "-c", "while :; do :; done"]).spawn().unwrap())
+        Spinner(
+            spinner
+                .args(["-c", "0", "sh", "-c", "while :; do :; done"])
+                .spawn()
+                .unwrap(),
+        )
     };
     let _spinners = [spin(), spin()];
     let results = run_under(&sandbox, "exec taskset -c 0", misbehaving());
     let result = fields(&results, &["/status", "/attempts"]).remove(0);
-    assert!(["pass 1", "blocked 1"].contains(&result.as_str()), "{results:?}");
+    assert!(
+        ["pass 1", "blocked 1"].contains(&result.as_str()),
+        "{results:?}"
+    );
 }
 
 #[test]
@@ -97,7 +118,11 @@ fn a_worker_that_somebody_has_stopped_does_not_hang() {
     let mut agent = sandbox.running(misbehaving(), &["--timeout", "2"]);
     let agent = agent.stdout(Stdio::piped()).spawn().unwrap();
     let worker = eventually("the build", || {
-        std::fs::read_to_string(sandbox.path("started")).ok()?.trim().parse().ok()
+        std::fs::read_to_string(sandbox.path("started"))
+            .ok()?
+            .trim()
+            .parse()
+            .ok()
     });
     signal(worker, "STOP");
     thread::sleep(Duration::from_secs(3));
@@ -113,7 +138,10 @@ fn a_hang_among_other_workers_is_no_flake_if_the_case_passes_alone() {
     sandbox.cases(&[("a", "hang_once"), ("b", "hang_build")]);
     let results = sandbox.run(misbehaving(), &["--jobs", "2", "--timeout", "1"]);
     let expected = ["a pass 2 false", "b hang 2 false"];
-    assert_eq!(fields(&results, &["/case", "/status", "/attempts", "/flaky"]), expected);
+    assert_eq!(
+        fields(&results, &["/case", "/status", "/attempts", "/flaky"]),
+        expected
+    );
 }
 
 #[test]
@@ -122,12 +150,21 @@ fn what_a_driver_must_refuse_or_may_lack_never_reaches_it() {
     let overlap = "buffers.b = { type = 'int', len = 8 }\n\
                    copy = [{ from = 'b', to = 'b', to_offset = 2, len = 4 }]";
     sandbox.write("cases/overlap.cl", case(overlap, "*v += 1;"));
-    sandbox.write("cases/option.cl", case("build.options = '-create-library'", "*v += 1;"));
+    sandbox.write(
+        "cases/option.cl",
+        case("build.options = '-create-library'", "*v += 1;"),
+    );
     sandbox.cases(&[("double", "double one = *v; *v += one;")]);
-    sandbox.write("cases/macro.cl", case("build.options = '-DT=double'", "T one = *v; *v += one;"));
+    sandbox.write(
+        "cases/macro.cl",
+        case("build.options = '-DT=double'", "T one = *v; *v += one;"),
+    );
     sandbox.cases(&[("half", "half one = *v; *v += one;")]);
     assert_eq!(
-        fields(&sandbox.run(RUSTICL, &[]), &["/case", "/status", "/message"]),
+        fields(
+            &sandbox.run(RUSTICL, &[]),
+            &["/case", "/status", "/message"]
+        ),
         [
             "double skip needs cl_khr_fp64",
             "half skip needs cl_khr_fp16",
@@ -137,8 +174,14 @@ fn what_a_driver_must_refuse_or_may_lack_never_reaches_it() {
             "overlap blocked a mistake in the case: the copy from `b` to `b` overlaps itself",
         ]
     );
-    let alone = sandbox.command(&["run", "cases/double.cl", "--icd", RUSTICL]).output().unwrap();
-    assert_has(String::from_utf8(alone.stderr).unwrap(), "skip    double: needs cl_khr_fp64");
+    let alone = sandbox
+        .command(&["run", "cases/double.cl", "--icd", RUSTICL])
+        .output()
+        .unwrap();
+    assert_has(
+        String::from_utf8(alone.stderr).unwrap(),
+        "skip    double: needs cl_khr_fp64",
+    );
 }
 
 #[test]
@@ -150,7 +193,10 @@ fn an_argument_of_the_wrong_kind_is_found_behind_a_typedef_too() {
         sandbox.write(&format!("cases/{id}.cl"), with_arguments("", &args, kernel));
     }
     let results = sandbox.run(POCL, &[]);
-    assert_eq!(fields(&results, &["/case", "/status"]), ["buffer blocked", "value fail"]);
+    assert_eq!(
+        fields(&results, &["/case", "/status"]),
+        ["buffer blocked", "value fail"]
+    );
     assert_has(
         fields(&results, &["/message"]).concat(),
         "as argument 1, and the case gives a buffer",
@@ -161,9 +207,19 @@ fn an_argument_of_the_wrong_kind_is_found_behind_a_typedef_too() {
 fn a_file_that_is_no_kernel_is_refused_with_what_it_looks_like() {
     let sandbox = Sandbox::new();
     sandbox.write("blur.py", "import numpy as np\nprint(np.zeros(3))\n");
-    sandbox.write("host.c", "#include <stdio.h>\nint main(void) { return 0; }\n");
-    sandbox.write("build.log", "<kernel>:3:5: error: use of undeclared identifier 'a'\n");
-    for (file, kind) in [("blur.py", "Python"), ("host.c", "C or C++"), ("build.log", "log")] {
+    sandbox.write(
+        "host.c",
+        "#include <stdio.h>\nint main(void) { return 0; }\n",
+    );
+    sandbox.write(
+        "build.log",
+        "<kernel>:3:5: error: use of undeclared identifier 'a'\n",
+    );
+    for (file, kind) in [
+        ("blur.py", "Python"),
+        ("host.c", "C or C++"),
+        ("build.log", "log"),
+    ] {
         for command in ["run", "check"] {
             let said = sandbox.refusal(&[command, file, "--icd", OCLGRIND]);
             assert_has(&said, "this is no kernel: it looks like a");
@@ -177,8 +233,14 @@ fn a_crash_keeps_what_the_driver_said_as_it_started_and_as_it_gave_up() {
     let sandbox = Sandbox::new();
     sandbox.cases(&[("a", "abort_build")]);
     let results = sandbox.run(misbehaving(), &["--env", "MISBEHAVE=grumble"]);
-    assert_eq!(results[0]["message"], "SIGABRT during the build: LLVM ERROR: no rule");
-    assert_eq!(sandbox.results()[0]["stderr"], "Unknown host CPU\nLLVM ERROR: no rule\n");
+    assert_eq!(
+        results[0]["message"],
+        "SIGABRT during the build: LLVM ERROR: no rule"
+    );
+    assert_eq!(
+        sandbox.results()[0]["stderr"],
+        "Unknown host CPU\nLLVM ERROR: no rule\n"
+    );
 }
 
 #[test]
@@ -186,7 +248,10 @@ fn a_mistake_in_a_case_shows_without_a_driver_and_gets_no_reproducer() {
     let sandbox = Sandbox::new();
     sandbox.write("a.cl", case("build.options = '-cl-std=CL1.0'", ""));
     for command in [&["cases", "--check", "a.cl"][..], &["repro", "a.cl"]] {
-        assert_has(sandbox.refusal(command), "a: `-cl-std=CL1.0` names no language");
+        assert_has(
+            sandbox.refusal(command),
+            "a: `-cl-std=CL1.0` names no language",
+        );
     }
 }
 
@@ -194,7 +259,11 @@ fn a_mistake_in_a_case_shows_without_a_driver_and_gets_no_reproducer() {
 fn a_failure_that_an_earlier_release_recorded_wrongly_is_doubted_in_its_report() {
     for (header, body, doubt) in [
         ("", "double unused;", "a later run skipped the case"),
-        ("build.options = '-cl-std=CL1.0'", "", "what a driver has to refuse"),
+        (
+            "build.options = '-cl-std=CL1.0'",
+            "",
+            "what a driver has to refuse",
+        ),
     ] {
         let sandbox = Sandbox::new();
         sandbox.write("cases/a.cl", case(header, body));
@@ -205,7 +274,10 @@ fn a_failure_that_an_earlier_release_recorded_wrongly_is_doubted_in_its_report()
         earlier["started"] = "2020-01-01T00:00:00Z".into();
         earlier["results"][0]["status"] = "fail".into();
         sandbox.import(&[earlier]);
-        let done = sandbox.command(&["report", "a", "--out", "a.zip"]).assert().success();
+        let done = sandbox
+            .command(&["report", "a", "--out", "a.zip"])
+            .assert()
+            .success();
         assert_has(String::from_utf8_lossy(&done.get_output().stderr), doubt);
     }
 }
@@ -214,7 +286,10 @@ fn a_failure_that_an_earlier_release_recorded_wrongly_is_doubted_in_its_report()
 fn a_function_that_oclgrind_lacks_is_skipped_though_it_builds() {
     let sandbox = Sandbox::new();
     sandbox.cases(&[("a", "*v += 1 + sub_group_reduce_max(0);")]);
-    sandbox.write("cases/b.cl", case("build.options = '-cl-std=CL3.0'", "*v += 1;"));
+    sandbox.write(
+        "cases/b.cl",
+        case("build.options = '-cl-std=CL3.0'", "*v += 1;"),
+    );
     let reasons = fields(&sandbox.run(OCLGRIND, &[]), &["/message"]);
     assert_eq!(reasons, ["needs OpenCL C 3.0", "needs cl_khr_subgroups"]);
 }

@@ -8,12 +8,20 @@ fn the_corpus_is_large_and_explained() {
     assert!(cases.len() >= 250);
     for kind in ["link/", "hang/", "constant/", "printf/"] {
         assert!(
-            cases.iter().filter(|it| it["case"].as_str().unwrap().starts_with(kind)).count() >= 40,
+            cases
+                .iter()
+                .filter(|it| it["case"].as_str().unwrap().starts_with(kind))
+                .count()
+                >= 40,
             "{kind}"
         );
     }
     for case in &cases {
-        assert!(case["about"].is_string() && case["spec"].is_string(), "{}", case["case"]);
+        assert!(
+            case["about"].is_string() && case["spec"].is_string(),
+            "{}",
+            case["case"]
+        );
     }
     let mut revisions = fields(&cases, &["/revision"]);
     revisions.dedup();
@@ -24,8 +32,10 @@ fn the_corpus_is_large_and_explained() {
 fn the_reference_results_are_of_the_corpus_as_it_is() {
     let sandbox = Sandbox::new();
     sandbox.stdout(&["reference"]);
-    let (cases, runs) =
-        (fields(&sandbox.json(&["cases", "--json"]), &["/case", "/revision"]), sandbox.exported());
+    let (cases, runs) = (
+        fields(&sandbox.json(&["cases", "--json"]), &["/case", "/revision"]),
+        sandbox.exported(),
+    );
     assert_eq!(runs.len(), 12);
     let folders = regex::Regex::new(r#"(?:[ "]|\\n)/(\w+)/"#).unwrap();
     for run in &runs {
@@ -38,23 +48,40 @@ fn the_reference_results_are_of_the_corpus_as_it_is() {
         );
         assert!(run["reference"] == true && run["machine"] == "anonymous");
         let text = run["results"].to_string();
-        assert!(folders.captures_iter(&text).all(|found| ["usr", "lib"].contains(&&found[1])));
+        assert!(
+            folders
+                .captures_iter(&text)
+                .all(|found| ["usr", "lib"].contains(&&found[1]))
+        );
         // An attempt that was late beside other cases is blocked, but no result may be.
         let statuses = fields(run["results"].as_array().unwrap(), &["/status"]);
         assert!(!statuses.contains(&"blocked".to_owned()));
     }
-    assert!(sandbox.json(&["regressions", "--all", "--json", "--no-reference"]).is_empty());
+    assert!(
+        sandbox
+            .json(&["regressions", "--all", "--json", "--no-reference"])
+            .is_empty()
+    );
 }
 
 #[test]
 fn oclgrind_can_judge_every_case_and_sees_no_race() {
     let sandbox = Sandbox::new();
-    let lines =
-        sandbox.json(&["run", "--json", "--icd", OCLGRIND, "--env", "OCLGRIND_DATA_RACES=1"]);
+    let lines = sandbox.json(&[
+        "run",
+        "--json",
+        "--icd",
+        OCLGRIND,
+        "--env",
+        "OCLGRIND_DATA_RACES=1",
+    ]);
     assert_eq!(lines.iter().find(|line| line["status"] == "blocked"), None);
     for result in sandbox.results() {
         let said = result["stderr"].as_str().unwrap_or_default();
-        assert!(!said.contains("data race") && !said.contains("divergence"), "{result}");
+        assert!(
+            !said.contains("data race") && !said.contains("divergence"),
+            "{result}"
+        );
         assert!(
             !said.contains("Invalid ") || said.contains("Unsupported constant pointer"),
             "{result}"
@@ -68,7 +95,10 @@ fn a_bad_case_file_is_named_with_its_line_and_nothing_runs() {
     sandbox.write("cases/a.cl", case("titel = 'x'", ""));
     for command in [&["cases", "--check"][..], &["run"]] {
         let said = sandbox.refusal(&[command, &["--cases", "cases"]].concat());
-        assert_has(said, "cases/a.cl:2: unknown key `titel`; did you mean `title`?");
+        assert_has(
+            said,
+            "cases/a.cl:2: unknown key `titel`; did you mean `title`?",
+        );
     }
     sandbox.cases(&[("a", "")]);
     assert_has(
@@ -82,8 +112,16 @@ fn a_new_case_from_a_kernel_runs_beside_the_corpus() {
     let sandbox = Sandbox::new();
     sandbox.write("blur.cl", "kernel void blur(global float *out, int n, local int *part) { out[get_global_id(0)] = n; }");
     sandbox.stdout(&["new", "blur.cl", "--out", "cases/blur.cl"]);
-    let lines = sandbox
-        .run(OCLGRIND, &["--with-builtin", "--only", "blur", "--only", "invalid/error-directive"]);
+    let lines = sandbox.run(
+        OCLGRIND,
+        &[
+            "--with-builtin",
+            "--only",
+            "blur",
+            "--only",
+            "invalid/error-directive",
+        ],
+    );
     assert_eq!(
         fields(&lines, &["/case", "/status"]),
         ["blur pass", "invalid/error-directive pass"]
@@ -99,7 +137,10 @@ fn a_piglit_file_runs_unchanged() {
         )
     };
     let kernel = "kernel void add(global int *out, int2 in) { *out = in.x + in.y; }";
-    sandbox.write("cases/right.cl", format!("/*!\n{}!*/\n{kernel}", description(5)));
+    sandbox.write(
+        "cases/right.cl",
+        format!("/*!\n{}!*/\n{kernel}", description(5)),
+    );
     sandbox.write(
         "cases/wrong.program_test",
         description(6).replace("[test]", "program_source_file: add.inc\n[test]"),

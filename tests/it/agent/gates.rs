@@ -41,7 +41,10 @@ fn a_blocked_case_closes_the_gate_and_a_skipped_one_does_not() {
     sandbox.write("cases/skipped.cl", case("requires.opencl = '9.0'", ""));
     let gates = || [FAILURE, REGRESSION].map(|gate| exit(sandbox.running(misbehaving(), &gate)));
     assert_eq!(gates(), [0, 0]);
-    sandbox.write("cases/blocked.cl", case("build.options = '-cl-std=CL1.0'", ""));
+    sandbox.write(
+        "cases/blocked.cl",
+        case("build.options = '-cl-std=CL1.0'", ""),
+    );
     assert_eq!(gates(), [2, 2]);
     sandbox.cases(&[("fails", "crash_release")]);
     assert_eq!(gates(), [1, 2]);
@@ -71,12 +74,25 @@ fn where_nothing_has_changed_the_last_verdicts_stand() {
 fn a_failure_that_has_nothing_to_be_compared_with_says_so() {
     let sandbox = Sandbox::new();
     let said = |flags: &[&str]| {
-        String::from_utf8(sandbox.running(misbehaving(), flags).output().unwrap().stderr).unwrap()
+        String::from_utf8(
+            sandbox
+                .running(misbehaving(), flags)
+                .output()
+                .unwrap()
+                .stderr,
+        )
+        .unwrap()
     };
     sandbox.cases(&[("a", "wrong_from_2")]);
     assert!(!said(&[]).contains("not compared"));
     let other = said(&["--env", "MISBEHAVE_VERSION=2"]);
-    assert_has(other, "a: not compared, since it has passed here only under other variables");
+    assert_has(
+        other,
+        "a: not compared, since it has passed here only under other variables",
+    );
     sandbox.cases(&[("a", "crash_release")]);
-    assert_has(said(&[]), "a: not compared, since it has passed here only as another revision");
+    assert_has(
+        said(&[]),
+        "a: not compared, since it has passed here only as another revision",
+    );
 }

@@ -11,7 +11,10 @@ fn each_way_of_failing_has_its_status_phase_and_evidence() {
         ("refused", "*v = missing;"),
         ("wild", "*(global int *)(8L * *v) = 1;"),
     ]);
-    sandbox.write("cases/endless.cl", case("timeout = 4", "while (*(volatile global int *)v) {}"));
+    sandbox.write(
+        "cases/endless.cl",
+        case("timeout = 4", "while (*(volatile global int *)v) {}"),
+    );
     let expected = [
         "endless hang launch",
         "refused fail build",
@@ -19,22 +22,37 @@ fn each_way_of_failing_has_its_status_phase_and_evidence() {
         "wild crash launch",
         "wrong fail check",
     ];
-    assert_eq!(fields(&sandbox.run(POCL, &[]), &["/case", "/status", "/phase"]), expected);
+    assert_eq!(
+        fields(&sandbox.run(POCL, &[]), &["/case", "/status", "/phase"]),
+        expected
+    );
 
-    let [_, refused, right, wild, wrong] = &sandbox.results()[..] else { panic!() };
+    let [_, refused, right, wild, wrong] = &sandbox.results()[..] else {
+        panic!()
+    };
     assert_eq!(refused["error"], "CL_BUILD_PROGRAM_FAILURE");
-    assert_has(refused["log"].as_str().unwrap(), ":6:6: use of undeclared identifier 'missing'");
+    assert_has(
+        refused["log"].as_str().unwrap(),
+        ":6:6: use of undeclared identifier 'missing'",
+    );
     assert!(right["build_seconds"].as_f64() > Some(0.0) && right["kernel_seconds"].is_number());
     assert_eq!(wild["signal"], "SIGSEGV");
     assert_has(wild["backtrace"].as_str().unwrap(), "_pocl_kernel_k");
-    assert_eq!(wrong["message"], "argument 0 of k: element 0 is 7, expected 2 (1 of 1 wrong)");
+    assert_eq!(
+        wrong["message"],
+        "argument 0 of k: element 0 is 7, expected 2 (1 of 1 wrong)"
+    );
     assert_eq!(wrong["attempts"][0]["status"], "fail");
 }
 
 #[test]
 fn rusticl_and_oclgrind_give_verdicts_too() {
     let sandbox = Sandbox::new();
-    sandbox.cases(&[("right", "*v += 1;"), ("wrong", "*v = 7;"), ("refused", "*v = missing;")]);
+    sandbox.cases(&[
+        ("right", "*v += 1;"),
+        ("wrong", "*v = 7;"),
+        ("refused", "*v = missing;"),
+    ]);
     for driver in [RUSTICL, OCLGRIND] {
         assert_eq!(
             fields(&sandbox.run(driver, &[]), &["/case", "/status"]),
@@ -55,16 +73,32 @@ fn a_mistake_in_the_case_is_blocked_and_a_lack_is_skipped() {
                 + "#endif\nkernel void other() {}",
         ),
         ("more-arguments", good.replace("*v)", "*v, int n)")),
-        ("other-argument", good.replace("global int *v", "char c").replace("*v += 1;", "")),
+        (
+            "other-argument",
+            good.replace("global int *v", "char c")
+                .replace("*v += 1;", ""),
+        ),
         (
             "other-group",
-            good.replace("void k", "__attribute__((reqd_work_group_size(2, 1, 1))) void k")
-                .replace("global = [1]", "global = [1], local = [1]"),
+            good.replace(
+                "void k",
+                "__attribute__((reqd_work_group_size(2, 1, 1))) void k",
+            )
+            .replace("global = [1]", "global = [1], local = [1]"),
         ),
-        ("lost-header", good.replace("kernel void", "#include <lost.h>\nkernel void")),
-        ("skip-extension", case("requires.extensions = ['cl_none']", "")),
+        (
+            "lost-header",
+            good.replace("kernel void", "#include <lost.h>\nkernel void"),
+        ),
+        (
+            "skip-extension",
+            case("requires.extensions = ['cl_none']", ""),
+        ),
         ("skip-version", case("requires.opencl = '9.0'", "")),
-        ("skip-group", good.replace("global = [1]", "global = [1000000], local = [1000000]")),
+        (
+            "skip-group",
+            good.replace("global = [1]", "global = [1000000], local = [1000000]"),
+        ),
     ] {
         sandbox.write(&format!("cases/{id}.cl"), text);
     }
@@ -72,7 +106,11 @@ fn a_mistake_in_the_case_is_blocked_and_a_lack_is_skipped() {
     assert_eq!(results.len(), 9);
     for result in results {
         let is_lack = result["case"].as_str().unwrap().starts_with("skip");
-        assert_eq!(result["status"], if is_lack { "skip" } else { "blocked" }, "{result}");
+        assert_eq!(
+            result["status"],
+            if is_lack { "skip" } else { "blocked" },
+            "{result}"
+        );
     }
 }
 
@@ -93,8 +131,14 @@ fn output_is_compared_launch_by_launch() {
     };
     sandbox.write("cases/right.cl", printing("n=2"));
     sandbox.write("cases/wrong.cl", printing("n=2\\n"));
-    let expected = ["right pass ", r#"wrong fail printed "n=2", expected "n=2\n""#];
-    assert_eq!(fields(&sandbox.run(POCL, &[]), &["/case", "/status", "/message"]), expected);
+    let expected = [
+        "right pass ",
+        r#"wrong fail printed "n=2", expected "n=2\n""#,
+    ];
+    assert_eq!(
+        fields(&sandbox.run(POCL, &[]), &["/case", "/status", "/message"]),
+        expected
+    );
 }
 
 #[test]
@@ -128,7 +172,10 @@ fn a_driver_fills_no_cache_that_outlasts_its_worker() {
         .env("TMPDIR", &home)
         .env("POCL_CACHE_DIR", &home)
         .env("POCL_KERNEL_CACHE", "1");
-    assert_eq!(fields(&json_lines(&run.output().unwrap()), &["/status"]), ["pass"]);
+    assert_eq!(
+        fields(&json_lines(&run.output().unwrap()), &["/status"]),
+        ["pass"]
+    );
     assert_eq!(std::fs::read_dir(home).unwrap().count(), 1);
 }
 
@@ -137,8 +184,14 @@ fn a_driver_that_compiles_nothing_is_one_broken_set_up() {
     let sandbox = Sandbox::new();
     sandbox.cases(&[("a", "*v += 1;"), ("b", "*v = 7;")]);
     let results = sandbox.run(POCL, &["--env", "POCL_EXTRA_BUILD_FLAGS=-Dnumber=0"]);
-    assert_eq!(fields(&results, &["/status", "/phase"]), ["blocked setup"; 2]);
-    assert_has(results[0]["message"].as_str().unwrap(), "cannot run a trivial kernel");
+    assert_eq!(
+        fields(&results, &["/status", "/phase"]),
+        ["blocked setup"; 2]
+    );
+    assert_has(
+        results[0]["message"].as_str().unwrap(),
+        "cannot run a trivial kernel",
+    );
 }
 
 #[test]
@@ -157,7 +210,10 @@ fn real_versions_show_their_regression_and_fix_in_either_order() {
         }
         let faults = sandbox.json(&["regressions", "--all", "--json"]);
         assert_eq!(
-            fields(&faults, &["/last_good/driver", "/first_bad/driver", "/fixed_in/driver"]),
+            fields(
+                &faults,
+                &["/last_good/driver", "/first_bad/driver", "/fixed_in/driver"]
+            ),
             ["- 6.0 7.1", "6.0 7.1 -"]
         );
     }

@@ -19,7 +19,11 @@ fn a_token_is_stored_hashed_and_works_until_it_is_revoked() {
             .status
     };
     assert_eq!(
-        [post(&token), post("clm_guess"), server.send("POST", "/api/v1/runs", &[], b"{}").status],
+        [
+            post(&token),
+            post("clm_guess"),
+            server.send("POST", "/api/v1/runs", &[], b"{}").status
+        ],
         [200, 401, 401]
     );
     sandbox.stdout(&["backup", "copy.db"]);
@@ -38,17 +42,30 @@ fn the_form_needs_a_sign_in_and_refuses_other_sites() {
     sandbox.import(&three_versions());
     let server = Server::start(&sandbox);
     let form = [("run", "3"), ("case", "printf/b"), ("ticket", "4711")];
-    let tickets = || fields(&sandbox.json(&["regressions", "--json", "--open"]), &["/mark/ticket"]);
-    assert_has(server.post_form("/marks", &form, "").header("location"), "/sign-in");
+    let tickets = || {
+        fields(
+            &sandbox.json(&["regressions", "--json", "--open"]),
+            &["/mark/ticket"],
+        )
+    };
+    assert_has(
+        server.post_form("/marks", &form, "").header("location"),
+        "/sign-in",
+    );
     let cookie = server.sign_in();
-    for from_elsewhere in [("origin", "https://other.example"), ("sec-fetch-site", "cross-site")] {
+    for from_elsewhere in [
+        ("origin", "https://other.example"),
+        ("sec-fetch-site", "cross-site"),
+    ] {
         let headers = [
             ("cookie", cookie.as_str()),
             ("content-type", "application/x-www-form-urlencoded"),
             from_elsewhere,
         ];
         assert_eq!(
-            server.send("POST", "/marks", &headers, b"run=3&case=printf/b&ticket=1").status,
+            server
+                .send("POST", "/marks", &headers, b"run=3&case=printf/b&ticket=1")
+                .status,
             403
         );
     }
@@ -56,7 +73,12 @@ fn the_form_needs_a_sign_in_and_refuses_other_sites() {
     assert_eq!(server.post_form("/marks", &form, &cookie).status, 303);
     assert_eq!(tickets(), ["4711"]);
     let elsewhere = [("token", server.token()), ("next", "//other.example")];
-    assert_eq!(server.post_form("/sign-in", &elsewhere, "").header("location"), "/");
+    assert_eq!(
+        server
+            .post_form("/sign-in", &elsewhere, "")
+            .header("location"),
+        "/"
+    );
 }
 
 #[test]
@@ -75,7 +97,11 @@ fn a_private_server_shows_strangers_nothing() {
         "/api/v1/regressions",
     ] {
         assert!(matches!(server.get(path).status, 303 | 401), "{path}");
-        assert_eq!(server.send("GET", path, &[("cookie", &cookie)], b"").status, 200, "{path}");
+        assert_eq!(
+            server.send("GET", path, &[("cookie", &cookie)], b"").status,
+            200,
+            "{path}"
+        );
     }
     assert_eq!(server.get("/healthz").status, 200);
 }

@@ -15,17 +15,33 @@ use crate::{invented::run, server::Server, support::*};
 fn a_server_killed_again_and_again_under_16_agents_loses_and_doubles_nothing() {
     let central = Sandbox::new();
     let mut server = Server::start(&central);
-    let (url, address, token) =
-        (server.url.clone(), server.address().to_owned(), server.token().to_owned());
+    let (url, address, token) = (
+        server.url.clone(),
+        server.address().to_owned(),
+        server.token().to_owned(),
+    );
     let results: String = (0..40).map(|case| format!("case-{case}:pass ")).collect();
     let agents = (0..16).map(|agent| {
         let sandbox = Sandbox::new();
-        let runs = (1..=18)
-            .map(|day| format!("{}\n", run(&format!("{agent}-{day}"), day, "570.1", &results)));
+        let runs = (1..=18).map(|day| {
+            format!(
+                "{}\n",
+                run(&format!("{agent}-{day}"), day, "570.1", &results)
+            )
+        });
         sandbox.write("runs.jsonl", runs.collect::<String>());
-        let mut upload =
-            sandbox.process(&["upload", "runs.jsonl", "--server", &url, "--patience", "300"]);
-        (upload.env("CLMATRIX_TOKEN", &token).spawn().unwrap(), sandbox)
+        let mut upload = sandbox.process(&[
+            "upload",
+            "runs.jsonl",
+            "--server",
+            &url,
+            "--patience",
+            "300",
+        ]);
+        (
+            upload.env("CLMATRIX_TOKEN", &token).spawn().unwrap(),
+            sandbox,
+        )
     });
     let agents: Vec<_> = agents.collect();
 
@@ -47,8 +63,14 @@ fn a_server_killed_again_and_again_under_16_agents_loses_and_doubles_nothing() {
         assert!(agent.wait().unwrap().success());
     }
     let runs = central.json(&["runs", "--json", "--limit", "1000"]);
-    assert_eq!(fields(&runs, &["/tally/pass", "/finished"]), ["40 true"; 288]);
-    assert_eq!(server.get("/api/v1/cases/case-7").json()["cells"][0]["passes"], 288);
+    assert_eq!(
+        fields(&runs, &["/tally/pass", "/finished"]),
+        ["40 true"; 288]
+    );
+    assert_eq!(
+        server.get("/api/v1/cases/case-7").json()["cells"][0]["passes"],
+        288
+    );
 }
 
 #[test]
@@ -59,9 +81,14 @@ fn an_agent_killed_at_random_moments_loses_no_finished_result() {
     for round in 0..12 {
         let machine = format!("round-{round}");
         let mut agent = sandbox.running(misbehaving(), &["--machine", &machine]);
-        let mut agent =
-            agent.env("TMPDIR", sandbox.path("")).stdout(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(agent.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let mut agent = agent
+            .env("TMPDIR", sandbox.path(""))
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut lines = BufReader::new(agent.stdout.take().unwrap())
+            .lines()
+            .map(Result::unwrap);
         let early: Vec<_> = lines.by_ref().take(random.usize(..60)).collect();
         thread::sleep(Duration::from_micros(random.u64(..40_000)));
         agent.kill().unwrap();
@@ -75,11 +102,20 @@ fn an_agent_killed_at_random_moments_loses_no_finished_result() {
     sandbox.run(misbehaving(), &["--only", "c0"]);
     let runs = sandbox.exported();
     assert!(printed.len() > 100 && runs.iter().all(|run| run["finished"] == true));
-    assert!(sandbox.results().iter().all(|result| result["status"] == "pass"));
+    assert!(
+        sandbox
+            .results()
+            .iter()
+            .all(|result| result["status"] == "pass")
+    );
     for (machine, case) in printed {
         let run = runs.iter().find(|run| run["machine"] == machine).unwrap();
         assert!(
-            run["results"].as_array().unwrap().iter().any(|result| result["case"] == case),
+            run["results"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|result| result["case"] == case),
             "{machine} {case}"
         );
     }
@@ -111,7 +147,11 @@ impl SmallDisk {
 
 impl Drop for SmallDisk {
     fn drop(&mut self) {
-        Command::new("umount").arg("--lazy").arg(self.0.path("")).status().unwrap();
+        Command::new("umount")
+            .arg("--lazy")
+            .arg(self.0.path(""))
+            .status()
+            .unwrap();
     }
 }
 
@@ -122,7 +162,10 @@ fn a_server_with_a_full_disk_acknowledges_nothing_and_recovers() {
     let server = Server::start(&disk.0);
     assert_eq!(server.upload(&run("r1", 1, "570.1", "a:pass")).status, 200);
     let (ballast, second) = (disk.fill(0), run("r2", 2, "575.1", "a:fail"));
-    assert_eq!([server.upload(&second).status, server.get("/matrix").status], [507, 200]);
+    assert_eq!(
+        [server.upload(&second).status, server.get("/matrix").status],
+        [507, 200]
+    );
     fs::remove_file(ballast).unwrap();
     assert_eq!(server.upload(&second).json()["new_results"], 1);
     assert_eq!(disk.0.json(&["regressions", "--json"]).len(), 1);
@@ -136,14 +179,22 @@ fn an_agent_with_a_full_disk_stops_blames_nothing_and_recovers() {
     disk.0.import(&[run("r0", 1, "570.1", "")]);
     let ballast = disk.fill(96 << 10);
     let done = disk.0.running(misbehaving(), &[]).output().unwrap();
-    assert_has(String::from_utf8_lossy(&done.stderr), "No space left on device");
+    assert_has(
+        String::from_utf8_lossy(&done.stderr),
+        "No space left on device",
+    );
     assert_eq!(done.status.code(), Some(2));
     fs::remove_file(ballast).unwrap();
     disk.0.run(misbehaving(), &["--only", "c0"]);
-    let (printed, stored) = (json_lines(&done), fields(&disk.0.results(), &["/case", "/status"]));
+    let (printed, stored) = (
+        json_lines(&done),
+        fields(&disk.0.results(), &["/case", "/status"]),
+    );
     assert!(
         !printed.is_empty()
-            && fields(&printed, &["/case", "/status"]).iter().all(|it| stored.contains(it))
+            && fields(&printed, &["/case", "/status"])
+                .iter()
+                .all(|it| stored.contains(it))
     );
     assert!(stored.iter().all(|result| result.ends_with(" pass")));
 }
@@ -154,6 +205,10 @@ fn a_full_temporary_folder_is_not_the_drivers_fault() {
     let (disk, sandbox) = (SmallDisk::new(), Sandbox::new());
     sandbox.cases(&[("a", "*v += 1;")]);
     disk.fill(8 << 10);
-    let done = sandbox.running(POCL, &[]).env("TMPDIR", disk.0.path("")).output().unwrap();
+    let done = sandbox
+        .running(POCL, &[])
+        .env("TMPDIR", disk.0.path(""))
+        .output()
+        .unwrap();
     assert_eq!(fields(&json_lines(&done), &["/status"]), ["blocked"]);
 }

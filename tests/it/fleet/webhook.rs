@@ -15,7 +15,9 @@ fn each_regression_and_fix_is_told_once_even_after_errors_and_a_restart() {
     let failed = std::sync::Arc::new(std::sync::OnceLock::new());
     let hook = post(async move |body: String| match failed.set(()) {
         Ok(()) => StatusCode::BAD_GATEWAY,
-        Err(()) => sender.send(body).map_or(StatusCode::GONE, |()| StatusCode::OK),
+        Err(()) => sender
+            .send(body)
+            .map_or(StatusCode::GONE, |()| StatusCode::OK),
     });
     let serve = async {
         axum::serve(

@@ -20,13 +20,22 @@ const SOFTWARE_COMPONENT_CLASS: &str = "{5c4c3332-344d-483c-8739-259e934c9cc8}";
 pub fn drivers(value_name: &str) -> Vec<PathBuf> {
     let driver_of = |adapter: Device| {
         adapter.opencl_driver(value_name).or_else(|| {
-            let components = adapter.children().filter(|child| child.is_software_component());
-            components.filter(|it| it.is_usable()).find_map(|it| it.opencl_driver(value_name))
+            let components = adapter
+                .children()
+                .filter(|child| child.is_software_component());
+            components
+                .filter(|it| it.is_usable())
+                .find_map(|it| it.opencl_driver(value_name))
         })
     };
     let ids = present_adapter_ids().unwrap_or_default();
-    let adapters = ids.split_inclusive(|unit| *unit == 0).filter_map(Device::with_id);
-    adapters.filter(|adapter| adapter.is_usable()).filter_map(driver_of).collect()
+    let adapters = ids
+        .split_inclusive(|unit| *unit == 0)
+        .filter_map(Device::with_id);
+    adapters
+        .filter(|adapter| adapter.is_usable())
+        .filter_map(driver_of)
+        .collect()
 }
 
 /// Each id in the list ends with a zero.
@@ -110,14 +119,21 @@ impl Device {
     }
 
     fn is_software_component(self) -> bool {
-        self.key_name().is_some_and(|name| name.starts_with(SOFTWARE_COMPONENT_CLASS))
+        self.key_name()
+            .is_some_and(|name| name.starts_with(SOFTWARE_COMPONENT_CLASS))
     }
 
     /// Of a list of names, the loader takes only the first.
     fn opencl_driver(self, value_name: &str) -> Option<PathBuf> {
-        let path = format!(r"SYSTEM\CurrentControlSet\Control\Class\{}", self.key_name()?);
+        let path = format!(
+            r"SYSTEM\CurrentControlSet\Control\Class\{}",
+            self.key_name()?
+        );
         let key = LOCAL_MACHINE.open(path).ok()?;
         let first_of_list = || key.get_multi_string(value_name).ok()?.into_iter().next();
-        key.get_string(value_name).ok().or_else(first_of_list).map(PathBuf::from)
+        key.get_string(value_name)
+            .ok()
+            .or_else(first_of_list)
+            .map(PathBuf::from)
     }
 }

@@ -38,13 +38,17 @@ pub fn drivers(value_name: &str) -> Option<Vec<PathBuf>> {
     unsafe {
         let gdi = Library::new("gdi32.dll").ok()?;
         // This function came with Windows 10 1803, as the queries of the registry did.
-        gdi.get::<Call<()>>("D3DKMTSubmitPresentBltToHwQueue").ok()?;
+        gdi.get::<Call<()>>("D3DKMTSubmitPresentBltToHwQueue")
+            .ok()?;
         let enumerate = *gdi.get("D3DKMTEnumAdapters2").ok()?;
         let query = *gdi.get("D3DKMTQueryAdapterInfo").ok()?;
         let close: Call<D3DKMT_CLOSEADAPTER> = *gdi.get("D3DKMTCloseAdapter").ok()?;
 
         let mut drivers = Vec::new();
-        for D3DKMT_ADAPTERINFO { hAdapter: adapter, .. } in open_adapters(enumerate)? {
+        for D3DKMT_ADAPTERINFO {
+            hAdapter: adapter, ..
+        } in open_adapters(enumerate)?
+        {
             let read = |value_type| read_path(query, adapter, value_name, value_type);
             drivers.extend(read(REG_SZ).or_else(|| read(REG_MULTI_SZ)));
             close(&mut D3DKMT_CLOSEADAPTER { hAdapter: adapter });
@@ -84,7 +88,10 @@ fn read_path(
     let name = to_wide(value_name);
     info.ValueName[..name.len()].copy_from_slice(&name);
 
-    let mut buffer = RegistryQuery { info, room: [0; LONGEST_PATH] };
+    let mut buffer = RegistryQuery {
+        info,
+        room: [0; LONGEST_PATH],
+    };
     let mut request = D3DKMT_QUERYADAPTERINFO {
         hAdapter: adapter,
         Type: KMTQAITYPE_QUERYREGISTRY,

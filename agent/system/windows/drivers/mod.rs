@@ -26,10 +26,16 @@ pub fn installed_drivers() -> Option<Vec<PathBuf>> {
     drivers.extend(graphics_kernel::drivers(driver_value_name()).unwrap_or_default());
     drivers.extend(devices::drivers(driver_value_name()));
     drivers.extend(package::opencl_on_12());
-    drivers.extend(env::var_os("OCL_ICD_FILENAMES").iter().flat_map(env::split_paths));
+    drivers.extend(
+        env::var_os("OCL_ICD_FILENAMES")
+            .iter()
+            .flat_map(env::split_paths),
+    );
     drivers.retain(|driver| !driver.as_os_str().is_empty());
     // Most drivers are found in two ways, which need not agree on the letter case.
-    let unique = drivers.into_iter().unique_by(|driver| driver.as_os_str().to_ascii_lowercase());
+    let unique = drivers
+        .into_iter()
+        .unique_by(|driver| driver.as_os_str().to_ascii_lowercase());
     Some(unique.collect())
 }
 
@@ -39,14 +45,21 @@ fn under_khronos_key() -> Vec<PathBuf> {
     };
     let names = vendors.values().into_iter().flatten().map(|(name, _)| name);
     // A value other than zero switches a driver off.
-    names.filter(|name| vendors.get_u32(name) == Ok(0)).map(PathBuf::from).collect()
+    names
+        .filter(|name| vendors.get_u32(name) == Ok(0))
+        .map(PathBuf::from)
+        .collect()
 }
 
 /// The value in an adapter's key that names its driver for a process like this one.
 fn driver_value_name() -> &'static str {
     // Only a 32-bit process on a 64-bit system has this variable.
     let wow = cfg!(target_pointer_width = "32") && env::var_os("PROCESSOR_ARCHITEW6432").is_some();
-    if wow { "OpenCLDriverNameWow" } else { "OpenCLDriverName" }
+    if wow {
+        "OpenCLDriverNameWow"
+    } else {
+        "OpenCLDriverName"
+    }
 }
 
 /// The text as Windows takes it, with a zero at its end.

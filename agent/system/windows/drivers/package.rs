@@ -41,7 +41,13 @@ fn package_folder() -> Option<PathBuf> {
 
         let mut count = 0;
         let mut length = 0;
-        let status = packages(family.as_ptr(), &mut count, null_mut(), &mut length, null_mut());
+        let status = packages(
+            family.as_ptr(),
+            &mut count,
+            null_mut(),
+            &mut length,
+            null_mut(),
+        );
         if status != ERROR_INSUFFICIENT_BUFFER {
             return None;
         }

@@ -70,8 +70,13 @@ fn runtime(stack: &Stack) -> Option<&str> {
 fn sdk(stack: &Stack) -> Option<Named> {
     let name = runtime(stack)?;
     // Once the driver took the run time's number, the two shipped as one.
-    let bundled = version(stack.driver()).rank.is_some_and(|rank| rank.era > 0);
-    Some(Named { name: name.to_owned(), bundled })
+    let bundled = version(stack.driver())
+        .rank
+        .is_some_and(|rank| rank.era > 0);
+    Some(Named {
+        name: name.to_owned(),
+        bundled,
+    })
 }
 
 /// `ATI-Stream-v2.3 (451)`, then `AMD-APP-SDK-v2.5 (684.213)`, then `AMD-APP (923.1)`.
@@ -79,7 +84,9 @@ fn sdk_version(text: &str) -> Reading {
     if let Some(found) = pattern!(r"^AMD-APP[.a-z]* \(([0-9.]+)\)").captures(text) {
         return version(&found[1]);
     }
-    let build = pattern!(r"\([0-9.]+\)").find(text).map(|build| numbers(build.as_str()));
+    let build = pattern!(r"\([0-9.]+\)")
+        .find(text)
+        .map(|build| numbers(build.as_str()));
     Reading::dotted(text).with(|rank| {
         if pattern!(r"^((ati|amd|stream|app|sdk)-?)*$").is_match(&rank.line) {
             rank.line.clear();

@@ -21,7 +21,11 @@ pub const APPLE: Rules = Rules {
 fn dated(text: &str) -> Option<Reading> {
     let found = pattern!(r"\(([^()]+)\)").captures(text)?;
     let built = NaiveDateTime::parse_from_str(&found[1], "%b %e %Y %H:%M:%S").ok()?;
-    Some(Reading::ranked(built.date().to_string(), "date", numbers(&built.to_string())))
+    Some(Reading::ranked(
+        built.date().to_string(),
+        "date",
+        numbers(&built.to_string()),
+    ))
 }
 
 /// Apple Silicon always reports `1.2 1.0`, and the CPU `1.1`. The release of macOS comes before the
@@ -35,7 +39,14 @@ fn build(stack: &Stack) -> Option<Reading> {
     else {
         return built;
     };
-    let date = built.and_then(|built| built.rank).map(|rank| rank.numbers).unwrap_or_default();
+    let date = built
+        .and_then(|built| built.rank)
+        .map(|rank| rank.numbers)
+        .unwrap_or_default();
     let label = format!("macOS {}", &release[1]);
-    Some(Reading::dotted(&label).with(|rank| rank.build = date).labelled(label))
+    Some(
+        Reading::dotted(&label)
+            .with(|rank| rank.build = date)
+            .labelled(label),
+    )
 }

@@ -60,23 +60,34 @@ fn gpu_device(stack: &Stack) -> Device {
     let named = Device::named(&stack.device_name);
     let id = match pattern!(r"\[0x([0-9a-fA-F]{4})\]").captures(&stack.device_name) {
         Some(found) => Some(found.extract::<1>().1[0]),
-        None if ["graphics", "gen9-hd-graphics-neo"].contains(&named.key.as_str()) => {
-            stack.pci_id.as_deref().and_then(|id| id.strip_prefix("8086:"))
-        }
+        None if ["graphics", "gen9-hd-graphics-neo"].contains(&named.key.as_str()) => stack
+            .pci_id
+            .as_deref()
+            .and_then(|id| id.strip_prefix("8086:")),
         None => None,
     };
-    let Some(id) = id.and_then(|id| u16::from_str_radix(id, 16).ok()) else { return named };
+    let Some(id) = id.and_then(|id| u16::from_str_radix(id, 16).ok()) else {
+        return named;
+    };
     match model_of(id) {
         Some(model) => Device::named(&format!("Intel {model}")),
-        None if named.name.contains('[') => Device { key: format!("{id:04x}"), ..named },
-        None => Device { key: format!("{id:04x}"), name: format!("{} [0x{id:04x}]", named.name) },
+        None if named.name.contains('[') => Device {
+            key: format!("{id:04x}"),
+            ..named
+        },
+        None => Device {
+            key: format!("{id:04x}"),
+            name: format!("{} [0x{id:04x}]", named.name),
+        },
     }
 }
 
 fn gpu_version(text: &str) -> Reading {
     // Linux had `16.4.4.47109`, then `r5.0.63503`, then year, week and build: `24.05.028454`.
     if let Some(release) = text.strip_prefix('r') {
-        return Reading::dotted(release).with(|rank| rank.era = 1).labelled(text);
+        return Reading::dotted(release)
+            .with(|rank| rank.era = 1)
+            .labelled(text);
     }
     match numbers(text)[..] {
         // On Windows the first two fields name the driver model, which depends on the OS.
@@ -93,9 +104,9 @@ fn cpu_version(text: &str) -> Reading {
     match numbers(text)[..] {
         // The build count began anew in 2014: `1.2.0.76921` is older than `1.2.0.43`.
         [1, 0 | 1, ..] | [1, 2] | [1, 2, 0, (50_000..)] => reading,
-        [year @ (2000..), compiler, month, ..] => {
-            reading.with(|rank| rank.era = 1).labelled(format!("{year}.{compiler}.{month}"))
-        }
+        [year @ (2000..), compiler, month, ..] => reading
+            .with(|rank| rank.era = 1)
+            .labelled(format!("{year}.{compiler}.{month}")),
         _ => reading.with(|rank| rank.era = 1),
     }
 }

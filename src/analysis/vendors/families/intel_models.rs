@@ -13,16 +13,37 @@ const MODELS: &[(&str, &[u16])] = &[
     ("UHD Graphics 600", &[0x3185]),
     ("UHD Graphics 605", &[0x3184]),
     ("UHD Graphics 620", &[0x5917, 0x3ea0]),
-    ("UHD Graphics 630", &[0x3e91, 0x3e92, 0x3e98, 0x3e9b, 0x9bc5, 0x9bc8]),
+    (
+        "UHD Graphics 630",
+        &[0x3e91, 0x3e92, 0x3e98, 0x3e9b, 0x9bc5, 0x9bc8],
+    ),
     ("UHD Graphics 710", &[0x4693]),
     ("UHD Graphics 730", &[0x4682, 0x4692, 0x4c8b, 0xa782]),
     ("UHD Graphics 750", &[0x4c8a]),
     ("UHD Graphics 770", &[0x4680, 0x4690, 0xa780]),
     ("UHD Graphics P750", &[0x4c90]),
-    ("UHD Graphics", &[0x9b41, 0x9bc4, 0x9a60, 0x9a68, 0x9a70, 0x9a78, 0x4688, 0x468a, 0x468b]),
-    ("UHD Graphics", &[0x4626, 0x4628, 0x462a, 0x46a3, 0x46b3, 0x46c3, 0x46d0, 0x46d1, 0x46d2]),
-    ("UHD Graphics", &[0xa720, 0xa721, 0xa788, 0xa78a, 0xa78b, 0xa7a8, 0xa7a9]),
-    ("Iris Xe Graphics", &[0x9a40, 0x9a49, 0x4908, 0x46a6, 0x46a8, 0x46aa, 0xa7a0, 0xa7a1]),
+    (
+        "UHD Graphics",
+        &[
+            0x9b41, 0x9bc4, 0x9a60, 0x9a68, 0x9a70, 0x9a78, 0x4688, 0x468a, 0x468b,
+        ],
+    ),
+    (
+        "UHD Graphics",
+        &[
+            0x4626, 0x4628, 0x462a, 0x46a3, 0x46b3, 0x46c3, 0x46d0, 0x46d1, 0x46d2,
+        ],
+    ),
+    (
+        "UHD Graphics",
+        &[0xa720, 0xa721, 0xa788, 0xa78a, 0xa78b, 0xa7a8, 0xa7a9],
+    ),
+    (
+        "Iris Xe Graphics",
+        &[
+            0x9a40, 0x9a49, 0x4908, 0x46a6, 0x46a8, 0x46aa, 0xa7a0, 0xa7a1,
+        ],
+    ),
     ("Iris Xe MAX Graphics", &[0x4905]),
     ("Arc Graphics", &[0x64a0, 0x7d51, 0x7d55]),
     ("Arc A310 LP Graphics", &[0x56a6]),
@@ -55,5 +76,8 @@ const MODELS: &[(&str, &[u16])] = &[
 ];
 
 pub fn model_of(pci_id: u16) -> Option<&'static str> {
-    MODELS.iter().find(|(_, ids)| ids.contains(&pci_id)).map(|&(model, _)| model)
+    MODELS
+        .iter()
+        .find(|(_, ids)| ids.contains(&pci_id))
+        .map(|&(model, _)| model)
 }

@@ -38,14 +38,18 @@ pub const RUSTICL: Rules = Rules {
 fn device(stack: &Stack) -> Device {
     let name = tidy(&stack.device_name);
     let name = pattern!(r"^Mesa (DRI )?| Vulkan [0-9.]+").replace_all(&name, "");
-    let Some((model, details)) = name.split_once('(') else { return Device::named(&name) };
+    let Some((model, details)) = name.split_once('(') else {
+        return Device::named(&name);
+    };
     let software = pattern!(r"^$|^(LLVM|DRM) |^[0-9]+\.[0-9]|^(radeonsi|ACO)$");
     let details = details.split([',', '/', '(', ')']).map(str::trim);
     details.filter(|detail| !software.is_match(detail)).fold(
         Device::named(model),
         |device, chip| {
             let chip = chip.trim_start_matches("AMD ");
-            let renamed = RENAMED.iter().find(|(old, _)| old.eq_ignore_ascii_case(chip));
+            let renamed = RENAMED
+                .iter()
+                .find(|(old, _)| old.eq_ignore_ascii_case(chip));
             device.with_detail(renamed.map_or(chip, |(_, new)| new))
         },
     )

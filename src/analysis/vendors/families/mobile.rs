@@ -49,10 +49,14 @@ fn mali_release(text: &str) -> Option<Reading> {
 
 /// Older drivers give the model only in the device's version.
 fn adreno_device(stack: &Stack) -> Device {
-    let model = [&stack.device_name, &stack.device_version].into_iter().find_map(|text| {
-        let text = tidy(text);
-        pattern!(r"Adreno [A-Z]?[0-9]\S*").find(&text).map(|model| Device::named(model.as_str()))
-    });
+    let model = [&stack.device_name, &stack.device_version]
+        .into_iter()
+        .find_map(|text| {
+            let text = tidy(text);
+            pattern!(r"Adreno [A-Z]?[0-9]\S*")
+                .find(&text)
+                .map(|model| Device::named(model.as_str()))
+        });
     model.unwrap_or_else(|| (PLAIN.device)(stack))
 }
 

@@ -52,5 +52,8 @@ fn platform_has(stack: &Stack, text: &str) -> bool {
 /// The compiler that an open driver was built with, which packagers choose.
 fn llvm(text: &str) -> Option<Named> {
     let found = pattern!(r"\bLLVM [0-9][0-9.]*").find(text)?;
-    Some(Named { name: found.as_str().to_owned(), bundled: true })
+    Some(Named {
+        name: found.as_str().to_owned(),
+        bundled: true,
+    })
 }

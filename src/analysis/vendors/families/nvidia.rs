@@ -10,7 +10,10 @@ pub const NVIDIA: Rules = Rules {
     device,
     sdk: |stack| {
         let found = pattern!(r"CUDA [0-9]\S*").find(&stack.platform_version)?;
-        Some(Named { name: found.as_str().to_owned(), bundled: true })
+        Some(Named {
+            name: found.as_str().to_owned(),
+            bundled: true,
+        })
     },
     ..PLAIN
 };

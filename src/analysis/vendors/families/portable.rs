@@ -25,7 +25,10 @@ pub const OCLGRIND: Rules = Rules {
 pub const OTHER: Rules = Rules {
     device: |stack| {
         let device = (PLAIN.device)(stack);
-        Device { key: format!("{}/{}", slug(&tidy(&stack.platform_name)), device.key), ..device }
+        Device {
+            key: format!("{}/{}", slug(&tidy(&stack.platform_name)), device.key),
+            ..device
+        }
     },
     ..PLAIN
 };

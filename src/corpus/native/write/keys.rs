@@ -25,7 +25,11 @@ impl Keys {
     }
 
     pub fn unless_default<T: Serialize + Default + PartialEq>(self, key: &str, value: T) -> Self {
-        if value == T::default() { self } else { self.with(key, value) }
+        if value == T::default() {
+            self
+        } else {
+            self.with(key, value)
+        }
     }
 
     pub fn and(mut self, more: Self) -> Self {
@@ -34,11 +38,20 @@ impl Keys {
     }
 
     pub fn inline(&self) -> String {
-        format!("{{ {} }}", self.0.iter().map(|(key, value)| format!("{key} = {value}")).join(", "))
+        format!(
+            "{{ {} }}",
+            self.0
+                .iter()
+                .map(|(key, value)| format!("{key} = {value}"))
+                .join(", ")
+        )
     }
 
     pub fn lines(&self) -> String {
-        self.0.iter().map(|(key, value)| format!("{key} = {value}\n")).collect()
+        self.0
+            .iter()
+            .map(|(key, value)| format!("{key} = {value}\n"))
+            .collect()
     }
 }
 
@@ -46,9 +59,10 @@ impl Keys {
 pub fn inline(value: &Value) -> String {
     match value {
         // A JSON string is a TOML string too, once DEL is escaped.
-        Value::String(text) => {
-            serde_json::json!(text).to_string().replace('\x7f', "\\u007f").replace("*/", "*\\u002f")
-        }
+        Value::String(text) => serde_json::json!(text)
+            .to_string()
+            .replace('\x7f', "\\u007f")
+            .replace("*/", "*\\u002f"),
         Value::Array(items) => list(items.iter().map(inline)),
         Value::Table(table) if table.is_empty() => "{}".into(),
         Value::Table(table) => Keys(

@@ -41,8 +41,10 @@ pub fn write(plan: &Plan, info: &CaseInfo) -> Result<Vec<u8>, String> {
         .with("build.spirv", is_spirv.then_some(&build.source))
         .with("build.exact", !is_tidy && !is_spirv);
     if let Some(refusal) = &plan.refusal {
-        keys = keys
-            .raw("expect", inline(&Value::try_from(refusal).map_err(|error| error.to_string())?));
+        keys = keys.raw(
+            "expect",
+            inline(&Value::try_from(refusal).map_err(|error| error.to_string())?),
+        );
     }
     let mut writer = Writer::default();
     for step in &plan.setup {
@@ -55,8 +57,19 @@ pub fn write(plan: &Plan, info: &CaseInfo) -> Result<Vec<u8>, String> {
     }
     let steps = match writer.steps(&plan.steps)?.as_slice() {
         [(kind, only)] if only.inline().len() < 120 => format!("{kind} = [{}]\n", only.inline()),
-        all => all.iter().map(|(kind, keys)| format!("\n[[{kind}]]\n{}", keys.lines())).collect(),
+        all => all
+            .iter()
+            .map(|(kind, keys)| format!("\n[[{kind}]]\n{}", keys.lines()))
+            .collect(),
     };
-    let body = if is_spirv { &Bytes::default() } else { &build.source };
-    Ok([format!("{OPEN}\n{}{steps}{CLOSE}\n", keys.lines()).as_bytes(), body].concat())
+    let body = if is_spirv {
+        &Bytes::default()
+    } else {
+        &build.source
+    };
+    Ok([
+        format!("{OPEN}\n{}{steps}{CLOSE}\n", keys.lines()).as_bytes(),
+        body,
+    ]
+    .concat())
 }

@@ -19,7 +19,11 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn named(&mut self, name: &'a str, memory: &Memory) -> Result<Keys, String> {
         let (item, keys) = match memory {
-            Memory::SubBuffer { parent, offset, size } => {
+            Memory::SubBuffer {
+                parent,
+                offset,
+                size,
+            } => {
                 let item = self.named[parent.as_str()];
                 (
                     item,
@@ -43,7 +47,9 @@ impl<'a> Writer<'a> {
     pub fn steps(&self, steps: &[Step]) -> Result<Vec<(&'static str, Keys)>, String> {
         let (mut written, mut own) = (Vec::new(), HashMap::new());
         let on = |name: &str, offset| {
-            Keys::default().with("buffer", name).with("offset", self.items(name, offset))
+            Keys::default()
+                .with("buffer", name)
+                .with("offset", self.items(name, offset))
         };
         for (index, step) in steps.iter().enumerate() {
             written.push(match step {
@@ -52,23 +58,51 @@ impl<'a> Writer<'a> {
                     continue;
                 }
                 Step::Check { name, .. } if !self.named.contains_key(name.as_str()) => continue,
-                Step::Check { name, offset, expected, map, .. } => {
-                    ("read", on(name, *offset).and(expectation(expected)?).with("map", map))
-                }
-                Step::Write { name, offset, data, map } => {
-                    ("write", on(name, *offset).raw("data", values(data)).with("map", map))
-                }
-                Step::Fill { name, offset, size, pattern } => (
+                Step::Check {
+                    name,
+                    offset,
+                    expected,
+                    map,
+                    ..
+                } => (
+                    "read",
+                    on(name, *offset)
+                        .and(expectation(expected)?)
+                        .with("map", map),
+                ),
+                Step::Write {
+                    name,
+                    offset,
+                    data,
+                    map,
+                } => (
+                    "write",
+                    on(name, *offset).raw("data", values(data)).with("map", map),
+                ),
+                Step::Fill {
+                    name,
+                    offset,
+                    size,
+                    pattern,
+                } => (
                     "fill",
                     on(name, *offset)
                         .with("len", self.items(name, *size))
                         .raw("data", values(pattern)),
                 ),
-                Step::Copy { from, from_offset, to, to_offset, size } => {
+                Step::Copy {
+                    from,
+                    from_offset,
+                    to,
+                    to_offset,
+                    size,
+                } => {
                     let source = Keys::default()
                         .with("from", from)
                         .with("from_offset", self.items(from, *from_offset));
-                    let both = source.with("to", to).with("to_offset", self.items(to, *to_offset));
+                    let both = source
+                        .with("to", to)
+                        .with("to_offset", self.items(to, *to_offset));
                     ("copy", both.with("len", self.items(from, *size)))
                 }
                 Step::Launch(stated) => ("launch", launch(stated, &own, &steps[index + 1..])?),
@@ -81,11 +115,18 @@ impl<'a> Writer<'a> {
 fn new_memory(key: &str, memory: &Memory) -> Keys {
     match memory {
         Memory::Buffer { data, access, host } => {
-            let keys = Keys::default().raw(key, type_of(&data.layout)).and(contents(data));
-            keys.unless_default("access", *access).unless_default("host", *host)
+            let keys = Keys::default()
+                .raw(key, type_of(&data.layout))
+                .and(contents(data));
+            keys.unless_default("access", *access)
+                .unless_default("host", *host)
         }
         Memory::Image(image) => {
-            let size = image.dimensions().into_iter().filter(|size| *size > 0).collect_vec();
+            let size = image
+                .dimensions()
+                .into_iter()
+                .filter(|size| *size > 0)
+                .collect_vec();
             let keys = Keys::default()
                 .with("image", image.channel)
                 .with("size", size)
@@ -100,7 +141,9 @@ fn new_memory(key: &str, memory: &Memory) -> Keys {
 
 fn launch(launch: &Launch, own: &HashMap<&str, Keys>, after: &[Step]) -> Result<Keys, String> {
     let with_check = |name: &String, keys: Keys| {
-        let mut checks = after.iter().take_while(|step| matches!(step, Step::Check { .. }));
+        let mut checks = after
+            .iter()
+            .take_while(|step| matches!(step, Step::Check { .. }));
         let is_image = keys.0[0].0 == "image";
         match checks
             .find(|step| matches!(step, Step::Check { name: checked, .. } if checked == name))
@@ -111,16 +154,18 @@ fn launch(launch: &Launch, own: &HashMap<&str, Keys>, after: &[Step]) -> Result<
                     ..expected.clone()
                 })?))
             }
-            Some(Step::Check { offset, expected, .. }) => Ok(keys
+            Some(Step::Check {
+                offset, expected, ..
+            }) => Ok(keys
                 .and(expectation(expected)?)
                 .with("read_offset", offset / expected.data.layout.size())),
             _ => Ok::<_, String>(keys),
         }
     };
     let args = launch.args.iter().map(|arg| match arg {
-        Arg::Value(data) => {
-            Ok(Keys::default().raw("value", type_of(&data.layout)).raw("data", values(data)))
-        }
+        Arg::Value(data) => Ok(Keys::default()
+            .raw("value", type_of(&data.layout))
+            .raw("data", values(data))),
         Arg::Local(size) => Ok(Keys::default().with("local", size)),
         Arg::Null => Ok(Keys::default().with("null", true)),
         Arg::Sampler(it) => Ok(Keys::default()
@@ -144,10 +189,17 @@ fn launch(launch: &Launch, own: &HashMap<&str, Keys>, after: &[Step]) -> Result<
         [only] => keys.raw("args", format!("[{}]", only.inline())),
         all => keys.raw(
             "args",
-            format!("[\n{}]", all.iter().map(|it| format!("  {},\n", it.inline())).join("")),
+            format!(
+                "[\n{}]",
+                all.iter()
+                    .map(|it| format!("  {},\n", it.inline()))
+                    .join("")
+            ),
         ),
     };
-    let Some(printed) = &launch.stdout else { return Ok(keys) };
+    let Some(printed) = &launch.stdout else {
+        return Ok(keys);
+    };
     keys = match printed.any_of.as_slice() {
         [only] if only.is_empty() => keys.raw("stdout", "\"\""),
         [only] => keys.with("stdout", only),

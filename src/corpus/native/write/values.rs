@@ -13,12 +13,21 @@ pub fn type_of(layout: &Layout) -> String {
 
 fn number(element: Element, bits: u64) -> String {
     let text = element.show(bits).to_lowercase();
-    if element.is_float() || text.parse::<i64>().is_ok() { text } else { format!("\"{text}\"") }
+    if element.is_float() || text.parse::<i64>().is_ok() {
+        text
+    } else {
+        format!("\"{text}\"")
+    }
 }
 
 pub fn values(data: &Data) -> String {
-    let first =
-        |count| list(data.scalars().take(count).map(|(element, _, bits)| number(element, bits)));
+    let first = |count| {
+        list(
+            data.scalars()
+                .take(count)
+                .map(|(element, _, bits)| number(element, bits)),
+        )
+    };
     let (len, scalars) = (data.len, data.layout.scalars());
     match &data.values {
         Values::Ramp { start, step } => {
@@ -52,8 +61,10 @@ pub fn expectation(expected: &Expected) -> Result<Keys, String> {
     }
     let keys = match expected.alternatives.as_slice() {
         [] => Keys::default().raw("expect", values(&expected.data)),
-        others => Keys::default()
-            .raw("expect_any", list([&expected.data].into_iter().chain(others).map(values))),
+        others => Keys::default().raw(
+            "expect_any",
+            list([&expected.data].into_iter().chain(others).map(values)),
+        ),
     };
     let keys = match expected.tolerance {
         Tolerance::Exact => keys,
