@@ -12,7 +12,7 @@ use super::{
     interrupt::Interrupted,
     judge::Ending,
     process::Worker,
-    protocol::{Abilities, Listed, Listing, Place, Request},
+    protocol::{Capabilities, DeviceIndex, DeviceList, ListedDevice, Request},
     supervise, switches,
     system::{self, os},
 };
@@ -26,7 +26,7 @@ const LISTING: f64 = 10.0;
 
 /// Which drivers to use, and what the user says about them.
 #[derive(Clone, Default)]
-pub struct Setup {
+pub struct DiscoveryOptions {
     /// None means every installed one.
     pub icds: Vec<PathBuf>,
     pub env: BTreeMap<String, String>,
@@ -39,9 +39,9 @@ pub struct Setup {
 #[derive(Clone, Debug)]
 pub struct Device {
     pub driver: Driver,
-    pub place: Place,
+    pub place: DeviceIndex,
     pub stack: Stack,
-    pub abilities: Abilities,
+    pub capabilities: Capabilities,
     pub pci_address: Option<String>,
 }
 
@@ -86,7 +86,7 @@ pub struct Discovery {
     pub lost_drivers: Vec<String>,
 }
 
-pub fn discover(setup: &Setup) -> Result<Discovery> {
+pub fn discover(setup: &DiscoveryOptions) -> Result<Discovery> {
     let mut found = Discovery::default();
     let drivers: Vec<Driver> = if !setup.icds.is_empty() {
         setup
@@ -149,16 +149,16 @@ pub fn discover(setup: &Setup) -> Result<Discovery> {
 
 /// What a worker shows of a driver once it has loaded it.
 struct Loaded {
-    listing: Listing,
+    listing: DeviceList,
     /// The files in the worker's memory.
     mapped: Vec<PathBuf>,
 }
 
-fn list(driver: &Driver, setup: &Setup) -> Result<Loaded, Interrupted> {
+fn list(driver: &Driver, setup: &DiscoveryOptions) -> Result<Loaded, Interrupted> {
     let failed = |why: String| {
-        let listing = Listing {
+        let listing = DeviceList {
             errors: vec![why],
-            ..Listing::default()
+            ..DeviceList::default()
         };
         Ok(Loaded {
             listing,
@@ -187,8 +187,8 @@ fn list(driver: &Driver, setup: &Setup) -> Result<Loaded, Interrupted> {
     }
 }
 
-fn problems(listing: &Listing) -> impl Iterator<Item = String> {
-    let Listing {
+fn problems(listing: &DeviceList) -> impl Iterator<Item = String> {
+    let DeviceList {
         devices,
         empty,
         errors,
@@ -205,14 +205,19 @@ fn problems(listing: &Listing) -> impl Iterator<Item = String> {
     errors.iter().cloned().chain(empty).chain(unloaded)
 }
 
-fn device(driver: &Driver, listed: Listed, mapped: &[PathBuf], setup: &Setup) -> Device {
-    let Listed {
+fn device(
+    driver: &Driver,
+    listed: ListedDevice,
+    mapped: &[PathBuf],
+    setup: &DiscoveryOptions,
+) -> Device {
+    let ListedDevice {
         place,
         stack,
-        abilities,
+        capabilities,
         pci_address,
     } = listed;
-    let Setup {
+    let DiscoveryOptions {
         env,
         label,
         sdk,
@@ -235,7 +240,7 @@ fn device(driver: &Driver, listed: Listed, mapped: &[PathBuf], setup: &Setup) ->
         driver: driver.clone(),
         place,
         stack,
-        abilities,
+        capabilities,
         pci_address,
     }
 }

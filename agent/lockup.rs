@@ -11,7 +11,7 @@ const TAGS: [&str; 2] = ["locks-machine", "undefined"];
 
 /// What the user has allowed.
 #[derive(Clone, Copy, Default)]
-pub struct Daring {
+pub struct LockupPolicy {
     pub tagged: bool,
     pub blamed: bool,
 }
@@ -21,7 +21,7 @@ pub fn withhold(
     case: &Case,
     device: &Device,
     blamed: Option<Lockup>,
-    daring: Daring,
+    daring: LockupPolicy,
 ) -> Option<CaseResult> {
     let is_risky = device.is_gpu() && TAGS.iter().any(|tag| case.has_tag(tag));
     let facts = match blamed {

@@ -26,14 +26,14 @@ pub const LIBRARY_VARIABLE: &str = "CLMATRIX_WORKER_LIBRARY";
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     List,
-    Execute(Box<Order>),
+    Execute(Box<PlanRequest>),
     /// Builds the program, and asks what its kernels take. Nothing is launched.
-    Inspect(Box<Order>),
+    Inspect(Box<PlanRequest>),
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Order {
-    pub place: Place,
+pub struct PlanRequest {
+    pub place: DeviceIndex,
     pub plan: Plan,
     pub include_folder: Option<PathBuf>,
 }
@@ -48,7 +48,7 @@ pub enum Actor {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Event {
-    Listed(Listing),
+    Listed(DeviceList),
     Inspected(Signatures),
     Entered(Phase),
     AtWork(Actor),
@@ -71,32 +71,32 @@ pub enum Event {
 
 /// Where a device is in the loader's lists.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Place {
+pub struct DeviceIndex {
     pub platform: usize,
     pub device: usize,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Listing {
-    pub devices: Vec<Listed>,
+pub struct DeviceList {
+    pub devices: Vec<ListedDevice>,
     /// The names of the platforms without a device.
     pub empty: Vec<String>,
     pub errors: Vec<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Listed {
-    pub place: Place,
+pub struct ListedDevice {
+    pub place: DeviceIndex,
     /// As far as the driver tells it.
     pub stack: Stack,
-    pub abilities: Abilities,
+    pub capabilities: Capabilities,
     /// `0000:01:00.0`
     pub pci_address: Option<String>,
 }
 
 /// What decides skips, and is not worth recording with every run.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Abilities {
+pub struct Capabilities {
     pub linker: bool,
     /// The newest version of SPIR-V that it takes.
     pub spirv: Option<ClVersion>,
@@ -123,7 +123,7 @@ pub struct ImageLimits {
 
 /// A line that a worker writes to stdout or stderr, to say what the text before it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Mark {
+pub enum OutputMarker {
     /// Nothing that is judged.
     Chatter,
     /// What the launch at this index of the Plan's steps printed.
@@ -136,7 +136,7 @@ pub enum Mark {
     Crashed,
 }
 
-impl Mark {
+impl OutputMarker {
     /// With a line end before it too, since the driver's text may lack one.
     pub fn line(self, nonce: &str) -> String {
         format!(
@@ -151,7 +151,7 @@ impl Mark {
 }
 
 /// The lines for a crashing worker to write. They are made in advance, since it cannot allocate.
-pub struct CrashMarks {
+pub struct CrashMarkers {
     #[cfg_attr(
         windows,
         expect(dead_code, reason = "there, the exit status tells of a shortage")

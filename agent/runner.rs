@@ -25,7 +25,7 @@ use super::{
 use crate::model::{Attempt, Case, CaseResult};
 
 #[derive(Clone, Default)]
-pub struct Pace {
+pub struct RunSettings {
     /// Cases at once on each GPU, and over all other devices together.
     pub jobs: Option<NonZero<usize>>,
     pub timeout: Option<f64>,
@@ -44,7 +44,7 @@ pub struct Job<'a> {
 }
 
 /// The work of one device.
-pub struct Track<'a> {
+pub struct DeviceQueue<'a> {
     pub device: &'a Device,
     pub health: Arc<Health>,
     /// In the order in which they start.
@@ -53,7 +53,7 @@ pub struct Track<'a> {
     solo: Mutex<VecDeque<Job<'a>>>,
 }
 
-impl<'a> Track<'a> {
+impl<'a> DeviceQueue<'a> {
     pub fn new(device: &'a Device, jobs: Vec<Job<'a>>) -> Self {
         let (solo, jobs) = jobs.into_iter().partition(|job| job.retry);
         Self {
@@ -66,7 +66,7 @@ impl<'a> Track<'a> {
 }
 
 /// Called on the workers' threads, with the track's index. An error ends the run.
-pub trait Listener: Sync {
+pub trait CaseListener: Sync {
     fn starting(&self, track: usize, job: &Job) -> Result<()>;
     fn paused(&self, track: usize, case: &Case) -> Result<()>;
     /// The listener may use the session for more trials of the case.
@@ -79,7 +79,7 @@ pub trait Listener: Sync {
     ) -> Result<()>;
 }
 
-pub fn run(tracks: &[Track], pace: &Pace, listener: &impl Listener) -> Result<()> {
+pub fn run(tracks: &[DeviceQueue], pace: &RunSettings, listener: &impl CaseListener) -> Result<()> {
     // Two drivers for one card share its lanes, as all devices that compute on the host share those.
     let pools = (0..tracks.len()).into_group_map_by(|index| {
         let device = tracks[*index].device;
@@ -134,14 +134,14 @@ pub fn run(tracks: &[Track], pace: &Pace, listener: &impl Listener) -> Result<()
 }
 
 struct Lane<'a, 'b, L> {
-    tracks: &'a [Track<'b>],
-    pace: &'a Pace,
+    tracks: &'a [DeviceQueue<'b>],
+    pace: &'a RunSettings,
     listener: &'a L,
     /// How many lanes have not ended yet.
     busy_lanes: AtomicUsize,
 }
 
-impl<'b, L: Listener> Lane<'_, 'b, L> {
+impl<'b, L: CaseListener> Lane<'_, 'b, L> {
     fn drain(&self, index: usize, queue: &Mutex<VecDeque<Job<'b>>>) -> Result<()> {
         let track = &self.tracks[index];
         let mut session = Session::new(track.device, Arc::clone(&track.health), self.pace.timeout);

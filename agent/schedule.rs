@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{
     discovery::Device,
-    lockup::{self, Daring},
+    lockup::{self, LockupPolicy},
     runner::Job,
 };
 use crate::{
@@ -28,7 +28,7 @@ pub fn schedule<'a>(
     history: &History,
     device: &Device,
     cases: &'a [Case],
-    daring: Daring,
+    daring: LockupPolicy,
 ) -> Result<Schedule<'a>> {
     let own = store
         .stack_no(&device.stack)?

@@ -16,7 +16,7 @@ use super::{
     interrupt::{self, Interrupted},
     judge::{self, Attempted, Ending, Facts, Overrun, Transcript},
     process::Worker,
-    protocol::{Order, Request},
+    protocol::{PlanRequest, Request},
     supervise,
     system::{kernel_log, os::LogTail, procfs},
 };
@@ -257,9 +257,9 @@ impl<'a> Session<'a> {
         })))
     }
 
-    fn order(&self, worker: &Worker, plan: &Plan) -> io::Result<Box<Order>> {
+    fn order(&self, worker: &Worker, plan: &Plan) -> io::Result<Box<PlanRequest>> {
         let include_folder = includes::write_for_worker(plan, worker.scratch())?;
-        Ok(Box::new(Order {
+        Ok(Box::new(PlanRequest {
             place: self.device.place,
             plan: plan.clone(),
             include_folder,

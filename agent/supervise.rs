@@ -7,12 +7,12 @@ use super::{
     interrupt::{self, Interrupted},
     judge::{Death, Ending, Transcript},
     process::{Captured, Message, Stream, Worker},
-    protocol::{Event, Mark, Request},
+    protocol::{Event, OutputMarker, Request},
     system::{os, procfs},
 };
 use crate::model::{
     Mismatch, Phase, limits,
-    plan::{Printed, Step},
+    plan::{ExpectedStdout, Step},
 };
 
 const TICK: Duration = Duration::from_millis(20);
@@ -125,18 +125,20 @@ impl Listener {
                     Stream::Stderr => self.stderr.push(&text),
                 }
                 match mark {
-                    Some(Mark::Printed(step)) => self.compare(expected_of(request, step), &text),
-                    Some(Mark::MemoryShort) => self.heard.memory_short = true,
-                    Some(Mark::Crashed) => self.crashed = true,
-                    Some(Mark::End) => self.ended_streams += 1,
-                    Some(Mark::Chatter) => {}
+                    Some(OutputMarker::Printed(step)) => {
+                        self.compare(expected_of(request, step), &text)
+                    }
+                    Some(OutputMarker::MemoryShort) => self.heard.memory_short = true,
+                    Some(OutputMarker::Crashed) => self.crashed = true,
+                    Some(OutputMarker::End) => self.ended_streams += 1,
+                    Some(OutputMarker::Chatter) => {}
                     None => self.closed_streams += 1,
                 }
             }
         }
     }
 
-    fn compare(&mut self, expected: Option<&Printed>, actual: &[u8]) {
+    fn compare(&mut self, expected: Option<&ExpectedStdout>, actual: &[u8]) {
         // The C library of Windows turns each line end into two bytes.
         #[cfg(windows)]
         let actual = &bstr::ByteSlice::replace(actual, "\r\n", "\n");
@@ -149,7 +151,7 @@ impl Listener {
     }
 }
 
-fn expected_of(request: &Request, step: usize) -> Option<&Printed> {
+fn expected_of(request: &Request, step: usize) -> Option<&ExpectedStdout> {
     let Request::Execute(order) = request else {
         return None;
     };

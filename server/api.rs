@@ -11,15 +11,15 @@ use serde_json::json;
 
 use super::{
     Error, Result, find,
-    params::{Interest, Listing, Pair, Query},
+    params::{CaseFilter, Query, RunListQuery, StackPair},
     view::View,
 };
 use crate::{
     analysis::{
-        Cell, ComparisonEntry, Regression, SlowdownEntry, StackEntry, Standing, Step, advice,
+        Cell, ComparisonEntry, FaultEntry, SlowdownEntry, StackEntry, StackStep, Standing, advice,
         compare,
-        matrix::{Filter, Matrix},
-        sift::Sieve,
+        matrix::{Matrix, MatrixFilter},
+        sift::FaultFilter,
     },
     model::{CaseId, Revision, Run, RunNo, StackNo, Status},
 };
@@ -29,12 +29,12 @@ fn json(value: impl Serialize) -> Result<Response> {
     Ok(Json(value).into_response())
 }
 
-pub async fn regressions(view: View, Query(choice): Query<Sieve>) -> Result<Response> {
+pub async fn regressions(view: View, Query(choice): Query<FaultFilter>) -> Result<Response> {
     view.with(move |_, history| {
         json(
             choice
                 .faults(history)
-                .map(|(lineage, fault)| Regression::new(history, lineage, fault))
+                .map(|(lineage, fault)| FaultEntry::new(history, lineage, fault))
                 .collect_vec(),
         )
     })
@@ -81,7 +81,7 @@ fn cell(cell: &Cell) -> CellEntry<'_> {
     }
 }
 
-pub async fn matrix(view: View, Query(filter): Query<Filter>) -> Result<Response> {
+pub async fn matrix(view: View, Query(filter): Query<MatrixFilter>) -> Result<Response> {
     #[derive(Serialize)]
     struct Row<'a> {
         case: &'a CaseId,
@@ -134,7 +134,7 @@ pub async fn case(view: View, Path(id): Path<CaseId>) -> Result<Response> {
             (entry["build_seconds"], entry["kernel_seconds"]) = (json!(own.build.typical()), json!(own.kernel.typical()));
             Some(entry)
         });
-        let faults = history.faults_of(&id).map(|(lineage, fault)| Regression::new(history, lineage, fault)).collect_vec();
+        let faults = history.faults_of(&id).map(|(lineage, fault)| FaultEntry::new(history, lineage, fault)).collect_vec();
         let workarounds = store.workarounds(&id, &revision)?;
         json(json!({ "case": id, "revision": revision, "source": source, "cells": cells.collect_vec(), "faults": faults, "workarounds": workarounds }))
     })
@@ -143,8 +143,8 @@ pub async fn case(view: View, Path(id): Path<CaseId>) -> Result<Response> {
 
 pub async fn compare(
     view: View,
-    Query(pair): Query<Pair>,
-    Query(interest): Query<Interest>,
+    Query(pair): Query<StackPair>,
+    Query(interest): Query<CaseFilter>,
 ) -> Result<Response> {
     let (from, to) = pair
         .from
@@ -159,7 +159,7 @@ pub async fn compare(
         let changes = compare::compare(from, to)
             .into_iter()
             .filter(|change| cares(change.case));
-        let entries = changes.map(|it| ComparisonEntry::new(history, Step { from, to }, &it));
+        let entries = changes.map(|it| ComparisonEntry::new(history, StackStep { from, to }, &it));
         json(entries.collect_vec())
     })
     .await
@@ -173,7 +173,7 @@ pub struct Device {
 pub async fn advice(
     view: View,
     Query(Device { device }): Query<Device>,
-    Query(interest): Query<Interest>,
+    Query(interest): Query<CaseFilter>,
 ) -> Result<Response> {
     view.with(move |_, history| {
         json(advice::advise(
@@ -215,7 +215,7 @@ pub async fn generation(view: View) -> Result<Response> {
     json(view.state.query(|store| store.generation()).await?)
 }
 
-pub async fn runs(view: View, Query(listing): Query<Listing>) -> Result<Response> {
+pub async fn runs(view: View, Query(listing): Query<RunListQuery>) -> Result<Response> {
     let filter = listing.filter(&view.scope);
     json(view.state.query(move |store| store.runs(&filter)).await?)
 }

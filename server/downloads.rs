@@ -13,14 +13,14 @@ use tokio_stream::wrappers::ReceiverStream;
 
 use super::{
     Error, Result, find,
-    params::{Query, Wishes},
+    params::{Query, ReportOptions},
     view::View,
 };
 use crate::{
-    analysis::matrix::{Filter, Matrix},
+    analysis::matrix::{Matrix, MatrixFilter},
     model::{CaseId, StackNo},
     report::{
-        Dossier, bundle,
+        ReportData, bundle,
         export::{Export, Format},
     },
 };
@@ -48,7 +48,7 @@ impl Write for Pipe {
 pub async fn export(
     view: View,
     Path(format): Path<Format>,
-    Query(filter): Query<Filter>,
+    Query(filter): Query<MatrixFilter>,
 ) -> Result<Response> {
     let (state, turn) = (view.state.clone(), view.state.export_turn().await);
     let history = state.query(move |store| view.history(store)).await?;
@@ -106,10 +106,10 @@ fn zip(name: &str, bytes: anyhow::Result<Vec<u8>>) -> Result<Response> {
 pub async fn case_bundle(
     view: View,
     Path((no, case)): Path<(StackNo, CaseId)>,
-    Query(wishes): Query<Wishes>,
+    Query(wishes): Query<ReportOptions>,
 ) -> Result<Response> {
     view.with(move |store, history| {
-        let dossier = Dossier::gather(
+        let dossier = ReportData::gather(
             store,
             history,
             find::stack(history, no)?,
@@ -127,7 +127,7 @@ pub async fn case_bundle(
 pub async fn stack_bundle(
     view: View,
     Path(no): Path<StackNo>,
-    Query(wishes): Query<Wishes>,
+    Query(wishes): Query<ReportOptions>,
 ) -> Result<Response> {
     view.with(move |store, history| {
         let place = find::stack(history, no)?;

@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::{
-    analysis::{Point, Seen},
+    analysis::{ColumnCell, ResultRef},
     model::{CaseId, RunNo, StackNo},
 };
 
@@ -32,15 +32,15 @@ pub fn result(run: &RunNo, case: &CaseId) -> String {
     format!("/runs/{run}/{}", tail(case))
 }
 
-fn seen(point: &Point, seen: Option<Seen>) -> String {
+fn seen(point: &ColumnCell, seen: Option<ResultRef>) -> String {
     result(&seen.unwrap_or(point.cell().latest).run, &point.cell().case)
 }
 
-pub fn pass(point: &Point) -> String {
+pub fn pass(point: &ColumnCell) -> String {
     seen(point, point.cell().last_pass)
 }
 
-pub fn failure(point: &Point) -> String {
+pub fn failure(point: &ColumnCell) -> String {
     seen(point, point.cell().last_failure)
 }
 

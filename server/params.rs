@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::{Error, Result};
 use crate::{
     analysis::History,
-    corpus::{self, Only},
+    corpus::{self, CaseGlob},
     model::{CaseId, StackNo},
     report::Form,
     store::RunFilter,
@@ -45,14 +45,14 @@ pub struct Scope {
 /// The cases that a reader cares about: globs and tags, each with spaces or commas between them.
 #[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(default)]
-pub struct Interest {
+pub struct CaseFilter {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub only: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub tag: String,
 }
 
-impl Interest {
+impl CaseFilter {
     pub fn test<'a>(&self, history: &'a History) -> Result<impl Fn(&CaseId) -> bool + use<'a>> {
         let words = |text: &str| {
             text.split([' ', ','])
@@ -60,7 +60,7 @@ impl Interest {
                 .map(String::from)
                 .collect_vec()
         };
-        let only: Result<Vec<Only>, _> =
+        let only: Result<Vec<CaseGlob>, _> =
             words(&self.only).iter().map(|glob| glob.parse()).collect();
         let (only, tags) = (
             only.map_err(|error| Error::BadRequest(format!("{error}.")))?,
@@ -74,7 +74,7 @@ impl Interest {
 
 /// Two stacks.
 #[derive(Deserialize)]
-pub struct Pair {
+pub struct StackPair {
     pub from: Option<StackNo>,
     pub to: Option<StackNo>,
 }
@@ -84,14 +84,14 @@ const RUNS: u32 = 50;
 
 /// Which runs a reader wants.
 #[derive(Deserialize)]
-pub struct Listing {
+pub struct RunListQuery {
     stack: Option<StackNo>,
     /// Those that started before this.
     before: Option<DateTime<Utc>>,
     limit: Option<u32>,
 }
 
-impl Listing {
+impl RunListQuery {
     pub fn filter(&self, scope: &Scope) -> RunFilter {
         let day_end = scope
             .as_of
@@ -111,7 +111,7 @@ impl Listing {
 
 /// About a report for a vendor.
 #[derive(Deserialize)]
-pub struct Wishes {
+pub struct ReportOptions {
     pub vendor: Option<Form>,
     /// Keeps host names, user names and home folders.
     #[serde(default)]

@@ -13,10 +13,10 @@ use super::{AppState, links};
 use crate::{
     analysis::{
         Fault, History, Lineage,
-        group::{self, Group},
+        group::{self, FaultGroup},
     },
     http::{self, Url},
-    store::{self, Store, fleet::News},
+    store::{self, Store, fleet::WebhookEvent},
     text::some_of,
 };
 
@@ -62,12 +62,12 @@ pub fn start(state: &AppState, url: Url) -> store::Result<()> {
 }
 
 /// On every stack that it was seen on, since its bounds move as versions arrive.
-fn news_of(fault: &Fault) -> impl Iterator<Item = News> {
+fn news_of(fault: &Fault) -> impl Iterator<Item = WebhookEvent> {
     let kinds = [(fault.is_regression(), false), (!fault.is_open(), true)]
         .into_iter()
         .filter(|it| it.0);
     kinds.flat_map(move |(_, fix)| {
-        fault.bad.iter().map(move |bad| News {
+        fault.bad.iter().map(move |bad| WebhookEvent {
             case: fault.case().clone(),
             stack: bad.column.no,
             fix,
@@ -121,14 +121,14 @@ fn tell(store: &Store, url: &Url, site: Option<&Url>, told: &mut Option<i64>) ->
     Ok(())
 }
 
-fn is_news(fault: &Fault, announced: &HashSet<News>) -> bool {
+fn is_news(fault: &Fault, announced: &HashSet<WebhookEvent>) -> bool {
     let latest = news_of(fault)
         .filter(|news| news.fix != fault.is_open())
         .collect_vec();
     !latest.is_empty() && !latest.iter().any(|news| announced.contains(news))
 }
 
-fn message(history: &History, groups: &[Group], site: Option<&Url>) -> Option<String> {
+fn message(history: &History, groups: &[FaultGroup], site: Option<&Url>) -> Option<String> {
     // These three are all that Slack reads as markup for links and mentions.
     let text = |text: &str| {
         text.replace('&', "&amp;")

@@ -20,7 +20,7 @@ pub fn check(plan: &Plan, offer: &Offer) -> Check {
         .flat_map(|pass| options::split(pass))
         .any(|it| it == options::CORRECT_ROUNDING)
     {
-        let config = offer.device.abilities.float_config.unwrap_or(0);
+        let config = offer.device.capabilities.float_config.unwrap_or(0);
         let rounds_correctly = config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0;
         need(
             rounds_correctly,
@@ -52,7 +52,7 @@ pub fn explain(failure: &Outcome, plan: &Plan, offer: &Offer) -> Check {
             "denormal floats",
         )?;
     }
-    if offer.device.abilities.embedded_profile {
+    if offer.device.capabilities.embedded_profile {
         need(
             !wrong.iter().all(WrongFloat::is_close),
             "the accuracy of the full profile",
@@ -61,11 +61,11 @@ pub fn explain(failure: &Outcome, plan: &Plan, offer: &Offer) -> Check {
     Ok(())
 }
 
-/// A device that does not state its abilities is held to those of the full profile.
+/// A device that does not state its capabilities is held to those of the full profile.
 fn lacks(offer: &Offer, bit: u64) -> bool {
     offer
         .device
-        .abilities
+        .capabilities
         .float_config
         .is_some_and(|config| config & bit == 0)
 }

@@ -125,24 +125,25 @@ impl<'a> Offer<'a> {
             need(matches, format_args!("a name that matches `{pattern}`"))?;
         }
         need(
-            self.device.abilities.little_endian || plan.steps.is_empty(),
+            self.device.capabilities.little_endian || plan.steps.is_empty(),
             "a little-endian device",
         )
     }
 
     fn build(&self, plan: &Plan) -> Check {
-        let abilities = &self.device.abilities;
+        let capabilities = &self.device.capabilities;
         match plan.build.via {
             Via::Source => {}
-            Via::Link => need(abilities.linker, "a linker")?,
+            Via::Link => need(capabilities.linker, "a linker")?,
             Via::Spirv => self.spirv(&plan.build.source)?,
         }
         for pass in plan.build.passes() {
             if let Some(language) = ClVersion::requested(&pass) {
                 // A device of 3.0 need not have 2.0, though it is lower.
                 // Oclgrind is of 1.2 and still has a list, with a language that it cannot compile.
-                let has_list = self.version >= ClVersion(3, 0) && !abilities.languages.is_empty();
-                let listed = has_list && abilities.languages.contains(&language);
+                let has_list =
+                    self.version >= ClVersion(3, 0) && !capabilities.languages.is_empty();
+                let listed = has_list && capabilities.languages.contains(&language);
                 let implied = !has_list || language < ClVersion(2, 0);
                 let has_it = listed || implied && language <= self.language;
                 need(has_it, format_args!("OpenCL C {language}"))?;
@@ -158,7 +159,7 @@ impl<'a> Offer<'a> {
     fn spirv(&self, module: &[u8]) -> Check {
         let newest = self
             .device
-            .abilities
+            .capabilities
             .spirv
             .filter(|_| self.version >= ClVersion(2, 1));
         let newest = newest.ok_or("needs SPIR-V")?;

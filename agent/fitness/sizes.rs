@@ -66,7 +66,7 @@ fn check_memory(memory: &Memory, offer: &Offer) -> Check {
 }
 
 fn check_image(image: &Image, offer: &Offer) -> Check {
-    let limits = &offer.device.abilities.image_limits;
+    let limits = &offer.device.capabilities.image_limits;
     let [width, height] = limits.plane;
     let largest = match image.kind {
         ImageKind::Line | ImageKind::Plane => [width, height, None],
@@ -84,9 +84,9 @@ fn check_image(image: &Image, offer: &Offer) -> Check {
 }
 
 fn check_launch(launch: &Launch, offer: &Offer) -> Check {
-    let abilities = &offer.device.abilities;
+    let capabilities = &offer.device.capabilities;
     offer.limit(Limit::MaxWorkGroupSize, launch.group_size() as u64)?;
-    let most = &abilities.work_item_sizes;
+    let most = &capabilities.work_item_sizes;
     let fits = launch
         .local
         .iter()
@@ -99,7 +99,7 @@ fn check_launch(launch: &Launch, offer: &Offer) -> Check {
     )?;
     if launch.has_uneven_groups() {
         need(
-            abilities.uneven_groups != Some(false),
+            capabilities.uneven_groups != Some(false),
             "work-groups of uneven sizes",
         )?;
     }

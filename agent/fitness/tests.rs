@@ -7,7 +7,7 @@ use crate::{
     agent::{
         discovery::Device,
         driver::Driver,
-        protocol::{Abilities, ImageLimits, Place},
+        protocol::{Capabilities, DeviceIndex, ImageLimits},
     },
     corpus,
     model::{Difference, Mismatch, Outcome, Phase, Plan, Stack, Status, plan::ClVersion},
@@ -26,7 +26,7 @@ pub fn device() -> Device {
     ];
     Device {
         driver: Driver::built_in(),
-        place: Place {
+        place: DeviceIndex {
             platform: 0,
             device: 0,
         },
@@ -36,7 +36,7 @@ pub fn device() -> Device {
             limits: limits.map(|(name, value)| (name.into(), value)).into(),
             ..Stack::default()
         },
-        abilities: Abilities {
+        capabilities: Capabilities {
             linker: true,
             spirv: Some(ClVersion(1, 2)),
             little_endian: true,
@@ -47,7 +47,7 @@ pub fn device() -> Device {
                 plane: [Some(4); 2],
                 ..ImageLimits::default()
             },
-            ..Abilities::default()
+            ..Capabilities::default()
         },
         pci_address: None,
     }
@@ -171,8 +171,8 @@ fn what_a_device_may_lack_is_required_without_being_stated() {
 #[test]
 fn an_embedded_device_may_lack_long_integers_infinities_and_rounding() {
     let mut small = device();
-    small.abilities.embedded_profile = true;
-    small.abilities.float_config = Some(CL_FP_ROUND_TO_ZERO);
+    small.capabilities.embedded_profile = true;
+    small.capabilities.float_config = Some(CL_FP_ROUND_TO_ZERO);
     small.stack.limits.insert("address_bits".into(), 32);
     for (header, source, expected) in [
         ("", "ulong2 a;", "needs 64-bit integers"),
@@ -360,6 +360,6 @@ fn a_flushed_denormal_is_no_fault_of_a_device_without_them() {
         "needs denormal floats"
     );
     assert_eq!(lack_behind(&wrong("1.0", "2.0"), &plan, &device), None);
-    device.abilities.float_config = Some(CL_FP_DENORM);
+    device.capabilities.float_config = Some(CL_FP_DENORM);
     assert_eq!(lack_behind(&wrong("1e-40", "0.0"), &plan, &device), None);
 }

@@ -27,11 +27,11 @@ pub fn long_words() -> &'static Regex {
 
 impl Offer<'_> {
     pub fn has_doubles(&self) -> bool {
-        self.device.abilities.doubles || self.lists("cl_khr_fp64") || self.lists("cl_amd_fp64")
+        self.device.capabilities.doubles || self.lists("cl_khr_fp64") || self.lists("cl_amd_fp64")
     }
 
     pub fn has_longs(&self) -> bool {
-        !self.device.abilities.embedded_profile
+        !self.device.capabilities.embedded_profile
             || self.lists("cles_khr_int64")
             || self.lists("__opencl_c_int64")
     }

@@ -9,11 +9,11 @@ use crate::{
     agent::{
         confirm,
         judge::{self, Facts},
-        service::{Form, Investigation},
+        service::{CaseForm, Investigation},
     },
     analysis::{
         diagnostic::{self, Diagnostic},
-        doubt::{Doubt, may_be_rounding},
+        doubt::{BlameCaveat, may_be_rounding},
         vendors::{self, Family},
     },
     model::{Outcome, Phase, Plan, Status},
@@ -53,9 +53,9 @@ pub fn examine(
         }
         let is_as_written = plan.revision() == *case.revision();
         let form = if is_as_written {
-            Form::AsWritten
+            CaseForm::AsWritten
         } else {
-            Form::Variant
+            CaseForm::Variant
         };
         let mut session = investigation.enter(index, form)?;
         let outcome = confirm::alone(&mut session, plan)?;
@@ -102,7 +102,7 @@ pub fn examine(
     let conclusion = match conclude(&trials, undefined, &doubts) {
         Conclusion::OddOneOut { .. } | Conclusion::Undecided { .. } if is_rounding => {
             Conclusion::Undecided {
-                why: Doubt::Rounding.to_string(),
+                why: BlameCaveat::Rounding.to_string(),
             }
         }
         conclusion => conclusion,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::{
-    agent::discovery::{self, Device, Setup},
+    agent::discovery::{self, Device, DiscoveryOptions},
     model::Plan,
 };
 
@@ -31,9 +31,9 @@ pub fn find() -> Result<Option<Device>> {
     let Some(library) = library() else {
         return Ok(None);
     };
-    Ok(discovery::discover(&Setup {
+    Ok(discovery::discover(&DiscoveryOptions {
         icds: vec![library],
-        ..Setup::default()
+        ..DiscoveryOptions::default()
     })?
     .devices
     .pop())

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::{
     agent::{
         discovery::Device,
-        protocol::{Actor, Listing},
+        protocol::{Actor, DeviceList},
         stop::PassEnd,
     },
     corpus::signatures::Signatures,
@@ -32,7 +32,7 @@ pub enum Facts<'a> {
         trivial: Box<Outcome>,
         worked_before: bool,
     },
-    MachineWentDown(Witnessed),
+    MachineWentDown(LockupEvidence),
 }
 
 /// A worker was asked to carry out a Plan.
@@ -48,7 +48,7 @@ pub struct Attempted<'a> {
 }
 
 /// What is known, after a reboot, of a case that was running when the machine went down.
-pub struct Witnessed {
+pub struct LockupEvidence {
     pub ran_alone: bool,
     /// It had been blamed for a lock-up before.
     pub was_retry: bool,
@@ -88,7 +88,7 @@ pub enum Overrun {
 /// All that a worker said and wrote during one request.
 #[derive(Default)]
 pub struct Transcript {
-    pub listing: Option<Listing>,
+    pub listing: Option<DeviceList>,
     pub signatures: Option<Signatures>,
     pub phase: Option<Phase>,
     pub at_work: Actor,

@@ -7,7 +7,7 @@ mod facts;
 #[cfg(test)]
 mod tests;
 
-pub use facts::{Attempted, Death, Ending, Facts, Overrun, Transcript, Witnessed};
+pub use facts::{Attempted, Death, Ending, Facts, LockupEvidence, Overrun, Transcript};
 
 use super::system::kernel_log;
 use crate::model::{Attempt, Lockup, Outcome, Phase, Status};
@@ -64,7 +64,7 @@ pub fn settles(attempt: &Attempt, earlier: &[Attempt]) -> bool {
 }
 
 /// The machine may also have lost its power, or another case may have done it.
-fn proof_of_lockup(witnessed: &Witnessed) -> Option<&'static str> {
+fn proof_of_lockup(witnessed: &LockupEvidence) -> Option<&'static str> {
     if !witnessed.ran_alone || witnessed.was_variant {
         None
     } else if witnessed.was_retry {

@@ -632,7 +632,7 @@ fn a_lock_up_is_proved_only_of_a_case_that_ran_alone_and_as_written() {
         ),
     ] {
         let kernel_log = log.map(String::from);
-        let witnessed = Witnessed {
+        let witnessed = LockupEvidence {
             ran_alone,
             was_retry,
             was_variant,

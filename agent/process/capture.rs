@@ -10,7 +10,7 @@ use std::{
     },
 };
 
-use crate::{agent::protocol::Mark, model::limits};
+use crate::{agent::protocol::OutputMarker, model::limits};
 
 /// A stream that tells another thread how much has come.
 pub struct Counted<R>(pub R, pub Arc<AtomicUsize>);
@@ -62,7 +62,11 @@ impl Captured {
 }
 
 /// Hands on the text before each mark, and with `None` the text before the stream's end.
-pub fn split(stream: impl Read, nonce: &str, mut hand_on: impl FnMut(Option<Mark>, Vec<u8>)) {
+pub fn split(
+    stream: impl Read,
+    nonce: &str,
+    mut hand_on: impl FnMut(Option<OutputMarker>, Vec<u8>),
+) {
     let mut stream = BufReader::with_capacity(1 << 16, stream);
     let (mut text, mut line) = (Captured::default(), Vec::new());
     while stream
@@ -71,7 +75,7 @@ pub fn split(stream: impl Read, nonce: &str, mut hand_on: impl FnMut(Option<Mark
         .read_until(b'\n', &mut line)
         .is_ok_and(|size| size > 0)
     {
-        match Mark::read(&line, nonce) {
+        match OutputMarker::read(&line, nonce) {
             Some(mark) => {
                 text.pop();
                 hand_on(Some(mark), mem::take(&mut text).into_bytes());
@@ -87,7 +91,7 @@ pub fn split(stream: impl Read, nonce: &str, mut hand_on: impl FnMut(Option<Mark
 mod tests {
     use super::*;
 
-    fn parts(stream: &str) -> Vec<(Option<Mark>, Vec<u8>)> {
+    fn parts(stream: &str) -> Vec<(Option<OutputMarker>, Vec<u8>)> {
         let mut parts = Vec::new();
         split(stream.as_bytes(), "nonce", |mark, text| {
             parts.push((mark, text))
@@ -97,7 +101,7 @@ mod tests {
 
     #[test]
     fn text_between_marks_is_kept_byte_for_byte() {
-        let [first, second] = [Mark::Printed(3), Mark::End];
+        let [first, second] = [OutputMarker::Printed(3), OutputMarker::End];
         let stream = format!(
             "no end{}line\n\n{}rest",
             first.line("nonce"),
@@ -119,10 +123,10 @@ mod tests {
         let stream = format!(
             "start{}end{}",
             "x".repeat(20 << 20),
-            Mark::End.line("nonce")
+            OutputMarker::End.line("nonce")
         );
         let (mark, text) = &parts(&stream)[0];
-        assert_eq!(*mark, Some(Mark::End));
+        assert_eq!(*mark, Some(OutputMarker::End));
         assert!(text.starts_with(b"start") && text.ends_with(b"end") && text.len() < 5 << 20);
     }
 }

@@ -24,7 +24,7 @@ use tempfile::TempDir;
 
 use super::{
     driver::Driver,
-    protocol::{EVENTS_VARIABLE, Event, Mark, NONCE_VARIABLE, Request, SCRATCH_VARIABLE},
+    protocol::{EVENTS_VARIABLE, Event, NONCE_VARIABLE, OutputMarker, Request, SCRATCH_VARIABLE},
     system::os,
 };
 
@@ -42,7 +42,7 @@ pub enum Stream {
 pub enum Message {
     Event(Event),
     /// With no mark, the stream has ended.
-    Text(Stream, Option<Mark>, Vec<u8>),
+    Text(Stream, Option<OutputMarker>, Vec<u8>),
 }
 
 pub struct Worker {

@@ -9,7 +9,7 @@ use super::{Service, recorder::Recorder};
 use crate::{
     agent::{
         discovery::Device,
-        lockup::Daring,
+        lockup::LockupPolicy,
         schedule::{Schedule, schedule},
         session::Session,
     },
@@ -18,23 +18,23 @@ use crate::{
 
 /// What a session is going to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum CaseForm {
     AsWritten,
     /// Edits of the case, or the case with other options. A lock-up then proves nothing of the case.
     Variant,
 }
 
-pub struct Inquiry<'a> {
+pub struct InvestigationRequest<'a> {
     pub case: &'a Case,
     pub devices: &'a [Device],
-    pub daring: Daring,
+    pub daring: LockupPolicy,
     /// `--timeout`
     pub timeout: Option<f64>,
 }
 
 /// Its methods take a device by its index in the inquiry.
 pub struct Investigation<'a> {
-    pub inquiry: &'a Inquiry<'a>,
+    pub inquiry: &'a InvestigationRequest<'a>,
     schedules: Vec<Schedule<'a>>,
     recorder: Recorder<'a>,
 }
@@ -42,7 +42,7 @@ pub struct Investigation<'a> {
 impl Service {
     pub fn investigate<T>(
         &self,
-        inquiry: &Inquiry,
+        inquiry: &InvestigationRequest,
         work: impl FnOnce(&Investigation) -> Result<T>,
     ) -> Result<T> {
         let history = self.store.history()?;
@@ -74,7 +74,7 @@ impl<'a> Investigation<'a> {
 
     /// The case counts as running on the device until [`Self::leave`], or the investigation's end.
     /// That it is withheld there is an error.
-    pub fn enter(&self, device: usize, form: Form) -> Result<Session<'a>> {
+    pub fn enter(&self, device: usize, form: CaseForm) -> Result<Session<'a>> {
         if let Some(withheld) = self.withheld(device) {
             let why = withheld.message.as_deref().unwrap_or_default();
             anyhow::bail!("{}: {why}", self.inquiry.devices[device]);

@@ -129,8 +129,8 @@ impl Journal {
     }
 
     /// A freeze can leave the last line cut off, or zeros in its place. Such a line is passed over.
-    pub fn read(&self) -> io::Result<Remains> {
-        let mut remains = Remains::default();
+    pub fn read(&self) -> io::Result<JournalContents> {
+        let mut remains = JournalContents::default();
         for line in BufReader::new(&self.file).split(b'\n') {
             match serde_json::from_slice(&line?) {
                 Ok(Entry::Opened { boot, uploads }) => {
@@ -152,14 +152,14 @@ impl Journal {
 }
 
 #[derive(Default)]
-pub struct Remains {
+pub struct JournalContents {
     pub boot: Option<String>,
     pub uploads: bool,
     pub runs: Vec<Run>,
     pub running: BTreeMap<(usize, CaseId), Starting>,
 }
 
-impl Remains {
+impl JournalContents {
     /// Gives the run with this number a result, whose case is then no longer running.
     pub fn finish(&mut self, number: usize, result: CaseResult) {
         let started = self.running.remove(&(number, result.case.clone()));

@@ -10,9 +10,9 @@ mod run;
 use std::path::Path;
 
 use anyhow::Result;
-pub use investigation::{Form, Inquiry, Investigation};
+pub use investigation::{CaseForm, Investigation, InvestigationRequest};
 pub use recovery::Recovered;
-pub use run::{DeviceRun, Observer, RunOrder, RunRecord};
+pub use run::{DeviceRun, RunListener, RunRecord, RunRequest};
 
 use super::upload::Uploader;
 use crate::store::Store;

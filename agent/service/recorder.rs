@@ -7,7 +7,7 @@ use chrono::{SubsecRound, Utc};
 use parking_lot::Mutex;
 
 use super::{
-    Form, Service,
+    CaseForm, Service,
     journal::{Entry, Journal, Starting},
 };
 use crate::{
@@ -81,7 +81,7 @@ impl<'a> Recorder<'a> {
             .collect()
     }
 
-    pub fn starting(&self, run: usize, job: &Job, form: Form) -> Result<()> {
+    pub fn starting(&self, run: usize, job: &Job, form: CaseForm) -> Result<()> {
         let device = self.devices[run];
         let start = Starting {
             run,
@@ -90,7 +90,7 @@ impl<'a> Recorder<'a> {
             on_gpu: device.is_gpu(),
             pci_address: device.pci_address.clone(),
             retry: job.retry,
-            variant: form == Form::Variant,
+            variant: form == CaseForm::Variant,
         };
         let mut state = self.state.lock();
         state.running.insert((run, job.case.id().clone()));

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::journal::{Journal, Remains, Starting};
+use super::journal::{Journal, JournalContents, Starting};
 use crate::{
     agent::{
         beside,
-        judge::{self, Facts, Witnessed},
+        judge::{self, Facts, LockupEvidence},
         system::{kernel_log, os},
         upload,
     },
@@ -77,7 +77,7 @@ fn recover_one(store: &Store, journal: Journal, recovered: &mut Recovered) -> Re
 }
 
 /// A case whose result the store has was no longer running, though the journal has lost its end.
-fn take_stored_results(store: &Store, remains: &mut Remains) -> Result<()> {
+fn take_stored_results(store: &Store, remains: &mut JournalContents) -> Result<()> {
     for (number, case) in remains.running.keys().cloned().collect_vec() {
         let Some(run) = remains.runs.get(number) else {
             continue;
@@ -93,7 +93,7 @@ fn take_stored_results(store: &Store, remains: &mut Remains) -> Result<()> {
 }
 
 /// If the machine has booted since, what was running is suspected. A GPU is the likelier cause.
-fn blame_what_ran(remains: &mut Remains) {
+fn blame_what_ran(remains: &mut JournalContents) {
     let Some(boot) = remains.boot.clone() else {
         return;
     };
@@ -120,7 +120,7 @@ fn blame(start: &Starting, run: &Run, boot: &str, ran_alone: bool) -> CaseResult
     let log = start
         .on_gpu
         .then(|| kernel_log::output_of(os::earlier_log(boot, start.at)));
-    let outcome = judge::verdict(Facts::MachineWentDown(Witnessed {
+    let outcome = judge::verdict(Facts::MachineWentDown(LockupEvidence {
         ran_alone,
         was_retry: start.retry,
         was_variant: start.variant,

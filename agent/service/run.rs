@@ -13,29 +13,29 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 use parking_lot::Mutex;
 
-use super::{Form, Service, recorder::Recorder};
+use super::{CaseForm, Service, recorder::Recorder};
 use crate::{
     agent::{
         discovery::Device,
         interrupt::{self, Interrupted},
         investigate::workaround,
-        lockup::Daring,
-        runner::{self, Job, Listener, Pace, Track},
+        lockup::LockupPolicy,
+        runner::{self, CaseListener, DeviceQueue, Job, RunSettings},
         schedule::{Schedule, schedule},
         session::Session,
     },
-    analysis::{History, gate::Verdict},
+    analysis::{History, gate::GateResult},
     model::{Case, CaseResult, Outcome, RunId, Status},
 };
 
 /// How often results are stored while the run goes on, for the dashboard to show.
 const STORING: Duration = Duration::from_secs(1);
 
-pub struct RunOrder<'a> {
+pub struct RunRequest<'a> {
     pub devices: &'a [Device],
     pub cases: &'a [Case],
-    pub daring: Daring,
-    pub pace: Pace,
+    pub daring: LockupPolicy,
+    pub pace: RunSettings,
     /// A device is left alone unless its stack or the cases have changed.
     pub if_changed: bool,
     /// A case that fails or is skipped is also tried under other options and variables.
@@ -43,7 +43,7 @@ pub struct RunOrder<'a> {
 }
 
 /// Is told how a run goes, on the workers' threads. An error ends the run.
-pub trait Observer: Sync {
+pub trait RunListener: Sync {
     /// The devices that have something to run.
     fn began(&self, _devices: &[&Device]) {}
     fn starting(&self, _case: &Case) {}
@@ -61,13 +61,17 @@ pub struct DeviceRun<'a> {
     pub device: &'a Device,
     /// There is none if nothing had changed. The verdicts are then those last recorded.
     pub id: Option<RunId>,
-    pub verdicts: Vec<Verdict>,
+    pub verdicts: Vec<GateResult>,
     /// How the trivial kernel failed, if it did.
     pub broken: Option<Outcome>,
 }
 
 impl Service {
-    pub fn run<'a>(&self, order: &RunOrder<'a>, observer: &impl Observer) -> Result<RunRecord<'a>> {
+    pub fn run<'a>(
+        &self,
+        order: &RunRequest<'a>,
+        observer: &impl RunListener,
+    ) -> Result<RunRecord<'a>> {
         let before = self.store.history()?;
         let mut devices = Vec::new();
         let mut tracks = Vec::new();
@@ -78,7 +82,7 @@ impl Service {
                 devices.push(self.last_recorded(device, &schedule, &before)?);
             } else {
                 withheld.push(schedule.withheld);
-                tracks.push(Track::new(device, schedule.jobs));
+                tracks.push(DeviceQueue::new(device, schedule.jobs));
             }
         }
 
@@ -136,8 +140,8 @@ impl Service {
         let withheld = schedule
             .withheld
             .iter()
-            .map(|(_, result)| Verdict::of(result));
-        let verdicts = cells.map(Verdict::last_of).chain(withheld).collect();
+            .map(|(_, result)| GateResult::of(result));
+        let verdicts = cells.map(GateResult::last_of).chain(withheld).collect();
         Ok(DeviceRun {
             device,
             id: None,
@@ -152,17 +156,17 @@ struct Recording<'a, O> {
     recorder: Recorder<'a>,
     devices: &'a [&'a Device],
     /// For each device.
-    verdicts: Mutex<Vec<Vec<Verdict>>>,
+    verdicts: Mutex<Vec<Vec<GateResult>>>,
     find_workarounds: bool,
     observer: &'a O,
 }
 
-impl<O: Observer> Recording<'_, O> {
+impl<O: RunListener> Recording<'_, O> {
     fn run(
         &self,
-        tracks: &[Track],
+        tracks: &[DeviceQueue],
         withheld: Vec<Vec<(&Case, CaseResult)>>,
-        pace: &Pace,
+        pace: &RunSettings,
     ) -> Result<()> {
         for (track, results) in withheld.into_iter().enumerate() {
             for (case, result) in results {
@@ -183,16 +187,16 @@ impl<O: Observer> Recording<'_, O> {
     }
 
     fn record(&self, track: usize, case: &Case, result: CaseResult) -> Result<()> {
-        self.verdicts.lock()[track].push(Verdict::of(&result));
+        self.verdicts.lock()[track].push(GateResult::of(&result));
         self.recorder.finished(track, case, result.clone())?;
         self.observer.finished(self.devices[track], &result)
     }
 }
 
-impl<O: Observer> Listener for Recording<'_, O> {
+impl<O: RunListener> CaseListener for Recording<'_, O> {
     fn starting(&self, track: usize, job: &Job) -> Result<()> {
         self.observer.starting(job.case);
-        self.recorder.starting(track, job, Form::AsWritten)
+        self.recorder.starting(track, job, CaseForm::AsWritten)
     }
 
     fn paused(&self, track: usize, case: &Case) -> Result<()> {
@@ -208,7 +212,7 @@ impl<O: Observer> Listener for Recording<'_, O> {
     ) -> Result<()> {
         let status = result.outcome.status;
         if self.find_workarounds && (status.is_failure() || status == Status::Skip) {
-            self.recorder.starting(track, job, Form::Variant)?;
+            self.recorder.starting(track, job, CaseForm::Variant)?;
             result.workarounds = workaround::find(session, job.case)?;
         }
         self.record(track, job.case, result)

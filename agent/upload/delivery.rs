@@ -6,7 +6,7 @@ use crate::text;
 
 /// A document that the server will never take as it is.
 #[derive(Debug)]
-pub struct Refusal {
+pub struct RejectedDocument {
     pub(super) file: PathBuf,
     pub(super) why: String,
 }
@@ -18,7 +18,7 @@ pub struct Delivery {
     pub(super) spooled: usize,
     /// How many neither the server nor the disk took, and the disk's reason.
     pub(super) lost: Option<(usize, io::Error)>,
-    pub(super) refused: Vec<Refusal>,
+    pub(super) refused: Vec<RejectedDocument>,
     pub(super) refused_earlier: usize,
     /// Why documents or the heartbeat are unsent.
     pub(super) obstacle: Option<String>,
@@ -54,11 +54,9 @@ impl Delivery {
                 text::count(*count, "run document")
             ));
         }
-        warnings.extend(
-            self.refused.iter().map(|Refusal { file, why }| {
-                format!("the server refused {}: {why}", file.display())
-            }),
-        );
+        warnings.extend(self.refused.iter().map(|RejectedDocument { file, why }| {
+            format!("the server refused {}: {why}", file.display())
+        }));
         let set_aside = self.refused.len() + self.refused_earlier;
         if set_aside > 0 {
             warnings.push(format!(

@@ -13,7 +13,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use delivery::{Delivery, Refusal};
+use delivery::{Delivery, RejectedDocument};
 use remote::{Failure, Remote};
 use sender::Sender;
 use spool::Spool;

@@ -6,7 +6,7 @@ use backon::{BackoffBuilder, ExponentialBuilder};
 use parking_lot::{Condvar, Mutex};
 
 use super::{
-    Refusal,
+    RejectedDocument,
     remote::{Failure, Remote},
     spool::{Name, Spool},
 };
@@ -30,7 +30,7 @@ pub struct Progress {
     /// The machine whose heartbeat is still to be sent.
     pub heartbeat: Option<String>,
     pub sent: usize,
-    pub refused: Vec<Refusal>,
+    pub refused: Vec<RejectedDocument>,
     /// Why the last pass left something behind.
     pub failure: Option<Failure>,
 }
@@ -136,7 +136,10 @@ impl Sender {
             }
             Err(Failure::Refused(why)) => {
                 let file = self.spool.set_aside(name).map_err(unusable)?;
-                self.progress.lock().refused.push(Refusal { file, why });
+                self.progress
+                    .lock()
+                    .refused
+                    .push(RejectedDocument { file, why });
             }
             Err(failure) => return Err(failure),
         }

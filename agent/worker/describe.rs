@@ -11,12 +11,12 @@ use super::{
     entry::platforms,
 };
 use crate::{
-    agent::protocol::{Abilities, ImageLimits, Listed, Listing, Place},
+    agent::protocol::{Capabilities, DeviceIndex, DeviceList, ImageLimits, ListedDevice},
     model::{DeviceKind, Limit, Stack, plan::ClVersion},
 };
 
-pub fn list() -> Listing {
-    let mut listing = Listing::default();
+pub fn list() -> DeviceList {
+    let mut listing = DeviceList::default();
     let platforms = platforms().unwrap_or_else(|error| {
         listing.errors.push(format!("{error:#}"));
         Vec::new()
@@ -28,7 +28,7 @@ pub fn list() -> Listing {
             Ok(devices) if devices.is_empty() => listing.empty.push(name),
             Ok(devices) => {
                 for (index, device) in devices.into_iter().enumerate() {
-                    let place = Place {
+                    let place = DeviceIndex {
                         platform: platform_index,
                         device: index,
                     };
@@ -45,7 +45,7 @@ pub fn list() -> Listing {
 }
 
 /// The platform and the device at that place, if they are still there.
-pub fn find(place: Place) -> anyhow::Result<Option<(*mut c_void, DeviceId)>> {
+pub fn find(place: DeviceIndex) -> anyhow::Result<Option<(*mut c_void, DeviceId)>> {
     let Some(&platform) = platforms()?.get(place.platform) else {
         return Ok(None);
     };
@@ -156,7 +156,11 @@ impl Asked {
     }
 }
 
-fn describe(place: Place, platform: *mut c_void, device: Asked) -> Result<Listed, ClError> {
+fn describe(
+    place: DeviceIndex,
+    platform: *mut c_void,
+    device: Asked,
+) -> Result<ListedDevice, ClError> {
     let of_platform = |name| platform_text(platform, name);
     let lists = [
         device.text(CL_DEVICE_EXTENSIONS)?,
@@ -173,10 +177,10 @@ fn describe(place: Place, platform: *mut c_void, device: Asked) -> Result<Listed
     let limits = Limit::VARIANTS
         .iter()
         .filter_map(|limit| Some((limit.to_string(), device.number(query_of(*limit))?)));
-    Ok(Listed {
+    Ok(ListedDevice {
         place,
         pci_address: device.pci_address(&extensions),
-        abilities: abilities(&device),
+        capabilities: capabilities(&device),
         stack: Stack {
             platform_name: of_platform(CL_PLATFORM_NAME)?,
             platform_version: of_platform(CL_PLATFORM_VERSION)?,
@@ -194,7 +198,7 @@ fn describe(place: Place, platform: *mut c_void, device: Asked) -> Result<Listed
     })
 }
 
-fn abilities(device: &Asked) -> Abilities {
+fn capabilities(device: &Asked) -> Capabilities {
     let is_set = |name| device.number(name).map(|flag| flag != 0);
     let languages = device.named_versions(CL_DEVICE_OPENCL_C_ALL_VERSIONS);
     let work_item_sizes = device.bytes(CL_DEVICE_MAX_WORK_ITEM_SIZES);
@@ -214,7 +218,7 @@ fn abilities(device: &Asked) -> Abilities {
         CL_DEVICE_IMAGE3D_MAX_HEIGHT,
         CL_DEVICE_IMAGE3D_MAX_DEPTH,
     ];
-    Abilities {
+    Capabilities {
         linker: is_set(CL_DEVICE_LINKER_AVAILABLE) == Some(true),
         spirv: spirv_versions.max(),
         embedded_profile: device

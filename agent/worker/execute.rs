@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     agent::{
-        protocol::{Event, Order},
+        protocol::{Event, PlanRequest},
         stop::{PassEnd, Stop},
     },
     model::{Phase, Plan, limits, plan::Step},
@@ -37,7 +37,7 @@ pub struct Execution<'a> {
 }
 
 /// `spare` is the context that the last case left sound. Making one can take longer than most cases.
-pub fn attempt(channel: &Channel, spare: &mut Option<Context>, order: &Order) {
+pub fn attempt(channel: &Channel, spare: &mut Option<Context>, order: &PlanRequest) {
     let mut execution = match Execution::new(channel, order) {
         Ok(execution) => execution,
         Err(stop) => {
@@ -63,7 +63,7 @@ pub fn attempt(channel: &Channel, spare: &mut Option<Context>, order: &Order) {
 }
 
 /// A driver that cannot say what the kernels take is passed over in silence.
-pub fn inspect(channel: &Channel, order: &Order) {
+pub fn inspect(channel: &Channel, order: &PlanRequest) {
     let signatures = Execution::new(channel, order).and_then(|mut execution| {
         execution.open_context()?;
         let options = format!("{} -cl-kernel-arg-info", order.plan.build.passes()[0]);
@@ -84,7 +84,7 @@ fn is_memory_short() -> bool {
 }
 
 impl<'a> Execution<'a> {
-    fn new(channel: &'a Channel, order: &'a Order) -> Result<Self, Stop> {
+    fn new(channel: &'a Channel, order: &'a PlanRequest) -> Result<Self, Stop> {
         let found = describe::find(order.place).map_err(|it| Stop::NoDevice(format!("{it:#}")))?;
         let (platform, device) =
             found.ok_or_else(|| Stop::NoDevice("the driver no longer lists the device".into()))?;

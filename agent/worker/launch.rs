@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     agent::{
-        protocol::Mark,
+        protocol::OutputMarker,
         stop::{Stop, Task},
     },
     model::plan::{Arg, Launch},
@@ -52,7 +52,7 @@ impl Execution<'_> {
         }
 
         if launch.stdout.is_some() {
-            self.channel.mark(Mark::Chatter);
+            self.channel.mark(OutputMarker::Chatter);
         }
         let mut events = Vec::new();
         for _ in 0..=launch.repeats {
@@ -90,7 +90,7 @@ impl Execution<'_> {
             }
         }
         if launch.stdout.is_some() {
-            self.channel.mark(Mark::Printed(index));
+            self.channel.mark(OutputMarker::Printed(index));
         }
         Ok(())
     }

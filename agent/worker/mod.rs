@@ -23,7 +23,8 @@ use anyhow::{Context, Result};
 
 use super::{
     protocol::{
-        Actor, CrashMarks, EVENTS_VARIABLE, Event, Mark, NONCE_VARIABLE, Request, SCRATCH_VARIABLE,
+        Actor, CrashMarkers, EVENTS_VARIABLE, Event, NONCE_VARIABLE, OutputMarker, Request,
+        SCRATCH_VARIABLE,
     },
     system::os,
 };
@@ -52,11 +53,11 @@ impl Channel {
         done
     }
 
-    fn mark(&self, mark: Mark) {
+    fn mark(&self, mark: OutputMarker) {
         os::flush_c_streams();
         let line = mark.line(&self.nonce);
         let mut written = io::stdout().write_all(line.as_bytes());
-        if mark == Mark::End {
+        if mark == OutputMarker::End {
             written = written.and(io::stderr().write_all(line.as_bytes()));
         }
         if written.is_err() {
@@ -82,9 +83,9 @@ pub fn serve() -> Result<()> {
         events,
         nonce: variable(NONCE_VARIABLE)?,
     });
-    os::prepare_for_crashes(CrashMarks {
-        memory_short: Mark::MemoryShort.line(&channel.nonce),
-        crashed: Mark::Crashed.line(&channel.nonce),
+    os::prepare_for_crashes(CrashMarkers {
+        memory_short: OutputMarker::MemoryShort.line(&channel.nonce),
+        crashed: OutputMarker::Crashed.line(&channel.nonce),
     });
     os::bind_descendants()?;
     let on_panic = Arc::clone(&channel);
@@ -112,7 +113,7 @@ pub fn serve() -> Result<()> {
             Request::Execute(order) => execute::attempt(&channel, &mut context, order),
             Request::Inspect(order) => execute::inspect(&channel, order),
         }
-        channel.mark(Mark::End);
+        channel.mark(OutputMarker::End);
         channel.send(&Event::Released);
     }
     Ok(())

@@ -6,7 +6,7 @@ use super::prelude::*;
 use crate::{
     analysis::advice::{Advice, Safety, advise},
     model::StackNo,
-    server::params::Interest,
+    server::params::CaseFilter,
 };
 
 #[derive(Deserialize)]
@@ -19,7 +19,7 @@ pub struct Device {
 struct Page<'a> {
     frame: &'a Frame,
     history: &'a History,
-    interest: &'a Interest,
+    interest: &'a CaseFilter,
     lineage: Option<&'a Lineage>,
     /// The newest first.
     advice: Vec<Advice<'a>>,
@@ -28,7 +28,7 @@ struct Page<'a> {
 pub async fn page(
     view: View,
     Query(Device { device }): Query<Device>,
-    Query(interest): Query<Interest>,
+    Query(interest): Query<CaseFilter>,
 ) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
         let usual = history

@@ -12,7 +12,7 @@ use crate::{
     analysis::Cell,
     corpus,
     model::{CaseId, CaseSource, Revision, Workaround},
-    store::Sighting,
+    store::ResultRow,
 };
 
 /// Of a longer source only the start is shown.
@@ -30,9 +30,9 @@ struct Page<'a> {
     lines: Vec<Vec<Piece>>,
     /// The lineages that have run it, each with those of its versions.
     lanes: Vec<(&'a Lineage, Vec<(&'a Column, &'a Cell)>)>,
-    faults: Vec<Group<'a>>,
+    faults: Vec<FaultGroup<'a>>,
     workarounds: Vec<(&'a Column, Vec<Workaround>)>,
-    runs: Vec<(&'a Column, Sighting)>,
+    runs: Vec<(&'a Column, ResultRow)>,
 }
 
 pub async fn page(view: View, Path(id): Path<CaseId>) -> Result<Html<String>> {

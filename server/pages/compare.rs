@@ -2,8 +2,8 @@
 
 use super::prelude::*;
 use crate::{
-    analysis::compare::{Change, Shift, compare},
-    server::params::{Interest, Pair},
+    analysis::compare::{Change, ChangeKind, compare},
+    server::params::{CaseFilter, StackPair},
 };
 
 #[derive(Template)]
@@ -11,15 +11,15 @@ use crate::{
 struct Page<'a> {
     frame: &'a Frame,
     history: &'a History,
-    interest: &'a Interest,
+    interest: &'a CaseFilter,
     sides: Option<[&'a Column; 2]>,
     sections: Vec<&'a [Change<'a>]>,
 }
 
 pub async fn page(
     view: View,
-    Query(pair): Query<Pair>,
-    Query(interest): Query<Interest>,
+    Query(pair): Query<StackPair>,
+    Query(interest): Query<CaseFilter>,
 ) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
         // Unless told, the newest step of the device that ran last.
@@ -75,7 +75,7 @@ impl Page<'_> {
         )
     }
 
-    fn count(&self, shift: Shift) -> usize {
+    fn count(&self, shift: ChangeKind) -> usize {
         self.sections
             .iter()
             .filter(|it| it[0].shift == shift)

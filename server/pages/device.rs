@@ -13,7 +13,7 @@ struct Page<'a> {
     lineage: &'a Lineage,
     /// The newest first.
     steps: Vec<Step<'a>>,
-    open: Vec<Group<'a>>,
+    open: Vec<FaultGroup<'a>>,
 }
 
 struct Step<'a> {

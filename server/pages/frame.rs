@@ -5,7 +5,7 @@ use chrono::Utc;
 use itertools::Itertools;
 
 use crate::{
-    analysis::{History, Progress},
+    analysis::{History, RunProgress},
     model::StackNo,
     server::{Result, links, params::Scope, view::View},
     store::Store,
@@ -18,7 +18,7 @@ pub struct Frame {
     /// The state of the store that the page shows. With it, the page follows changes.
     pub generation: Option<i64>,
     pub has_reference: bool,
-    pub running: Vec<(String, StackNo, Progress)>,
+    pub running: Vec<(String, StackNo, RunProgress)>,
     path: String,
     query: Vec<(String, String)>,
     /// The scope as a query.

@@ -13,10 +13,10 @@ const DEVICES: usize = 12;
 struct Home<'a> {
     frame: &'a Frame,
     history: &'a History,
-    open: Vec<Group<'a>>,
-    fixed: Vec<Group<'a>>,
+    open: Vec<FaultGroup<'a>>,
+    fixed: Vec<FaultGroup<'a>>,
     /// Those that are open, whether or not an earlier version was free of them.
-    weaknesses: Vec<Group<'a>>,
+    weaknesses: Vec<FaultGroup<'a>>,
     /// Counted in cases.
     open_count: usize,
     fixed_count: usize,

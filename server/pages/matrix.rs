@@ -7,7 +7,7 @@ use super::prelude::*;
 use crate::{
     analysis::{
         Tally,
-        matrix::{Filter, Matrix, Row},
+        matrix::{Matrix, MatrixFilter, Row},
     },
     report::export::Format,
 };
@@ -29,7 +29,7 @@ pub struct Folding {
 struct Page<'a> {
     frame: &'a Frame,
     history: &'a History,
-    filter: &'a Filter,
+    filter: &'a MatrixFilter,
     matrix: &'a Matrix<'a>,
     kinds: Vec<Kind<'a>>,
     /// For each column, whether it is the first of its lineage.
@@ -56,7 +56,7 @@ struct Menu<'a> {
     options: Vec<String>,
 }
 
-fn menus<'a>(history: &History, filter: &'a Filter) -> [Menu<'a>; 6] {
+fn menus<'a>(history: &History, filter: &'a MatrixFilter) -> [Menu<'a>; 6] {
     let menu = |key, label, chosen: &'a String, options: &mut dyn Iterator<Item = String>| {
         let own = Some(chosen.clone()).filter(|it| !it.is_empty());
         Menu {
@@ -159,7 +159,7 @@ fn kinds<'a>(matrix: &'a Matrix, frame: &Frame, fold: &str) -> Vec<Kind<'a>> {
 
 pub async fn page(
     view: View,
-    Query(filter): Query<Filter>,
+    Query(filter): Query<MatrixFilter>,
     Query(Folding { fold }): Query<Folding>,
 ) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
@@ -178,7 +178,7 @@ pub async fn page(
         });
         let matrix = &Matrix::new(
             history,
-            &Filter {
+            &MatrixFilter {
                 versions: filter.versions.or(cut_to),
                 ..filter.clone()
             },
@@ -206,7 +206,7 @@ pub async fn page(
 
 impl Page<'_> {
     fn is_filtered(&self) -> bool {
-        *self.filter != Filter::default()
+        *self.filter != MatrixFilter::default()
     }
 
     fn shows_a_weakness(&self) -> bool {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::prelude::*;
 use crate::analysis::{
     Slowdown,
-    sift::{Sieve, State},
+    sift::{FaultFilter, FaultState},
 };
 
 const PAGE: usize = 40;
@@ -21,12 +21,12 @@ pub struct Paging {
 struct Page<'a> {
     frame: &'a Frame,
     history: &'a History,
-    choice: &'a Sieve,
+    choice: &'a FaultFilter,
     /// These two count the cases of all pages.
     fault_count: usize,
     weakness_count: usize,
-    faults: Vec<Group<'a>>,
-    weaknesses: Vec<Group<'a>>,
+    faults: Vec<FaultGroup<'a>>,
+    weaknesses: Vec<FaultGroup<'a>>,
     /// Counted from 1.
     page: usize,
     pages: usize,
@@ -35,7 +35,7 @@ struct Page<'a> {
 
 pub async fn page(
     view: View,
-    Query(choice): Query<Sieve>,
+    Query(choice): Query<FaultFilter>,
     Query(paging): Query<Paging>,
 ) -> Result<Html<String>> {
     render(view, move |_, history, frame| {

@@ -7,12 +7,12 @@ use super::prelude::*;
 use crate::{
     analysis::{
         Cell, Fault, Mark,
-        doubt::Doubt,
-        logs::{self, Line},
+        doubt::BlameCaveat,
+        logs::{self, DiffLine},
     },
     model::{CaseId, CaseResult, Mismatch, Outcome, RunNo, Status, Workaround},
-    report::{self, Dossier, Form},
-    server::params::Wishes,
+    report::{self, Form, ReportData},
+    server::params::ReportOptions,
     store::RunSummary,
 };
 
@@ -29,9 +29,9 @@ struct Page<'a> {
     /// The fault that this pass ends.
     fixes: Option<&'a Fault>,
     mark: Option<&'a Mark>,
-    doubt: Option<Doubt>,
+    doubt: Option<BlameCaveat>,
     /// With the version of the last good result.
-    diff: Option<(String, Vec<Line>)>,
+    diff: Option<(String, Vec<DiffLine>)>,
     report: Option<(Form, String)>,
     workarounds: Vec<Workaround>,
     elsewhere: Vec<(&'a Lineage, &'a Column, &'a Cell)>,
@@ -47,7 +47,7 @@ fn all_logs(outcome: &Outcome) -> String {
 pub async fn page(
     view: View,
     Path((no, case)): Path<(RunNo, CaseId)>,
-    Query(wishes): Query<Wishes>,
+    Query(wishes): Query<ReportOptions>,
 ) -> Result<Html<String>> {
     render(view, move |store, history, frame| {
         let (run, result) = (find::run(store, no)?, &find::result(store, no, &case)?);
@@ -77,7 +77,7 @@ pub async fn page(
                     logs::diff(&good, &all_logs(&result.outcome)),
                 ));
             }
-            let dossier = Dossier::gather(store, history, (lineage, column), &case, false)?;
+            let dossier = ReportData::gather(store, history, (lineage, column), &case, false)?;
             let form = wishes.vendor.unwrap_or(Form::of(column.identity.family));
             report = Some((form, report::write_up(&dossier, Some(form))?));
             doubt = dossier.doubt();

@@ -1,7 +1,7 @@
 //! `/runs`
 
 use super::prelude::*;
-use crate::{analysis::vendors, server::params::Listing, store::RunSummary};
+use crate::{analysis::vendors, server::params::RunListQuery, store::RunSummary};
 
 #[derive(Template)]
 #[template(path = "runs.html")]
@@ -12,7 +12,7 @@ struct Page<'a> {
     older: Option<String>,
 }
 
-pub async fn page(view: View, Query(listing): Query<Listing>) -> Result<Html<String>> {
+pub async fn page(view: View, Query(listing): Query<RunListQuery>) -> Result<Html<String>> {
     render(view, move |store, _, frame| {
         let filter = listing.filter(&frame.scope);
         let runs = store.runs(&filter)?;

@@ -19,7 +19,7 @@ const WINDOW: u32 = 62;
 
 /// One result, by its run. Ordered by time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Seen {
+pub struct ResultRef {
     pub at: DateTime<Utc>,
     pub run: RunNo,
     pub status: Status,
@@ -27,8 +27,8 @@ pub struct Seen {
 
 /// What a cell takes from a result.
 #[derive(Clone, Copy, Debug)]
-pub struct Observation {
-    pub seen: Seen,
+pub struct ResultSummary {
+    pub result: ResultRef,
     /// It passed after a failure in a fresh worker.
     pub flake: bool,
     pub lockup: Option<Lockup>,
@@ -40,11 +40,11 @@ pub struct Observation {
 pub struct Cell {
     pub case: CaseId,
     pub revision: Revision,
-    pub latest: Seen,
+    pub latest: ResultRef,
     /// Of the latest result.
     pub lockup: Option<Lockup>,
-    pub last_pass: Option<Seen>,
-    pub last_failure: Option<Seen>,
+    pub last_pass: Option<ResultRef>,
+    pub last_failure: Option<ResultRef>,
     pub passes: u32,
     pub failures: u32,
     pub flakes: u32,
@@ -93,11 +93,11 @@ struct Streak {
 }
 
 impl Cell {
-    pub fn new(case: CaseId, revision: Revision, first: Observation) -> Self {
+    pub fn new(case: CaseId, revision: Revision, first: ResultSummary) -> Self {
         let mut cell = Self {
             case,
             revision,
-            latest: first.seen,
+            latest: first.result,
             lockup: None,
             last_pass: None,
             last_failure: None,
@@ -116,8 +116,12 @@ impl Cell {
 
     /// Returns false if the result came late to a cell where order matters. The cell must then be
     /// made again from all its results, oldest first.
-    pub fn add(&mut self, new: Observation) -> bool {
-        let Observation { seen, flake, .. } = new;
+    pub fn add(&mut self, new: ResultSummary) -> bool {
+        let ResultSummary {
+            result: seen,
+            flake,
+            ..
+        } = new;
         let in_order = seen >= self.latest;
         if in_order {
             (self.latest, self.lockup) = (seen, new.lockup);
@@ -149,7 +153,7 @@ impl Cell {
     }
 
     /// The result that stands for the cell: the latest verdict, if there is one.
-    pub fn shown(&self) -> Seen {
+    pub fn shown(&self) -> ResultRef {
         self.last_pass.max(self.last_failure).unwrap_or(self.latest)
     }
 

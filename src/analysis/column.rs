@@ -28,14 +28,14 @@ pub struct Column {
     pub last_seen: DateTime<Utc>,
     pub machines: Vec<String>,
     /// Of the latest run that has not finished.
-    pub progress: Option<Progress>,
+    pub progress: Option<RunProgress>,
     pub tally: Tally,
     /// By case, and a case's revisions from the least to the most recently run.
     cells: Vec<Cell>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Progress {
+pub struct RunProgress {
     pub done: usize,
     pub planned: Option<usize>,
     pub heard: DateTime<Utc>,
@@ -126,7 +126,7 @@ impl Column {
     }
 
     /// A run is going on, unless its agent has been silent for long.
-    pub fn running(&self, now: DateTime<Utc>) -> Option<Progress> {
+    pub fn running(&self, now: DateTime<Utc>) -> Option<RunProgress> {
         self.progress
             .filter(|progress| (now - progress.heard).num_minutes() < 15)
     }

@@ -9,7 +9,7 @@ use crate::model::{CaseId, Status};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Display, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "lowercase")]
-pub enum Shift {
+pub enum ChangeKind {
     Broke,
     /// From `fail` to `hang` or `crash`.
     Worse,
@@ -22,7 +22,7 @@ pub enum Shift {
     NotComparable,
 }
 
-impl Shift {
+impl ChangeKind {
     pub fn is_change(self) -> bool {
         self <= Self::Fixed
     }
@@ -57,7 +57,7 @@ impl Shift {
 
 pub struct Change<'a> {
     pub case: &'a CaseId,
-    pub shift: Shift,
+    pub shift: ChangeKind,
     pub from: Option<&'a Cell>,
     pub to: Option<&'a Cell>,
 }
@@ -82,7 +82,7 @@ pub fn compare<'a>(from: &'a Column, to: &'a Column) -> Vec<Change<'a>> {
         .filter_map(|(case, from, to)| {
             Some(Change {
                 case,
-                shift: Shift::between(from, to)?,
+                shift: ChangeKind::between(from, to)?,
                 from,
                 to,
             })

@@ -12,7 +12,7 @@ use crate::model::{
 const ROUNDING: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Doubt {
+pub enum BlameCaveat {
     /// The failure was recorded by a release that did not validate cases.
     InvalidCase,
     /// A later run on the same stack found that the device lacks something.
@@ -21,7 +21,7 @@ pub enum Doubt {
     NeverPassed,
 }
 
-impl fmt::Display for Doubt {
+impl fmt::Display for BlameCaveat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::InvalidCase => {
@@ -42,7 +42,7 @@ impl fmt::Display for Doubt {
     }
 }
 
-impl Doubt {
+impl BlameCaveat {
     /// `vetted`: the case is a built-in one, which reference drivers have passed.
     pub fn of(history: &History, case: &Case, outcome: &Outcome, vetted: bool) -> Option<Self> {
         if may_be_rounding(case, outcome) {

@@ -4,14 +4,15 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::{
-    Cause, Column, ConditionChange, Fault, History, Lineage, Mark, Point, Slowdown, Step, Tally,
-    compare::{Change, Shift},
+    Cause, Column, ColumnCell, ConditionChange, Fault, History, Lineage, Mark, Slowdown, StackStep,
+    Tally,
+    compare::{Change, ChangeKind},
     times::Measure,
 };
 use crate::model::{CaseId, Revision, Stack, StackNo, Status};
 
 #[derive(Serialize)]
-pub struct Regression<'a> {
+pub struct FaultEntry<'a> {
     pub case: &'a CaseId,
     pub device: &'a str,
     pub status: Status,
@@ -60,12 +61,13 @@ pub struct Stacks {
     pub fixed_in: Option<StackNo>,
 }
 
-impl<'a> Regression<'a> {
+impl<'a> FaultEntry<'a> {
     pub fn new(history: &'a History, lineage: &'a Lineage, fault: &'a Fault) -> Self {
-        let release = |point: &'a Point| Release::of(&point.column);
-        let no = |point: &Point| point.column.no;
+        let release = |point: &'a ColumnCell| Release::of(&point.column);
+        let no = |point: &ColumnCell| point.column.no;
         let mark = history.mark(fault);
-        let changed = |step: Option<Step>| step.map(Step::conditions_changed).unwrap_or_default();
+        let changed =
+            |step: Option<StackStep>| step.map(StackStep::conditions_changed).unwrap_or_default();
         Self {
             case: fault.case(),
             device: fault.last_bad().column.stack.device_name.trim(),
@@ -100,7 +102,7 @@ impl<'a> Regression<'a> {
 #[derive(Serialize)]
 pub struct ComparisonEntry<'a> {
     pub case: &'a CaseId,
-    pub change: Shift,
+    pub change: ChangeKind,
     pub from: Option<Status>,
     pub to: Option<Status>,
     pub cause: Vec<Cause>,
@@ -109,7 +111,7 @@ pub struct ComparisonEntry<'a> {
 }
 
 impl<'a> ComparisonEntry<'a> {
-    pub fn new(history: &History, step: Step, change: &Change<'a>) -> Self {
+    pub fn new(history: &History, step: StackStep, change: &Change<'a>) -> Self {
         Self {
             case: change.case,
             change: change.shift,

@@ -7,12 +7,12 @@ use crate::model::{CaseId, Revision, StackNo, Status};
 
 /// A cell with its column.
 #[derive(Clone)]
-pub struct Point {
+pub struct ColumnCell {
     pub column: Arc<Column>,
     index: usize,
 }
 
-impl Point {
+impl ColumnCell {
     pub fn all(column: &Arc<Column>) -> impl Iterator<Item = Self> {
         (0..column.cells().len()).map(|index| Self {
             column: Arc::clone(column),
@@ -34,12 +34,12 @@ impl Point {
 
 /// A move from one stack to another.
 #[derive(Clone, Copy)]
-pub struct Step<'a> {
+pub struct StackStep<'a> {
     pub from: &'a Column,
     pub to: &'a Column,
 }
 
-impl Step<'_> {
+impl StackStep<'_> {
     pub fn causes(self) -> Vec<Cause> {
         self.from.differences(self.to)
     }
@@ -52,10 +52,10 @@ impl Step<'_> {
 /// One case failing in one lineage over a range of versions.
 #[derive(Clone)]
 pub struct Fault {
-    pub last_good: Option<Point>,
+    pub last_good: Option<ColumnCell>,
     /// In version order; never empty.
-    pub bad: Vec<Point>,
-    pub fixed_in: Option<Point>,
+    pub bad: Vec<ColumnCell>,
+    pub fixed_in: Option<ColumnCell>,
     /// How many of `bad` come before the fix. More follow where an old setting meets a newer driver.
     pub(super) before_fix: usize,
     /// Another revision of the case has run since.
@@ -71,11 +71,11 @@ impl Fault {
         &self.first_bad().cell().revision
     }
 
-    pub fn first_bad(&self) -> &Point {
+    pub fn first_bad(&self) -> &ColumnCell {
         &self.bad[0]
     }
 
-    pub fn last_bad(&self) -> &Point {
+    pub fn last_bad(&self) -> &ColumnCell {
         &self.bad[self.bad.len() - 1]
     }
 
@@ -106,7 +106,7 @@ impl Fault {
     }
 
     /// Where a `fail` turned into the `hang` or `crash` that it is now.
-    pub fn worse_in(&self) -> Option<&Point> {
+    pub fn worse_in(&self) -> Option<&ColumnCell> {
         let last_mild = self
             .bad
             .iter()
@@ -115,38 +115,42 @@ impl Fault {
     }
 
     /// The step from the last good stack to the first bad one.
-    pub fn breaking_step(&self) -> Option<Step<'_>> {
-        Some(Step {
+    pub fn breaking_step(&self) -> Option<StackStep<'_>> {
+        Some(StackStep {
             from: &self.last_good.as_ref()?.column,
             to: &self.first_bad().column,
         })
     }
 
     /// The step to the stack that passes again, from the bad one that is most like it.
-    pub fn fixing_step(&self) -> Option<Step<'_>> {
+    pub fn fixing_step(&self) -> Option<StackStep<'_>> {
         let fixed = self.fixed_in.as_ref()?;
         let bad = walk::nearest(&self.bad[..self.before_fix], fixed)?;
-        Some(Step {
+        Some(StackStep {
             from: &bad.column,
             to: &fixed.column,
         })
     }
 
     pub fn cause(&self) -> Vec<Cause> {
-        self.breaking_step().map(Step::causes).unwrap_or_default()
+        self.breaking_step()
+            .map(StackStep::causes)
+            .unwrap_or_default()
     }
 
     pub fn fixed_by(&self) -> Vec<Cause> {
-        self.fixing_step().map(Step::causes).unwrap_or_default()
+        self.fixing_step()
+            .map(StackStep::causes)
+            .unwrap_or_default()
     }
 
     /// Whether one of its steps rests on the time first seen, since the versions have no order.
     pub fn ordered_by_time(&self) -> bool {
-        let fix = self.fixed_in.as_ref().map(|fixed| Step {
+        let fix = self.fixed_in.as_ref().map(|fixed| StackStep {
             from: &self.bad[self.before_fix - 1].column,
             to: &fixed.column,
         });
         let mut steps = self.breaking_step().into_iter().chain(fix);
-        steps.any(|Step { from, to }| from.no != to.no && from.lacks_order_with(to))
+        steps.any(|StackStep { from, to }| from.no != to.no && from.lacks_order_with(to))
     }
 }

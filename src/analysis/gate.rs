@@ -12,7 +12,7 @@ pub enum Gate {
 
 /// A result without its evidence.
 #[derive(Clone, Debug)]
-pub struct Verdict {
+pub struct GateResult {
     pub case: CaseId,
     pub revision: Revision,
     pub status: Status,
@@ -20,7 +20,7 @@ pub struct Verdict {
     pub message: Option<String>,
 }
 
-impl Verdict {
+impl GateResult {
     pub fn of(result: &CaseResult) -> Self {
         Self {
             case: result.case.clone(),
@@ -43,7 +43,7 @@ impl Verdict {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finding {
+pub enum GateFinding {
     /// It passed, was skipped, is known to fail, or fails in a way that the gate does not look for.
     Clear,
     Found,
@@ -52,7 +52,7 @@ pub enum Finding {
 }
 
 /// The history only says whether a failure is known, and whether it is new.
-pub struct Background<'a> {
+pub struct GateHistory<'a> {
     pub before_run: &'a History,
     pub after_run: &'a History,
     /// The stack that the run was on.
@@ -60,7 +60,7 @@ pub struct Background<'a> {
 }
 
 impl Gate {
-    pub fn judge(self, verdict: &Verdict, background: &Background) -> Finding {
+    pub fn judge(self, verdict: &GateResult, background: &GateHistory) -> GateFinding {
         let place = background
             .stack
             .and_then(|no| background.after_run.find(no));
@@ -70,11 +70,11 @@ impl Gate {
         let mark = fault.and_then(|fault| background.after_run.mark(fault));
         let is_known = mark.is_some_and(|mark| mark.known);
         match verdict.status {
-            Status::Pass | Status::Skip => Finding::Clear,
-            Status::Blocked if is_known && verdict.lockup.is_some() => Finding::Clear,
-            Status::Blocked => Finding::Unjudged,
-            _ if is_known => Finding::Clear,
-            _ if self == Self::Failure => Finding::Found,
+            Status::Pass | Status::Skip => GateFinding::Clear,
+            Status::Blocked if is_known && verdict.lockup.is_some() => GateFinding::Clear,
+            Status::Blocked => GateFinding::Unjudged,
+            _ if is_known => GateFinding::Clear,
+            _ if self == Self::Failure => GateFinding::Found,
             _ => {
                 let is_regression = match (fault, place) {
                     (Some(fault), _) => fault.is_regression(),
@@ -85,9 +85,9 @@ impl Gate {
                     (None, None) => false,
                 };
                 if is_regression {
-                    Finding::Found
+                    GateFinding::Found
                 } else {
-                    Finding::Clear
+                    GateFinding::Clear
                 }
             }
         }
@@ -96,7 +96,7 @@ impl Gate {
 
 /// Whether it passed on this stack every time, until it began to fail. The history waits for more
 /// failures before it calls that a fault, and a gate must not.
-fn held_here(verdict: &Verdict, column: &Column, before_run: &History) -> bool {
+fn held_here(verdict: &GateResult, column: &Column, before_run: &History) -> bool {
     let earlier = before_run.find(column.no);
     let cell = earlier.and_then(|(_, column)| column.cell_of(&verdict.case, &verdict.revision));
     cell.is_some_and(|cell| {
@@ -106,7 +106,7 @@ fn held_here(verdict: &Verdict, column: &Column, before_run: &History) -> bool {
     })
 }
 
-fn held_on_version_before(verdict: &Verdict, lineage: &Lineage, column: &Column) -> bool {
+fn held_on_version_before(verdict: &GateResult, lineage: &Lineage, column: &Column) -> bool {
     let older = lineage
         .columns
         .iter()
@@ -125,8 +125,8 @@ mod tests {
     use super::*;
     use crate::analysis::{Catalog, Mark, tests::of};
 
-    fn verdict(status: Status) -> Verdict {
-        Verdict {
+    fn verdict(status: Status) -> GateResult {
+        GateResult {
             case: "a".into(),
             revision: "1".into(),
             status,
@@ -136,11 +136,16 @@ mod tests {
     }
 
     /// The run is on the last stack of `after_run`, which is an invented history.
-    fn judged(gate: Gate, verdict: &Verdict, before_run: &str, after_run: &History) -> Finding {
+    fn judged(
+        gate: Gate,
+        verdict: &GateResult,
+        before_run: &str,
+        after_run: &History,
+    ) -> GateFinding {
         let stack = after_run.columns().map(|(_, column)| column.no).max();
         gate.judge(
             verdict,
-            &Background {
+            &GateHistory {
                 before_run: &of(before_run),
                 after_run,
                 stack,
@@ -151,21 +156,21 @@ mod tests {
     #[test]
     fn a_failure_is_a_regression_if_the_case_held_before() {
         for (before, after, expected) in [
-            ("1:P", "1:P 2:F", Finding::Found),
-            ("1:", "1:F", Finding::Clear),
-            ("1:F", "1:F 2:F", Finding::Clear),
+            ("1:P", "1:P 2:F", GateFinding::Found),
+            ("1:", "1:F", GateFinding::Clear),
+            ("1:F", "1:F 2:F", GateFinding::Clear),
             // The history calls none of these a fault yet.
-            ("1:P", "1:PF", Finding::Found),
-            ("1:PF", "1:PFF", Finding::Found),
-            ("1:P 2:S 3:FP", "1:P 2:S 3:FPF", Finding::Found),
+            ("1:P", "1:PF", GateFinding::Found),
+            ("1:PF", "1:PFF", GateFinding::Found),
+            ("1:P 2:S 3:FP", "1:P 2:S 3:FPF", GateFinding::Found),
             // The pass is dated ahead of this run.
-            ("1:P", "1:FP", Finding::Found),
+            ("1:P", "1:FP", GateFinding::Found),
             // It has come and gone all along.
-            ("1:PFP", "1:PFPF", Finding::Clear),
-            ("1:fF", "1:fFF", Finding::Clear),
-            ("1:FPfF", "1:FPfFF", Finding::Clear),
-            ("1:P 2:PFPF 3:F", "1:P 2:PFPF 3:FF", Finding::Clear),
-            ("1:P 2:PFPF", "1:P 2:PFPF 3:F", Finding::Clear),
+            ("1:PFP", "1:PFPF", GateFinding::Clear),
+            ("1:fF", "1:fFF", GateFinding::Clear),
+            ("1:FPfF", "1:FPfFF", GateFinding::Clear),
+            ("1:P 2:PFPF 3:F", "1:P 2:PFPF 3:FF", GateFinding::Clear),
+            ("1:P 2:PFPF", "1:P 2:PFPF 3:F", GateFinding::Clear),
         ] {
             let found = judged(Gate::Regression, &verdict(Status::Fail), before, &of(after));
             assert_eq!(found, expected, "{after}");
@@ -175,11 +180,11 @@ mod tests {
     #[test]
     fn the_runs_own_status_decides_whatever_the_history_holds() {
         for (status, history, expected) in [
-            (Status::Pass, "1:P 2:F", Finding::Clear),
-            (Status::Skip, "1:P 2:F", Finding::Clear),
-            (Status::Crash, "1:PPPP", Finding::Found),
-            (Status::Fail, "1:F", Finding::Found),
-            (Status::Blocked, "1:PPPP", Finding::Unjudged),
+            (Status::Pass, "1:P 2:F", GateFinding::Clear),
+            (Status::Skip, "1:P 2:F", GateFinding::Clear),
+            (Status::Crash, "1:PPPP", GateFinding::Found),
+            (Status::Fail, "1:F", GateFinding::Found),
+            (Status::Blocked, "1:PPPP", GateFinding::Unjudged),
         ] {
             assert_eq!(
                 judged(Gate::Failure, &verdict(status), history, &of(history)),
@@ -204,16 +209,16 @@ mod tests {
                 ..of("1:P 2:H")
             }
         };
-        let locked_up = Verdict {
+        let locked_up = GateResult {
             lockup: Some(Lockup::Confirmed),
             ..verdict(Status::Blocked)
         };
         for (verdict, known, expected) in [
-            (&verdict(Status::Hang), true, Finding::Clear),
-            (&verdict(Status::Hang), false, Finding::Found),
-            (&locked_up, true, Finding::Clear),
-            (&locked_up, false, Finding::Unjudged),
-            (&verdict(Status::Blocked), true, Finding::Unjudged),
+            (&verdict(Status::Hang), true, GateFinding::Clear),
+            (&verdict(Status::Hang), false, GateFinding::Found),
+            (&locked_up, true, GateFinding::Clear),
+            (&locked_up, false, GateFinding::Unjudged),
+            (&verdict(Status::Blocked), true, GateFinding::Unjudged),
         ] {
             for gate in [Gate::Regression, Gate::Failure] {
                 assert_eq!(judged(gate, verdict, "1:P", &marked(known)), expected);

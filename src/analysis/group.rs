@@ -4,17 +4,19 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{Cause, Fault, History, Lineage, Point, Step, logs};
+use super::{Cause, ColumnCell, Fault, History, Lineage, StackStep, logs};
 
-pub struct Group<'a> {
+pub struct FaultGroup<'a> {
     pub lineage: &'a Lineage,
     /// Never empty.
     pub faults: Vec<&'a Fault>,
 }
 
 /// Those of current revisions first, then open ones, then the user's own, then the newest step.
-pub fn group<'a>(faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>) -> Vec<Group<'a>> {
-    let no = |point: &Option<Point>| point.as_ref().map(|point| point.column.no);
+pub fn group<'a>(
+    faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>,
+) -> Vec<FaultGroup<'a>> {
+    let no = |point: &Option<ColumnCell>| point.as_ref().map(|point| point.column.no);
     let groups = faults.into_iter().into_group_map_by(|(_, fault)| {
         let steps = (
             no(&fault.last_good),
@@ -31,7 +33,7 @@ pub fn group<'a>(faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>) -> 
             alone,
         )
     });
-    let groups = groups.into_values().map(|members| Group {
+    let groups = groups.into_values().map(|members| FaultGroup {
         lineage: members[0].0,
         faults: members.into_iter().map(|member| member.1).collect(),
     });
@@ -62,8 +64,8 @@ pub fn group<'a>(faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>) -> 
 
 /// Groups of faults against the specification, and apart from them those of weaknesses.
 pub struct Sections<'a> {
-    pub faults: Vec<Group<'a>>,
-    pub weaknesses: Vec<Group<'a>>,
+    pub faults: Vec<FaultGroup<'a>>,
+    pub weaknesses: Vec<FaultGroup<'a>>,
 }
 
 pub fn sections<'a>(
@@ -81,18 +83,18 @@ pub fn sections<'a>(
 
 impl<'a> Sections<'a> {
     /// The weaknesses come last.
-    pub fn into_groups(mut self) -> Vec<Group<'a>> {
+    pub fn into_groups(mut self) -> Vec<FaultGroup<'a>> {
         self.faults.append(&mut self.weaknesses);
         self.faults
     }
 }
 
 /// How many faults the groups hold.
-pub fn count(groups: &[Group]) -> usize {
+pub fn count(groups: &[FaultGroup]) -> usize {
     groups.iter().map(|group| group.faults.len()).sum()
 }
 
-impl<'a> Group<'a> {
+impl<'a> FaultGroup<'a> {
     pub fn first(&self) -> &'a Fault {
         self.faults[0]
     }
@@ -101,7 +103,7 @@ impl<'a> Group<'a> {
 /// `broken by driver 10.3, still broken in 10.4, fixed by SDK 2.1`
 pub fn story(lineage: &Lineage, fault: &Fault) -> String {
     let (first, last) = (fault.first_bad(), fault.last_bad());
-    let label = |point: &Point| lineage.label(&point.column);
+    let label = |point: &ColumnCell| lineage.label(&point.column);
     let start = match fault.breaking_step() {
         Some(step) => format!("broken {}", blame(lineage, step)),
         None => format!("broken in {}, the first version tried", label(first)),
@@ -131,8 +133,8 @@ pub fn story(lineage: &Lineage, fault: &Fault) -> String {
 }
 
 /// `by driver 7.1 or a change of conditions (stack limit 64 MiB to 8 MiB)`
-fn blame(lineage: &Lineage, step: Step) -> String {
-    let Step { from, to } = step;
+fn blame(lineage: &Lineage, step: StackStep) -> String {
+    let StackStep { from, to } = step;
     let versions = step.causes().into_iter().filter_map(|cause| match cause {
         Cause::Driver => Some(format!("driver {}", to.version())),
         Cause::Sdk => Some(format!("SDK {}", to.sdk().unwrap_or("none"))),

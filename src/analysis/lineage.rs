@@ -9,7 +9,7 @@ use std::{
 use chrono::{DateTime, Utc};
 use itertools::Itertools;
 
-use super::{Cell, Column, Fault, Point, Slowdown, conditions, vendors::Family, walk};
+use super::{Cell, Column, ColumnCell, Fault, Slowdown, conditions, vendors::Family, walk};
 use crate::model::{CaseId, Revision, StackNo};
 
 /// What all stacks of a lineage have in common.
@@ -50,9 +50,9 @@ pub struct Lineage {
 impl Lineage {
     pub fn new(key: Key, columns: Vec<Arc<Column>>) -> Self {
         let columns = in_order(columns);
-        let mut tracks: HashMap<(CaseId, Revision), Vec<Point>> = HashMap::new();
+        let mut tracks: HashMap<(CaseId, Revision), Vec<ColumnCell>> = HashMap::new();
         let mut latest = BTreeMap::new();
-        for point in columns.iter().flat_map(Point::all) {
+        for point in columns.iter().flat_map(ColumnCell::all) {
             let cell = point.cell();
             let candidate = (cell.latest, cell.revision.clone());
             let entry = latest

@@ -24,7 +24,7 @@ pub fn without_noise(log: &str) -> String {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Line {
+pub enum DiffLine {
     Same(String),
     Removed(String),
     Added(String),
@@ -33,7 +33,7 @@ pub enum Line {
 }
 
 /// Empty where they say the same.
-pub fn diff(good: &str, bad: &str) -> Vec<Line> {
+pub fn diff(good: &str, bad: &str) -> Vec<DiffLine> {
     let [good, bad] = [good, bad].map(without_noise);
     let [good, bad] = [&good, &bad].map(|log| log.lines().collect::<Vec<_>>());
     let diff = TextDiff::configure()
@@ -42,7 +42,7 @@ pub fn diff(good: &str, bad: &str) -> Vec<Line> {
     let mut lines = Vec::new();
     for hunk in diff.grouped_ops(3) {
         if !lines.is_empty() {
-            lines.push(Line::Gap);
+            lines.push(DiffLine::Gap);
         }
         lines.extend(
             hunk.iter()
@@ -50,9 +50,9 @@ pub fn diff(good: &str, bad: &str) -> Vec<Line> {
                 .map(|change| {
                     let text = change.value().to_string();
                     match change.tag() {
-                        ChangeTag::Equal => Line::Same(text),
-                        ChangeTag::Delete => Line::Removed(text),
-                        ChangeTag::Insert => Line::Added(text),
+                        ChangeTag::Equal => DiffLine::Same(text),
+                        ChangeTag::Delete => DiffLine::Removed(text),
+                        ChangeTag::Insert => DiffLine::Added(text),
                     }
                 }),
         );
@@ -72,11 +72,14 @@ mod tests {
         assert_eq!(
             diff(good, bad)
                 .iter()
-                .filter(|it| !matches!(it, Line::Same(_)))
+                .filter(|it| !matches!(it, DiffLine::Same(_)))
                 .count(),
             1
         );
-        assert_eq!(diff(good, bad).last(), Some(&Line::Added("error".into())));
+        assert_eq!(
+            diff(good, bad).last(),
+            Some(&DiffLine::Added("error".into()))
+        );
         assert_eq!(
             without_noise("/tmp/a/libcl.so.2(+0x1f)"),
             "<temporary>/libcl.so.2(+0x1f)"

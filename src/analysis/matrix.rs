@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::{Cell, Column, History, Lineage, Standing, compare::Shift};
+use super::{Cell, Column, History, Lineage, Standing, compare::ChangeKind};
 use crate::model::{CaseId, StackNo};
 
 /// An empty text, or no number, leaves all in.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
-pub struct Filter {
+pub struct MatrixFilter {
     /// Words that must all be in the id, the title or the tags.
     pub q: String,
     pub kind: String,
@@ -41,18 +41,18 @@ pub struct Matrix<'a> {
 pub struct Row<'a> {
     pub case: &'a CaseId,
     /// One for each column.
-    pub spots: Vec<Option<Spot<'a>>>,
+    pub spots: Vec<Option<MatrixCell<'a>>>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Spot<'a> {
+pub struct MatrixCell<'a> {
     pub cell: &'a Cell,
-    pub turn: Option<Turn>,
+    pub turn: Option<FaultBoundary>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub enum Turn {
+pub enum FaultBoundary {
     Regressed,
     Fixed,
 }
@@ -61,7 +61,7 @@ fn wanted(given: &str, has: impl FnOnce(&str) -> bool) -> bool {
     given.trim().is_empty() || has(given.trim())
 }
 
-impl Filter {
+impl MatrixFilter {
     fn takes_column(&self, column: &Column) -> bool {
         wanted(&self.vendor, |it| {
             column
@@ -117,7 +117,7 @@ impl Filter {
     }
 
     fn takes_row(&self, row: &Row, widths: &[usize]) -> bool {
-        let verdicts = |spots: &'_ [Option<Spot<'_>>]| {
+        let verdicts = |spots: &'_ [Option<MatrixCell<'_>>]| {
             let known = spots
                 .iter()
                 .flatten()
@@ -134,8 +134,9 @@ impl Filter {
                         .iter()
                         .flatten()
                         .filter(|it| it.cell.standing() != Standing::Unknown);
-                    let shifts = |(a, b): (&Spot, &Spot)| {
-                        Shift::between(Some(a.cell), Some(b.cell)).is_some_and(Shift::is_change)
+                    let shifts = |(a, b): (&MatrixCell, &MatrixCell)| {
+                        ChangeKind::between(Some(a.cell), Some(b.cell))
+                            .is_some_and(ChangeKind::is_change)
                     };
                     spots.iter().flatten().any(|it| it.turn.is_some())
                         || known.tuple_windows().any(shifts)
@@ -152,7 +153,7 @@ impl Filter {
 }
 
 impl<'a> Matrix<'a> {
-    pub fn new(history: &'a History, filter: &Filter) -> Self {
+    pub fn new(history: &'a History, filter: &MatrixFilter) -> Self {
         let groups = filter.columns(history);
         let widths = groups
             .iter()
@@ -183,7 +184,7 @@ impl<'a> Matrix<'a> {
                 .iter_mut()
                 .merge_join_by(cells, |row, cell| row.case.cmp(&cell.case));
             for (row, cell) in pairs.filter_map(|pair| pair.both()) {
-                row.spots[index] = Some(Spot {
+                row.spots[index] = Some(MatrixCell {
                     cell,
                     turn: turns.get(&std::ptr::from_ref(cell)).copied(),
                 });
@@ -216,15 +217,18 @@ impl<'a> Matrix<'a> {
 }
 
 /// By the cell's address.
-fn turns(lineage: &Lineage) -> impl Iterator<Item = (*const Cell, Turn)> {
+fn turns(lineage: &Lineage) -> impl Iterator<Item = (*const Cell, FaultBoundary)> {
     lineage.faults.iter().flat_map(|fault| {
         let regressed = fault
             .last_good
             .as_ref()
-            .map(|_| (fault.first_bad(), Turn::Regressed));
-        let all = regressed
-            .into_iter()
-            .chain(fault.fixed_in.as_ref().map(|point| (point, Turn::Fixed)));
+            .map(|_| (fault.first_bad(), FaultBoundary::Regressed));
+        let all = regressed.into_iter().chain(
+            fault
+                .fixed_in
+                .as_ref()
+                .map(|point| (point, FaultBoundary::Fixed)),
+        );
         all.map(|(point, turn)| (std::ptr::from_ref(point.cell()), turn))
     })
 }

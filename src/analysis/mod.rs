@@ -23,16 +23,16 @@ mod triage;
 pub mod vendors;
 mod walk;
 
-pub use cell::{Cell, Observation, Seen, Standing};
-pub use column::{Cause, Column, Progress};
+pub use cell::{Cell, ResultRef, ResultSummary, Standing};
+pub use column::{Cause, Column, RunProgress};
 pub use conditions::ConditionChange;
-pub use entries::{ComparisonEntry, Regression, Release, SlowdownEntry, StackEntry};
-pub use fault::{Fault, Point, Step};
+pub use entries::{ComparisonEntry, FaultEntry, Release, SlowdownEntry, StackEntry};
+pub use fault::{ColumnCell, Fault, StackStep};
 pub use history::{Catalog, DeviceRule, History};
 pub use lineage::Lineage;
 pub use tally::Tally;
 pub use times::{Slowdown, Times};
-pub use triage::{Mark, Outlook};
+pub use triage::{Mark, PromiseState};
 
 #[cfg(test)]
 mod tests;

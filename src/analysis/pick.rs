@@ -9,7 +9,7 @@ use super::{Column, Lineage};
 pub type Candidate<'a> = (&'a Lineage, &'a Arc<Column>);
 
 #[derive(Debug, thiserror::Error)]
-pub enum PickError {
+pub enum StackLookupError {
     #[error("no recorded stack matches {wanted}{}", listing("; there are:", .known))]
     None { wanted: String, known: Vec<String> },
     #[error("several stacks match {wanted}{}", listing("; name one as @NUMBER:", .found))]
@@ -59,7 +59,7 @@ pub fn preferring<'a>(
     all: Vec<Candidate<'a>>,
     version: &str,
     preferred: impl Fn(&Candidate) -> bool,
-) -> Result<Candidate<'a>, PickError> {
+) -> Result<Candidate<'a>, StackLookupError> {
     let whole = stack(all.clone(), version);
     let Ok(narrow) = stack(all.iter().copied().filter(preferred).collect(), version) else {
         return whole;
@@ -72,7 +72,9 @@ pub fn preferring<'a>(
         .collect();
     match whole {
         Ok(meant) if !same_version(&meant) || meant.1.reference != narrow.1.reference => Ok(meant),
-        Err(error) if !matches!(stack(others, version), Err(PickError::None { .. })) => Err(error),
+        Err(error) if !matches!(stack(others, version), Err(StackLookupError::None { .. })) => {
+            Err(error)
+        }
         _ => Ok(narrow),
     }
 }
@@ -80,7 +82,10 @@ pub fn preferring<'a>(
 /// `version` is `@` and a stack's number, or a driver's version or name, or the beginning of one.
 /// The user's own results come before the reference, and of one driver's stacks the newest is meant,
 /// under the conditions that it last ran in.
-pub fn stack<'a>(all: Vec<Candidate<'a>>, version: &str) -> Result<Candidate<'a>, PickError> {
+pub fn stack<'a>(
+    all: Vec<Candidate<'a>>,
+    version: &str,
+) -> Result<Candidate<'a>, StackLookupError> {
     let text = version.trim().to_lowercase();
     let names = |column: &Column| {
         let names = [
@@ -112,7 +117,7 @@ pub fn stack<'a>(all: Vec<Candidate<'a>>, version: &str) -> Result<Candidate<'a>
         format!("`{version}`")
     };
     match found.last() {
-        None => Err(PickError::None {
+        None => Err(StackLookupError::None {
             wanted,
             known: describe(&all),
         }),
@@ -130,7 +135,7 @@ pub fn stack<'a>(all: Vec<Candidate<'a>>, version: &str) -> Result<Candidate<'a>
                 .max_by_key(|(_, column)| column.last_seen);
             Ok(*last_run.unwrap_or(newest))
         }
-        Some(_) => Err(PickError::Several {
+        Some(_) => Err(StackLookupError::Several {
             wanted,
             found: describe(&found),
         }),

@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use super::{Fault, History, Lineage, matrix::Filter};
+use super::{Fault, History, Lineage, matrix::MatrixFilter};
 use crate::model::StackNo;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum State {
+pub enum FaultState {
     #[default]
     Any,
     Open,
@@ -16,10 +16,10 @@ pub enum State {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Sieve {
+pub struct FaultFilter {
     /// Also those with no good version before them.
     pub all: bool,
-    pub state: State,
+    pub state: FaultState,
     /// Only those with nothing attached.
     pub untriaged: bool,
     /// Only those with something attached, whether or not they have a good version before them.
@@ -30,7 +30,7 @@ pub struct Sieve {
     pub q: String,
 }
 
-impl Sieve {
+impl FaultFilter {
     pub fn takes_device(&self, lineage: &Lineage) -> bool {
         self.device.is_none() || lineage.has(self.device)
     }
@@ -39,13 +39,14 @@ impl Sieve {
         &self,
         history: &'a History,
     ) -> impl Iterator<Item = (&'a Lineage, &'a Fault)> {
-        let search = Filter {
+        let search = MatrixFilter {
             q: self.q.clone(),
-            ..Filter::default()
+            ..MatrixFilter::default()
         };
         history.faults().filter(move |(lineage, fault)| {
             (self.all || self.triaged || fault.is_regression())
-                && (self.state == State::Any || fault.is_open() == (self.state == State::Open))
+                && (self.state == FaultState::Any
+                    || fault.is_open() == (self.state == FaultState::Open))
                 && (!self.untriaged || history.mark(fault).is_none())
                 && (!self.triaged || history.mark(fault).is_some())
                 && self.takes_device(lineage)

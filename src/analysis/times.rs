@@ -3,7 +3,7 @@
 use serde::Serialize;
 use strum::Display;
 
-use super::{Cell, Point};
+use super::{Cell, ColumnCell};
 
 /// Steps of the logarithmic scale in one factor of e. Sums of whole steps are the same in any order.
 const STEPS: f64 = 64.0;
@@ -71,8 +71,8 @@ impl Measure {
 #[derive(Clone)]
 pub struct Slowdown {
     pub measure: Measure,
-    pub before: Point,
-    pub after: Point,
+    pub before: ColumnCell,
+    pub after: ColumnCell,
     pub seconds_before: f64,
     pub seconds_after: f64,
 }
@@ -83,7 +83,7 @@ impl Slowdown {
     }
 
     /// Of one revision's cells, in version order.
-    pub fn among(points: &[Point]) -> Vec<Self> {
+    pub fn among(points: &[ColumnCell]) -> Vec<Self> {
         let passed: Vec<_> = points
             .iter()
             .filter(|point| point.cell().passes > 0)
@@ -95,7 +95,7 @@ impl Slowdown {
         steps.flatten().collect()
     }
 
-    fn between(measure: Measure, before: &Point, after: &Point) -> Option<Self> {
+    fn between(measure: Measure, before: &ColumnCell, after: &ColumnCell) -> Option<Self> {
         let (old, new) = (measure.of(before.cell()), measure.of(after.cell()));
         let noise = old.deviation()? + new.deviation()?;
         let (seconds_before, seconds_after) = (old.typical()?, new.typical()?);

@@ -66,41 +66,44 @@ impl Mark {
             .ticket
             .as_ref()
             .map(|ticket| format!("ticket {ticket}: "));
-        matches!(outlook, Outlook::SeenFixed(_) | Outlook::StillFailing(_))
-            .then(|| format!("{}{outlook}", ticket.unwrap_or_default()))
+        matches!(
+            outlook,
+            PromiseState::SeenFixed(_) | PromiseState::StillFailing(_)
+        )
+        .then(|| format!("{}{outlook}", ticket.unwrap_or_default()))
     }
 
     pub fn is_blank(&self) -> bool {
         *self == Self::blank(self.stack, self.updated)
     }
 
-    pub fn outlook(&self, lineage: &Lineage, fault: &Fault) -> Outlook {
+    pub fn outlook(&self, lineage: &Lineage, fault: &Fault) -> PromiseState {
         if let Some(fixed) = &fault.fixed_in {
-            return Outlook::SeenFixed(lineage.label(&fixed.column));
+            return PromiseState::SeenFixed(lineage.label(&fixed.column));
         }
         let Some(promised) = &self.promised else {
-            return Outlook::Waiting;
+            return PromiseState::Waiting;
         };
         match fault
             .bad
             .iter()
             .rfind(|bad| has_reached(&bad.column, promised))
         {
-            Some(bad) => Outlook::StillFailing(lineage.label(&bad.column)),
-            None => Outlook::Promised(promised.clone()),
+            Some(bad) => PromiseState::StillFailing(lineage.label(&bad.column)),
+            None => PromiseState::Promised(promised.clone()),
         }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outlook {
+pub enum PromiseState {
     Waiting,
     Promised(String),
     StillFailing(String),
     SeenFixed(String),
 }
 
-impl fmt::Display for Outlook {
+impl fmt::Display for PromiseState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Waiting => write!(f, "not fixed yet"),

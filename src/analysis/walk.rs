@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::{Fault, Point, Standing};
+use super::{ColumnCell, Fault, Standing};
 
 /// `points` are one revision's cells, in version order.
-pub fn faults(points: &[Point]) -> Vec<Fault> {
+pub fn faults(points: &[ColumnCell]) -> Vec<Fault> {
     let mut walk = Walk::default();
     for variants in points.chunk_by(|a, b| a.column.is_variant_of(&b.column)) {
         for point in walk.in_order(variants) {
@@ -18,7 +18,7 @@ pub fn faults(points: &[Point]) -> Vec<Fault> {
 }
 
 /// Among the points with the driver of the last, the one that differs least from `to`.
-pub fn nearest<'a>(points: &'a [Point], to: &Point) -> Option<&'a Point> {
+pub fn nearest<'a>(points: &'a [ColumnCell], to: &ColumnCell) -> Option<&'a ColumnCell> {
     let last = &points.last()?.column;
     let alike = points.iter().rev().filter(|it| it.column.same_driver(last));
     alike.min_by_key(|it| {
@@ -33,14 +33,14 @@ pub fn nearest<'a>(points: &'a [Point], to: &Point) -> Option<&'a Point> {
 struct Walk {
     faults: Vec<Fault>,
     /// The passes since the last fix.
-    good: Vec<Point>,
+    good: Vec<ColumnCell>,
     verdicts: Vec<Verdict>,
     /// The last flaky version, unless a steady one has come since.
-    flaky: Option<Point>,
+    flaky: Option<ColumnCell>,
 }
 
 struct Verdict {
-    point: Point,
+    point: ColumnCell,
     /// The index of the fault that a failure is part of. A pass has none.
     fault: Option<usize>,
 }
@@ -51,7 +51,7 @@ impl Walk {
     /// The driver's files follow each other like versions. Under the same files, settings that an
     /// older version has run under come first, so that each step changes one thing if it can. The
     /// rest goes by time, in which a failure stands where it began: its stack may be much older.
-    fn in_order<'a>(&self, variants: &'a [Point]) -> Vec<&'a Point> {
+    fn in_order<'a>(&self, variants: &'a [ColumnCell]) -> Vec<&'a ColumnCell> {
         let mut ordered = variants.iter().collect_vec();
         ordered.sort_by_cached_key(|point| {
             let column = &point.column;
@@ -69,7 +69,7 @@ impl Walk {
         ordered
     }
 
-    fn visit(&mut self, point: &Point) {
+    fn visit(&mut self, point: &ColumnCell) {
         match point.cell().standing() {
             Standing::Unknown => {}
             Standing::Flaky => self.flaky = Some(point.clone()),
@@ -88,8 +88,8 @@ impl Walk {
 
     /// The verdicts so far, newest first. Those without conditions are taken to have had the next
     /// that were recorded, so they say nothing about a point with other conditions after that.
-    fn comparable_verdicts(&self, point: &Point) -> impl Iterator<Item = &Verdict> {
-        let has_conditions = |point: &Point| point.column.stack.conditions.is_some();
+    fn comparable_verdicts(&self, point: &ColumnCell) -> impl Iterator<Item = &Verdict> {
+        let has_conditions = |point: &ColumnCell| point.column.stack.conditions.is_some();
         let mut is_superseded = false;
         self.verdicts.iter().rev().filter(move |verdict| {
             let is_recorded = has_conditions(&verdict.point);
@@ -100,7 +100,7 @@ impl Walk {
 
     /// The last verdict under the same SDK, OS and settings. Where those take turns along the
     /// driver's versions, going back to one neither breaks nor fixes anything.
-    fn precedent(&self, point: &Point) -> Option<&Verdict> {
+    fn precedent(&self, point: &ColumnCell) -> Option<&Verdict> {
         self.comparable_verdicts(point)
             .find(|verdict| verdict.point.column.same_but_for_driver(&point.column))
     }
@@ -109,7 +109,7 @@ impl Walk {
         self.faults.iter().rposition(Fault::is_open)
     }
 
-    fn pass(&mut self, point: &Point) {
+    fn pass(&mut self, point: &ColumnCell) {
         self.flaky = None;
         if let Some(index) = self.fault_ended_by(point) {
             let fault = &mut self.faults[index];
@@ -124,7 +124,7 @@ impl Walk {
         });
     }
 
-    fn fault_ended_by(&self, pass: &Point) -> Option<usize> {
+    fn fault_ended_by(&self, pass: &ColumnCell) -> Option<usize> {
         let own = match self.precedent(pass) {
             Some(Verdict { fault: None, .. }) => return None,
             Some(Verdict { fault, .. }) => fault.filter(|index| self.faults[*index].is_open()),
@@ -134,7 +134,7 @@ impl Walk {
         (!is_only_avoided(&self.faults[index], pass)).then_some(index)
     }
 
-    fn fail(&mut self, point: &Point) {
+    fn fail(&mut self, point: &ColumnCell) {
         let known = self.fault_continued_by(point);
         if known.is_none()
             && let Some(flaky) = &self.flaky
@@ -155,7 +155,7 @@ impl Walk {
         });
     }
 
-    fn fault_continued_by(&self, failure: &Point) -> Option<usize> {
+    fn fault_continued_by(&self, failure: &ColumnCell) -> Option<usize> {
         match self.precedent(failure) {
             Some(Verdict {
                 fault: Some(index), ..
@@ -167,7 +167,7 @@ impl Walk {
         }
     }
 
-    fn begin_fault(&mut self, first_bad: &Point) -> usize {
+    fn begin_fault(&mut self, first_bad: &ColumnCell) -> usize {
         self.faults.push(Fault {
             last_good: nearest(&self.good, first_bad).cloned(),
             bad: Vec::new(),
@@ -181,7 +181,7 @@ impl Walk {
 
 /// Whether the pass has only other settings, and the failure has been seen again since those came
 /// into use. Both settings are then in use, and nothing is fixed.
-fn is_only_avoided(fault: &Fault, pass: &Point) -> bool {
+fn is_only_avoided(fault: &Fault, pass: &ColumnCell) -> bool {
     fault.bad.iter().any(|bad| {
         let has_only_other_settings =
             bad.column.is_variant_of(&pass.column) && bad.column.same_files(&pass.column);
@@ -192,7 +192,7 @@ fn is_only_avoided(fault: &Fault, pass: &Point) -> bool {
 
 /// Whether the pass shows that the fault needs other settings than the pass had. A later failure
 /// under the settings of the pass is then a new fault, which the old one's ticket must not hide.
-fn spares(fault: &Fault, pass: &Point) -> bool {
+fn spares(fault: &Fault, pass: &ColumnCell) -> bool {
     let first_bad = &fault.first_bad().column;
     let is_older = pass.column.order(first_bad) == Some(Ordering::Less);
     !is_older && !pass.column.same_settings(first_bad)

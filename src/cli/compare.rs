@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{output, scope::Interest};
 use crate::analysis::{
-    Cell, ComparisonEntry, Step,
+    Cell, ComparisonEntry, StackStep,
     compare::{self, Change},
     pick,
 };
@@ -45,7 +45,7 @@ impl Compare {
             .filter(wanted)
             .collect_vec();
         if self.interest.json {
-            let entry = |change| ComparisonEntry::new(&history, Step { from, to }, change);
+            let entry = |change| ComparisonEntry::new(&history, StackStep { from, to }, change);
             return Ok(changes
                 .iter()
                 .try_for_each(|change| output::json(&entry(change)))?);

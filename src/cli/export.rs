@@ -11,7 +11,7 @@ use strum::VariantArray;
 
 use super::{files, options, scope::Scope};
 use crate::{
-    analysis::matrix::{Filter, Matrix},
+    analysis::matrix::{Matrix, MatrixFilter},
     report::export::{self, Format},
 };
 
@@ -43,7 +43,7 @@ impl Export {
             "--with-excluded needs --format runs, since no other format can mark a run as excluded"
         );
         let (store, history) = self.scope.open()?;
-        let matrix = Matrix::new(&history, &Filter::default());
+        let matrix = Matrix::new(&history, &MatrixFilter::default());
         let export = export::Export {
             store: &store,
             matrix: &matrix,

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     import::{self, ImportOverrides},
     model::{CaseResult, Run, Stack},
-    store::{Store, Taken},
+    store::{IngestSummary, Store},
     text,
 };
 
@@ -164,7 +164,7 @@ pub fn reference(database: &Database) -> Result<()> {
     Ok(())
 }
 
-fn tell(taken: &Taken) {
+fn tell(taken: &IngestSummary) {
     let mut news = vec![
         text::count(taken.new_runs, "new run"),
         text::count(taken.new_results, "new result"),

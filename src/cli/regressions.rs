@@ -7,18 +7,18 @@ use itertools::Itertools;
 use super::{output, scope::Interest};
 use crate::{
     analysis::{
-        History, Regression,
-        group::{self, Group, Sections},
-        sift::{Sieve, State},
+        FaultEntry, History,
+        group::{self, FaultGroup, Sections},
+        sift::{FaultFilter, FaultState},
     },
-    corpus::Only,
+    corpus::CaseGlob,
 };
 
 #[derive(Args)]
 pub struct Regressions {
     /// Short for --only
     #[arg(value_name = "CASE")]
-    cases: Vec<Only>,
+    cases: Vec<CaseGlob>,
     #[command(flatten)]
     interest: Interest,
     /// Also faults with no good version before them
@@ -45,20 +45,24 @@ impl Regressions {
             triaged,
             ..
         } = self;
-        let state = if self.open { State::Open } else { State::Any };
-        let sieve = Sieve {
+        let state = if self.open {
+            FaultState::Open
+        } else {
+            FaultState::Any
+        };
+        let sieve = FaultFilter {
             all,
             state,
             untriaged,
             triaged,
-            ..Sieve::default()
+            ..FaultFilter::default()
         };
         let mut faults = sieve
             .faults(&history)
             .filter(|(_, it)| self.interest.cares(&history, it.case()));
         if self.interest.json {
             return Ok(faults.try_for_each(|(lineage, fault)| {
-                output::json(&Regression::new(&history, lineage, fault))
+                output::json(&FaultEntry::new(&history, lineage, fault))
             })?);
         }
         let Sections { faults, weaknesses } = group::sections(&history, faults);
@@ -79,7 +83,7 @@ impl Regressions {
     }
 }
 
-fn entry(history: &History, group: &Group) -> String {
+fn entry(history: &History, group: &FaultGroup) -> String {
     let (lineage, first) = (group.lineage, group.first());
     let notes = [
         (lineage.key.reference, "reference results"),

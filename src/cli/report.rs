@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::{files, options, output, scope::Failure, selection};
 use crate::{
-    report::{Dossier, Form, bundle},
+    report::{Form, ReportData, bundle},
     text,
 };
 
@@ -42,7 +42,7 @@ impl Report {
         let place = (lineage, column);
         let zip = match &case {
             Some(case) => {
-                let dossier = Dossier::gather(&store, &evidence, place, case, self.private)?;
+                let dossier = ReportData::gather(&store, &evidence, place, case, self.private)?;
                 if dossier.case.is_none() {
                     output::warning(
                         "the case's source was not recorded, so the zip has no reproducer",
@@ -65,7 +65,7 @@ impl Report {
     }
 }
 
-fn warn_of_files(dossier: &Dossier) {
+fn warn_of_files(dossier: &ReportData) {
     let warn = |what: String| {
         output::warning(output::printable(&format!("{}: {what}", dossier.cell.case)));
     };

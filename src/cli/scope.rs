@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::options::Database;
 use crate::{
     analysis::{Column, History, Lineage, pick},
-    corpus::{self, Only},
+    corpus::{self, CaseGlob},
     model::CaseId,
     store::Store,
 };
@@ -116,7 +116,7 @@ pub struct Interest {
     pub scope: Scope,
     /// Only the cases whose id matches, as in 'printf/*'
     #[arg(long, value_name = "GLOB")]
-    pub only: Vec<Only>,
+    pub only: Vec<CaseGlob>,
     /// Only the cases with this tag
     #[arg(long, value_name = "TAG")]
     tag: Vec<String>,

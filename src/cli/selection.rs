@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::{options::Database, output};
 use crate::{
     analysis::History,
-    corpus::{self, Loaded, Only},
+    corpus::{self, CaseGlob, LoadedCases},
     model::{Case, CaseId, CaseSource},
     text,
 };
@@ -28,7 +28,7 @@ pub struct Selection {
     with_builtin: bool,
     /// Only the cases whose id matches, as in 'printf/*'
     #[arg(long, value_name = "GLOB")]
-    only: Vec<Only>,
+    only: Vec<CaseGlob>,
     /// Only the cases with this tag
     #[arg(long, value_name = "TAG")]
     tag: Vec<String>,
@@ -39,12 +39,12 @@ impl Selection {
     pub fn load(&self) -> Result<Vec<Case>> {
         let (paths, globs): (Vec<_>, Vec<_>) = self.names.iter().partition(|name| name.exists());
         let paths = self.cases.iter().chain(paths).collect_vec();
-        let mut globs: Vec<Only> = globs
+        let mut globs: Vec<CaseGlob> = globs
             .iter()
             .map(|glob| glob.to_string_lossy().parse())
             .try_collect()?;
         globs.extend(self.only.iter().cloned());
-        let Loaded {
+        let LoadedCases {
             mut cases,
             left_out,
         } = corpus::load(&paths)?;

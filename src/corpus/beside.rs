@@ -2,20 +2,20 @@
 
 use std::{collections::BTreeMap, io};
 
-use super::headers::{Reach, Relocation};
+use super::headers::{Relocation, SearchScope};
 use crate::model::{Bytes, UnresolvedInclude, header_path, limits};
 
 /// Reads a path, which is absolute or from the case's folder. `None` where there is no such file.
 pub type Reader<'a> = &'a dyn Fn(&str) -> io::Result<Option<Vec<u8>>>;
 
 /// Remembers what was read, since those files travel with the case.
-pub struct Beside<'a> {
+pub struct CaseFiles<'a> {
     reader: Reader<'a>,
     /// Build options from the command line, which are added to the case's own.
     pub more_options: String,
     /// The way from the case's folder to the working folder, if the case is a file.
     pub working_folder: Option<String>,
-    pub reach: Reach,
+    pub reach: SearchScope,
     pub used: BTreeMap<String, Bytes>,
     used_bytes: usize,
     /// The search for headers leaves these two.
@@ -23,13 +23,13 @@ pub struct Beside<'a> {
     pub unresolved: Vec<UnresolvedInclude>,
 }
 
-impl<'a> Beside<'a> {
+impl<'a> CaseFiles<'a> {
     pub fn new(reader: Reader<'a>) -> Self {
         Self {
             reader,
             more_options: String::new(),
             working_folder: None,
-            reach: Reach::Everywhere,
+            reach: SearchScope::Everywhere,
             used: BTreeMap::new(),
             used_bytes: 0,
             relocation: Relocation::default(),

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use super::{CaseError, beside::Beside, foreign, parse::parse_beside, walk::id_of};
+use super::{CaseError, beside::CaseFiles, foreign, parse::parse_beside, walk::id_of};
 use crate::model::{Case, header_path, limits, plan::preprocessor};
 
 /// One file, whose id is its name without the extension.
@@ -28,7 +28,7 @@ pub fn load_as(path: &Path, relative: &Path, options: &str) -> Result<Case, Case
     let text = read_limited(path).map_err(|error| CaseError::of_file(path.display(), error))?;
     let folder = path.parent().unwrap_or(Path::new(""));
     let reader = |name: &str| read_if_there(&folder.join(name));
-    let mut beside = Beside::new(&reader);
+    let mut beside = CaseFiles::new(&reader);
     beside.more_options = options_from_folder(options, Some(folder));
     beside.working_folder = way_to_working_folder(folder);
     let file = relative.file_name().unwrap_or_default().to_string_lossy();

@@ -26,6 +26,6 @@ pub use headers::directives;
 pub use native::write::write;
 pub use parse::from_text;
 pub use scaffold::scaffold;
-pub use select::{Only, is_picked};
+pub use select::{CaseGlob, is_picked};
 pub use stored::{description_length, relocated, restore, restore_with_options};
-pub use walk::{Loaded, load, merge};
+pub use walk::{LoadedCases, load, merge};

@@ -2,7 +2,7 @@
 
 use super::{
     CaseError,
-    beside::{Beside, Reader},
+    beside::{CaseFiles, Reader},
     error::Problem,
     native, piglit, source,
 };
@@ -18,7 +18,7 @@ pub struct Parsed {
 /// The endings of case files, in any letter case.
 pub const EXTENSIONS: [&str; 2] = ["cl", "program_test"];
 
-fn by_format(file: &str, text: &[u8], beside: &mut Beside) -> Result<Parsed, Problem> {
+fn by_format(file: &str, text: &[u8], beside: &mut CaseFiles) -> Result<Parsed, Problem> {
     if source::is_utf16(text) {
         return Err(Problem::new(
             1,
@@ -40,7 +40,7 @@ pub fn parse(
     text: Vec<u8>,
     reader: Reader,
 ) -> Result<Case, CaseError> {
-    parse_beside(id, shown, file, text, &mut Beside::new(reader))
+    parse_beside(id, shown, file, text, &mut CaseFiles::new(reader))
 }
 
 /// As [`parse`], for a caller that knows more of the case's surroundings, or wants to.
@@ -49,7 +49,7 @@ pub fn parse_beside(
     shown: &str,
     file: &str,
     text: Vec<u8>,
-    beside: &mut Beside,
+    beside: &mut CaseFiles,
 ) -> Result<Case, CaseError> {
     let Parsed {
         mut info,

@@ -6,9 +6,9 @@ use crate::model::CaseId;
 
 /// A glob over case ids, in which `*` also crosses `/`. A folder's name stands for all that is in it.
 #[derive(Clone, Debug)]
-pub struct Only(GlobMatcher);
+pub struct CaseGlob(GlobMatcher);
 
-impl std::str::FromStr for Only {
+impl std::str::FromStr for CaseGlob {
     type Err = globset::Error;
 
     fn from_str(pattern: &str) -> Result<Self, Self::Err> {
@@ -21,13 +21,13 @@ impl std::str::FromStr for Only {
     }
 }
 
-impl std::fmt::Display for Only {
+impl std::fmt::Display for CaseGlob {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.glob().fmt(f)
     }
 }
 
-impl Only {
+impl CaseGlob {
     pub fn matches(&self, id: &CaseId) -> bool {
         let id = id.as_str();
         self.0.is_match(id)
@@ -39,7 +39,7 @@ impl Only {
 
 /// Whether the case matches one of the globs and has one of the tags. An empty list asks nothing.
 pub fn is_picked(
-    only: &[Only],
+    only: &[CaseGlob],
     tags: &[String],
     case: &CaseId,
     has_tag: impl Fn(&str) -> bool,

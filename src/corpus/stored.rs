@@ -6,9 +6,9 @@ use bstr::ByteSlice;
 
 use super::{
     CaseError,
-    beside::Beside,
+    beside::CaseFiles,
     file::{options_from_folder, read_if_there},
-    headers::Reach,
+    headers::SearchScope,
     native,
     parse::parse_beside,
 };
@@ -17,14 +17,14 @@ use crate::model::{Bytes, Case, CaseSource, header_path};
 /// The case again, from its stored or edited files. Its revision is computed anew.
 pub fn restore(source: &CaseSource) -> Result<Case, CaseError> {
     let reader = |path: &str| stored_file(source, path);
-    let case = parse_stored(source, &mut Beside::new(&reader));
+    let case = parse_stored(source, &mut CaseFiles::new(&reader));
     let is_as_stored = |case: &Case| *case.revision() == source.revision;
     if case.as_ref().is_ok_and(is_as_stored) {
         return case;
     }
     // Release 0.1 did not hash a file that a case names and also includes through `-I` or a macro.
-    let mut beside = Beside::new(&reader);
-    beside.reach = Reach::Beside;
+    let mut beside = CaseFiles::new(&reader);
+    beside.reach = SearchScope::Beside;
     parse_stored(source, &mut beside)
         .ok()
         .filter(is_as_stored)
@@ -40,7 +40,7 @@ pub fn restore_with_options(source: &CaseSource, options: &str) -> Result<Case, 
         None if header_path::is_absolute(path) => read_if_there(Path::new(path)),
         stored => Ok(stored),
     };
-    let mut beside = Beside::new(&reader);
+    let mut beside = CaseFiles::new(&reader);
     beside.more_options = options_from_folder(options, None);
     parse_stored(source, &mut beside)
 }
@@ -56,7 +56,7 @@ pub fn relocated(source: &CaseSource) -> CaseSource {
         return source.clone();
     }
     let reader = |path: &str| stored_file(source, path);
-    let mut beside = Beside::new(&reader);
+    let mut beside = CaseFiles::new(&reader);
     let Ok(original) = parse_stored(source, &mut beside) else {
         return source.clone();
     };
@@ -100,7 +100,7 @@ fn stored_file(source: &CaseSource, path: &str) -> io::Result<Option<Vec<u8>>> {
     Ok(source.files.get(path).map(|file| file.to_vec()))
 }
 
-fn parse_stored(source: &CaseSource, beside: &mut Beside) -> Result<Case, CaseError> {
+fn parse_stored(source: &CaseSource, beside: &mut CaseFiles) -> Result<Case, CaseError> {
     parse_beside(
         source.case.clone(),
         &source.file,

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::model::{Case, CaseId};
 
-pub struct Loaded {
+pub struct LoadedCases {
     /// By id.
     pub cases: Vec<Case>,
     /// Each file that could be taken for a case and is none, with the reason.
@@ -27,7 +27,7 @@ pub struct Loaded {
 }
 
 /// The cases of these folders and files.
-pub fn load(paths: &[impl AsRef<Path>]) -> Result<Loaded, CorpusError> {
+pub fn load(paths: &[impl AsRef<Path>]) -> Result<LoadedCases, CorpusError> {
     let mut parsed = Vec::new();
     let mut left_out = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
@@ -37,7 +37,7 @@ pub fn load(paths: &[impl AsRef<Path>]) -> Result<Loaded, CorpusError> {
             parsed.push(load_file(path));
         }
     }
-    Ok(Loaded {
+    Ok(LoadedCases {
         cases: merge(all_or_errors(parsed.into_iter())?)?,
         left_out,
     })

@@ -17,7 +17,7 @@ pub const BROKEN_SET_UP: &str = "no test of this run passed, so the set-up was l
 
 /// What a results file says.
 #[derive(Default)]
-pub struct Foreign {
+pub struct ToolResults {
     pub tool: &'static str,
     pub outcomes: Vec<(String, Outcome)>,
     /// Whether the tool writes just these outcomes when it cannot start.
@@ -52,7 +52,7 @@ pub fn is_foreign(run: &Run) -> bool {
         .is_some_and(|result| result.revision.as_str() == REVISION)
 }
 
-impl Foreign {
+impl ToolResults {
     /// The same file with the same stack gets the same id, so importing it again changes nothing.
     pub fn into_run(mut self, json: &str, overrides: &ImportOverrides) -> Result<Run> {
         let stack = self.stack(overrides)?;

@@ -1,6 +1,6 @@
 //! Reads files into runs: our own documents, and other tools' results.
 //!
-//! A new format is a module with a `read` that returns a [`Foreign`], and a line in [`FORMATS`].
+//! A new format is a module with a `read` that returns a [`ToolResults`], and a line in [`FORMATS`].
 
 mod clinfo;
 mod cts;
@@ -17,7 +17,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail};
-use foreign::Foreign;
+use foreign::ToolResults;
 pub use foreign::{BROKEN_SET_UP, ImportOverrides, is_foreign};
 use itertools::Itertools;
 use serde::{Deserialize, de::IgnoredAny};
@@ -31,7 +31,7 @@ use crate::model::{Run, check_format, limits};
 pub const UNDATED: chrono::DateTime<chrono::Utc> = chrono::DateTime::UNIX_EPOCH;
 
 /// Another tool's results: their name, a key that only their top level has, and their reader.
-type Format = (&'static str, &'static str, fn(&str) -> Result<Foreign>);
+type Format = (&'static str, &'static str, fn(&str) -> Result<ToolResults>);
 
 const FORMATS: [Format; 2] = [
     ("piglit's results", "tests", piglit::read),
@@ -67,7 +67,7 @@ pub fn document(json: &[u8]) -> Result<Run> {
     })
 }
 
-fn foreign(json: &str) -> Result<Option<Foreign>> {
+fn foreign(json: &str) -> Result<Option<ToolResults>> {
     if serde_json::from_str::<Glance>(json)?.format.is_some() {
         return Ok(None);
     }

@@ -7,7 +7,7 @@ use chrono::DateTime;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::Foreign;
+use super::ToolResults;
 use crate::{
     model::{Outcome, Status},
     text::pattern,
@@ -50,7 +50,7 @@ struct Test {
     subtests: BTreeMap<String, String>,
 }
 
-pub fn read(json: &str) -> Result<Foreign> {
+pub fn read(json: &str) -> Result<ToolResults> {
     let Results {
         tests,
         info,
@@ -79,7 +79,7 @@ pub fn read(json: &str) -> Result<Foreign> {
     let started = time_elapsed
         .map(|span| span.start)
         .filter(|start| *start > 0.0);
-    Ok(Foreign {
+    Ok(ToolResults {
         tool: "piglit",
         outcomes: outcomes.collect::<Result<_>>()?,
         clinfo,

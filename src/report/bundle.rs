@@ -10,7 +10,7 @@ use chrono::{Datelike, Timelike};
 use itertools::Itertools;
 use zip::{DateTime, ZipWriter, write::SimpleFileOptions};
 
-use super::{Dossier, Form, Witness, form, markdown, repro, write_up};
+use super::{Form, FullResult, ReportData, form, markdown, repro, write_up};
 use crate::{
     analysis::{Column, History, Lineage},
     model::{Case, CaseSource, Run, header_path, plan::preprocessor},
@@ -19,7 +19,7 @@ use crate::{
 
 type Files = Vec<(String, Vec<u8>)>;
 
-pub fn of_case(dossier: &Dossier, form: Option<Form>) -> Result<Vec<u8>> {
+pub fn of_case(dossier: &ReportData, form: Option<Form>) -> Result<Vec<u8>> {
     zip(files(dossier, form)?, dossier.column)
 }
 
@@ -40,13 +40,13 @@ pub fn open_faults<'a>(
     history: &'a History,
     place @ (lineage, column): (&'a Lineage, &'a Column),
     private: bool,
-) -> Result<Vec<Dossier<'a>>> {
+) -> Result<Vec<ReportData<'a>>> {
     let open = lineage
         .faults
         .iter()
         .filter(|it| it.includes(column.no) && it.is_open() && !it.outdated);
     let dossiers: Vec<_> = open
-        .map(|fault| Dossier::gather(store, history, place, fault.case(), private))
+        .map(|fault| ReportData::gather(store, history, place, fault.case(), private))
         .try_collect()?;
     if dossiers.is_empty() {
         return Err(
@@ -57,8 +57,8 @@ pub fn open_faults<'a>(
 }
 
 /// Takes what [`open_faults`] gives.
-pub fn of_faults(dossiers: &[Dossier], form: Option<Form>) -> Result<Vec<u8>> {
-    let first @ Dossier {
+pub fn of_faults(dossiers: &[ReportData], form: Option<Form>) -> Result<Vec<u8>> {
+    let first @ ReportData {
         lineage, column, ..
     } = &dossiers[0];
     let heading = format!("Open faults of {} on {}", column.driver(), lineage.device());
@@ -98,7 +98,7 @@ pub fn path(name: &str) -> String {
     name.split('/').map(part).join("/")
 }
 
-fn files(dossier: &Dossier, form: Option<Form>) -> Result<Files> {
+fn files(dossier: &ReportData, form: Option<Form>) -> Result<Files> {
     let stack = &dossier.bad.0.stack;
     let mut files: Files = vec![("report.md".into(), write_up(dossier, form)?.into())];
     if let Some(case) = &dossier.case {
@@ -174,7 +174,7 @@ fn options(case: &Case, run: &Run) -> String {
     passes.chain(headers).chain(link).chain(env).collect()
 }
 
-fn log(witness: &Witness) -> String {
+fn log(witness: &FullResult) -> String {
     let (run, outcome) = (&witness.0, witness.outcome());
     let message = outcome.message.as_deref().unwrap_or_default();
     let head = format!(

@@ -4,16 +4,16 @@ use itertools::Itertools;
 
 use super::privacy::Scrubber;
 use crate::{
-    analysis::{Cell, Column, Fault, History, Lineage, doubt::Doubt},
+    analysis::{Cell, Column, Fault, History, Lineage, doubt::BlameCaveat},
     corpus::{self, validate::validate},
     model::{Case, CaseId, CaseResult, CaseSource, Outcome, Run, RunNo, WEAKNESS, Workaround},
     store::{Error, Result, Store},
 };
 
 /// One result, in a document with its run's stack.
-pub struct Witness(pub Run);
+pub struct FullResult(pub Run);
 
-impl Witness {
+impl FullResult {
     fn load(store: &Store, run: RunNo, case: &CaseId) -> Result<Self> {
         let (summary, result) = store
             .run(run)?
@@ -38,25 +38,25 @@ impl Witness {
 }
 
 /// The witnesses, the source and the case are fit to send. Other text has to pass [`Self::public`].
-pub struct Dossier<'a> {
+pub struct ReportData<'a> {
     pub history: &'a History,
     pub lineage: &'a Lineage,
     pub column: &'a Column,
     pub cell: &'a Cell,
     /// A flaky case has none.
     pub fault: Option<&'a Fault>,
-    pub bad: Witness,
-    pub good: Option<Witness>,
+    pub bad: FullResult,
+    pub good: Option<FullResult>,
     /// Another harness's results come without it.
     pub source: Option<CaseSource>,
     /// It is there only if the stored files make the very Plan that was run.
     pub case: Option<Case>,
     pub workarounds: Vec<Workaround>,
-    doubt: Option<Doubt>,
+    doubt: Option<BlameCaveat>,
     scrubber: Option<Scrubber>,
 }
 
-impl<'a> Dossier<'a> {
+impl<'a> ReportData<'a> {
     /// From the last failure there. `private` keeps host names, user names and private folders.
     pub fn gather(
         store: &Store,
@@ -76,7 +76,7 @@ impl<'a> Dossier<'a> {
         })?;
         let fault = lineage.fault_at(id, &cell.revision, column.no);
         let last_pass = fault.and_then(|fault| fault.last_good.as_ref()?.cell().last_pass);
-        let bad = Witness::load(store, failure.run, id)?;
+        let bad = FullResult::load(store, failure.run, id)?;
         let source = corpus::or_builtin(store.source(id, &cell.revision)?, id, &cell.revision);
         let case = source
             .as_ref()
@@ -87,9 +87,9 @@ impl<'a> Dossier<'a> {
             .map(|result| result.outcome);
         let lacks_something = latest.is_some_and(|outcome| outcome.is_for_a_lack());
         let doubt = case.as_ref().and_then(|case| match validate(&case.plan) {
-            Ok(()) if lacks_something => Some(Doubt::SkippedSince),
-            Ok(()) => Doubt::of(history, case, bad.outcome(), corpus::is_builtin(case)),
-            Err(_) => Some(Doubt::InvalidCase),
+            Ok(()) if lacks_something => Some(BlameCaveat::SkippedSince),
+            Ok(()) => BlameCaveat::of(history, case, bad.outcome(), corpus::is_builtin(case)),
+            Err(_) => Some(BlameCaveat::InvalidCase),
         });
         let dossier = Self {
             history,
@@ -99,7 +99,7 @@ impl<'a> Dossier<'a> {
             fault,
             bad,
             good: last_pass
-                .map(|pass| Witness::load(store, pass.run, id))
+                .map(|pass| FullResult::load(store, pass.run, id))
                 .transpose()?,
             source: source.as_ref().map(corpus::relocated),
             case,
@@ -138,10 +138,10 @@ impl<'a> Dossier<'a> {
             scrubber.expected_output = case.plan.expected_output();
         }
         let id = scrubber.case_id(&self.cell.case);
-        let scrub = |Witness(run)| {
+        let scrub = |FullResult(run)| {
             let mut run = scrubber.run(run);
             run.results[0].case = id.clone();
-            Witness(run)
+            FullResult(run)
         };
         self.good = self.good.map(scrub);
         self.bad = scrub(self.bad);
@@ -197,7 +197,7 @@ impl<'a> Dossier<'a> {
     }
 
     /// What to settle before a vendor is told.
-    pub fn doubt(&self) -> Option<Doubt> {
+    pub fn doubt(&self) -> Option<BlameCaveat> {
         self.doubt
     }
 

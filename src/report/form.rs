@@ -5,10 +5,10 @@ use itertools::Itertools;
 use serde::Deserialize;
 use strum::{Display, EnumString, VariantArray};
 
-use super::{Dossier, markdown as md};
+use super::{ReportData, markdown as md};
 use crate::{
     analysis::{
-        Point,
+        ColumnCell,
         conditions::settings_in_words,
         group,
         vendors::{Family, Vendor},
@@ -49,7 +49,7 @@ impl Form {
 #[template(path = "report/forms/report.md", escape = "none")]
 struct Answers<'a> {
     form: Form,
-    dossier: &'a Dossier<'a>,
+    dossier: &'a ReportData<'a>,
     stack: &'a Stack,
     case: Option<&'a Case>,
     heading: String,
@@ -60,14 +60,14 @@ struct Answers<'a> {
 }
 
 /// In the form of the driver's vendor, unless another is asked for.
-pub fn write_up(dossier: &Dossier, form: Option<Form>) -> askama::Result<String> {
-    let Dossier {
+pub fn write_up(dossier: &ReportData, form: Option<Form>) -> askama::Result<String> {
+    let ReportData {
         cell,
         column,
         fault,
         ..
     } = *dossier;
-    let version = |point: &Point| {
+    let version = |point: &ColumnCell| {
         let sdk = point
             .column
             .own_sdk()
@@ -116,7 +116,7 @@ pub fn write_up(dossier: &Dossier, form: Option<Form>) -> askama::Result<String>
 }
 
 /// The fault's history in one line of Markdown.
-pub fn story(dossier: &Dossier) -> String {
+pub fn story(dossier: &ReportData) -> String {
     let story = dossier
         .fault
         .map(|fault| group::story(dossier.lineage, fault));

@@ -9,5 +9,5 @@ mod markdown;
 pub mod privacy;
 pub mod repro;
 
-pub use dossier::{Dossier, Witness};
+pub use dossier::{FullResult, ReportData};
 pub use form::{Form, write_up};

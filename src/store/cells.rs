@@ -7,7 +7,7 @@ use rusqlite::{Connection, Row, params};
 
 use super::{Result, generation, values::At};
 use crate::{
-    analysis::{Cell, Observation, Seen, Times},
+    analysis::{Cell, ResultRef, ResultSummary, Times},
     model::{CaseId, Revision, StackNo},
 };
 
@@ -48,11 +48,11 @@ impl Names {
     }
 }
 
-fn seen(row: &Row, first: usize) -> rusqlite::Result<Option<Seen>> {
+fn seen(row: &Row, first: usize) -> rusqlite::Result<Option<ResultRef>> {
     let Some(At(at)) = row.get(first)? else {
         return Ok(None);
     };
-    Ok(Some(Seen {
+    Ok(Some(ResultRef {
         at,
         run: row.get(first + 1)?,
         status: row.get(first + 2)?,
@@ -95,7 +95,7 @@ pub fn load(db: &Connection, names: &mut Names, stack: StackNo) -> Result<Cells>
 }
 
 pub fn save(db: &Connection, stack: StackNo, revision: i64, cell: &Cell) -> Result<()> {
-    let split = |seen: Option<Seen>| {
+    let split = |seen: Option<ResultRef>| {
         (
             seen.map(|it| At(it.at)),
             seen.map(|it| it.run),
@@ -128,7 +128,7 @@ pub fn save(db: &Connection, stack: StackNo, revision: i64, cell: &Cell) -> Resu
 }
 
 /// Returns false if the cell has to be summed up again, in order.
-pub fn add(cells: &mut Cells, named: &Named, observation: Observation) -> bool {
+pub fn add(cells: &mut Cells, named: &Named, observation: ResultSummary) -> bool {
     match cells.entry(named.id) {
         Entry::Occupied(mut cell) => cell.get_mut().add(observation),
         Entry::Vacant(slot) => {
@@ -164,8 +164,8 @@ pub fn sum_up(
     ))?;
     let mut cells = Cells::new();
     while let Some(row) = rows.next()? {
-        let observation = Observation {
-            seen: seen(row, 0)?.ok_or(super::Error::Damaged)?,
+        let observation = ResultSummary {
+            result: seen(row, 0)?.ok_or(super::Error::Damaged)?,
             flake: row.get(4)?,
             lockup: row.get(5)?,
             build_ns: row.get(6)?,

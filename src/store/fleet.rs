@@ -11,7 +11,7 @@ use crate::model::{CaseId, StackNo, limits};
 
 /// A regression or a fix, on a stack where it was seen.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct News {
+pub struct WebhookEvent {
     pub case: CaseId,
     pub stack: StackNo,
     pub fix: bool,
@@ -43,12 +43,12 @@ impl Store {
     }
 
     /// `None` until [`Self::announce`] is first called.
-    pub fn announced(&self) -> Result<Option<HashSet<News>>> {
+    pub fn announced(&self) -> Result<Option<HashSet<WebhookEvent>>> {
         self.read(|db| {
             let mut all = db
                 .prepare("SELECT name, stack, fix FROM announced JOIN cases c ON c.id = case_id")?;
             let all = all.query_map([], |row| {
-                Ok(News {
+                Ok(WebhookEvent {
                     case: row.get(0)?,
                     stack: row.get(1)?,
                     fix: row.get(2)?,
@@ -60,7 +60,7 @@ impl Store {
         })
     }
 
-    pub fn announce(&self, news: &[News]) -> Result<()> {
+    pub fn announce(&self, news: &[WebhookEvent]) -> Result<()> {
         self.write(|db| {
             db.execute("UPDATE meta SET announcing = 1", [])?;
             let mut add = db.prepare(

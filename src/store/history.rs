@@ -14,7 +14,7 @@ use super::{
     values::{At, Json},
 };
 use crate::{
-    analysis::{Catalog, Column, DeviceRule, History, Mark, Progress, Standing},
+    analysis::{Catalog, Column, DeviceRule, History, Mark, RunProgress, Standing},
     model::{CaseId, Stack, StackNo},
 };
 
@@ -22,7 +22,7 @@ use crate::{
 type Moment = (i64, DateTime<Utc>);
 
 #[derive(Default)]
-pub struct Loaded {
+pub struct HistoryCache {
     /// With the generation that it shows.
     current: Mutex<Option<(i64, Arc<History>)>>,
     /// Held while loading, so that one reader does it for all.
@@ -186,7 +186,7 @@ fn load_column(
     });
     column.progress = progress
         .optional()?
-        .map(|(done, planned, At(heard))| Progress {
+        .map(|(done, planned, At(heard))| RunProgress {
             done: done as usize,
             planned: planned.map(|planned| planned as usize),
             heard,

@@ -19,11 +19,11 @@ mod values;
 use std::path::{Path, PathBuf};
 
 pub use error::{Error, Result};
-pub use ingest::Taken;
+pub use ingest::IngestSummary;
 use parking_lot::Mutex;
 use r2d2::Pool;
 use r2d2_sqlite::SqliteConnectionManager;
-pub use results::Sighting;
+pub use results::ResultRow;
 pub use runs::{RunFilter, RunSummary};
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
@@ -33,7 +33,7 @@ pub struct Store {
     /// There is one, so that this process's writes queue here and not in SQLite's busy loop. It
     /// comes after `readers` to be closed last, since only a writer removes the `-wal` file.
     writer: Mutex<Connection>,
-    loaded: history::Loaded,
+    loaded: history::HistoryCache,
 }
 
 impl Store {

@@ -15,7 +15,7 @@ use crate::model::{
 };
 
 /// One line of a case's list of runs.
-pub struct Sighting {
+pub struct ResultRow {
     pub run: RunNo,
     pub started: DateTime<Utc>,
     pub machine: String,
@@ -92,7 +92,7 @@ impl Store {
         stack: StackNo,
         until: DateTime<Utc>,
         limit: u32,
-    ) -> Result<Vec<Sighting>> {
+    ) -> Result<Vec<ResultRow>> {
         self.read(|db| {
             let mut query = db.prepare_cached(
                 "SELECT u.id, u.started, m.name, r.status
@@ -103,7 +103,7 @@ impl Store {
             )?;
             let sightings = query.query_map((stack, At(until), case, limit), |row| {
                 let (run, At(started), machine, status) = row.try_into()?;
-                Ok(Sighting { run, started, machine, status })
+                Ok(ResultRow { run, started, machine, status })
             })?;
             Ok(sightings.try_collect()?)
         })

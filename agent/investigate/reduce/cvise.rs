@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use process_wrap::std::ChildWrapper;
 
-use super::{Reducer, Watcher, syntax, with_text};
+use super::{ReduceListener, Reducer, syntax, with_text};
 use crate::agent::{interrupt, system::os};
 
 /// It gives up once the folder has gone, as it has when the reducer is.
@@ -62,7 +62,7 @@ fn start(program: &Path, folder: &Path, source: &[u8]) -> std::io::Result<Runnin
     os::spawn_tree(command).map(Running)
 }
 
-impl<W: Watcher> Reducer<'_, W> {
+impl<W: ReduceListener> Reducer<'_, W> {
     /// Does nothing where C-Vise is not installed.
     pub(super) fn with_cvise(&mut self) -> Result<()> {
         let Some(program) = which::which("cvise").ok().filter(|_| cfg!(unix)) else {

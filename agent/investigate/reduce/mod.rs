@@ -22,7 +22,7 @@ use crate::{
 const WORTH_CVISE: usize = 10;
 
 /// Is told of each Plan that is smaller than the last, and of each try.
-pub trait Watcher {
+pub trait ReduceListener {
     fn tried(&mut self, stage: &str);
     fn improved(&mut self, plan: &Plan) -> Result<()>;
 }
@@ -60,7 +60,7 @@ fn text_mut(plan: &mut Plan, index: usize) -> Option<&mut Bytes> {
         .filter(|_| build.via != Via::Spirv)
 }
 
-impl<'a, W: Watcher> Reducer<'a, W> {
+impl<'a, W: ReduceListener> Reducer<'a, W> {
     pub fn new(oracle: Oracle<'a>, plan: Plan, watcher: &'a mut W, until: Instant) -> Self {
         Self {
             oracle,

@@ -17,7 +17,7 @@ use crate::{
 pub struct Drivers<'a> {
     pub bad: Session<'a>,
     pub reference: Session<'a>,
-    pub watcher: Option<Session<'a>>,
+    pub oclgrind: Option<Session<'a>>,
 }
 
 pub struct Oracle<'a> {
@@ -80,7 +80,7 @@ impl<'a> Oracle<'a> {
     /// Runs the original everywhere, and refuses one that does not tell the two drivers apart.
     pub fn new(mut drivers: Drivers<'a>, plan: &Plan, on_gpu: bool) -> Result<Self> {
         let (mut uninitialised, mut seen) = (false, Vec::new());
-        if let Some(watcher) = &mut drivers.watcher {
+        if let Some(watcher) = &mut drivers.oclgrind {
             let watched = outcome(watcher, &unchecked(plan, false), None)?;
             if let Some(Diagnostic { line, message, .. }) =
                 diagnostic::undefined_behaviour(&watched).first()
@@ -94,7 +94,7 @@ impl<'a> Oracle<'a> {
             }
             uninitialised =
                 is_clean(&watched) && is_clean(&outcome(watcher, &unchecked(plan, true), None)?);
-            drivers.watcher.take_if(|_| !is_clean(&watched));
+            drivers.oclgrind.take_if(|_| !is_clean(&watched));
             seen.push(watched);
         }
         let passed = outcome(&mut drivers.reference, plan, None)?;
@@ -126,7 +126,7 @@ impl<'a> Oracle<'a> {
                 .map(|it| it.gist())
                 .collect(),
             patience: 2.0 + 4.0 * slowest,
-            careful: on_gpu || failure.status == Status::Hang || drivers.watcher.is_none(),
+            careful: on_gpu || failure.status == Status::Hang || drivers.oclgrind.is_none(),
             drivers,
             failure,
             on_reference,
@@ -140,7 +140,7 @@ impl<'a> Oracle<'a> {
 
     /// Whether Oclgrind sees each candidate run.
     pub fn is_watched(&self) -> bool {
-        self.drivers.watcher.is_some()
+        self.drivers.oclgrind.is_some()
     }
 
     /// The index of the first wrong scalar.
@@ -160,7 +160,7 @@ impl<'a> Oracle<'a> {
 
     /// The candidate, with the output that is expected of it now, if it holds.
     pub fn test(&mut self, candidate: &Plan) -> Result<Option<Plan>, Interrupted> {
-        if let Some(watcher) = &mut self.drivers.watcher {
+        if let Some(watcher) = &mut self.drivers.oclgrind {
             let watched = outcome(
                 watcher,
                 &unchecked(candidate, self.uninitialised),

@@ -2,14 +2,14 @@
 
 use std::{os::unix::process::ExitStatusExt, process::ExitStatus};
 
-use crate::agent::protocol::CrashMarks;
+use crate::agent::protocol::CrashMarkers;
 
 /// No core file, which takes seconds to write; the marks and a backtrace on stderr instead.
 #[cfg_attr(
     not(any(target_env = "gnu", target_os = "macos")),
     expect(unused_variables)
 )]
-pub fn prepare_for_crashes(marks: CrashMarks) {
+pub fn prepare_for_crashes(marks: CrashMarkers) {
     // SAFETY: the pointer is to a live value.
     unsafe {
         libc::setrlimit(
@@ -28,10 +28,10 @@ pub fn prepare_for_crashes(marks: CrashMarks) {
 mod backtrace {
     use std::{ffi::c_void, io, ptr::null_mut, sync::OnceLock};
 
-    use super::CrashMarks;
+    use super::CrashMarkers;
     use crate::model::limits;
 
-    static MARKS: OnceLock<CrashMarks> = OnceLock::new();
+    static MARKS: OnceLock<CrashMarkers> = OnceLock::new();
 
     unsafe extern "C" {
         fn backtrace(frames: *mut *mut c_void, room: i32) -> i32;
@@ -39,7 +39,7 @@ mod backtrace {
     }
 
     /// Not for `SIGFPE`: drivers handle that themselves, since kernels may divide by zero.
-    pub fn install(marks: CrashMarks) {
+    pub fn install(marks: CrashMarkers) {
         MARKS.get_or_init(|| marks);
         // SAFETY: the first `backtrace` loads a library, so it is made here; later ones, and the
         // handler's other calls, do not allocate.

@@ -29,13 +29,13 @@ use windows_sys::Win32::{
     },
 };
 
-use crate::agent::protocol::CrashMarks;
+use crate::agent::protocol::CrashMarkers;
 
 static MARK: OnceLock<String> = OnceLock::new();
 
 /// No dialog, which would wait for a click and so turn a crash into a hang; a mark and a backtrace
 /// on stderr instead.
-pub fn prepare_for_crashes(marks: CrashMarks) {
+pub fn prepare_for_crashes(marks: CrashMarkers) {
     MARK.get_or_init(|| marks.crashed);
     // SAFETY: only sets flags and a handler of this process.
     unsafe {

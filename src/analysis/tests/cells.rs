@@ -101,13 +101,13 @@ fn a_late_result_asks_for_a_new_sum_only_where_order_matters() {
     for (runs, late, is_done) in [("PP", Status::Pass, true), ("PP", Status::Fail, false)] {
         let mut cell = cell("a", "1", runs, 1, &[]).unwrap();
         let latest = cell.latest;
-        let seen = Seen {
+        let seen = ResultRef {
             at: DateTime::UNIX_EPOCH,
             run: RunNo(0),
             status: late,
         };
-        let late = Observation {
-            seen,
+        let late = ResultSummary {
+            result: seen,
             flake: false,
             lockup: None,
             build_ns: None,

@@ -52,8 +52,8 @@ fn played(text: &str) -> History {
             });
             let summed = cells.flatten().reduce(|mut sum, next| {
                 let seen = next.latest;
-                sum.add(Observation {
-                    seen,
+                sum.add(ResultSummary {
+                    result: seen,
                     flake: false,
                     lockup: None,
                     build_ns: None,

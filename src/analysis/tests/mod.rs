@@ -27,14 +27,14 @@ fn cell(case: &str, revision: &str, verdicts: &str, start: i64, kernel_ms: &[i64
             .find(|it| it.0 == letter)
             .map_or(Status::Pass, |it| it.1);
         let number = start * 1000 + index as i64;
-        let seen = Seen {
+        let seen = ResultRef {
             at: DateTime::from_timestamp(number, 0).unwrap(),
             run: RunNo(number),
             status,
         };
         let kernel_ns = kernel_ms.get(index).map(|time| time * 1_000_000);
-        Observation {
-            seen,
+        ResultSummary {
+            result: seen,
             flake: letter == 'f',
             lockup: None,
             build_ns: None,
@@ -307,7 +307,7 @@ fn two_stacks_are_ordered_and_told_apart_by_driver_then_sdk_then_os() {
 fn a_run_is_in_progress_until_its_agent_has_been_silent_for_a_quarter_of_an_hour() {
     let heard = DateTime::UNIX_EPOCH;
     let mut column = Column::new(StackNo(0), stack("1"), [heard; 2], Vec::new());
-    column.progress = Some(Progress {
+    column.progress = Some(RunProgress {
         done: 0,
         planned: None,
         heard,
@@ -428,7 +428,7 @@ fn an_edit_that_was_taken_back_neither_hides_a_fault_nor_takes_its_ticket() {
         (stack("1"), first.into_iter().flatten().collect()),
         (stack("2"), Vec::from_iter(cell("a", "real", "P", 3, &[]))),
     ]);
-    let matrix = matrix::Matrix::new(&history, &matrix::Filter::default());
+    let matrix = matrix::Matrix::new(&history, &matrix::MatrixFilter::default());
     let looks = matrix.rows[0]
         .spots
         .iter()

@@ -15,7 +15,7 @@ use crate::{
             blame::{self, Conclusion, Trial},
             oclgrind,
         },
-        service::Inquiry,
+        service::InvestigationRequest,
     },
     analysis::{diagnostic::Diagnostic, vendors::Family},
     cli::{Exit, options::Database, output, selection},
@@ -67,7 +67,7 @@ impl Check {
             ));
         };
         let daring = self.lockups.daring();
-        let inquiry = Inquiry {
+        let inquiry = InvestigationRequest {
             case: &case,
             devices: &devices,
             daring,

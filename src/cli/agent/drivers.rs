@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::{
     agent::{
-        discovery::{self, Device, Setup},
+        discovery::{self, Device, DiscoveryOptions},
         system::os,
     },
     cli::{options, output},
@@ -79,7 +79,7 @@ impl Drivers {
             timeout,
             ..
         } = self.clone();
-        let setup = Setup {
+        let setup = DiscoveryOptions {
             icds,
             env: env.into_iter().collect(),
             label,

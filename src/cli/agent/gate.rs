@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::{
     agent::service::RunRecord,
-    analysis::gate::{Background, Finding, Gate},
+    analysis::gate::{Gate, GateFinding, GateHistory},
     cli::{Exit, output},
     model::CaseId,
     store::Store,
@@ -36,16 +36,16 @@ impl FailOn {
         let mut unjudged = Vec::new();
         for run in &record.devices {
             let stack = store.stack_no(&run.device.stack)?;
-            let background = Background {
+            let background = GateHistory {
                 before_run: &record.before,
                 after_run: &after_run,
                 stack,
             };
             for verdict in &run.verdicts {
                 match gate.judge(verdict, &background) {
-                    Finding::Clear => {}
-                    Finding::Found => found.push(&verdict.case),
-                    Finding::Unjudged => unjudged.push(&verdict.case),
+                    GateFinding::Clear => {}
+                    GateFinding::Found => found.push(&verdict.case),
+                    GateFinding::Unjudged => unjudged.push(&verdict.case),
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::agent::lockup::Daring;
+use crate::agent::lockup::LockupPolicy;
 
 #[derive(Args)]
 pub struct Lockups {
@@ -15,8 +15,8 @@ pub struct Lockups {
 }
 
 impl Lockups {
-    pub fn daring(&self) -> Daring {
-        Daring {
+    pub fn daring(&self) -> LockupPolicy {
+        LockupPolicy {
             tagged: self.allow_lockups,
             blamed: self.retry_lockups,
         }

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::devices::Naming;
 use crate::{
-    agent::{discovery::Device, service::Observer},
+    agent::{discovery::Device, service::RunListener},
     cli::output,
     model::{Case, CaseId, CaseResult, Lockup, Phase, Revision, Status},
 };
@@ -93,7 +93,7 @@ impl Progress {
     }
 }
 
-impl Observer for Progress {
+impl RunListener for Progress {
     fn began(&self, devices: &[&Device]) {
         self.bar.set_length((devices.len() * self.cases) as u64);
         self.names_devices

@@ -17,9 +17,9 @@ use crate::{
         interrupt::Interrupted,
         investigate::{
             oclgrind,
-            reduce::{self, Oracle, OutOfTime, Reducer, Watcher},
+            reduce::{self, Oracle, OutOfTime, ReduceListener, Reducer},
         },
-        service::{Form, Inquiry, Investigation},
+        service::{CaseForm, Investigation, InvestigationRequest},
     },
     cli::{
         Exit, files,
@@ -85,7 +85,7 @@ impl Reduce {
         };
         let devices = Vec::from_iter([bad, reference].into_iter().chain(watcher));
         let daring = self.lockups.daring();
-        let inquiry = Inquiry {
+        let inquiry = InvestigationRequest {
             case: &case,
             devices: &devices,
             daring,
@@ -100,11 +100,11 @@ impl Reduce {
     fn reduce(&self, investigation: &Investigation, began: Instant) -> Result<Exit> {
         let (case, devices) = (investigation.inquiry.case, investigation.inquiry.devices);
         let bad = &devices[0];
-        let session = |index| investigation.enter(index, Form::Variant);
+        let session = |index| investigation.enter(index, CaseForm::Variant);
         let drivers = reduce::Drivers {
             bad: session(0)?,
             reference: session(1)?,
-            watcher: devices.get(2).map(|_| session(2)).transpose()?,
+            oclgrind: devices.get(2).map(|_| session(2)).transpose()?,
         };
         let plan = fitness::fit(&case.plan, bad)
             .map_err(|lack| anyhow!("{bad} skips the case: it {lack}"))?;
@@ -170,7 +170,7 @@ struct Saver<'a> {
     lines: usize,
 }
 
-impl Watcher for Saver<'_> {
+impl ReduceListener for Saver<'_> {
     fn tried(&mut self, stage: &str) {
         self.bar.inc(1);
         self.bar.set_message(stage.to_owned());

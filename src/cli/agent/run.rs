@@ -10,7 +10,7 @@ use super::{
     summary,
 };
 use crate::{
-    agent::{runner::Pace, service::RunOrder},
+    agent::{runner::RunSettings, service::RunRequest},
     cli::{Exit, options::Database, selection::Selection},
 };
 
@@ -51,7 +51,7 @@ impl RunCases {
         let cases = self.selection.load()?;
         self.reporting.with_service(&self.database, |service| {
             let found = self.drivers.search()?;
-            let order = RunOrder {
+            let order = RunRequest {
                 devices: &found.devices(),
                 cases: &cases,
                 daring: self.lockups.daring(),
@@ -71,9 +71,9 @@ impl RunCases {
         })
     }
 
-    fn pace(&self) -> Pace {
+    fn pace(&self) -> RunSettings {
         let (jobs, timeout, fresh) = (self.jobs, self.drivers.timeout, self.fresh);
-        Pace {
+        RunSettings {
             jobs,
             timeout,
             fresh,

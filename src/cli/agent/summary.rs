@@ -10,8 +10,8 @@ use crate::{
     agent::service::{DeviceRun, Recovered, RunRecord},
     analysis::{
         Cell, Column, History, Lineage,
-        compare::{self, Shift},
-        doubt::Doubt,
+        compare::{self, ChangeKind},
+        doubt::BlameCaveat,
     },
     cli::output,
     corpus,
@@ -122,7 +122,7 @@ fn changes(lineage: &Lineage, column: &Column, ran: &[&Cell], before: &History) 
     }
     let mut changes = compare::compare(previous, column);
     changes.retain(|change| {
-        (change.shift.is_change() || change.shift == Shift::Flaky)
+        (change.shift.is_change() || change.shift == ChangeKind::Flaky)
             && ran.iter().any(|cell| cell.case == *change.case)
     });
     let lines = changes.chunk_by(|a, b| a.shift == b.shift).map(|changes| {
@@ -232,7 +232,7 @@ fn doubts(store: &Store, history: &History, ran: &[&Cell], cases: &[Case]) -> Re
     for cell in ran.iter().filter(|cell| cell.latest.status.is_failure()) {
         let case = cases.iter().find(|case| *case.id() == cell.case);
         if let Some((case, result)) = case.zip(store.result(cell.latest.run, &cell.case)?) {
-            let doubt = Doubt::of(history, case, &result.outcome, corpus::is_builtin(case));
+            let doubt = BlameCaveat::of(history, case, &result.outcome, corpus::is_builtin(case));
             doubted.extend(doubt.map(|doubt| (doubt, &cell.case)));
         }
     }

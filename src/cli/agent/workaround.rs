@@ -11,8 +11,8 @@ use super::{devices::Naming, drivers::Drivers, lockups::Lockups, reporting::Repo
 use crate::{
     agent::{
         discovery::Device,
-        runner::Pace,
-        service::{Observer, RunOrder},
+        runner::RunSettings,
+        service::{RunListener, RunRequest},
     },
     cli::{Exit, options::Database, output, selection},
     model::{CaseId, CaseResult, Status, Workaround},
@@ -60,14 +60,14 @@ impl Workarounds {
         self.reporting.with_service(&self.database, |service| {
             // A workaround counts only if it passes in time, so nothing else is to slow it down.
             let jobs = Some(NonZero::<usize>::MIN);
-            let order = RunOrder {
+            let order = RunRequest {
                 devices: &self.drivers.find()?,
                 cases: &cases,
                 daring: self.lockups.daring(),
-                pace: Pace {
+                pace: RunSettings {
                     jobs,
                     timeout: self.drivers.timeout,
-                    ..Pace::default()
+                    ..RunSettings::default()
                 },
                 if_changed: false,
                 find_workarounds: true,
@@ -77,7 +77,7 @@ impl Workarounds {
     }
 }
 
-impl Observer for Workarounds {
+impl RunListener for Workarounds {
     fn finished(&self, device: &Device, result: &CaseResult) -> Result<()> {
         let (
             CaseResult {

@@ -10,7 +10,7 @@ use itertools::Itertools;
 pub use relocation::Relocation;
 use search::{Search, Unresolved};
 
-use super::{beside::Beside, error::Problem};
+use super::{beside::CaseFiles, error::Problem};
 use crate::model::{
     Plan, UnresolvedCause, header_path,
     plan::{Build, Via, preprocessor},
@@ -18,14 +18,18 @@ use crate::model::{
 
 /// How far the search for headers goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub enum SearchScope {
     Everywhere,
     /// Only to plain names beside the case, as for the revisions that release 0.1 stored.
     Beside,
 }
 
 /// Adds the files that the Plan's sources include. One that is missing would fail on every driver.
-pub fn gather_includes(plan: &mut Plan, exact: bool, beside: &mut Beside) -> Result<(), Problem> {
+pub fn gather_includes(
+    plan: &mut Plan,
+    exact: bool,
+    beside: &mut CaseFiles,
+) -> Result<(), Problem> {
     let build = &mut plan.build;
     if !beside.more_options.is_empty() {
         build.add_options(&beside.more_options);

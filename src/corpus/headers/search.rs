@@ -6,13 +6,13 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::{
-    Reach,
+    SearchScope,
     directives::{HeaderName, directives},
     macros::{Expansion, Macros, TooComplex},
     relocation::AbsolutePaths,
 };
 use crate::{
-    corpus::{beside::Beside, source},
+    corpus::{beside::CaseFiles, source},
     model::{
         Bytes, UnresolvedCause, UnresolvedInclude, header_path,
         plan::{
@@ -71,7 +71,7 @@ struct Include {
 }
 
 pub struct Search<'a, 'b> {
-    beside: &'a mut Beside<'b>,
+    beside: &'a mut CaseFiles<'b>,
     build: &'a Build,
     exact: bool,
     /// The `-I` folders of each pass, as they are spelled, and last the case's own.
@@ -86,7 +86,7 @@ pub struct Search<'a, 'b> {
 }
 
 impl<'a, 'b> Search<'a, 'b> {
-    pub fn new(build: &'a Build, exact: bool, beside: &'a mut Beside<'b>) -> Self {
+    pub fn new(build: &'a Build, exact: bool, beside: &'a mut CaseFiles<'b>) -> Self {
         let mut search = Self {
             beside,
             build,
@@ -102,7 +102,7 @@ impl<'a, 'b> Search<'a, 'b> {
                 unresolved: Vec::new(),
             },
         };
-        if search.beside.reach == Reach::Everywhere {
+        if search.beside.reach == SearchScope::Everywhere {
             build
                 .passes()
                 .iter()
@@ -174,7 +174,9 @@ impl<'a, 'b> Search<'a, 'b> {
         for include in includes(&text) {
             match HeaderName::parse(&include.operand) {
                 Some(name) => self.follow_name(&include, &name)?,
-                None if self.beside.reach == Reach::Everywhere => self.through_macros.push(include),
+                None if self.beside.reach == SearchScope::Everywhere => {
+                    self.through_macros.push(include)
+                }
                 None => {}
             }
         }

@@ -12,7 +12,7 @@ use crate::{
     corpus::{error::unknown, source},
     model::{
         Bytes, cl_error,
-        plan::{Build, Refusal, Via},
+        plan::{Build, ExpectedError, Via},
     },
 };
 
@@ -119,7 +119,7 @@ fn checked_options(options: &Spanned<String>) -> Result<String, Mistake> {
     Ok(options.get_ref().clone())
 }
 
-pub fn refusal(header: &Header) -> Result<Option<Refusal>, Mistake> {
+pub fn refusal(header: &Header) -> Result<Option<ExpectedError>, Mistake> {
     let of_build = header
         .build
         .expect
@@ -127,9 +127,9 @@ pub fn refusal(header: &Header) -> Result<Option<Refusal>, Mistake> {
         .filter(|expect| *expect.get_ref() != BuildExpect::Ok);
     match (of_build, &header.expect) {
         (None, None) => Ok(None),
-        (Some(expect), None) => Ok(Some(Refusal {
+        (Some(expect), None) => Ok(Some(ExpectedError {
             optional: *expect.get_ref() == BuildExpect::Either,
-            ..Refusal::of_build()
+            ..ExpectedError::of_build()
         })),
         (Some(expect), Some(_)) => {
             Err("give either `build.expect` or an `expect` table".to_owned()).at(expect.span())
@@ -144,7 +144,7 @@ pub fn refusal(header: &Header) -> Result<Option<Refusal>, Mistake> {
                 Ok(name.get_ref().clone())
             };
             let errors = expect.errors.iter().map(known).collect::<Result<_, _>>()?;
-            Ok(Some(Refusal {
+            Ok(Some(ExpectedError {
                 errors,
                 phase: expect.phase,
                 optional: expect.optional,

@@ -20,8 +20,8 @@ use crate::{
     model::{
         Plan, limits,
         plan::{
-            Access, Addressing, Arg, ChannelOrder, ChannelType, Image, ImageKind, Launch, Layout,
-            Memory, Printed, Sampler, Step,
+            Access, Addressing, Arg, ChannelOrder, ChannelType, ExpectedStdout, Image, ImageKind,
+            Launch, Layout, Memory, Sampler, Step,
         },
     },
 };
@@ -291,7 +291,7 @@ fn printed(
     stated: &header::Launch,
     span: Range<usize>,
     texts: &mut Texts,
-) -> Result<Option<Printed>, Mistake> {
+) -> Result<Option<ExpectedStdout>, Mistake> {
     let any_of = match (&stated.stdout, &stated.stdout_any) {
         (Some(only), None) => vec![texts.expand(only)?],
         (None, Some(several)) if !several.is_empty() => texts.expand_each(several)?,
@@ -319,7 +319,7 @@ fn printed(
         ),
     )
     .at(span)?;
-    Ok(Some(Printed {
+    Ok(Some(ExpectedStdout {
         any_of,
         matching: stated.stdout_match.unwrap_or_default(),
     }))

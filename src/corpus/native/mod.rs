@@ -16,7 +16,7 @@ use header::Header;
 use toml::Spanned;
 
 use super::{
-    beside::Beside,
+    beside::CaseFiles,
     error::{Problem, unknown},
     headers::gather_includes,
     parse::Parsed,
@@ -51,7 +51,7 @@ fn ensure(holds: bool, otherwise: impl Into<String>) -> Result<(), String> {
 }
 
 /// A file without a header reads as one with an empty header.
-pub fn parse(file: &[u8], beside: &mut Beside) -> Result<Parsed, Problem> {
+pub fn parse(file: &[u8], beside: &mut CaseFiles) -> Result<Parsed, Problem> {
     let parts = split(file)?;
     let located = |Mistake { at, message }| {
         Problem::new(

@@ -6,7 +6,7 @@ use toml::Value;
 
 use super::{At, Mistake, ensure, header::Free, toml_mistake};
 use crate::{
-    corpus::beside::Beside,
+    corpus::beside::CaseFiles,
     model::{Bytes, limits},
     text::pattern,
 };
@@ -26,12 +26,12 @@ struct Piece {
 
 /// Expands all texts of one case, within one limit.
 pub struct Texts<'a, 'b> {
-    beside: &'a mut Beside<'b>,
+    beside: &'a mut CaseFiles<'b>,
     room: usize,
 }
 
 impl<'a, 'b> Texts<'a, 'b> {
-    pub fn new(beside: &'a mut Beside<'b>) -> Self {
+    pub fn new(beside: &'a mut CaseFiles<'b>) -> Self {
         Self {
             beside,
             room: limits::CASE_SOURCES,

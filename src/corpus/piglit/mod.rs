@@ -9,10 +9,10 @@ use argument::Argument;
 use bstr::ByteSlice;
 use description::{Description, Section};
 
-use super::{beside::Beside, error::Problem, headers, native, parse::Parsed, source};
+use super::{beside::CaseFiles, error::Problem, headers, native, parse::Parsed, source};
 use crate::model::{
     CaseInfo, Limit, Phase, Plan,
-    plan::{Arg, Build, ClVersion, Launch, Refusal, Requires, StandardRange, Step},
+    plan::{Arg, Build, ClVersion, ExpectedError, Launch, Requires, StandardRange, Step},
 };
 
 const OPEN: &str = "/*!";
@@ -36,7 +36,7 @@ pub fn claims(file: &str, text: &[u8]) -> bool {
     is_description(file) || opening(text).is_some() && !text.contains_str(native::OPEN)
 }
 
-pub fn parse(file: &str, text: &[u8], beside: &mut Beside) -> Result<Parsed, Problem> {
+pub fn parse(file: &str, text: &[u8], beside: &mut CaseFiles) -> Result<Parsed, Problem> {
     let text = source::plain(text);
     let (description, code) = match opening(&text).filter(|_| !is_description(file)) {
         None => (Description::read(&text, 1)?, None),
@@ -95,9 +95,9 @@ pub fn parse(file: &str, text: &[u8], beside: &mut Beside) -> Result<Parsed, Pro
         if let Some(test) = tests.first() {
             return Err(test.problem("a program that must not build cannot have a `[test]`"));
         }
-        plan.refusal = Some(Refusal {
+        plan.refusal = Some(ExpectedError {
             phase: Some(Phase::Build),
-            ..Refusal::default()
+            ..ExpectedError::default()
         });
     }
     for (number, test) in (1..).zip(&tests) {

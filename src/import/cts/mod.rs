@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::Foreign;
+use super::ToolResults;
 use crate::model::{Outcome, Status};
 
 #[derive(Deserialize)]
@@ -19,7 +19,7 @@ struct Results {
     results: BTreeMap<String, Status>,
 }
 
-pub fn read(json: &str) -> Result<Foreign> {
+pub fn read(json: &str) -> Result<ToolResults> {
     let Results { cmd, args, results } = serde_json::from_str(json)?;
     let suite = suite(&escapes::as_typed(&cmd));
     let args = escapes::as_typed(&args.unwrap_or_default());
@@ -28,11 +28,11 @@ pub fn read(json: &str) -> Result<Foreign> {
     let outcomes = results
         .into_iter()
         .map(|(name, status)| (format!("{suite}/{name}{variant}"), Outcome::bare(status)));
-    Ok(Foreign {
+    Ok(ToolResults {
         tool: "cts",
         outcomes: outcomes.collect(),
         may_not_have_started,
-        ..Foreign::default()
+        ..ToolResults::default()
     })
 }
 

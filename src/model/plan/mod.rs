@@ -21,7 +21,7 @@ pub use build::{Build, StandardRange, Via};
 pub use data::{Data, Element, Layout, Member, Values};
 pub use expected::{Expected, Tolerance};
 pub use parameter::Parameter;
-pub use printed::{Matching, Printed};
+pub use printed::{ExpectedStdout, Matching};
 pub use requires::{ClVersion, Requires};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -53,7 +53,7 @@ pub struct Plan {
     #[serde(skip_serializing_if = "is_default")]
     pub repeats: u32,
     #[serde(skip_serializing_if = "is_default")]
-    pub refusal: Option<Refusal>,
+    pub refusal: Option<ExpectedError>,
 }
 
 impl Plan {
@@ -95,7 +95,7 @@ impl Plan {
             && !self
                 .refusal
                 .as_ref()
-                .is_some_and(Refusal::forbids_the_build)
+                .is_some_and(ExpectedError::forbids_the_build)
     }
 
     /// All values that the device is given or must give back.
@@ -142,7 +142,7 @@ impl Plan {
 /// An OpenCL error that a correct driver answers with.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Refusal {
+pub struct ExpectedError {
     /// Names of errors. None means any.
     #[serde(skip_serializing_if = "is_default")]
     pub errors: Vec<String>,
@@ -153,7 +153,7 @@ pub struct Refusal {
     pub optional: bool,
 }
 
-impl Refusal {
+impl ExpectedError {
     /// The compiler or the linker turns the program down.
     pub fn of_build() -> Self {
         let errors = [

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Bytes, is_default};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Printed {
+pub struct ExpectedStdout {
     /// The legal outputs: at least one.
     pub any_of: Vec<Bytes>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -25,7 +25,7 @@ pub enum Matching {
     Interleaved,
 }
 
-impl Printed {
+impl ExpectedStdout {
     pub fn accepts(&self, actual: &[u8]) -> bool {
         self.any_of.iter().any(|legal| match self.matching {
             Matching::Exact => **legal == *actual,
@@ -45,7 +45,7 @@ mod tests {
     #[test]
     fn each_matching_allows_only_its_own_freedom() {
         let accepted = |matching| {
-            let printed = Printed {
+            let printed = ExpectedStdout {
                 any_of: vec!["ab\ncd\n".into()],
                 matching,
             };

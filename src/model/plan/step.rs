@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
-use super::{Data, Expected, Printed};
+use super::{Data, Expected, ExpectedStdout};
 use crate::model::is_default;
 
 /// Each step has finished before the next begins.
@@ -248,7 +248,7 @@ pub struct Launch {
     #[serde(skip_serializing_if = "is_default")]
     pub repeats: u32,
     #[serde(skip_serializing_if = "is_default")]
-    pub stdout: Option<Printed>,
+    pub stdout: Option<ExpectedStdout>,
 }
 
 impl Launch {

@@ -7,7 +7,7 @@ use askama::Template;
 
 use crate::{
     analysis::{
-        group::{self, Group},
+        group::{self, FaultGroup},
         matrix::{Matrix, Row},
     },
     report::markdown as md,
@@ -17,7 +17,7 @@ use crate::{
 #[template(path = "report/summary.md", escape = "none")]
 struct Markdown<'a> {
     matrix: &'a Matrix<'a>,
-    regressions: Vec<Group<'a>>,
+    regressions: Vec<FaultGroup<'a>>,
     /// Those with a failure.
     rows: Vec<&'a Row<'a>>,
 }
@@ -26,10 +26,10 @@ struct Markdown<'a> {
 #[template(path = "report/summary.html")]
 struct Html<'a> {
     matrix: &'a Matrix<'a>,
-    regressions: Vec<Group<'a>>,
+    regressions: Vec<FaultGroup<'a>>,
 }
 
-fn regressions<'a>(matrix: &Matrix<'a>) -> Vec<Group<'a>> {
+fn regressions<'a>(matrix: &Matrix<'a>) -> Vec<FaultGroup<'a>> {
     group::group(matrix.faults().filter(|(_, fault)| fault.is_regression()))
 }
 

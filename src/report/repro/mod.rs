@@ -16,7 +16,7 @@ use super::{c, privacy};
 use crate::{
     model::{
         Case, Plan, Stack, WEAKNESS,
-        plan::{Refusal, Via},
+        plan::{ExpectedError, Via},
     },
     text::pattern,
 };
@@ -161,7 +161,7 @@ pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
     program.render()
 }
 
-fn refused(refusal: &Refusal) -> Refused {
+fn refused(refusal: &ExpectedError) -> Refused {
     // By number, since the headers hide the names of newer errors.
     let codes = refusal.errors.iter().filter_map(|name| {
         Some(format!(

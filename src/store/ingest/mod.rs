@@ -29,7 +29,7 @@ use crate::{
 const HELD_STACKS: usize = 128;
 
 #[derive(Debug, Default)]
-pub struct Taken {
+pub struct IngestSummary {
     pub documents: usize,
     pub new_runs: usize,
     pub new_results: usize,
@@ -40,7 +40,7 @@ pub struct Taken {
 }
 
 impl Store {
-    pub fn ingest(&self, run: &Run) -> Result<Taken> {
+    pub fn ingest(&self, run: &Run) -> Result<IngestSummary> {
         self.ingest_all([Ok(run)])
     }
 
@@ -48,7 +48,7 @@ impl Store {
     pub fn ingest_all<E: From<Error>>(
         &self,
         runs: impl IntoIterator<Item = Result<impl Borrow<Run>, E>>,
-    ) -> Result<Taken, E> {
+    ) -> Result<IngestSummary, E> {
         self.write(|db| {
             let mut batch = Batch::new(db);
             for run in runs {
@@ -65,7 +65,7 @@ struct Batch<'a> {
     revisions: Revisions,
     names: Names,
     held: HashMap<StackNo, Held>,
-    taken: Taken,
+    taken: IngestSummary,
 }
 
 struct Held {

@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension};
 
 use super::header::Header;
 use crate::{
-    analysis::{Observation, Seen},
+    analysis::{ResultRef, ResultSummary},
     model::{CaseResult, Phase, Run, RunNo, Status, limits},
     store::{
         Error, Result,
@@ -22,14 +22,14 @@ pub fn add(
     header: &Header,
     named: &Named,
     result: &CaseResult,
-) -> Result<Option<Observation>> {
+) -> Result<Option<ResultSummary>> {
     let outcome = &result.outcome;
     let key = (header.no, named.case_id);
     if !header.is_new && is_stored(db, run, key, named.id, result)? {
         return Ok(None);
     }
-    let observation = Observation {
-        seen: Seen {
+    let observation = ResultSummary {
+        result: ResultRef {
             at: run.started.trunc_subsecs(6),
             run: header.no,
             status: outcome.status,
@@ -39,7 +39,7 @@ pub fn add(
         build_ns: nanoseconds(outcome.build_seconds),
         kernel_ns: nanoseconds(outcome.kernel_seconds),
     };
-    let Observation {
+    let ResultSummary {
         flake,
         lockup,
         build_ns,
