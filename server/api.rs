@@ -16,10 +16,12 @@ use super::{
 };
 use crate::{
     analysis::{
-        Cell, ComparisonEntry, FaultEntry, SlowdownEntry, StackEntry, StackStep, Standing, advice,
-        compare,
-        matrix::{Matrix, MatrixFilter},
-        sift::FaultFilter,
+        Cell, ComparisonEntry, FaultEntry, SlowdownEntry, StackEntry, StackStep, Standing,
+        queries::{
+            advice, compare,
+            fault_filter::FaultFilter,
+            matrix::{Matrix, MatrixFilter},
+        },
     },
     model::{CaseId, Revision, Run, RunNo, StackNo, Status},
 };

@@ -17,7 +17,7 @@ use super::{
     view::View,
 };
 use crate::{
-    analysis::matrix::{Matrix, MatrixFilter},
+    analysis::queries::matrix::{Matrix, MatrixFilter},
     model::{CaseId, StackNo},
     report::{
         ReportData, bundle,

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use uuid::Uuid;
 
 use super::{Result, links, view::View};
-use crate::analysis::{Fault, History, Lineage, group};
+use crate::analysis::{Fault, History, Lineage, queries::fault_groups};
 
 const ENTRIES: usize = 100;
 
@@ -66,7 +66,7 @@ fn entry(history: &History, lineage: &Lineage, fault: &Fault) -> Entry {
         summary: text(format!(
             "{}: {}{}. {}",
             fault.status(),
-            group::story(lineage, fault),
+            fault_groups::story(lineage, fault),
             news.map(|news| format!(" ({news})")).unwrap_or_default(),
             fault.message()
         )),

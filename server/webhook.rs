@@ -13,7 +13,7 @@ use super::{AppState, links};
 use crate::{
     analysis::{
         Fault, History, Lineage,
-        group::{self, FaultGroup},
+        queries::fault_groups::{self, FaultGroup},
     },
     http::{self, Url},
     store::{self, Store, fleet::WebhookEvent},
@@ -100,7 +100,7 @@ fn tell(store: &Store, url: &Url, site: Option<&Url>, told: &mut Option<i64>) ->
         .iter()
         .copied()
         .filter(|(_, fault)| is_news(fault, &announced));
-    let groups = group::sections(&history, new).into_groups();
+    let groups = fault_groups::sections(&history, new).into_groups();
     if let Some(text) = message(&history, &groups, site) {
         let status = http::client()
             .post(url.as_str())
@@ -154,7 +154,7 @@ fn message(history: &History, groups: &[FaultGroup], site: Option<&Url>) -> Opti
         let story = text(&format!(
             "{}, {}",
             lineage.name(),
-            group::story(lineage, first)
+            fault_groups::story(lineage, first)
         ));
         let news = group
             .faults

@@ -8,6 +8,9 @@ use ureq::{
     tls::{RootCerts, TlsConfig},
 };
 
+/// The variable that holds the token for a server.
+pub const TOKEN_VARIABLE: &str = "CLMATRIX_TOKEN";
+
 /// How long the other side may be silent. A slow link that keeps moving has no deadline.
 const PATIENCE: Duration = Duration::from_secs(60);
 

@@ -19,6 +19,7 @@ mod fuzz;
 mod http;
 mod import;
 mod model;
+mod opencl_c;
 mod report;
 #[cfg(feature = "server")]
 #[path = "../server/mod.rs"]

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{Service, recorder::Recorder};
+use super::Service;
 use crate::{
     agent::{
-        discovery::Device,
-        lockup::LockupPolicy,
-        schedule::{Schedule, schedule},
-        session::Session,
+        drivers::Device,
+        recording::recorder::Recorder,
+        running::{
+            lockup_policy::LockupPolicy,
+            schedule::{Schedule, schedule},
+            session::Session,
+        },
     },
     model::{Case, Outcome},
 };

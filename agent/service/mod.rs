@@ -2,25 +2,22 @@
 //! journal, confirm, record and upload.
 
 mod investigation;
-mod journal;
-mod recorder;
-mod recovery;
 mod run;
 
 use std::path::Path;
 
+use super::recording::recovery::{self, Recovered};
 use anyhow::Result;
 pub use investigation::{CaseForm, Investigation, InvestigationRequest};
-pub use recovery::Recovered;
 pub use run::{DeviceRun, RunListener, RunRecord, RunRequest};
 
-use super::upload::Uploader;
+use super::recording::upload::Uploader;
 use crate::store::Store;
 
 pub struct Service {
     pub store: Store,
     /// This machine's name in the results.
-    machine: String,
+    pub(super) machine: String,
     /// With one, every result that is stored is uploaded too.
     pub uploader: Option<Uploader>,
     /// What was found in the journals of dead agents, and is stored now.

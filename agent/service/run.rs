@@ -13,18 +13,21 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 use parking_lot::Mutex;
 
-use super::{CaseForm, Service, recorder::Recorder};
+use super::{CaseForm, Service};
 use crate::{
     agent::{
-        discovery::Device,
+        drivers::Device,
         interrupt::{self, Interrupted},
-        investigate::workaround,
-        lockup::LockupPolicy,
-        runner::{self, CaseListener, DeviceQueue, Job, RunSettings},
-        schedule::{Schedule, schedule},
-        session::Session,
+        investigating::workaround,
+        recording::recorder::Recorder,
+        running::{
+            lockup_policy::LockupPolicy,
+            runner::{self, CaseListener, DeviceQueue, Job, RunSettings},
+            schedule::{Schedule, schedule},
+            session::Session,
+        },
     },
-    analysis::{History, gate::GateResult},
+    analysis::{History, queries::gate::GateResult},
     model::{Case, CaseResult, Outcome, RunId, Status},
 };
 

@@ -7,7 +7,7 @@ use std::{ffi::c_void, fmt, ptr::null_mut};
 
 use opencl_sys::CL_CONTEXT_PLATFORM;
 
-use crate::agent::stop::{CallError, Stop, Task};
+use crate::agent::protocol::stop::{CallError, Stop, Task};
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub struct ClError {
@@ -65,7 +65,7 @@ macro_rules! function {
         let found = unsafe { entry::find(&slot, |table| table.$function, object) };
         found.ok_or(ClError {
             call: slot.name,
-            code: $crate::agent::stop::CallError::MISSING,
+            code: $crate::agent::protocol::stop::CallError::MISSING,
         })
     }};
 }

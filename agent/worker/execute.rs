@@ -12,8 +12,8 @@ use super::{
     memory::Memories,
 };
 use crate::{
-    agent::{
-        protocol::{Event, PlanRequest},
+    agent::protocol::{
+        Event, PlanRequest,
         stop::{PassEnd, Stop},
     },
     model::{Phase, Plan, limits, plan::Step},

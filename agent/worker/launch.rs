@@ -14,8 +14,8 @@ use super::{
     program::c_string,
 };
 use crate::{
-    agent::{
-        protocol::OutputMarker,
+    agent::protocol::{
+        OutputMarker,
         stop::{Stop, Task},
     },
     model::plan::{Arg, Launch},

@@ -13,7 +13,7 @@ use super::{
     execute::Execution,
 };
 use crate::{
-    agent::stop::{Stop, Task},
+    agent::protocol::stop::{Stop, Task},
     model::plan::{Access, Data, HostMemory, Image, ImageKind, Memory},
 };
 

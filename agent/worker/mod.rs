@@ -1,5 +1,7 @@
 //! The child process that loads a driver. All OpenCL calls are in this module.
 
+pub mod header_copies;
+
 #[macro_use]
 mod api;
 mod describe;

@@ -5,9 +5,9 @@ use opencl_sys::*;
 
 use super::{api::text, execute::Execution};
 use crate::{
-    agent::stop::Stop,
-    corpus::signatures::Signatures,
+    agent::protocol::stop::Stop,
     model::plan::{Access, Parameter},
+    opencl_c::signatures::Signatures,
 };
 
 impl Execution<'_> {

@@ -12,9 +12,10 @@ use opencl_sys::*;
 use super::{
     api::{ClError, Program},
     execute::Execution,
+    header_copies::AwayFromOriginals,
 };
 use crate::{
-    agent::{includes::AwayFromOriginals, protocol::Event, stop::Stop},
+    agent::protocol::{Event, stop::Stop},
     model::{Phase, limits, plan::Via},
 };
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::prelude::*;
 use crate::{
-    analysis::advice::{Advice, Safety, advise},
+    analysis::queries::advice::{Advice, Safety, advise},
     model::StackNo,
     server::params::CaseFilter,
 };

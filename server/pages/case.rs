@@ -10,7 +10,6 @@ use super::{
 };
 use crate::{
     analysis::Cell,
-    corpus,
     model::{CaseId, CaseSource, Revision, Workaround},
     store::ResultRow,
 };
@@ -40,7 +39,7 @@ pub async fn page(view: View, Path(id): Path<CaseId>) -> Result<Html<String>> {
         let (revision, source) = find::case(store, history, &id)?;
         let text = source
             .as_ref()
-            .map(|it| corpus::source::plain(&it.text[..it.text.len().min(SOURCE)]));
+            .map(|it| crate::opencl_c::source::plain(&it.text[..it.text.len().min(SOURCE)]));
         let lanes = history.lineages.iter().map(|lineage| {
             (
                 &**lineage,
@@ -76,7 +75,7 @@ pub async fn page(view: View, Path(id): Path<CaseId>) -> Result<Html<String>> {
                 .map(|text| highlight(&String::from_utf8_lossy(&text)))
                 .unwrap_or_default(),
             lanes,
-            faults: group::group(history.faults_of(&id)),
+            faults: fault_groups::group(history.faults_of(&id)),
             workarounds,
             runs: runs
                 .into_iter()

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::{
-    analysis::compare::{Change, ChangeKind, compare},
+    analysis::queries::compare::{Change, ChangeKind, compare},
     server::params::{CaseFilter, StackPair},
 };
 

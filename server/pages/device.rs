@@ -51,7 +51,7 @@ pub async fn page(view: View, Path(no): Path<StackNo>) -> Result<Html<String>> {
                     .filter(|it| it.is_open() && it.includes(column.no))
                     .count(),
             });
-        let open = group::group(lineage.open_regressions().map(|fault| (lineage, fault)));
+        let open = fault_groups::group(lineage.open_regressions().map(|fault| (lineage, fault)));
         Ok(Page {
             frame,
             history,

@@ -63,9 +63,9 @@ pub async fn page(view: View) -> Result<Html<String>> {
                 .iter()
                 .filter(|(_, fault)| history.mark(fault).is_none())
                 .count(),
-            open: group::group(open).into_iter().take(OPEN).collect(),
-            fixed: group::group(fixed).into_iter().take(FIXED).collect(),
-            weaknesses: group::group(weaknesses)
+            open: fault_groups::group(open).into_iter().take(OPEN).collect(),
+            fixed: fault_groups::group(fixed).into_iter().take(FIXED).collect(),
+            weaknesses: fault_groups::group(weaknesses)
                 .into_iter()
                 .take(WEAKNESSES)
                 .collect(),

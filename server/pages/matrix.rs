@@ -7,7 +7,7 @@ use super::prelude::*;
 use crate::{
     analysis::{
         Tally,
-        matrix::{Matrix, MatrixFilter, Row},
+        queries::matrix::{Matrix, MatrixFilter, Row},
     },
     report::export::Format,
 };

@@ -31,7 +31,7 @@ mod prelude {
     pub(super) use super::{assets, show};
     pub use crate::analysis::{
         Column, History, Lineage,
-        group::{self, FaultGroup},
+        queries::fault_groups::{self, FaultGroup},
     };
     pub(super) use crate::server::{Error, Result, find, links, params::Query, view::View};
 }

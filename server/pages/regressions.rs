@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::prelude::*;
 use crate::analysis::{
     Slowdown,
-    sift::{FaultFilter, FaultState},
+    queries::fault_filter::{FaultFilter, FaultState},
 };
 
 const PAGE: usize = 40;
@@ -39,9 +39,9 @@ pub async fn page(
     Query(paging): Query<Paging>,
 ) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
-        let sections = group::sections(history, choice.faults(history));
-        let fault_count = group::count(&sections.faults);
-        let weakness_count = group::count(&sections.weaknesses);
+        let sections = fault_groups::sections(history, choice.faults(history));
+        let fault_count = fault_groups::count(&sections.faults);
+        let weakness_count = fault_groups::count(&sections.weaknesses);
         let groups = sections.into_groups();
         let pages = groups.len().div_ceil(PAGE).max(1);
         let page = paging.page.clamp(1, pages);

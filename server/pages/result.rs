@@ -7,8 +7,8 @@ use super::prelude::*;
 use crate::{
     analysis::{
         Cell, Fault, Mark,
-        doubt::BlameCaveat,
-        logs::{self, DiffLine},
+        logs::diff::{self, DiffLine},
+        queries::blame_caveats::BlameCaveat,
     },
     model::{CaseId, CaseResult, Mismatch, Outcome, RunNo, Status, Workaround},
     report::{self, Form, ReportData},
@@ -74,7 +74,7 @@ pub async fn page(
                 let good = all_logs(&find::result(store, pass.run, &case)?.outcome);
                 diff = Some((
                     lineage.label(last_good),
-                    logs::diff(&good, &all_logs(&result.outcome)),
+                    diff::diff(&good, &all_logs(&result.outcome)),
                 ));
             }
             let dossier = ReportData::gather(store, history, (lineage, column), &case, false)?;

@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 
 pub use crate::text::count;
 use crate::{
-    analysis::{Tally, Times, conditions},
+    analysis::{Tally, Times, columns::condition_changes},
     model::Conditions,
 };
 
@@ -36,8 +36,8 @@ pub fn process_limits(conditions: &Conditions) -> String {
     let limits = conditions.limits.iter().map(|(key, value)| {
         format!(
             "{} {}",
-            conditions::limit_name(key),
-            conditions::limit_amount(key, *value)
+            condition_changes::limit_name(key),
+            condition_changes::limit_amount(key, *value)
         )
     });
     itertools::join(limits, ", ")

@@ -1,38 +1,28 @@
-//! What results mean. Pure functions, with no IO.
+//! What results mean. These are pure functions, with no IO.
+//!
+//! Results are summed up in `columns`. Along the columns of a lineage, `faults` finds where a case
+//! broke. The `history` holds both, and `queries` answers questions about it.
 
-pub mod advice;
-mod cell;
-mod column;
-pub mod compare;
-pub mod conditions;
-pub mod diagnostic;
-pub mod doubt;
-mod entries;
-mod fault;
-pub mod gate;
-pub mod group;
+pub mod columns;
+mod faults;
 mod history;
-mod lineage;
 pub mod logs;
-pub mod matrix;
-pub mod pick;
-pub mod sift;
-mod tally;
-mod times;
-mod triage;
-pub mod vendors;
-mod walk;
-
-pub use cell::{Cell, ResultRef, ResultSummary, Standing};
-pub use column::{Cause, Column, RunProgress};
-pub use conditions::ConditionChange;
-pub use entries::{ComparisonEntry, FaultEntry, Release, SlowdownEntry, StackEntry};
-pub use fault::{ColumnCell, Fault, StackStep};
-pub use history::{Catalog, DeviceRule, History};
-pub use lineage::Lineage;
-pub use tally::Tally;
-pub use times::{Slowdown, Times};
-pub use triage::{Mark, PromiseState};
-
+pub mod queries;
 #[cfg(test)]
 mod tests;
+pub mod vendors;
+
+pub use columns::{
+    cell::{Cell, ResultRef, ResultSummary, Standing},
+    column::{Cause, Column, RunProgress},
+    condition_changes::ConditionChange,
+    tally::Tally,
+    times::{Slowdown, Times},
+};
+pub use faults::fault::{ColumnCell, Fault, StackStep};
+pub use history::{
+    Catalog, DeviceRule, History,
+    lineage::Lineage,
+    marks::{Mark, PromiseState},
+};
+pub use queries::json_entries::{ComparisonEntry, FaultEntry, Release, SlowdownEntry, StackEntry};

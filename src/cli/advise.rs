@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{output, scope::Interest};
 use crate::{
-    analysis::advice::{self, Advice},
+    analysis::queries::advice::{self, Advice},
     model::CaseId,
     text,
 };

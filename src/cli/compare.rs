@@ -7,8 +7,10 @@ use itertools::Itertools;
 use super::{output, scope::Interest};
 use crate::analysis::{
     Cell, ComparisonEntry, StackStep,
-    compare::{self, Change},
-    pick,
+    queries::{
+        compare::{self, Change},
+        stack_lookup,
+    },
 };
 
 #[derive(Args)]
@@ -29,14 +31,14 @@ pub struct Compare {
 impl Compare {
     pub fn run(self) -> Result<()> {
         let (_, history) = self.interest.scope.open()?;
-        let (lineage, to) = pick::stack(history.columns().collect(), &self.to)?;
+        let (lineage, to) = stack_lookup::stack(history.columns().collect(), &self.to)?;
         let kin = lineage
             .columns
             .iter()
             .map(|column| (lineage, column))
             .collect();
-        let (_, from) = pick::stack(kin, &self.from)
-            .or_else(|_| pick::stack(history.columns().collect(), &self.from))?;
+        let (_, from) = stack_lookup::stack(kin, &self.from)
+            .or_else(|_| stack_lookup::stack(history.columns().collect(), &self.from))?;
         let wanted = |it: &Change| {
             (self.all || it.shift.is_change()) && self.interest.cares(&history, it.case)
         };

@@ -11,7 +11,7 @@ use strum::VariantArray;
 
 use super::{files, options, scope::Scope};
 use crate::{
-    analysis::matrix::{Matrix, MatrixFilter},
+    analysis::queries::matrix::{Matrix, MatrixFilter},
     report::export::{self, Format},
 };
 

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 
-use crate::{corpus::source, model::plan::Build};
+use crate::{model::plan::Build, opencl_c::source};
 
 /// Whether both exist and are one file, under whatever names.
 pub fn is_same(first: &Path, second: &Path) -> bool {

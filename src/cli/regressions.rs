@@ -8,8 +8,10 @@ use super::{output, scope::Interest};
 use crate::{
     analysis::{
         FaultEntry, History,
-        group::{self, FaultGroup, Sections},
-        sift::{FaultFilter, FaultState},
+        queries::{
+            fault_filter::{FaultFilter, FaultState},
+            fault_groups::{self, FaultGroup, Sections},
+        },
     },
     corpus::CaseGlob,
 };
@@ -65,7 +67,7 @@ impl Regressions {
                 output::json(&FaultEntry::new(&history, lineage, fault))
             })?);
         }
-        let Sections { faults, weaknesses } = group::sections(&history, faults);
+        let Sections { faults, weaknesses } = fault_groups::sections(&history, faults);
         if faults.is_empty() && weaknesses.is_empty() {
             output::note(if self.all {
                 "No faults."
@@ -99,7 +101,7 @@ fn entry(history: &History, group: &FaultGroup) -> String {
     let mut text = format!(
         "{state}  {}: {}{notes}\n",
         lineage.name(),
-        group::story(lineage, first)
+        fault_groups::story(lineage, first)
     );
     for fault in &group.faults {
         let mark = history

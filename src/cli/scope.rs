@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::options::Database;
 use crate::{
-    analysis::{Column, History, Lineage, pick},
+    analysis::{Column, History, Lineage, queries::stack_lookup},
     corpus::{self, CaseGlob},
     model::CaseId,
     store::Store,
@@ -52,7 +52,7 @@ impl Scope {
                 .join("\n  ");
             history
                 .lineages
-                .retain(|lineage| pick::is_device(lineage, text));
+                .retain(|lineage| stack_lookup::is_device(lineage, text));
             ensure!(
                 !history.lineages.is_empty(),
                 "no recorded device matches `{text}`; there are:\n  {all}"
@@ -89,11 +89,11 @@ impl Failure {
                 "no case `{case}` is recorded; `clmatrix regressions --all` lists those that fail"
             );
         }
-        let fails = |it: &pick::Candidate| {
+        let fails = |it: &stack_lookup::Candidate| {
             case.is_none_or(|case| it.1.revisions(case).any(|cell| cell.failures > 0))
         };
         let picked = match &self.driver {
-            Some(version) => pick::preferring(ran, version, fails)?,
+            Some(version) => stack_lookup::preferring(ran, version, fails)?,
             None => {
                 let newest = ran
                     .into_iter()
@@ -102,7 +102,7 @@ impl Failure {
                     .unique_by(|it| it.0.no())
                     .collect_vec();
                 ensure!(!newest.is_empty(), "no failure is recorded for that");
-                pick::stack(newest, "").context("say which with --driver")?
+                stack_lookup::stack(newest, "").context("say which with --driver")?
             }
         };
         Ok((picked.0, picked.1))

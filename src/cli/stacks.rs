@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 
 use super::{output, scope::Scope};
-use crate::analysis::{DeviceRule, StackEntry, pick};
+use crate::analysis::{DeviceRule, StackEntry, queries::stack_lookup};
 
 #[derive(Args)]
 pub struct Stacks {
@@ -39,7 +39,7 @@ impl Stacks {
     pub fn run(self) -> Result<()> {
         let (store, history) = self.scope.open()?;
         let no = |name: &str| {
-            pick::stack(history.columns().collect(), name).map(|(_, column)| column.no)
+            stack_lookup::stack(history.columns().collect(), name).map(|(_, column)| column.no)
         };
         match &self.action {
             Some(StackAction::Merge { stack, into }) => {

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use super::{CaseError, beside::CaseFiles, foreign, parse::parse_beside, walk::id_of};
+use super::{CaseError, case_files::CaseFiles, other_languages, parse::parse_beside, walk::id_of};
 use crate::model::{Case, header_path, limits, plan::preprocessor};
 
 /// One file, whose id is its name without the extension.
@@ -32,7 +32,7 @@ pub fn load_as(path: &Path, relative: &Path, options: &str) -> Result<Case, Case
     beside.more_options = options_from_folder(options, Some(folder));
     beside.working_folder = way_to_working_folder(folder);
     let file = relative.file_name().unwrap_or_default().to_string_lossy();
-    if let Some(kind) = foreign::looks_like(&file, &text) {
+    if let Some(kind) = other_languages::looks_like(&file, &text) {
         let why = format!("this is no kernel: it looks like {kind}");
         return Err(CaseError::of_file(path.display(), why));
     }

@@ -2,11 +2,14 @@
 
 use super::{
     CaseError,
-    beside::{CaseFiles, Reader},
+    case_files::{CaseFiles, Reader},
     error::Problem,
-    native, piglit, source,
+    native, piglit,
 };
-use crate::model::{Bytes, Case, CaseId, CaseInfo, CaseSource, Plan, Workaround};
+use crate::{
+    model::{Bytes, Case, CaseId, CaseInfo, CaseSource, Plan, Workaround},
+    opencl_c::source,
+};
 
 /// What the reader of a format makes of a file.
 pub struct Parsed {

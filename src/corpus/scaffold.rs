@@ -3,12 +3,14 @@
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::{
-    kernels::{Kernel, kernels},
-    native::write::keys::Keys,
-    source,
+use super::native::write::keys::Keys;
+use crate::{
+    model::plan::Member,
+    opencl_c::{
+        kernels::{Kernel, kernels},
+        source,
+    },
 };
-use crate::model::plan::Member;
 
 /// The kernel under a header with one launch for each of its kernels. `None` if it has a header.
 pub fn scaffold(name: &str, kernel: &[u8], options: &str) -> Option<Vec<u8>> {

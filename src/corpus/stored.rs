@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::{
     CaseError,
-    beside::CaseFiles,
+    case_files::CaseFiles,
     file::{options_from_folder, read_if_there},
     headers::SearchScope,
     native,

@@ -13,11 +13,13 @@ use walkdir::{DirEntry, WalkDir};
 use super::{
     CaseError, CorpusError,
     file::{load_as, load_file, read_limited},
-    kernels::kernels,
     native,
     parse::EXTENSIONS,
 };
-use crate::model::{Case, CaseId};
+use crate::{
+    model::{Case, CaseId},
+    opencl_c::kernels::kernels,
+};
 
 pub struct LoadedCases {
     /// By id.

@@ -4,9 +4,9 @@
 
 mod clinfo;
 mod cts;
-mod foreign;
 mod piglit;
 pub mod reference;
+mod tool_results;
 mod unpack;
 
 use std::{
@@ -17,11 +17,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail};
-use foreign::ToolResults;
-pub use foreign::{BROKEN_SET_UP, ImportOverrides, is_foreign};
 use itertools::Itertools;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::value::RawValue;
+use tool_results::ToolResults;
+pub use tool_results::{BROKEN_SET_UP, ImportOverrides, is_foreign};
 pub use unpack::read_text;
 use walkdir::WalkDir;
 

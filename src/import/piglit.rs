@@ -128,7 +128,7 @@ fn outcome(name: &str, test: Test) -> Result<Outcome> {
     outcome.message = match status {
         Status::Blocked => Some(format!("piglit has no verdict: {said}")),
         Status::Fail if !failed.is_empty() => Some(format!("subtests failed: {failed}")),
-        Status::Fail => crate::analysis::diagnostic::first_error(&outcome),
+        Status::Fail => crate::analysis::logs::diagnostic::first_error(&outcome),
         _ => None,
     };
     Ok(outcome)

@@ -9,8 +9,8 @@ use super::{ReportData, markdown as md};
 use crate::{
     analysis::{
         ColumnCell,
-        conditions::settings_in_words,
-        group,
+        columns::condition_changes::settings_in_words,
+        queries::fault_groups,
         vendors::{Family, Vendor},
     },
     model::{Case, Mismatch, Phase, Stack, Status},
@@ -119,7 +119,7 @@ pub fn write_up(dossier: &ReportData, form: Option<Form>) -> askama::Result<Stri
 pub fn story(dossier: &ReportData) -> String {
     let story = dossier
         .fault
-        .map(|fault| group::story(dossier.lineage, fault));
+        .map(|fault| fault_groups::story(dossier.lineage, fault));
     md::text(&dossier.public(story.as_deref().unwrap_or("it fails only now and then")))
 }
 

@@ -2,12 +2,12 @@
 
 pub mod bundle;
 mod c;
-mod dossier;
 pub mod export;
 mod form;
 mod markdown;
 pub mod privacy;
+mod report_data;
 pub mod repro;
 
-pub use dossier::{FullResult, ReportData};
 pub use form::{Form, write_up};
+pub use report_data::{FullResult, ReportData};

@@ -242,7 +242,7 @@ fn a_limit_is_given_exactly_in_its_own_unit() {
         ("of_a_newer_agent", 1024, "1024"),
     ] {
         assert_eq!(
-            crate::analysis::conditions::limit_amount(key, value),
+            crate::analysis::columns::condition_changes::limit_amount(key, value),
             expected
         );
     }

@@ -3,13 +3,14 @@
 mod cells;
 mod conditions;
 
+use super::queries::{fault_groups, matrix};
 use std::sync::Arc;
 
 use chrono::DateTime;
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::{group::story, *};
+use super::{queries::fault_groups::story, *};
 use crate::model::{RunNo, Stack, StackNo, Status};
 
 /// A letter a run: `P`ass, `F`ail, `H`ang, `C`rash, `S`kip, `B`locked, or `f` for a pass after a failure.
@@ -337,7 +338,7 @@ fn cases_that_begin_to_fail_alike_are_one_entry() {
     };
     let history = history([(stack("1"), cells("P", 0)), (stack("2"), cells("F", 1))]);
     assert_eq!(
-        group::group(history.faults())
+        fault_groups::group(history.faults())
             .iter()
             .map(|it| it.faults.len())
             .collect_vec(),
@@ -446,7 +447,7 @@ fn an_edit_that_was_taken_back_neither_hides_a_fault_nor_takes_its_ticket() {
         marks,
         ..Catalog::default()
     });
-    let groups = group::group(history.faults());
+    let groups = fault_groups::group(history.faults());
     let marked = groups.iter().map(|it| {
         (
             it.first().revision().as_str(),

@@ -11,13 +11,13 @@ use serde_json::json;
 use super::{drivers::Drivers, lockups::Lockups, reporting};
 use crate::{
     agent::{
-        investigate::{
+        investigating::{
             blame::{self, Conclusion, Trial},
             oclgrind,
         },
         service::InvestigationRequest,
     },
-    analysis::{diagnostic::Diagnostic, vendors::Family},
+    analysis::{logs::diagnostic::Diagnostic, vendors::Family},
     cli::{Exit, options::Database, output, selection},
     model::{Bytes, Case, CaseSource},
 };
@@ -146,7 +146,7 @@ fn place(
         None => Some(&source.text),
     };
     let text = text
-        .map(|text| crate::corpus::source::plain(text))
+        .map(|text| crate::opencl_c::source::plain(text))
         .unwrap_or_default();
     let quoted = text
         .lines()

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::drivers::Drivers;
 use crate::{
-    agent::discovery::Device,
+    agent::drivers::Device,
     analysis::vendors,
     cli::{Exit, output},
     model::Stack,

@@ -8,11 +8,12 @@ use itertools::Itertools;
 
 use crate::{
     agent::{
-        discovery::{self, Device, DiscoveryOptions},
+        drivers::Device,
+        running::discovery::{self, DiscoveryOptions},
         system::os,
     },
     cli::{options, output},
-    corpus::source::is_identifier,
+    opencl_c::source::is_identifier,
 };
 
 #[derive(Args, Clone, Default)]

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::{
     agent::service::RunRecord,
-    analysis::gate::{Gate, GateFinding, GateHistory},
+    analysis::queries::gate::{Gate, GateFinding, GateHistory},
     cli::{Exit, output},
     model::CaseId,
     store::Store,

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::agent::lockup::LockupPolicy;
+use crate::agent::running::lockup_policy::LockupPolicy;
 
 #[derive(Args)]
 pub struct Lockups {

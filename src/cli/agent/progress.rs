@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::devices::Naming;
 use crate::{
-    agent::{discovery::Device, service::RunListener},
+    agent::{drivers::Device, service::RunListener},
     cli::output,
     model::{Case, CaseId, CaseResult, Lockup, Phase, Revision, Status},
 };

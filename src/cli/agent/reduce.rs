@@ -13,12 +13,12 @@ use itertools::Itertools;
 use super::{drivers::Drivers, lockups::Lockups, progress, reporting};
 use crate::{
     agent::{
-        fitness,
         interrupt::Interrupted,
-        investigate::{
+        investigating::{
             oclgrind,
             reduce::{self, Oracle, OutOfTime, ReduceListener, Reducer},
         },
+        judging::capabilities,
         service::{CaseForm, Investigation, InvestigationRequest},
     },
     cli::{
@@ -106,7 +106,7 @@ impl Reduce {
             reference: session(1)?,
             oclgrind: devices.get(2).map(|_| session(2)).transpose()?,
         };
-        let plan = fitness::fit(&case.plan, bad)
+        let plan = capabilities::fit(&case.plan, bad)
             .map_err(|lack| anyhow!("{bad} skips the case: it {lack}"))?;
         let oracle = Oracle::new(drivers, &plan, bad.is_gpu())?;
         let failure = oracle.failure();

@@ -8,10 +8,12 @@ use clap::Args;
 use super::summary;
 use crate::{
     agent::{
-        beside,
+        recording::{
+            folders,
+            upload::{self, Uploader},
+        },
         service::Service,
         system,
-        upload::{self, Uploader},
     },
     cli::{
         options::{self, Database},
@@ -85,9 +87,9 @@ fn open(database: &Path, machine: &str) -> Result<Service> {
 }
 
 pub fn start(database: &Path, url: &Url) -> Result<Uploader> {
-    let token = env::var(upload::TOKEN_VARIABLE).unwrap_or_default();
+    let token = env::var(crate::http::TOKEN_VARIABLE).unwrap_or_default();
     Ok(Uploader::start(
-        &beside::spool(database),
+        &folders::spool(database),
         url.clone(),
         &token,
     )?)

@@ -10,7 +10,7 @@ use super::{
     summary,
 };
 use crate::{
-    agent::{runner::RunSettings, service::RunRequest},
+    agent::{running::runner::RunSettings, service::RunRequest},
     cli::{Exit, options::Database, selection::Selection},
 };
 

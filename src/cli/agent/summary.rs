@@ -7,11 +7,16 @@ use console::style;
 use itertools::Itertools;
 
 use crate::{
-    agent::service::{DeviceRun, Recovered, RunRecord},
+    agent::{
+        recording::recovery::Recovered,
+        service::{DeviceRun, RunRecord},
+    },
     analysis::{
         Cell, Column, History, Lineage,
-        compare::{self, ChangeKind},
-        doubt::BlameCaveat,
+        queries::{
+            blame_caveats::BlameCaveat,
+            compare::{self, ChangeKind},
+        },
     },
     cli::output,
     corpus,

@@ -7,7 +7,10 @@ use clap::Args;
 
 use super::reporting::start;
 use crate::{
-    agent::{beside, interrupt, upload},
+    agent::{
+        interrupt,
+        recording::{folders, upload},
+    },
     cli::{
         Exit,
         options::{self, Database},
@@ -40,7 +43,7 @@ impl Upload {
     pub fn run(self) -> Result<Exit> {
         let database = std::path::absolute(self.database.path()?)?;
         if self.retry_refused {
-            upload::take_back_refused(&beside::spool(&database))?;
+            upload::take_back_refused(&folders::spool(&database))?;
         }
         let uploader = start(&database, &self.server)?;
         import::read(&self.paths, &ImportOverrides::default(), |run| {

@@ -10,8 +10,8 @@ use serde::Serialize;
 use super::{devices::Naming, drivers::Drivers, lockups::Lockups, reporting::Reporting};
 use crate::{
     agent::{
-        discovery::Device,
-        runner::RunSettings,
+        drivers::Device,
+        running::runner::RunSettings,
         service::{RunListener, RunRequest},
     },
     cli::{Exit, options::Database, output, selection},

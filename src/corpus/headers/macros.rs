@@ -7,8 +7,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use itertools::Itertools;
 
-use super::directives::{HeaderName, split_word};
-use crate::text::pattern;
+use crate::{
+    opencl_c::directives::{HeaderName, split_word},
+    text::pattern,
+};
 
 /// The tokens that all expansions for one case may handle. A few macros can grow without bound.
 const BUDGET: usize = 2_000_000;

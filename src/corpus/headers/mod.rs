@@ -1,16 +1,14 @@
 //! Finds every header that a build may read, and makes it part of the Plan. `docs/headers.md` has the rules.
 
-mod directives;
 mod macros;
 mod relocation;
 mod search;
 
-pub use directives::directives;
 use itertools::Itertools;
 pub use relocation::Relocation;
 use search::{Search, Unresolved};
 
-use super::{beside::CaseFiles, error::Problem};
+use super::{case_files::CaseFiles, error::Problem};
 use crate::model::{
     Plan, UnresolvedCause, header_path,
     plan::{Build, Via, preprocessor},

@@ -9,10 +9,12 @@ use itertools::Itertools;
 use regex::bytes::{Captures, Regex};
 use sha2::{Digest, Sha256};
 
-use super::directives::{directives, split_word};
-use crate::model::{
-    Bytes, header_path,
-    plan::preprocessor::{self, OptionKind},
+use crate::{
+    model::{
+        Bytes, header_path,
+        plan::preprocessor::{self, OptionKind},
+    },
+    opencl_c::directives::{directives, split_word},
 };
 
 /// How a case reaches headers by absolute paths.

@@ -7,18 +7,21 @@ use itertools::Itertools;
 
 use super::{
     SearchScope,
-    directives::{HeaderName, directives},
     macros::{Expansion, Macros, TooComplex},
     relocation::AbsolutePaths,
 };
 use crate::{
-    corpus::{beside::CaseFiles, source},
+    corpus::case_files::CaseFiles,
     model::{
         Bytes, UnresolvedCause, UnresolvedInclude, header_path,
         plan::{
             Build,
             preprocessor::{self, OptionKind},
         },
+    },
+    opencl_c::{
+        directives::{HeaderName, directives},
+        source,
     },
     text::pattern,
 };

@@ -9,11 +9,12 @@ use super::{
     text::Texts,
 };
 use crate::{
-    corpus::{error::unknown, source},
+    corpus::error::unknown,
     model::{
         Bytes, cl_error,
         plan::{Build, ExpectedError, Via},
     },
+    opencl_c::source,
 };
 
 pub fn build(

@@ -13,10 +13,7 @@ use super::{
     values,
 };
 use crate::{
-    corpus::{
-        source,
-        validate::{RangeKey, wrong_range},
-    },
+    corpus::validate::{RangeKey, wrong_range},
     model::{
         Plan, limits,
         plan::{
@@ -24,6 +21,7 @@ use crate::{
             Launch, Layout, Memory, Sampler, Step,
         },
     },
+    opencl_c::source,
 };
 
 /// Creates the launch's own memory, launches, and checks.

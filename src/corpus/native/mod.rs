@@ -16,13 +16,15 @@ use header::Header;
 use toml::Spanned;
 
 use super::{
-    beside::CaseFiles,
+    case_files::CaseFiles,
     error::{Problem, unknown},
     headers::gather_includes,
     parse::Parsed,
-    source,
 };
-use crate::model::{CaseInfo, Plan, Workaround, plan::Requires};
+use crate::{
+    model::{CaseInfo, Plan, Workaround, plan::Requires},
+    opencl_c::source,
+};
 
 pub const OPEN: &str = "/*+++";
 pub const CLOSE: &str = "+++*/";

@@ -6,7 +6,7 @@ use toml::Value;
 
 use super::{At, Mistake, ensure, header::Free, toml_mistake};
 use crate::{
-    corpus::beside::CaseFiles,
+    corpus::case_files::CaseFiles,
     model::{Bytes, limits},
     text::pattern,
 };

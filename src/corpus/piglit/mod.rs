@@ -9,10 +9,13 @@ use argument::Argument;
 use bstr::ByteSlice;
 use description::{Description, Section};
 
-use super::{beside::CaseFiles, error::Problem, headers, native, parse::Parsed, source};
-use crate::model::{
-    CaseInfo, Limit, Phase, Plan,
-    plan::{Arg, Build, ClVersion, ExpectedError, Launch, Requires, StandardRange, Step},
+use super::{case_files::CaseFiles, error::Problem, headers, native, parse::Parsed};
+use crate::{
+    model::{
+        CaseInfo, Limit, Phase, Plan,
+        plan::{Arg, Build, ClVersion, ExpectedError, Launch, Requires, StandardRange, Step},
+    },
+    opencl_c::source,
 };
 
 const OPEN: &str = "/*!";

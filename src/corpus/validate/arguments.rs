@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::Violation;
 use crate::{
-    corpus::signatures::Signatures,
     model::{
         Phase, Plan,
         plan::{Access, Addressing, Arg, Launch, Layout, Member, Memory, Parameter, Step},
     },
+    opencl_c::signatures::Signatures,
 };
 
 const ERRORS: &[&str] = &[

@@ -10,10 +10,12 @@ mod tests;
 pub use arguments::{retyped_argument, wrong_argument};
 pub use range::{RangeKey, wrong_range};
 
-use super::signatures::Signatures;
-use crate::model::{
-    Phase, Plan,
-    plan::{Via, spirv},
+use crate::{
+    model::{
+        Phase, Plan,
+        plan::{Via, spirv},
+    },
+    opencl_c::signatures::Signatures,
 };
 
 /// Something that the specification has a driver refuse, or leaves undefined.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    analysis::{Fault, Lineage, Release, Standing, matrix::Matrix, vendors::numbers},
+    analysis::{Fault, Lineage, Release, Standing, queries::matrix::Matrix, vendors::numbers},
     model::{CaseId, Status},
     report::c,
 };

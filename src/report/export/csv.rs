@@ -5,7 +5,7 @@ use std::{borrow::Cow, io::Write};
 use anyhow::Result;
 
 use super::Export;
-use crate::analysis::{matrix::Matrix, vendors};
+use crate::analysis::{queries::matrix::Matrix, vendors};
 
 struct Table<W: Write>(csv::Writer<W>);
 

@@ -6,8 +6,8 @@ use anyhow::Result;
 use askama::Template;
 
 use crate::{
-    analysis::{
-        group::{self, FaultGroup},
+    analysis::queries::{
+        fault_groups::{self, FaultGroup},
         matrix::{Matrix, Row},
     },
     report::markdown as md,
@@ -30,7 +30,7 @@ struct Html<'a> {
 }
 
 fn regressions<'a>(matrix: &Matrix<'a>) -> Vec<FaultGroup<'a>> {
-    group::group(matrix.faults().filter(|(_, fault)| fault.is_regression()))
+    fault_groups::group(matrix.faults().filter(|(_, fault)| fault.is_regression()))
 }
 
 pub fn markdown(matrix: &Matrix, mut out: impl Write) -> Result<()> {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::{
-    analysis::{Cell, matrix::Matrix},
+    analysis::{Cell, queries::matrix::Matrix},
     model::Status,
 };
 

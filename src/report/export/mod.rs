@@ -17,7 +17,7 @@ use strum::{Display, EnumString, VariantArray};
 
 use super::privacy;
 use crate::{
-    analysis::matrix::Matrix,
+    analysis::queries::matrix::Matrix,
     model::{Run, StackNo},
     store::{RunSummary, Store},
 };

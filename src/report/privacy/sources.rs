@@ -7,11 +7,12 @@ use itertools::Itertools;
 
 use super::{IN_CODE, Scrubber, paths};
 use crate::{
-    corpus::{self, source},
+    corpus,
     model::{
         Bytes, CaseSource, Plan,
         plan::{Build, preprocessor},
     },
+    opencl_c::source,
     text::pattern,
 };
 
@@ -122,10 +123,12 @@ fn changed(
 
 /// Those of `#include`, `#line`, and `# 1 "file"` as a preprocessor writes it.
 fn lines_that_name_files(code: &[u8]) -> impl Iterator<Item = Range<usize>> + use<> {
-    let naming = corpus::directives(code).into_iter().filter(|directive| {
-        let is_marker = directive.keyword == "line" || directive.keyword.parse::<u32>().is_ok();
-        is_marker || directive.includes_a_file()
-    });
+    let naming = crate::opencl_c::directives::directives(code)
+        .into_iter()
+        .filter(|directive| {
+            let is_marker = directive.keyword == "line" || directive.keyword.parse::<u32>().is_ok();
+            is_marker || directive.includes_a_file()
+        });
     naming.map(|directive| directive.span)
 }
 

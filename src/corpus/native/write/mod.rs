@@ -18,7 +18,7 @@ use crate::model::{
 pub fn write(plan: &Plan, info: &CaseInfo) -> Result<Vec<u8>, String> {
     let build = &plan.build;
     let is_spirv = build.via == Via::Spirv;
-    let is_tidy = crate::corpus::source::tidy(&build.source).0 == build.source
+    let is_tidy = crate::opencl_c::source::tidy(&build.source).0 == build.source
         && !build.includes.values().any(|text| text.contains(&b'\r'));
     let mut keys = Keys::default()
         .with("title", &info.title)

@@ -1,0 +1,4 @@
+//! Reads and compares what drivers print.
+
+pub mod diagnostic;
+pub mod diff;

@@ -1,0 +1,197 @@
+//! Faults, stacks and slowdowns as `--json` and the API write them. Programs rely on these fields.
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+
+use super::compare::{Change, ChangeKind};
+use crate::{
+    analysis::{
+        Cause, Column, ColumnCell, ConditionChange, Fault, History, Lineage, Mark, Slowdown,
+        StackStep, Tally, columns::times::Measure,
+    },
+    model::{CaseId, Revision, Stack, StackNo, Status},
+};
+
+#[derive(Serialize)]
+pub struct FaultEntry<'a> {
+    pub case: &'a CaseId,
+    pub device: &'a str,
+    pub status: Status,
+    pub last_good: Option<Release<'a>>,
+    pub first_bad: Release<'a>,
+    pub fixed_in: Option<Release<'a>>,
+    pub cause: Vec<Cause>,
+    pub fixed_by: Vec<Cause>,
+    pub revision: &'a Revision,
+    pub lineage: String,
+    pub message: &'a str,
+    pub last_bad: Release<'a>,
+    pub worse_in: Option<Release<'a>>,
+    pub stacks: Stacks,
+    pub outdated: bool,
+    pub ordered_by_time: bool,
+    pub reference: bool,
+    pub mark: Option<&'a Mark>,
+    pub outlook: Option<String>,
+    /// What differs between the last good stack and the first bad one, apart from versions.
+    pub conditions_changed: Vec<ConditionChange>,
+    pub conditions_changed_at_fix: Vec<ConditionChange>,
+    /// The case tests what no clause of the specification forbids.
+    pub weakness: bool,
+}
+
+#[derive(Serialize)]
+pub struct Release<'a> {
+    pub driver: &'a str,
+    pub sdk: Option<&'a str>,
+}
+
+impl<'a> Release<'a> {
+    pub fn of(column: &'a Column) -> Self {
+        Self {
+            driver: column.stack.driver(),
+            sdk: column.sdk(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Stacks {
+    pub last_good: Option<StackNo>,
+    pub bad: Vec<StackNo>,
+    pub fixed_in: Option<StackNo>,
+}
+
+impl<'a> FaultEntry<'a> {
+    pub fn new(history: &'a History, lineage: &'a Lineage, fault: &'a Fault) -> Self {
+        let release = |point: &'a ColumnCell| Release::of(&point.column);
+        let no = |point: &ColumnCell| point.column.no;
+        let mark = history.mark(fault);
+        let changed =
+            |step: Option<StackStep>| step.map(StackStep::conditions_changed).unwrap_or_default();
+        Self {
+            case: fault.case(),
+            device: fault.last_bad().column.stack.device_name.trim(),
+            status: fault.status(),
+            last_good: fault.last_good.as_ref().map(release),
+            first_bad: release(fault.first_bad()),
+            fixed_in: fault.fixed_in.as_ref().map(release),
+            cause: fault.cause(),
+            fixed_by: fault.fixed_by(),
+            revision: fault.revision(),
+            lineage: lineage.name(),
+            message: fault.message(),
+            last_bad: release(fault.last_bad()),
+            worse_in: fault.worse_in().map(release),
+            stacks: Stacks {
+                last_good: fault.last_good.as_ref().map(no),
+                bad: fault.bad.iter().map(no).collect(),
+                fixed_in: fault.fixed_in.as_ref().map(no),
+            },
+            outdated: fault.outdated,
+            ordered_by_time: fault.ordered_by_time(),
+            reference: lineage.key.reference,
+            mark,
+            outlook: mark.map(|mark| mark.outlook(lineage, fault).to_string()),
+            conditions_changed: changed(fault.breaking_step()),
+            conditions_changed_at_fix: changed(fault.fixing_step()),
+            weakness: history.is_weakness(fault.case()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct ComparisonEntry<'a> {
+    pub case: &'a CaseId,
+    pub change: ChangeKind,
+    pub from: Option<Status>,
+    pub to: Option<Status>,
+    pub cause: Vec<Cause>,
+    pub conditions_changed: Vec<ConditionChange>,
+    pub weakness: bool,
+}
+
+impl<'a> ComparisonEntry<'a> {
+    pub fn new(history: &History, step: StackStep, change: &Change<'a>) -> Self {
+        Self {
+            case: change.case,
+            change: change.shift,
+            from: change.from.map(|cell| cell.shown().status),
+            to: change.to.map(|cell| cell.shown().status),
+            cause: step.causes(),
+            conditions_changed: step.conditions_changed(),
+            weakness: history.is_weakness(change.case),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct StackEntry<'a> {
+    pub number: StackNo,
+    /// The number of the lineage's first stack.
+    pub lineage_number: StackNo,
+    pub lineage: String,
+    pub device: &'a str,
+    #[serde(flatten)]
+    pub release: Release<'a>,
+    pub label: String,
+    pub reference: bool,
+    pub first_seen: DateTime<Utc>,
+    pub last_seen: DateTime<Utc>,
+    pub machines: &'a [String],
+    pub tally: Tally,
+    pub stack: &'a Stack,
+}
+
+impl<'a> StackEntry<'a> {
+    pub fn new(lineage: &Lineage, column: &'a Column) -> Self {
+        Self {
+            number: column.no,
+            lineage_number: lineage.no(),
+            lineage: lineage.name(),
+            device: &column.stack.device_name,
+            release: Release::of(column),
+            label: lineage.label(column),
+            reference: column.reference,
+            first_seen: column.first_seen,
+            last_seen: column.last_seen,
+            machines: &column.machines,
+            tally: column.tally,
+            stack: &column.stack,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct SlowdownEntry<'a> {
+    pub case: &'a CaseId,
+    pub lineage: String,
+    pub measure: Measure,
+    pub before: Release<'a>,
+    pub after: Release<'a>,
+    pub seconds_before: f64,
+    pub seconds_after: f64,
+    pub conditions_changed: Vec<ConditionChange>,
+}
+
+impl<'a> SlowdownEntry<'a> {
+    pub fn new(lineage: &Lineage, slowdown: &'a Slowdown) -> Self {
+        let Slowdown {
+            measure,
+            before,
+            after,
+            seconds_before,
+            seconds_after,
+        } = slowdown;
+        Self {
+            case: &after.cell().case,
+            lineage: lineage.name(),
+            measure: *measure,
+            before: Release::of(&before.column),
+            after: Release::of(&after.column),
+            seconds_before: *seconds_before,
+            seconds_after: *seconds_after,
+            conditions_changed: before.column.conditions_changed(&after.column),
+        }
+    }
+}
