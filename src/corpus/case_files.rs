@@ -2,24 +2,34 @@
 
 use std::{collections::BTreeMap, io};
 
-use super::headers::{Relocation, SearchScope};
+use super::header_relocation::Relocation;
 use crate::model::{Bytes, UnresolvedInclude, header_path, limits};
 
-/// Reads a path, which is absolute or from the case's folder. `None` where there is no such file.
+/// Reads a path, which is absolute or from the case's folder. It gives `None` where there is no such file.
 pub type Reader<'a> = &'a dyn Fn(&str) -> io::Result<Option<Vec<u8>>>;
 
-/// Remembers what was read, since those files travel with the case.
+/// How far the search for included files goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SearchScope {
+    Everywhere,
+    /// Only plain names in the case's folder are followed, as for the revisions that release 0.1 stored.
+    Beside,
+}
+
+/// Reads files for a case, and remembers them, since they travel with it.
 pub struct CaseFiles<'a> {
     reader: Reader<'a>,
-    /// Build options from the command line, which are added to the case's own.
+    /// These build options come from the command line, and are added to the case's own.
     pub more_options: String,
     /// The way from the case's folder to the working folder, if the case is a file.
     pub working_folder: Option<String>,
     pub reach: SearchScope,
+    /// Each file that has been read, by its path.
     pub used: BTreeMap<String, Bytes>,
     used_bytes: usize,
-    /// The search for headers leaves these two.
+    /// The search for included files says here where it moved those with absolute paths.
     pub relocation: Relocation,
+    /// The search for included files lists here those that it did not find.
     pub unresolved: Vec<UnresolvedInclude>,
 }
 
@@ -37,7 +47,7 @@ impl<'a> CaseFiles<'a> {
         }
     }
 
-    /// A file that the case names, and so must be there.
+    /// Reads a file that the case names, and that must therefore be there.
     pub fn file(&mut self, name: &str) -> Result<Bytes, String> {
         if header_path::is_absolute(name) || name.contains([':', '\0']) {
             return Err(format!("`{name}` must be a path from the case's folder"));
@@ -51,23 +61,25 @@ impl<'a> CaseFiles<'a> {
         matches!((self.reader)(path), Ok(Some(_)))
     }
 
+    /// Reads a file and makes it part of the case, if it is there.
     pub fn read(&mut self, path: &str) -> Result<Option<Bytes>, String> {
         if let Some(known) = self.used.get(path) {
             return Ok(Some(known.clone()));
         }
-        let Some(bytes) =
-            (self.reader)(path).map_err(|error| format!("cannot read `{path}`: {error}"))?
-        else {
-            return Ok(None);
+        let bytes = match (self.reader)(path) {
+            Ok(Some(bytes)) => Bytes(bytes),
+            Ok(None) => return Ok(None),
+            Err(error) => return Err(format!("cannot read `{path}`: {error}")),
         };
+
         self.used_bytes += bytes.len();
         if self.used_bytes > limits::CASE_SOURCES {
+            let limit = limits::describe(limits::CASE_SOURCES);
             return Err(format!(
-                "with `{path}`, the case's files are larger than {}",
-                limits::describe(limits::CASE_SOURCES)
+                "with `{path}`, the case's files are larger than {limit}"
             ));
         }
-        self.used.insert(path.to_owned(), Bytes(bytes.clone()));
-        Ok(Some(Bytes(bytes)))
+        self.used.insert(path.to_owned(), bytes.clone());
+        Ok(Some(bytes))
     }
 }

@@ -4,6 +4,7 @@ mod builtin;
 mod case_files;
 mod error;
 mod file;
+mod header_relocation;
 mod headers;
 mod native;
 mod other_languages;

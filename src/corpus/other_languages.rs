@@ -1,8 +1,9 @@
 //! Recognises a file that is no OpenCL C, so that no driver is blamed for refusing it.
 
-use std::path::Path;
+use std::{path::Path, sync::LazyLock};
 
 use bstr::ByteSlice;
+use regex::Regex;
 
 use super::{native, piglit, walk};
 use crate::{
@@ -10,7 +11,8 @@ use crate::{
     text::pattern,
 };
 
-const MAGIC_NUMBERS: [(&[u8], &str); 10] = [
+/// Each row has the first bytes of a kind of file, and what to call that kind.
+const MAGIC_NUMBERS: &[(&[u8], &str)] = &[
     (
         b"\x03\x02\x23\x07",
         "a SPIR-V module; a case names one with `build.via = \"spirv\"`",
@@ -28,30 +30,70 @@ const MAGIC_NUMBERS: [(&[u8], &str); 10] = [
 
 const PYTHON: &str = "a Python script; save its kernel as a .cl file";
 
-/// What the file looks like, if that is not OpenCL C. A doubtful file is left to the compiler.
+/// Each row has a pattern that gives a kind of text away, and what to call that kind. These texts
+/// can hold a kernel too, as a string or a quotation. The first row that matches counts.
+const SIGNS_OF_OTHER_TEXTS: &[(&str, &str)] = &[
+    (r"\A#!.*python", PYTHON),
+    (r"\A#!", "a script"),
+    (
+        r"(?m)^(import [\w.]+( as \w+|, .*)?|from [\w.]+ import .*|def \w+\(.*\):)\s*$",
+        PYTHON,
+    ),
+    (r"(?m)^\s*#\s*version \d", "a GLSL shader"),
+    (r"\b__global__\s+void\b", "a CUDA or HIP kernel"),
+    (r"\busing namespace metal\b", "a Metal kernel"),
+    (
+        r"\b(int|void)\s+main\s*\(|#\s*include\s*<(CL|OpenCL)/",
+        "a C or C++ program for the host; save its kernel as a .cl file",
+    ),
+    (
+        r"(?m)^\S+:\d+:\d+: (fatal )?(error|warning):|^(error|warning): \S+:\d+:\d+:",
+        "a compiler's log; name the kernel that it is about",
+    ),
+    (r"(?m)^\s*Number of platforms", "the output of clinfo"),
+    (
+        r#"\A\s*(\[\s*)?\{\s*""\s*:"#,
+        "JSON; `clmatrix import` reads results",
+    ),
+    (r"\A\s*<[?!\w]", "XML or HTML"),
+    (
+        r"(?m)^<{7} ",
+        "a source with the markers of a merge conflict",
+    ),
+    (r"(?m)\bR\x22\w*\(\s*$", "C++ with a kernel in a raw string"),
+    (
+        r"\$\{\w|(?m)^\s*(<%|\{%|% *(for|if) .*:$)",
+        "a template; fill it in first",
+    ),
+    (r"(?m)^\((defun|defpackage|in-package) ", "Lisp"),
+    (r"(?m)^```", "Markdown; save its kernel as a .cl file"),
+];
+
+/// Says what the file looks like, if that is not OpenCL C. A doubtful file is left to the compiler.
 pub fn looks_like(file_name: &str, text: &[u8]) -> Option<&'static str> {
-    if let Some((_, kind)) = MAGIC_NUMBERS
-        .iter()
-        .find(|(magic, _)| text.starts_with(magic))
-    {
-        return Some(kind);
+    for (magic_number, kind) in MAGIC_NUMBERS {
+        if text.starts_with(magic_number) {
+            return Some(kind);
+        }
     }
-    // Under a header, even garbage is what its author wants a compiler to get.
-    let has_header = text.contains_str(native::OPEN) || piglit::claims(file_name, text);
-    if has_header || source::is_utf16(text) {
+    // Under a case header, even garbage is what its author wants a compiler to get.
+    let has_case_header = text.contains_str(native::OPEN) || piglit::claims(file_name, text);
+    if has_case_header || source::is_utf16(text) {
         return None;
     }
+
     let text = source::plain(text);
-    if has_mistyped_header(&text) {
+    if has_mistyped_case_header(&text) {
         return Some("a case with a mistyped header, which opens with `/*+++` and ends in `+++*/`");
     }
     let code = unconditional::code(&text);
-    if let Some(language) = other_language(&code) {
-        return Some(language);
+    if let Some(kind) = other_kind_of_text(&code) {
+        return Some(kind);
     }
     if !kernels(&text).is_empty() {
         return None;
     }
+
     // Helpers alone are a valid program, and a macro can make a kernel.
     let has_c_punctuation = pattern!(r"(?m)[;{})]\s*$|^\s*#").is_match(&code);
     let is_c = has_c_punctuation || code.trim().is_empty();
@@ -68,63 +110,18 @@ pub fn looks_like(file_name: &str, text: &[u8]) -> Option<&'static str> {
 }
 
 /// Taking such a file for one that only has to build would hide all that it expects.
-fn has_mistyped_header(text: &[u8]) -> bool {
+fn has_mistyped_case_header(text: &[u8]) -> bool {
     pattern!(bytes r"(?m-u)^[ \t*/]*(\[\[launch\]\]|launch *= *\[ *\{)").is_match(text)
 }
 
-/// These can hold a kernel too, as a string or a quotation.
-fn other_language(code: &str) -> Option<&'static str> {
-    let signs = [
-        (pattern!(r"\A#!.*python"), PYTHON),
-        (pattern!(r"\A#!"), "a script"),
-        (
-            pattern!(
-                r"(?m)^(import [\w.]+( as \w+|, .*)?|from [\w.]+ import .*|def \w+\(.*\):)\s*$"
-            ),
-            PYTHON,
-        ),
-        (pattern!(r"(?m)^\s*#\s*version \d"), "a GLSL shader"),
-        (pattern!(r"\b__global__\s+void\b"), "a CUDA or HIP kernel"),
-        (pattern!(r"\busing namespace metal\b"), "a Metal kernel"),
-        (
-            pattern!(r"\b(int|void)\s+main\s*\(|#\s*include\s*<(CL|OpenCL)/"),
-            "a C or C++ program for the host; save its kernel as a .cl file",
-        ),
-        (
-            pattern!(r"(?m)^\S+:\d+:\d+: (fatal )?(error|warning):|^(error|warning): \S+:\d+:\d+:"),
-            "a compiler's log; name the kernel that it is about",
-        ),
-        (
-            pattern!(r"(?m)^\s*Number of platforms"),
-            "the output of clinfo",
-        ),
-        (
-            pattern!(r#"\A\s*(\[\s*)?\{\s*""\s*:"#),
-            "JSON; `clmatrix import` reads results",
-        ),
-        (pattern!(r"\A\s*<[?!\w]"), "XML or HTML"),
-        (
-            pattern!(r"(?m)^<{7} "),
-            "a source with the markers of a merge conflict",
-        ),
-        (
-            pattern!(r"(?m)\bR\x22\w*\(\s*$"),
-            "C++ with a kernel in a raw string",
-        ),
-        (
-            pattern!(r"\$\{\w|(?m)^\s*(<%|\{%|% *(for|if) .*:$)"),
-            "a template; fill it in first",
-        ),
-        (pattern!(r"(?m)^\((defun|defpackage|in-package) "), "Lisp"),
-        (
-            pattern!(r"(?m)^```"),
-            "Markdown; save its kernel as a .cl file",
-        ),
-    ];
-    signs
-        .into_iter()
-        .find(|(sign, _)| sign.is_match(code))
-        .map(|(_, language)| language)
+fn other_kind_of_text(code: &str) -> Option<&'static str> {
+    static SIGNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+        let compile = |(sign, _): &(&str, _)| Regex::new(sign).expect("the pattern is valid");
+        SIGNS_OF_OTHER_TEXTS.iter().map(compile).collect()
+    });
+    let row = SIGNS.iter().position(|sign| sign.is_match(code))?;
+    let (_, kind) = SIGNS_OF_OTHER_TEXTS[row];
+    Some(kind)
 }
 
 #[cfg(test)]

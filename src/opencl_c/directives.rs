@@ -4,59 +4,60 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::source;
+use super::{
+    lexer::{self, Token},
+    source,
+};
 use crate::text::pattern;
 
 pub struct Directive {
-    /// Its place in the text, with the lines that a backslash joins to it.
+    /// Its place in the source, from the start of its first line to the end of its last.
     pub span: Range<usize>,
-    /// Counted from 1.
+    /// The first line of a source is 1.
     pub line: usize,
-    /// `include`, `define`
+    /// The word after the `#`, such as `include`.
     pub keyword: String,
     /// What follows the keyword, on one line and without comments.
     pub operand: String,
-    /// It stands inside an `#if`.
-    pub conditional: bool,
+    /// Whether it stands inside an `#if`.
+    pub is_conditional: bool,
 }
 
 pub fn directives(text: &[u8]) -> Vec<Directive> {
-    let directive = pattern!(
-        bytes r"(?m-u)^(?:\xef\xbb\xbf)?[ \t\f\v]*(?:#|%:)((?:\\[ \t]*\r?\n|[^\n])*)"
-    );
-    let code = source::without_comments(text);
-    let mut found: Vec<Directive> = Vec::new();
-    let mut depth = 0_usize;
-    for parts in directive.captures_iter(&code) {
-        let span = parts.get_match().range();
-        let (counted, line) = found
-            .last()
-            .map_or((0, 1), |last| (last.span.start, last.line));
-        let joined = pattern!(bytes r"\\[ \t]*\r?\n").replace_all(&parts[1], b"");
-        let joined = joined.trim_ascii().to_str_lossy();
-        let (keyword, operand) = split_word(&joined);
-        found.push(Directive {
-            line: line + source::line_ends(&code[counted..span.start]),
-            span,
+    let mut directives = Vec::new();
+    let mut line = 1;
+    let mut counted_to = 0;
+    for token in lexer::tokens(text).filter(Token::is_directive) {
+        let start = source::line_start(text, token.span.start);
+        line += source::line_ends(&text[counted_to..start]);
+        counted_to = start;
+
+        let content = content_on_one_line(&token);
+        let keyword = leading_word(&content);
+        directives.push(Directive {
+            span: start..token.span.end,
+            line,
             keyword: keyword.to_owned(),
-            operand: operand.trim().to_owned(),
-            conditional: depth > 0,
+            operand: content[keyword.len()..].trim().to_owned(),
+            is_conditional: token.is_conditional,
         });
-        match keyword {
-            "if" | "ifdef" | "ifndef" => depth += 1,
-            "endif" => depth = depth.saturating_sub(1),
-            _ => {}
-        }
     }
-    found
+    directives
 }
 
-/// The identifier at the start, and the rest.
-pub fn split_word(text: &str) -> (&str, &str) {
-    text.split_at(
-        text.find(|c: char| !c.is_alphanumeric() && c != '_')
-            .unwrap_or(text.len()),
-    )
+/// Returns what follows the `#`, without comments.
+fn content_on_one_line(directive: &Token) -> String {
+    let code = source::without_comments(directive.text);
+    let joined = pattern!(bytes r"\\[ \t]*\r?\n").replace_all(&code, b"");
+    let line = joined.to_str_lossy().replace('\n', " ");
+    let hash = if line.starts_with('#') { "#" } else { "%:" };
+    line[hash.len()..].trim().to_owned()
+}
+
+/// Returns the name or number at the start of the text, which is empty if there is none.
+pub fn leading_word(text: &str) -> &str {
+    let end = text.find(|c: char| !c.is_alphanumeric() && c != '_');
+    &text[..end.unwrap_or(text.len())]
 }
 
 impl Directive {
@@ -64,28 +65,39 @@ impl Directive {
         matches!(self.keyword.as_str(), "include" | "include_next" | "import")
     }
 
-    /// What each `__has_include` in it asks for.
-    pub fn probes(&self) -> impl Iterator<Item = &str> {
-        let probe = pattern!(r"__has_include(?:_next)?\s*\(((?:[^()]|\([^()]*\))*)\)");
-        probe
-            .captures_iter(&self.operand)
-            .filter_map(|found| Some(found.get(1)?.as_str().trim()))
+    /// Returns the name of the macro, if this is a `#define`.
+    pub fn defined_macro(&self) -> Option<&str> {
+        if self.keyword == "define" {
+            Some(leading_word(&self.operand))
+        } else {
+            None
+        }
+    }
+
+    /// Returns what each `__has_include` in it asks for.
+    pub fn has_include_operands(&self) -> impl Iterator<Item = &str> {
+        let call = pattern!(r"__has_include(?:_next)?\s*\(((?:[^()]|\([^()]*\))*)\)");
+        call.captures_iter(&self.operand).map(|found| {
+            let (_, [operand]) = found.extract();
+            operand.trim()
+        })
     }
 }
 
-/// `"a.h"` or `<a.h>`
+/// The `"a.h"` or `<a.h>` of an `#include`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct HeaderName {
     pub path: String,
-    pub quoted: bool,
+    pub is_quoted: bool,
 }
 
 impl HeaderName {
     pub fn parse(operand: &str) -> Option<Self> {
         let found = pattern!(r#"^(["<])([^">\x00]+)[">]"#).captures(operand)?;
+        let (_, [opening, path]) = found.extract();
         Some(Self {
-            path: found[2].to_owned(),
-            quoted: &found[1] == "\"",
+            path: path.to_owned(),
+            is_quoted: opening == "\"",
         })
     }
 }

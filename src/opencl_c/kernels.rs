@@ -1,55 +1,113 @@
 //! The kernels that a source defines, as far as that shows without a preprocessor.
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
-use super::source;
-use crate::{
-    model::plan::{Build, Via},
-    text::pattern,
+use super::{
+    lexer::{self, Token},
+    statements::after_brackets,
 };
+use crate::model::plan::{Build, Via};
+
+pub const KERNEL_KEYWORDS: &[&str] = &["kernel", "__kernel"];
 
 pub struct Kernel {
     pub name: String,
-    /// Between the parentheses, without attributes.
+    /// The text between the parentheses, without attributes and comments.
     pub parameters: String,
-    /// Of `reqd_work_group_size`, where that is three plain numbers.
+    /// The sizes in `reqd_work_group_size`, where those are three plain numbers.
     pub group_size: Option<[usize; 3]>,
-    /// It stands inside an `#if`.
-    pub conditional: bool,
+    /// Whether it stands inside an `#if`.
+    pub is_conditional: bool,
 }
 
-pub fn kernels(text: &[u8]) -> Vec<Kernel> {
-    let attribute = pattern!(r"__attribute__\s*\(\((?:[^()]|\([^()]*\))*\)\)");
-    let signature = pattern!(r"\b(?:__)?kernel\b[^(]*?\b(\w+)\s*\(([^{]*)\)\s*\{$");
-    let required = pattern!(r"reqd_work_group_size\s*\(\s*(\d+)\s*,\s*(\d+)\s*,\s*(\d+)\s*\)");
-    // A preprocessor line, or code up to a line of those, a brace or a semicolon.
-    let piece = pattern!(r"#\s*(?:(if)|(endif))?(?:\\\n|.)*|[^#;{}]+\{?");
-    let code = source::without_comments(&source::plain(text));
-    let (mut depth, mut found) = (0, Vec::new());
-    for piece in piece.captures_iter(&code.to_str_lossy()) {
-        depth += i32::from(piece.get(1).is_some()) - i32::from(piece.get(2).is_some());
-        let head = &piece[0];
-        if head.starts_with('#') || !head.contains("kernel") {
-            continue;
-        }
-        let Some([name, parameters]) = signature
-            .captures(&attribute.replace_all(head, " "))
-            .map(|parts| parts.extract().1.map(String::from))
-        else {
-            continue;
-        };
-        let sizes = required
-            .captures(head)
-            .map(|sizes| sizes.extract().1.map(str::parse));
-        let group_size = sizes.and_then(|[x, y, z]| Some([x.ok()?, y.ok()?, z.ok()?]));
-        found.push(Kernel {
-            name,
-            parameters,
-            group_size,
-            conditional: depth != 0,
-        });
+impl Kernel {
+    /// Returns the declaration of each parameter, such as `global int *values`.
+    pub fn parameter_declarations(&self) -> impl Iterator<Item = &str> {
+        self.parameters
+            .split(',')
+            .map(str::trim)
+            .filter(|declaration| !matches!(*declaration, "" | "void"))
     }
-    found
+}
+
+pub fn kernels(source: &[u8]) -> Vec<Kernel> {
+    let mut kernels = Vec::new();
+    // A function's head is all that comes before its `{`, back to the last statement or directive.
+    let mut head = Vec::new();
+    for token in lexer::tokens(source).filter(|token| !token.is_comment()) {
+        if token.is("{") {
+            kernels.extend(kernel_of_head(&head));
+        }
+        if token.is_directive() || token.is_any(&["{", "}", ";"]) {
+            head.clear();
+        } else {
+            head.push(token);
+        }
+    }
+    kernels
+}
+
+fn kernel_of_head(whole_head: &[Token]) -> Option<Kernel> {
+    let head = without_attributes(whole_head);
+    let keyword = head
+        .iter()
+        .position(|token| token.is_any(KERNEL_KEYWORDS))?;
+    let signature = &head[keyword + 1..];
+
+    let open = signature.iter().position(|token| token.is("("))?;
+    let name = signature[..open].last()?;
+    let (close, parameters) = signature[open + 1..].split_last()?;
+    if !name.is_word() || !close.is(")") {
+        return None;
+    }
+
+    Some(Kernel {
+        name: name.text.to_str_lossy().into_owned(),
+        parameters: spelling(parameters),
+        group_size: required_group_size(whole_head),
+        is_conditional: name.is_conditional,
+    })
+}
+
+fn without_attributes<'a, 'source>(tokens: &'a [Token<'source>]) -> Vec<&'a Token<'source>> {
+    let mut kept = Vec::new();
+    let mut index = 0;
+    while let Some(token) = tokens.get(index) {
+        index += 1;
+        if token.is("__attribute__") {
+            index = after_brackets(tokens, index);
+        } else {
+            kept.push(token);
+        }
+    }
+    kept
+}
+
+/// Writes the tokens out, with one space wherever the source has anything between two of them.
+fn spelling(tokens: &[&Token]) -> String {
+    let mut text = String::new();
+    let mut last_end = None;
+    for token in tokens {
+        if last_end.is_some_and(|end| end < token.span.start) {
+            text.push(' ');
+        }
+        text += &token.text.to_str_lossy();
+        last_end = Some(token.span.end);
+    }
+    text
+}
+
+fn required_group_size(head: &[Token]) -> Option<[usize; 3]> {
+    let name = head
+        .iter()
+        .position(|token| token.is("reqd_work_group_size"))?;
+    let [_open, x, comma, y, second_comma, z, close] = head[name + 1..].iter().next_array()?;
+    if !comma.is(",") || !second_comma.is(",") || !close.is(")") {
+        return None;
+    }
+    let number = |token: &Token| token.text.to_str().ok()?.parse().ok();
+    Some([number(x)?, number(y)?, number(z)?])
 }
 
 /// Whether a kernel of that name is written out in the sources, outside any `#if`.
@@ -60,7 +118,7 @@ pub fn surely_defined(build: &Build, name: &str) -> bool {
     build
         .texts()
         .flat_map(|text| kernels(text))
-        .any(|it| it.name == name && !it.conditional)
+        .any(|kernel| kernel.name == name && !kernel.is_conditional)
 }
 
 #[cfg(test)]
@@ -76,7 +134,7 @@ mod tests {
             void kernel_like(int kernel_size) {}\nkernel void third() {}";
         let found: Vec<_> = kernels(text)
             .into_iter()
-            .map(|it| (it.name, it.group_size, it.conditional))
+            .map(|kernel| (kernel.name, kernel.group_size, kernel.is_conditional))
             .collect();
         let expected = [
             ("first", Some([4, 2, 1]), false),
@@ -86,6 +144,18 @@ mod tests {
         assert_eq!(
             found,
             expected.map(|(name, size, conditional)| (name.into(), size, conditional))
+        );
+    }
+
+    #[test]
+    fn parameters_lose_their_attributes_and_comments() {
+        let text = b"constant char s[] = \"kernel void quoted() {\";\n\
+            kernel void k(global  int *v /* a, b */,\n float __attribute__((aligned(8))) x) {}";
+        let found = kernels(text);
+        assert_eq!(found.len(), 1);
+        assert_eq!(
+            found[0].parameter_declarations().collect_vec(),
+            ["global int *v", "float x"]
         );
     }
 }

@@ -2,14 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bstr::ByteSlice;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::kernels::kernels;
-use crate::{
-    model::plan::{Access, Build, Parameter, Via},
-    text::pattern,
+use super::{
+    directives::{directives, leading_word},
+    kernels::kernels,
+    lexer::{self, Token},
+};
+use crate::model::plan::{
+    Access, Build, Parameter, Via,
+    preprocessor::{self, OptionKind},
 };
 
 /// Each kernel's parameters. One is `None` where a macro or a typedef hides what it is.
@@ -23,21 +26,24 @@ impl Signatures {
             return Self::default();
         }
         let macros = macro_names(build);
-        let definitions = build.texts().flat_map(|text| kernels(text));
+        let definitions_by_name = build
+            .texts()
+            .flat_map(|text| kernels(text))
+            .into_group_map_by(|kernel| kernel.name.clone());
+
         let mut signatures = HashMap::new();
-        for (name, definitions) in definitions.into_group_map_by(|kernel| kernel.name.clone()) {
+        for (name, definitions) in definitions_by_name {
             let [kernel] = definitions.as_slice() else {
                 continue;
             };
-            if kernel.conditional || kernel.parameters.contains('(') || macros.contains(&name) {
+            let may_call_a_macro = kernel.parameters.contains('(');
+            if kernel.is_conditional || may_call_a_macro || macros.contains(&name) {
                 continue;
             }
-            let declarations = kernel.parameters.split(',').map(str::trim);
-            let declarations = declarations.filter(|text| !matches!(*text, "" | "void"));
-            signatures.insert(
-                name,
-                declarations.map(|text| parameter(text, &macros)).collect(),
-            );
+            let parameters = kernel
+                .parameter_declarations()
+                .map(|declaration| parameter(declaration, &macros));
+            signatures.insert(name, parameters.collect());
         }
         Self(signatures)
     }
@@ -50,50 +56,64 @@ impl Signatures {
     }
 }
 
-/// Every name that a source or an option may define as a macro.
+/// Returns every name that a source or an option may define as a macro.
 pub fn macro_names(build: &Build) -> HashSet<String> {
-    let definition = pattern!(bytes r"(?m-u)(?:^[ \t]*#[ \t]*define[ \t]+|(?:^| )-D *)(\w+)");
-    let options = build.passes().join(" ");
-    let texts = build
-        .texts()
-        .map(|text| &**text)
-        .chain([options.as_bytes()]);
-    let definitions = texts.flat_map(|text| definition.captures_iter(text));
-    definitions
-        .map(|found| found[1].to_str_lossy().into_owned())
-        .collect()
+    let mut names = HashSet::new();
+    for directive in build.texts().flat_map(|text| directives(text)) {
+        names.extend(directive.defined_macro().map(str::to_owned));
+    }
+    for pass in build.passes() {
+        for option in preprocessor::options(&pass) {
+            if matches!(option.kind, OptionKind::Macro) {
+                names.insert(macro_of_option(option.value).to_owned());
+            }
+        }
+    }
+    names
+}
+
+/// Returns the name that a `-D` option with this value defines.
+pub fn macro_of_option(value: &str) -> &str {
+    leading_word(value.trim_start_matches(['"', '\'']))
 }
 
 fn parameter(declaration: &str, macros: &HashSet<String>) -> Option<Parameter> {
-    let words = pattern!(r"\w+")
-        .find_iter(declaration)
-        .map(|word| word.as_str())
+    let words = lexer::raw_tokens(declaration.as_bytes())
+        .filter(Token::is_word)
+        .map(|word| &declaration[word.span])
         .collect_vec();
-    let has = |keyword: &str| {
+    let has_keyword = |keyword: &str| {
         words
             .iter()
             .any(|word| word.trim_start_matches("__") == keyword && !macros.contains(*word))
     };
-    if declaration.contains(['*', '[']) {
-        let spaces = [
-            ("global", Parameter::GlobalPointer),
-            ("constant", Parameter::ConstantPointer),
-            ("local", Parameter::LocalPointer),
-        ];
-        return spaces
-            .into_iter()
-            .find(|(space, _)| has(space))
-            .map(|(_, pointer)| pointer);
+
+    let is_pointer = declaration.contains(['*', '[']);
+    if is_pointer {
+        return if has_keyword("global") {
+            Some(Parameter::GlobalPointer)
+        } else if has_keyword("constant") {
+            Some(Parameter::ConstantPointer)
+        } else if has_keyword("local") {
+            Some(Parameter::LocalPointer)
+        } else {
+            None
+        };
     }
-    if has("pipe") || words.iter().any(|word| macros.contains(*word)) {
+
+    let has_macro = words.iter().any(|word| macros.contains(*word));
+    if has_macro || has_keyword("pipe") {
         return None;
     }
-    if has("struct") || has("union") || has("enum") || has("unsigned") || has("signed") {
+
+    let starts_of_long_type_names = ["struct", "union", "enum", "unsigned", "signed"];
+    if starts_of_long_type_names.into_iter().any(has_keyword) {
         return Some(Parameter::Value(None));
     }
-    let access = if has("write_only") {
+
+    let access = if has_keyword("write_only") {
         Access::WriteOnly
-    } else if has("read_write") {
+    } else if has_keyword("read_write") {
         Access::ReadWrite
     } else {
         Access::ReadOnly

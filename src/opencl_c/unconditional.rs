@@ -2,53 +2,65 @@
 
 use bstr::ByteSlice;
 
-use super::source;
+use super::{
+    lexer::{self, Token, TokenKind},
+    source,
+};
 use crate::{
     model::plan::{Build, Via},
     text::pattern,
 };
 
-/// A source without comments, literals, macro definitions and all that stands inside an `#if`.
+/// Returns a source without comments, macro definitions and all that stands inside an `#if`.
+/// Each string and each character becomes `""`.
 pub fn code(text: &[u8]) -> String {
     let joined = source::plain(text).replace("\\\n", "");
-    let uncommented = source::without_comments(&joined);
-    let literal = pattern!(r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#);
-    let mut depth = 0_usize;
-    let mut code = String::new();
-    for line in uncommented.to_str_lossy().lines() {
-        let directive = line.trim_start().strip_prefix('#').map(str::trim_start);
-        match directive {
-            Some(directive) if directive.starts_with("if") => depth += 1,
-            Some(directive) if directive.starts_with("endif") => depth = depth.saturating_sub(1),
-            Some(directive) if directive.starts_with("define") => {}
-            _ if depth > 0 => {}
-            _ => {
-                code += &literal.replace_all(line, "\"\"");
-                code.push('\n');
-            }
-        }
-    }
-    code
+    let left_out = lexer::tokens(&joined)
+        .filter(may_go_unread)
+        .map(|token| token.span);
+    let code = source::without_comments(&source::blanked(&joined, left_out));
+    with_empty_quotes(&code).to_str_lossy().into_owned()
 }
 
-/// The [`code`] of each unit that a build compiles. A header may never be included, so it is left out.
+fn may_go_unread(token: &Token) -> bool {
+    let is_about_macros = token
+        .directive_keyword()
+        .is_some_and(|keyword| keyword.is_any(&["if", "ifdef", "ifndef", "endif", "define"]));
+    token.is_conditional || is_about_macros
+}
+
+fn with_empty_quotes(code: &[u8]) -> Vec<u8> {
+    let mut emptied = Vec::new();
+    let mut copied_to = 0;
+    for quoted in lexer::raw_tokens(code).filter(|token| token.kind == TokenKind::Quoted) {
+        emptied.extend(&code[copied_to..quoted.span.start]);
+        emptied.extend(b"\"\"");
+        copied_to = quoted.span.end;
+    }
+    emptied.extend(&code[copied_to..]);
+    emptied
+}
+
+/// Returns the [`code`] of each unit that a build compiles. A header may never be included, so
+/// it is left out.
 pub fn code_of_build(build: &Build) -> String {
     if build.via == Via::Spirv {
         return String::new();
     }
-    let units = [&build.source]
-        .into_iter()
+    std::iter::once(&build.source)
         .chain(&build.units)
-        .chain(&build.library);
-    units.map(|unit| code(unit)).collect()
+        .chain(&build.library)
+        .map(|unit| code(unit) + "\n")
+        .collect()
 }
 
-/// The extensions that the pragmas in this [`code`] enable.
+/// Returns the extensions that the pragmas in this [`code`] enable.
 pub fn enabled_extensions(code: &str) -> impl Iterator<Item = &str> {
     let pragma = pattern!(r"#\s*pragma\s+OPENCL\s+EXTENSION\s+(cl\w+)\s*:\s*enable");
-    pragma
-        .captures_iter(code)
-        .map(|found| found.extract::<1>().1[0])
+    pragma.captures_iter(code).map(|found| {
+        let (_, [extension]) = found.extract();
+        extension
+    })
 }
 
 #[cfg(test)]

@@ -1,228 +1,170 @@
 //! The pieces of a kernel's source that the reducer tries to do without.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-};
+use std::{collections::BTreeMap, ops::Range};
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 
-use super::syntax::{self, Statement, Syntax, Token};
+use super::cautious_cuts::Safeguard;
+use crate::opencl_c::{
+    lexer::{self, Token},
+    statements::{Statement, Syntax},
+};
 
-/// Bytes to take out together, in order.
+/// The ranges of bytes to take out together, in the order of the source.
 pub type Cut = Vec<Range<usize>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pass {
+pub enum CutKind {
     Comments,
     BlankLines,
-    /// That many neighbouring functions or statements.
+    /// This takes that many neighbouring functions or statements.
     Statements(usize),
-    /// Every statement that mentions one name.
+    /// This takes every statement that mentions one name.
     Names,
-    /// A loop, a condition or a block, leaving what it encloses.
+    /// This takes a loop, a condition or a block, and leaves what it encloses.
     Wrappers,
 }
 
-impl Pass {
-    /// Coarse to fine.
-    pub fn all(source: &[u8], guarded: bool) -> Vec<Self> {
-        let longest = Syntax::parse(source)
-            .blocks()
-            .iter()
-            .map(|block| block.len())
-            .max();
-        let runs = (0..=longest.unwrap_or(1).ilog2())
-            .rev()
-            .map(|bit| Self::Statements(1 << bit));
-        let wrappers = guarded.then_some(Self::Wrappers);
-        [Self::Comments, Self::BlankLines]
-            .into_iter()
-            .chain(runs)
-            .chain([Self::Names])
-            .chain(wrappers)
-            .collect()
+impl CutKind {
+    pub fn coarse_to_fine(source: &[u8], safeguard: Safeguard) -> Vec<Self> {
+        let mut kinds = vec![Self::Comments, Self::BlankLines];
+
+        let syntax = Syntax::parse(source);
+        let longest_block = syntax.blocks().iter().map(|block| block.len()).max();
+        for power in (0..=longest_block.unwrap_or(1).ilog2()).rev() {
+            kinds.push(Self::Statements(1 << power));
+        }
+
+        kinds.push(Self::Names);
+        // A condition may be all that keeps a kernel inside its buffers.
+        if safeguard == Safeguard::Oclgrind {
+            kinds.push(Self::Wrappers);
+        }
+        kinds
     }
 
-    /// Later statements come first, since a use must go before its declaration can.
     pub fn cuts(self, source: &[u8]) -> Vec<Cut> {
-        let syntax = Syntax::parse(source);
-        let blocks = syntax.blocks();
-        let span =
-            |run: &[Statement]| syntax.span(run[0].tokens.start..run[run.len() - 1].tokens.end);
         match self {
-            Self::Comments => {
-                vec![
-                    syntax::tokens(source)
-                        .into_iter()
-                        .filter(Token::is_comment)
-                        .map(|it| it.span)
-                        .collect(),
-                ]
-            }
-            Self::BlankLines => {
-                let mut end = 0;
-                let lines = source.lines_with_terminator().filter_map(|line| {
-                    end += line.len();
-                    line.trim_ascii().is_empty().then(|| end - line.len()..end)
-                });
-                vec![lines.collect()]
-            }
-            Self::Statements(count) => {
-                let runs = blocks.iter().flat_map(|block| block.rchunks(count));
-                runs.filter(|run| run.len() * 2 > count)
-                    .map(|run| vec![span(run)])
-                    .collect()
-            }
-            Self::Names => {
-                let mut mentions = BTreeMap::<_, BTreeSet<_>>::new();
-                for statement in blocks
-                    .iter()
-                    .flat_map(|block| *block)
-                    .filter(|it| it.blocks.is_empty())
-                {
-                    let span = syntax.span(statement.tokens.clone());
-                    for token in syntax.tokens[statement.tokens.clone()]
-                        .iter()
-                        .filter(|it| it.is_word())
-                    {
-                        mentions
-                            .entry(token.text)
-                            .or_default()
-                            .insert((span.start, span.end));
-                    }
-                }
-                let shared = mentions.into_values().filter(|spans| spans.len() > 1);
-                shared
-                    .map(|spans| spans.into_iter().map(|(start, end)| start..end).collect())
-                    .collect()
-            }
-            Self::Wrappers => {
-                let in_functions = blocks.iter().skip(1).flat_map(|block| block.iter().rev());
-                let unwrapped = in_functions.flat_map(|outer| {
-                    let whole = syntax.span(outer.tokens.clone());
-                    let kept = outer
-                        .blocks
-                        .iter()
-                        .filter(|inner| !inner.is_empty())
-                        .map(|inner| span(inner));
-                    kept.map(move |kept| vec![whole.start..kept.start, kept.end..whole.end])
-                });
-                unwrapped.collect()
-            }
+            Self::Comments => vec![all_comments(source)],
+            Self::BlankLines => vec![all_blank_lines(source)],
+            Self::Statements(count) => runs_of_statements(&Syntax::parse(source), count),
+            Self::Names => statements_that_share_a_name(&Syntax::parse(source)),
+            Self::Wrappers => wrappers(&Syntax::parse(source)),
         }
     }
 }
 
-/// The source without the cut, nor the lines that it leaves empty.
+fn all_comments(source: &[u8]) -> Cut {
+    lexer::tokens(source)
+        .filter(Token::is_comment)
+        .map(|comment| comment.span)
+        .collect()
+}
+
+fn all_blank_lines(source: &[u8]) -> Cut {
+    let mut cut = Cut::new();
+    let mut start = 0;
+    for line in source.lines_with_terminator() {
+        let end = start + line.len();
+        if line.trim_ascii().is_empty() {
+            cut.push(start..end);
+        }
+        start = end;
+    }
+    cut
+}
+
+/// Later statements come first, since a use must go before its declaration can.
+fn runs_of_statements(syntax: &Syntax, count: usize) -> Vec<Cut> {
+    syntax
+        .blocks()
+        .into_iter()
+        .flat_map(|block| block.rchunks(count))
+        // A run of half the length or less is left to the next finer pass.
+        .filter(|run| run.len() * 2 > count)
+        .map(|run| vec![span_of_run(syntax, run)])
+        .collect()
+}
+
+fn statements_that_share_a_name(syntax: &Syntax) -> Vec<Cut> {
+    let simple_statements = syntax
+        .blocks()
+        .into_iter()
+        .flatten()
+        .filter(|statement| statement.blocks.is_empty())
+        .sorted_by_key(|statement| statement.tokens.start);
+
+    let mut cuts_by_name = BTreeMap::<&[u8], Cut>::new();
+    for statement in simple_statements {
+        let span = syntax.span(statement.tokens.clone());
+        let names = syntax
+            .tokens_of(statement)
+            .iter()
+            .filter(|token| token.is_word())
+            .map(|token| token.text);
+        for name in names.unique() {
+            cuts_by_name.entry(name).or_default().push(span.clone());
+        }
+    }
+    cuts_by_name
+        .into_values()
+        .filter(|cut| cut.len() > 1)
+        .collect()
+}
+
+fn wrappers(syntax: &Syntax) -> Vec<Cut> {
+    let mut cuts = Vec::new();
+    // The first block is the top level, where a function's body cannot stand alone.
+    for block in syntax.blocks().into_iter().skip(1) {
+        for wrapper in block.iter().rev() {
+            let whole = syntax.span(wrapper.tokens.clone());
+            for inner in wrapper.blocks.iter().filter(|inner| !inner.is_empty()) {
+                let kept = span_of_run(syntax, inner);
+                cuts.push(vec![whole.start..kept.start, kept.end..whole.end]);
+            }
+        }
+    }
+    cuts
+}
+
+fn span_of_run(syntax: &Syntax, run: &[Statement]) -> Range<usize> {
+    let first = &run[0];
+    let last = &run[run.len() - 1];
+    syntax.span(first.tokens.start..last.tokens.end)
+}
+
+/// Returns the source without the cut, and without the lines that it leaves empty.
 pub fn apply(source: &[u8], cut: &[Range<usize>]) -> Vec<u8> {
     let mut kept = Vec::new();
-    let mut at = 0;
+    let mut position = 0;
     for range in cut.iter().filter(|range| !range.is_empty()) {
-        kept.extend_from_slice(&source[at..range.start.max(at)]);
-        at = at.max(range.end);
-        let rest = source[at..]
+        kept.extend_from_slice(&source[position..range.start.max(position)]);
+        position = position.max(range.end);
+
+        let rest_of_line = source[position..]
             .lines_with_terminator()
             .next()
             .unwrap_or_default();
-        if source[at - 1] != b'\n' && rest.trim_ascii().is_empty() {
+        let ends_inside_a_line = source[position - 1] != b'\n';
+        if ends_inside_a_line && rest_of_line.trim_ascii().is_empty() {
             kept.truncate(kept.trim_end_with(|c| c == ' ' || c == '\t').len());
-            if kept.last().is_none_or(|last| *last == b'\n') {
-                at += rest.len();
+            let line_is_empty = kept.is_empty() || kept.ends_with(b"\n");
+            if line_is_empty {
+                position += rest_of_line.len();
             }
         }
     }
-    [&kept, &source[at..]].concat()
-}
-
-/// Whether a cut is unlikely to bring undefined behaviour, for when nothing can watch the kernel
-/// run: it takes no barrier, no jump and no write away from code that stays.
-pub fn is_cautious(source: &[u8], cut: &[Range<usize>]) -> bool {
-    const ORDERING: &[&str] = &[
-        "barrier",
-        "work_group_barrier",
-        "sub_group_barrier",
-        "mem_fence",
-        "wait_group_events",
-        "return",
-        "break",
-        "continue",
-        "goto",
-    ];
-    let syntax = Syntax::parse(source);
-    let is_cut = |token: &Token| cut.iter().any(|range| range.contains(&token.span.start));
-    let functions = syntax.top.iter().filter(|it| !it.blocks.is_empty());
-    let helpers: BTreeSet<_> = functions
-        .clone()
-        .filter_map(|it| name_of(&syntax, it))
-        .collect();
-    functions.into_iter().all(|function| {
-        let body = function
-            .tokens
-            .clone()
-            .skip_while(|at| !syntax.tokens[*at].is("{"));
-        let (gone, stays): (Vec<usize>, Vec<usize>) =
-            body.partition(|at| is_cut(&syntax.tokens[*at]));
-        let names: BTreeSet<_> = stays.iter().map(|at| syntax.tokens[*at].text).collect();
-        let in_order = |at: &usize| !syntax.tokens[*at].is_any(ORDERING);
-        // What stays can only be disturbed through memory that it touches.
-        let indexes = stays
-            .iter()
-            .any(|at| syntax.tokens[*at].is_any(&["[", "*"]));
-        let returns = gone.iter().any(|at| syntax.tokens[*at].is("return"))
-            && !syntax.tokens[function.tokens.clone()]
-                .iter()
-                .any(|it| it.is_any(&["kernel", "__kernel"]));
-        stays.is_empty()
-            || !returns
-                && (!indexes || gone.iter().all(in_order))
-                && gone.iter().all(|at| {
-                    let token = &syntax.tokens[*at];
-                    let calls_helper = indexes && helpers.contains(token.text);
-                    !(calls_helper || names.contains(token.text) && may_be_written(&syntax, *at))
-                })
-    })
-}
-
-fn name_of<'a>(syntax: &Syntax<'a>, function: &Statement) -> Option<&'a [u8]> {
-    let tokens = &syntax.tokens[function.tokens.clone()];
-    let named = tokens
-        .windows(2)
-        .find(|pair| pair[1].is("(") && !pair[0].text.starts_with(b"__"));
-    let is_void = tokens
-        .iter()
-        .take_while(|it| !it.is("("))
-        .any(|it| it.is("void"));
-    named.filter(|_| is_void).map(|pair| pair[0].text)
-}
-
-/// Whether the name at this token is assigned to, stepped, or has its address taken.
-fn may_be_written(syntax: &Syntax, name: usize) -> bool {
-    let tokens = &syntax.tokens;
-    let mut after = name + 1;
-    while let Some(token) = tokens.get(after).filter(|token| token.is_any(&["[", "."])) {
-        after = if token.is(".") {
-            after + 2
-        } else {
-            syntax.after(after, tokens.len())
-        };
-    }
-    let assigns =
-        |token: &Token| token.text.ends_with(b"=") && !token.is_any(&["==", "!=", "<=", ">="]);
-    tokens[name].is_word()
-        && (tokens[name - 1].is_any(&["++", "--"])
-            || tokens[name - 1].is("&") && tokens[name - 2].is_any(&["(", ",", "="])
-            || tokens
-                .get(after)
-                .is_some_and(|next| assigns(next) || next.is_any(&["++", "--"])))
+    kept.extend_from_slice(&source[position..]);
+    kept
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn results(pass: Pass, source: &str) -> Vec<String> {
-        let cuts = pass.cuts(source.as_bytes());
+    fn results(kind: CutKind, source: &str) -> Vec<String> {
+        let cuts = kind.cuts(source.as_bytes());
         cuts.iter()
             .map(|cut| String::from_utf8(apply(source.as_bytes(), cut)).unwrap())
             .collect()
@@ -230,7 +172,7 @@ mod tests {
 
     #[test]
     fn a_statement_takes_its_line_with_it() {
-        let shorter = results(Pass::Statements(1), "void f() {\n  a;\n  b; // why\n}\n");
+        let shorter = results(CutKind::Statements(1), "void f() {\n  a;\n  b; // why\n}\n");
         assert_eq!(
             shorter,
             [
@@ -243,22 +185,7 @@ mod tests {
 
     #[test]
     fn either_arm_can_replace_a_condition() {
-        let shorter = results(Pass::Wrappers, "void f() { if (a) { b; } else c; }");
+        let shorter = results(CutKind::Wrappers, "void f() { if (a) { b; } else c; }");
         assert_eq!(shorter, ["void f() { b; }", "void f() { c; }"]);
-    }
-
-    #[test]
-    fn caution_keeps_what_the_remaining_code_relies_on() {
-        let source = "kernel void k(global int *o) { int x; int y = 1; x = 2; if (o[1]) return; \
-                      barrier(1); printf(\"%d\", x); o[0] = x; }";
-        let allowed = |piece: &str| {
-            let start = source.find(piece).unwrap();
-            is_cautious(
-                source.as_bytes(),
-                std::slice::from_ref(&(start..start + piece.len())),
-            )
-        };
-        assert!(allowed("int y = 1;") && allowed("printf(\"%d\", x);") && allowed(source));
-        assert!(!allowed("x = 2;") && !allowed("barrier(1);") && !allowed("if (o[1]) return;"));
     }
 }

@@ -1,109 +1,127 @@
-//! Lets C-Vise propose sources. Its test script hands each back through a folder, to the warm workers.
+//! Lets C-Vise propose sources. Its test script hands each back through a folder, so that the
+//! reducer's warm workers can test it.
 
 use std::{
-    fs,
-    path::Path,
-    process::{Command, Stdio},
+    fs, io,
+    path::{Path, PathBuf},
+    process::{Command, ExitStatus, Stdio},
     thread,
     time::Duration,
 };
 
 use anyhow::{Context, Result, ensure};
 use process_wrap::std::ChildWrapper;
+use tempfile::TempDir;
 
-use super::{ReduceListener, Reducer, syntax, with_text};
 use crate::agent::{interrupt, system::os};
 
-/// It gives up once the folder has gone, as it has when the reducer is.
-const SCRIPT: &str = r#"#!/bin/sh
+/// The script waits until its `.ask` file has gone, and succeeds if a `.yes` file has come. So it
+/// also gives up when the whole folder goes, as that does when the reducer ends.
+const TEST_SCRIPT: &str = r#"#!/bin/sh
 ask="$CLMATRIX_ASK/$$"
 cp kernel.cl "$ask.part" && mv "$ask.part" "$ask.ask" || exit 1
 while [ -e "$ask.ask" ]; do sleep 0.02; done
 rm "$ask.yes" 2>/dev/null
 "#;
 
-struct Running(Box<dyn ChildWrapper>);
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
-impl Drop for Running {
-    fn drop(&mut self) {
-        // This fails where it has ended by itself.
-        self.0.kill().ok();
+/// A running C-Vise. Dropping it ends the process.
+pub struct Cvise {
+    process: Box<dyn ChildWrapper>,
+    folder: TempDir,
+}
+
+impl Cvise {
+    /// Returns `None` where C-Vise is not installed, or its script cannot run.
+    pub fn start(source: &[u8]) -> Result<Option<Self>> {
+        let Ok(program) = which::which("cvise") else {
+            return Ok(None);
+        };
+        if !cfg!(unix) {
+            return Ok(None);
+        }
+        let folder = tempfile::tempdir()?;
+        let process = spawn(&program, folder.path(), source).context("cannot start C-Vise")?;
+        Ok(Some(Self { process, folder }))
+    }
+
+    /// Waits for the next source to test. It returns `None` once C-Vise has finished.
+    pub fn next_proposal(&mut self) -> Result<Option<Proposal>> {
+        loop {
+            interrupt::check()?;
+            if let Some(status) = self.process.try_wait()? {
+                self.ensure_success(status)?;
+                return Ok(None);
+            }
+            for entry in fs::read_dir(self.folder.path())? {
+                let file = entry?.path();
+                if file.extension().is_some_and(|ending| ending == "ask") {
+                    return Ok(Some(Proposal { file }));
+                }
+            }
+            thread::sleep(POLL_INTERVAL);
+        }
+    }
+
+    fn ensure_success(&self, status: ExitStatus) -> Result<()> {
+        let log = fs::read_to_string(self.folder.path().join("log"))?;
+        let last_line = log.lines().last().unwrap_or_default();
+        ensure!(
+            status.success(),
+            "C-Vise failed ({last_line}); --no-cvise does without it"
+        );
+        Ok(())
     }
 }
 
-fn start(program: &Path, folder: &Path, source: &[u8]) -> std::io::Result<Running> {
+impl Drop for Cvise {
+    fn drop(&mut self) {
+        // This fails where C-Vise has ended by itself.
+        self.process.kill().ok();
+    }
+}
+
+fn spawn(program: &Path, folder: &Path, source: &[u8]) -> io::Result<Box<dyn ChildWrapper>> {
     fs::write(folder.join("kernel.cl"), source)?;
-    fs::write(folder.join("test.sh"), SCRIPT)?;
+    let script = folder.join("test.sh");
+    fs::write(&script, TEST_SCRIPT)?;
     #[cfg(unix)]
-    fs::set_permissions(
-        folder.join("test.sh"),
-        std::os::unix::fs::PermissionsExt::from_mode(0o755),
-    )?;
+    fs::set_permissions(&script, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+
     let mut command = Command::new(program);
-    // Its passes for C need a compiler that knows OpenCL's headers, which its own does not.
-    command.args([
-        "--n",
-        "1",
-        "--not-c",
-        "--tidy",
-        "--timeout",
-        "86400",
-        "./test.sh",
-        "kernel.cl",
-    ]);
     command
+        .args(["--n", "1", "--tidy"])
+        // Its passes for C need a compiler that knows OpenCL's headers, which its own does not.
+        .arg("--not-c")
+        // The reducer's own budget limits the time.
+        .args(["--timeout", "86400"])
+        .args(["./test.sh", "kernel.cl"])
         .current_dir(folder)
         .env("CLMATRIX_ASK", folder)
-        .env("TMPDIR", folder);
-    command
+        .env("TMPDIR", folder)
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(fs::File::create(folder.join("log"))?);
-    os::spawn_tree(command).map(Running)
+    os::spawn_tree(command)
 }
 
-impl<W: ReduceListener> Reducer<'_, W> {
-    /// Does nothing where C-Vise is not installed.
-    pub(super) fn with_cvise(&mut self) -> Result<()> {
-        let Some(program) = which::which("cvise").ok().filter(|_| cfg!(unix)) else {
-            return Ok(());
-        };
-        let folder = tempfile::tempdir()?;
-        let mut cvise = start(&program, folder.path(), &self.best().build.source)
-            .context("cannot start C-Vise")?;
-        loop {
-            interrupt::check()?;
-            if let Some(status) = cvise.0.try_wait()? {
-                let log = fs::read_to_string(folder.path().join("log"))?;
-                let last = log.lines().last().unwrap_or_default();
-                ensure!(
-                    status.success(),
-                    "C-Vise failed ({last}); --no-cvise does without it"
-                );
-                return Ok(());
-            }
-            for entry in fs::read_dir(folder.path())? {
-                let question = entry?.path();
-                if question.extension().is_some_and(|ending| ending == "ask") {
-                    self.answer(&question)?;
-                }
-            }
-            thread::sleep(Duration::from_millis(5));
-        }
+/// A source for which C-Vise awaits an answer.
+pub struct Proposal {
+    file: PathBuf,
+}
+
+impl Proposal {
+    pub fn source(&self) -> io::Result<Vec<u8>> {
+        fs::read(&self.file)
     }
 
-    fn answer(&mut self, question: &Path) -> Result<()> {
-        let source = fs::read(question)?;
-        let candidate = with_text(self.best(), 0, |_| source);
-        if let Some(plan) = self.test(&candidate, "C-Vise")? {
-            fs::write(question.with_extension("yes"), "")?;
-            // It also reflows the source, which is no progress.
-            if syntax::tokens(&plan.build.source).len()
-                < syntax::tokens(&self.best().build.source).len()
-            {
-                self.accept(plan)?;
-            }
-        }
-        Ok(fs::remove_file(question)?)
+    pub fn approve(self) -> io::Result<()> {
+        fs::write(self.file.with_extension("yes"), "")?;
+        fs::remove_file(self.file)
+    }
+
+    pub fn reject(self) -> io::Result<()> {
+        fs::remove_file(self.file)
     }
 }

@@ -2,17 +2,26 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 
-use super::symptom::{Misprint, Symptom};
+use super::{
+    cautious_cuts::Safeguard,
+    symptom::{Symptom, WrongLine},
+};
 use crate::{
     agent::{interrupt::Interrupted, investigating::oclgrind, running::session::Session},
     analysis::logs::diagnostic::{self, Diagnostic},
     model::{
-        Mismatch, Outcome, Phase, Plan, Status,
-        plan::{Step, Via},
+        Bytes, Mismatch, Outcome, Phase, Plan, Status,
+        plan::{ExpectedStdout, Step, Via},
     },
 };
+
+/// A candidate that takes this many times as long as the original, and a few seconds more, is
+/// taken not to end.
+const MAX_SLOWDOWN: f64 = 4.0;
+const SPARE_SECONDS: f64 = 2.0;
 
 pub struct Drivers<'a> {
     pub bad: Session<'a>,
@@ -22,115 +31,64 @@ pub struct Drivers<'a> {
 
 pub struct Oracle<'a> {
     drivers: Drivers<'a>,
+    /// This is what the original does on the bad driver.
     failure: Outcome,
-    misprint: Option<Misprint>,
-    on_reference: Symptom,
-    /// Whether Oclgrind's check for uninitialised values works on this kernel.
-    uninitialised: bool,
-    /// What the compilers said of the original. Any other warning may be a new mistake.
-    warnings: HashSet<String>,
-    /// Seconds for the reference and the watcher, after which a candidate is taken not to end.
-    patience: f64,
-    /// Nothing reaches the bad driver that has not been seen to end elsewhere.
-    careful: bool,
-}
-
-fn outcome(
-    session: &mut Session,
-    plan: &Plan,
-    seconds: Option<f64>,
-) -> Result<Outcome, Interrupted> {
-    let plan = Plan {
-        timeout: seconds.or(plan.timeout),
-        ..plan.clone()
-    };
-    Ok(session.attempt(&plan)?.attempt.outcome)
-}
-
-/// Oclgrind has bugs of its own, so wrong values there do not count; it only has to get to the end.
-fn is_clean(watched: &Outcome) -> bool {
-    let ended = watched.status == Status::Pass
-        || watched.phase == Some(Phase::Check) && watched.status == Status::Fail;
-    ended && diagnostic::undefined_behaviour(watched).is_empty()
-}
-
-/// Without the comparisons, so that every launch is watched.
-fn unchecked(plan: &Plan, uninitialised: bool) -> Plan {
-    let mut plan = oclgrind::watched(plan, uninitialised);
-    // The compiler sees an unset variable also in code that no launch reaches, but only if asked.
-    if plan.build.via != Via::Spirv {
-        let line = plan.build.lines_before + 1;
-        let ask = format!("#pragma clang diagnostic warning \"-Wuninitialized\"\n#line {line}\n");
-        plan.build.source.0.splice(..0, ask.into_bytes());
-    }
-    plan.steps
-        .retain(|step| !matches!(step, Step::Check { .. }));
-    plan
-}
-
-fn said(outcome: &Outcome) -> String {
-    format!(
-        "{} {}",
-        outcome.status,
-        outcome.message.as_deref().unwrap_or_default()
-    )
+    wrong_line: Option<WrongLine>,
+    symptom_on_reference: Symptom,
+    /// Oclgrind's check for uninitialised values does not work on every kernel.
+    checks_uninitialised: bool,
+    /// The compilers said this of the original. Any other warning may be a new mistake.
+    known_warnings: HashSet<String>,
+    /// The reference and Oclgrind get this many seconds for a candidate.
+    timeout: f64,
+    /// If set, nothing reaches the bad driver that has not been seen to end elsewhere.
+    asks_reference_first: bool,
 }
 
 impl<'a> Oracle<'a> {
     /// Runs the original everywhere, and refuses one that does not tell the two drivers apart.
-    pub fn new(mut drivers: Drivers<'a>, plan: &Plan, on_gpu: bool) -> Result<Self> {
-        let (mut uninitialised, mut seen) = (false, Vec::new());
-        if let Some(watcher) = &mut drivers.oclgrind {
-            let watched = outcome(watcher, &unchecked(plan, false), None)?;
-            if let Some(Diagnostic { line, message, .. }) =
-                diagnostic::undefined_behaviour(&watched).first()
-            {
-                let place = line
-                    .map(|line| format!(" at line {line}"))
-                    .unwrap_or_default();
-                bail!(
-                    "Oclgrind finds undefined behaviour{place}: {message}. Mend that first, or pass --no-oclgrind"
-                );
+    pub fn new(mut drivers: Drivers<'a>, plan: &Plan, bad_is_gpu: bool) -> Result<Self> {
+        let mut baseline = Vec::new();
+        let mut checks_uninitialised = false;
+        if let Some(oclgrind) = &mut drivers.oclgrind {
+            let watched = run(oclgrind, &for_oclgrind(plan, false), None)?;
+            refuse_undefined_behaviour(&watched)?;
+            if is_clean(&watched) {
+                checks_uninitialised = is_clean(&run(oclgrind, &for_oclgrind(plan, true), None)?);
+            } else {
+                drivers.oclgrind = None;
             }
-            uninitialised =
-                is_clean(&watched) && is_clean(&outcome(watcher, &unchecked(plan, true), None)?);
-            drivers.oclgrind.take_if(|_| !is_clean(&watched));
-            seen.push(watched);
+            baseline.push(watched);
         }
-        let passed = outcome(&mut drivers.reference, plan, None)?;
-        if passed.status != Status::Pass {
-            bail!(
-                "the case must pass on the reference driver, and there it is: {}",
-                said(&passed)
-            );
-        }
-        let failure = outcome(&mut drivers.bad, plan, None)?;
-        if !failure.status.is_failure() {
-            bail!(
-                "the case must fail on the driver of --icd, and there it is: {}",
-                said(&failure)
-            );
-        }
-        let on_reference = Symptom::of(&passed);
-        seen.push(passed);
-        let slowest = seen
-            .iter()
-            .filter(|it| it.status != Status::Hang)
-            .filter_map(|it| it.seconds)
-            .fold(0.0, f64::max);
+
+        let on_reference = run(&mut drivers.reference, plan, None)?;
+        ensure!(
+            on_reference.status == Status::Pass,
+            "the case must pass on the reference driver, and there it is: {}",
+            describe(&on_reference)
+        );
+        let symptom_on_reference = Symptom::of(&on_reference);
+        baseline.push(on_reference);
+
+        let failure = run(&mut drivers.bad, plan, None)?;
+        ensure!(
+            failure.status.is_failure(),
+            "the case must fail on the driver of --icd, and there it is: {}",
+            describe(&failure)
+        );
+
+        let warnings = baseline.iter().flat_map(diagnostic::warnings);
         Ok(Self {
-            misprint: Misprint::of(&failure),
-            warnings: seen
-                .iter()
-                .flat_map(diagnostic::warnings)
-                .map(|it| it.gist())
-                .collect(),
-            patience: 2.0 + 4.0 * slowest,
-            careful: on_gpu || failure.status == Status::Hang || drivers.oclgrind.is_none(),
+            wrong_line: WrongLine::of(&failure),
+            symptom_on_reference,
+            checks_uninitialised,
+            known_warnings: warnings.map(|warning| warning.gist()).collect(),
+            timeout: SPARE_SECONDS + MAX_SLOWDOWN * longest_seconds(&baseline),
+            asks_reference_first: bad_is_gpu
+                || failure.status == Status::Hang
+                || drivers.oclgrind.is_none(),
             drivers,
             failure,
-            on_reference,
-            uninitialised,
         })
     }
 
@@ -143,84 +101,164 @@ impl<'a> Oracle<'a> {
         self.drivers.oclgrind.is_some()
     }
 
-    /// The index of the first wrong scalar.
-    pub fn wrong_element(&self) -> Option<usize> {
+    pub fn safeguard(&self) -> Safeguard {
+        if self.is_watched() {
+            Safeguard::Oclgrind
+        } else {
+            Safeguard::Caution
+        }
+    }
+
+    /// Returns the index of the first scalar that the bad driver gets wrong in the original.
+    pub fn first_wrong_scalar(&self) -> Option<usize> {
         let Some(Mismatch::Values { first, .. }) = &self.failure.mismatch else {
             return None;
         };
         Some(first.first()?.index)
     }
 
-    fn warns_anew(&self, outcome: &Outcome) -> bool {
-        let new = |warning: &Diagnostic| {
-            !self.warnings.contains(&warning.gist()) && !warning.message.contains("unused")
-        };
-        diagnostic::warnings(outcome).iter().any(new)
-    }
-
-    /// The candidate, with the output that is expected of it now, if it holds.
+    /// Returns the candidate, with the output that is expected of it now, if it shows the fault.
     pub fn test(&mut self, candidate: &Plan) -> Result<Option<Plan>, Interrupted> {
-        if let Some(watcher) = &mut self.drivers.oclgrind {
-            let watched = outcome(
-                watcher,
-                &unchecked(candidate, self.uninitialised),
-                Some(self.patience),
-            )?;
-            if !is_clean(&watched) || self.warns_anew(&watched) {
-                return Ok(None);
-            }
+        if !self.satisfies_oclgrind(candidate)? {
+            return Ok(None);
         }
         // Most candidates lose the fault, so asking the bad driver first saves asking the reference.
-        if !self.careful && !self.fails(candidate)? {
+        if !self.asks_reference_first && !self.fails_as_the_original(candidate)? {
             return Ok(None);
         }
-        let Some(plan) = self.passing(candidate)? else {
+        let Some(plan) = self.passing_on_reference(candidate)? else {
             return Ok(None);
         };
-        let is_settled = !self.careful && plan == *candidate;
-        Ok((is_settled || self.fails(&plan)?).then_some(plan))
+
+        let is_known_to_fail = !self.asks_reference_first && plan == *candidate;
+        if is_known_to_fail || self.fails_as_the_original(&plan)? {
+            Ok(Some(plan))
+        } else {
+            Ok(None)
+        }
     }
 
-    pub fn holds_afresh(&mut self, plan: &Plan) -> Result<bool, Interrupted> {
+    pub fn holds_in_fresh_workers(&mut self, plan: &Plan) -> Result<bool, Interrupted> {
         self.drivers.bad.refresh();
         self.drivers.reference.refresh();
-        Ok(self.passing(plan)?.as_ref() == Some(plan) && self.fails(plan)?)
+        let passes_unchanged = self.passing_on_reference(plan)?.as_ref() == Some(plan);
+        Ok(passes_unchanged && self.fails_as_the_original(plan)?)
     }
 
-    fn fails(&mut self, plan: &Plan) -> Result<bool, Interrupted> {
-        let outcome = outcome(&mut self.drivers.bad, plan, None)?;
-        let same_line = match (&self.misprint, &outcome.mismatch) {
-            (Some(misprint), Some(Mismatch::Stdout { actual, .. })) => misprint.is_wrong_in(actual),
-            _ => true,
+    fn satisfies_oclgrind(&mut self, candidate: &Plan) -> Result<bool, Interrupted> {
+        let Some(oclgrind) = &mut self.drivers.oclgrind else {
+            return Ok(true);
         };
-        Ok(same_line && Symptom::of(&outcome) == Symptom::of(&self.failure))
+        let plan = for_oclgrind(candidate, self.checks_uninitialised);
+        let watched = run(oclgrind, &plan, Some(self.timeout))?;
+        Ok(is_clean(&watched) && !self.has_new_warning(&watched))
     }
 
-    /// Where other lines than the misprinted one have gone, the reference says which.
-    fn passing(&mut self, candidate: &Plan) -> Result<Option<Plan>, Interrupted> {
-        let outcome = outcome(&mut self.drivers.reference, candidate, Some(self.patience))?;
-        if self.warns_anew(&outcome) {
+    fn fails_as_the_original(&mut self, plan: &Plan) -> Result<bool, Interrupted> {
+        let outcome = run(&mut self.drivers.bad, plan, None)?;
+        if let Some(wrong_line) = &self.wrong_line
+            && let Some(Mismatch::Stdout { actual, .. }) = &outcome.mismatch
+            && !wrong_line.is_wrong_in(actual)
+        {
+            return Ok(false);
+        }
+        Ok(Symptom::of(&outcome) == Symptom::of(&self.failure))
+    }
+
+    /// Returns the candidate if it passes on the reference. Where it prints fewer lines than the
+    /// original, but still the one that matters, it expects the reference's output from now on.
+    fn passing_on_reference(&mut self, candidate: &Plan) -> Result<Option<Plan>, Interrupted> {
+        let outcome = run(&mut self.drivers.reference, candidate, Some(self.timeout))?;
+        if self.has_new_warning(&outcome) {
             return Ok(None);
         }
+
         let mut plan = candidate.clone();
-        let printing = plan.steps.iter_mut().filter_map(|step| match step {
-            Step::Launch(launch) => launch.stdout.as_mut(),
-            _ => None,
-        });
-        Ok(
-            match (
-                &self.misprint,
-                &outcome.mismatch,
-                itertools::Itertools::exactly_one(printing).ok(),
-            ) {
-                (Some(misprint), Some(Mismatch::Stdout { actual, .. }), Some(printed))
-                    if misprint.is_right_in(actual) =>
-                {
-                    printed.any_of = vec![actual.as_str().into()];
-                    Some(plan)
-                }
-                _ => (Symptom::of(&outcome) == self.on_reference).then_some(plan),
-            },
-        )
+        if let Some(wrong_line) = &self.wrong_line
+            && let Some(Mismatch::Stdout { actual, .. }) = &outcome.mismatch
+            && wrong_line.is_right_in(actual)
+            && let Some(expected) = only_expected_stdout(&mut plan)
+        {
+            expected.any_of = vec![actual.as_str().into()];
+        } else if Symptom::of(&outcome) != self.symptom_on_reference {
+            return Ok(None);
+        }
+        Ok(Some(plan))
     }
+
+    /// Cuts leave names unused all the time, and that does no harm.
+    fn has_new_warning(&self, outcome: &Outcome) -> bool {
+        diagnostic::warnings(outcome)
+            .iter()
+            .filter(|warning| !warning.message.contains("unused"))
+            .any(|warning| !self.known_warnings.contains(&warning.gist()))
+    }
+}
+
+/// Without a timeout, the Plan's own applies.
+fn run(session: &mut Session, plan: &Plan, timeout: Option<f64>) -> Result<Outcome, Interrupted> {
+    let plan = Plan {
+        timeout: timeout.or(plan.timeout),
+        ..plan.clone()
+    };
+    Ok(session.attempt(&plan)?.attempt.outcome)
+}
+
+/// Returns the Plan without its comparisons, so that Oclgrind sees every launch.
+fn for_oclgrind(plan: &Plan, checks_uninitialised: bool) -> Plan {
+    let mut plan = oclgrind::watched(plan, checks_uninitialised);
+    // The compiler sees an unset variable also in code that no launch reaches, but only if asked.
+    if plan.build.via != Via::Spirv {
+        let line = plan.build.lines_before + 1;
+        let pragma =
+            format!("#pragma clang diagnostic warning \"-Wuninitialized\"\n#line {line}\n");
+        plan.build.source = Bytes([pragma.as_bytes(), &plan.build.source].concat());
+    }
+    plan.steps
+        .retain(|step| !matches!(step, Step::Check { .. }));
+    plan
+}
+
+fn refuse_undefined_behaviour(watched: &Outcome) -> Result<()> {
+    let findings = diagnostic::undefined_behaviour(watched);
+    let Some(Diagnostic { line, message, .. }) = findings.first() else {
+        return Ok(());
+    };
+    let place = match line {
+        Some(line) => format!(" at line {line}"),
+        None => String::new(),
+    };
+    bail!(
+        "Oclgrind finds undefined behaviour{place}: {message}. Mend that first, or pass --no-oclgrind"
+    )
+}
+
+/// Oclgrind has bugs of its own, so wrong values there do not count. It only has to get to the end.
+fn is_clean(watched: &Outcome) -> bool {
+    let has_wrong_values = watched.status == Status::Fail && watched.phase == Some(Phase::Check);
+    let got_to_the_end = watched.status == Status::Pass || has_wrong_values;
+    got_to_the_end && diagnostic::undefined_behaviour(watched).is_empty()
+}
+
+fn longest_seconds(outcomes: &[Outcome]) -> f64 {
+    outcomes
+        .iter()
+        .filter(|outcome| outcome.status != Status::Hang)
+        .filter_map(|outcome| outcome.seconds)
+        .max_by(f64::total_cmp)
+        .unwrap_or(0.0)
+}
+
+/// Returns `None` unless exactly one launch has its output compared.
+fn only_expected_stdout(plan: &mut Plan) -> Option<&mut ExpectedStdout> {
+    let expected_outputs = plan.steps.iter_mut().filter_map(|step| match step {
+        Step::Launch(launch) => launch.stdout.as_mut(),
+        _ => None,
+    });
+    expected_outputs.exactly_one().ok()
+}
+
+fn describe(outcome: &Outcome) -> String {
+    let message = outcome.message.as_deref().unwrap_or_default();
+    format!("{} {message}", outcome.status)
 }

@@ -1,5 +1,7 @@
 //! What it means to fail "in the same way".
 
+use std::mem::{self, Discriminant};
+
 use crate::{
     analysis::logs::diagnostic::{self, Diagnostic},
     model::{Mismatch, Outcome, Phase, Status},
@@ -8,74 +10,83 @@ use crate::{
 #[derive(Debug, PartialEq)]
 pub struct Symptom {
     status: Status,
+    /// A pass has none, since the phase that it ends in changes as steps go.
     phase: Option<Phase>,
     error: Option<String>,
     signal: Option<String>,
-    /// The compiler's first complaint, without its numbers.
-    complaint: Option<String>,
-    /// Whether it is values that are wrong, or else output.
-    of_values: Option<bool>,
+    /// The compiler's first error is kept without its numbers, which change as the source shrinks.
+    compiler_error: Option<String>,
+    /// This tells wrong values from wrong output.
+    mismatch_kind: Option<Discriminant<Mismatch>>,
 }
 
 impl Symptom {
     pub fn of(outcome: &Outcome) -> Self {
-        let complaint = diagnostic::first_error(outcome).filter(|_| outcome.error.is_some());
         Self {
             status: outcome.status,
-            phase: outcome.phase.filter(|_| outcome.status != Status::Pass),
+            phase: match outcome.status {
+                Status::Pass => None,
+                _ => outcome.phase,
+            },
             error: outcome.error.clone(),
             signal: outcome.signal.clone(),
-            complaint: complaint.map(|message| {
-                Diagnostic {
-                    file: None,
-                    line: None,
-                    message,
-                }
-                .gist()
-            }),
-            of_values: outcome
-                .mismatch
-                .as_ref()
-                .map(|it| matches!(it, Mismatch::Values { .. })),
+            compiler_error: compiler_error(outcome),
+            mismatch_kind: outcome.mismatch.as_ref().map(mem::discriminant),
         }
     }
 }
 
+/// An error in the log counts only if an OpenCL call has failed too.
+fn compiler_error(outcome: &Outcome) -> Option<String> {
+    outcome.error.as_ref()?;
+    let first_error = Diagnostic {
+        file: None,
+        line: None,
+        message: diagnostic::first_error(outcome)?,
+    };
+    Some(first_error.gist())
+}
+
 /// The line that a driver prints wrongly. Other lines may go, but this one stays as the case expected it.
-pub struct Misprint {
-    missing: String,
-    stray: Option<String>,
+pub struct WrongLine {
+    expected: String,
+    /// The driver may also print nothing in its place.
+    actual: Option<String>,
 }
 
-fn has_line(text: &str, line: &str) -> bool {
-    text.split_inclusive('\n').any(|own| own == line)
-}
-
-impl Misprint {
+impl WrongLine {
     pub fn of(outcome: &Outcome) -> Option<Self> {
         let Some(Mismatch::Stdout { expected, actual }) = &outcome.mismatch else {
             return None;
         };
-        let only_in = |text: &str, other: &str| {
-            text.split_inclusive('\n')
-                .find(|line| !has_line(other, line))
-                .map(String::from)
-        };
         Some(Self {
-            missing: only_in(expected, actual)?,
-            stray: only_in(actual, expected),
+            expected: first_line_not_in(expected, actual)?,
+            actual: first_line_not_in(actual, expected),
         })
     }
 
     pub fn is_right_in(&self, output: &str) -> bool {
-        has_line(output, &self.missing)
+        has_line(output, &self.expected)
     }
 
+    /// Whether the output is wrong in the same way as at first.
     pub fn is_wrong_in(&self, output: &str) -> bool {
-        !self.is_right_in(output)
-            && self
-                .stray
-                .as_ref()
-                .is_none_or(|stray| has_line(output, stray))
+        if self.is_right_in(output) {
+            return false;
+        }
+        match &self.actual {
+            Some(actual) => has_line(output, actual),
+            None => true,
+        }
     }
+}
+
+fn has_line(text: &str, wanted_line: &str) -> bool {
+    text.split_inclusive('\n').any(|line| line == wanted_line)
+}
+
+fn first_line_not_in(text: &str, other_text: &str) -> Option<String> {
+    text.split_inclusive('\n')
+        .find(|line| !has_line(other_text, line))
+        .map(String::from)
 }

@@ -27,8 +27,8 @@ fn read(keys: &str, code: &str, files: Files) -> Result<Case, CaseError> {
 
 const HASHCAT: &str = "-D XM2S(x)=#x -D M2S(x)=XM2S(x) -D INCLUDE_PATH";
 
-/// Keys, code, and the path of the one header that they lead to.
-fn ways() -> Vec<(String, &'static str, &'static str)> {
+/// Each row has keys, code, and the path of the one header that they lead to.
+fn ways_to_a_header() -> Vec<(String, &'static str, &'static str)> {
     let options = |text: &str| format!("build.options = '{text}'");
     vec![
         (options("-I inc"), "#include <n.h>", "inc/n.h"),
@@ -94,7 +94,7 @@ fn ways() -> Vec<(String, &'static str, &'static str)> {
 
 #[test]
 fn a_header_counts_in_the_revision_and_travels_however_it_is_found() {
-    for (keys, code, path) in ways() {
+    for (keys, code, path) in ways_to_a_header() {
         let with = |text| read(&keys, code, &[(path, text)]).unwrap();
         let case = with("#define N 1\n");
         assert_eq!(
@@ -124,7 +124,7 @@ fn a_header_counts_in_the_revision_and_travels_however_it_is_found() {
         assert!(
             ["/data", "D:", "nas"]
                 .iter()
-                .all(|it| !everything.contains(it)),
+                .all(|folder| !everything.contains(folder)),
             "{everything}"
         );
     }
@@ -182,7 +182,7 @@ fn a_header_that_cannot_be_found_is_named_unless_it_is_never_read() {
             .unwrap()
             .unresolved
             .into_iter()
-            .map(|it| it.cause)
+            .map(|include| include.cause)
             .collect_vec()
     };
     assert_eq!(causes("", "#include H"), [UnresolvedCause::Macro]);
@@ -198,6 +198,13 @@ fn a_header_that_cannot_be_found_is_named_unless_it_is_never_read() {
         causes("", "#ifdef H\n#include H\n#endif\n#include <stdint.h>"),
         []
     );
+}
+
+#[test]
+fn a_header_under_a_continued_comment_stays_in_the_revision() {
+    let code = "// \\_/\\\n// -\\ \n#include \"n.h\"";
+    let case = read("", code, &[("n.h", "")]).unwrap();
+    assert_eq!(case.plan.build.includes.keys().collect_vec(), ["n.h"]);
 }
 
 #[test]
@@ -221,7 +228,7 @@ proptest! {
     ) {
         let files = [("/d/n.h", "#include \"../d\""), ("/d", ""), ("d", "#include A")];
         if let Ok(case) = read("build.options = '-I / -DB=/d'", &code, &files) {
-            prop_assert!(!case.plan.build.includes.keys().any(|it| header_path::is_absolute(it)));
+            prop_assert!(!case.plan.build.includes.keys().any(|path| header_path::is_absolute(path)));
             prop_assert_eq!(corpus::restore(&case.source).unwrap(), case);
         }
     }
