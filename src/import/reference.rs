@@ -1,28 +1,36 @@
-//! The results that ship with the product. `scripts/record-reference` records them.
+//! Reads the reference results, which ship in the binary. `scripts/record-reference` records them.
 
 use anyhow::Result;
 
-use super::ImportOverrides;
-use crate::{corpus, model::Run};
+use super::{files, overrides::ImportOverrides};
+use crate::{
+    corpus,
+    model::{Case, Run},
+};
 
-const PACKED: &[u8] = include_bytes!("../../reference/history.jsonl.gz");
+const COMPRESSED_RUNS: &[u8] = include_bytes!("../../reference/history.jsonl.gz");
 
-/// Marked as reference results, with the sources of the cases that have not been edited since.
+/// Returns the reference runs, each with the sources of those cases that have not been edited since.
 pub fn runs() -> Result<Vec<Run>> {
-    let cases = corpus::builtin()?;
+    let builtin_cases = corpus::builtin()?;
+    let no_overrides = ImportOverrides::default();
+
     let mut runs = Vec::new();
-    super::read_stream(PACKED, &ImportOverrides::default(), &mut |run: Run| {
-        let ran = cases.iter().filter(|case| {
-            run.results
-                .iter()
-                .any(|it| it.case == *case.id() && it.revision == *case.revision())
-        });
-        runs.push(Run {
-            reference: true,
-            cases: ran.map(|case| case.source.clone()).collect(),
-            ..run
-        });
+    files::read_stream(COMPRESSED_RUNS, &no_overrides, &mut |mut run: Run| {
+        run.reference = true;
+        run.cases = builtin_cases
+            .iter()
+            .filter(|case| has_result_of_revision(&run, case))
+            .map(|case| case.source.clone())
+            .collect();
+        runs.push(run);
         Ok(())
     })?;
     Ok(runs)
+}
+
+fn has_result_of_revision(run: &Run, case: &Case) -> bool {
+    run.results
+        .iter()
+        .any(|result| result.case == *case.id() && result.revision == *case.revision())
 }

@@ -1,11 +1,15 @@
-//! The samples here are invented, in the shapes that the tools write.
+//! Imports samples of each format. The samples are invented, in the shapes that the tools write.
 
 use std::io::Cursor;
 
+use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::*;
-use crate::{fuzz, model::Status};
+use super::{ImportOverrides, clinfo, document, files::read_stream};
+use crate::{
+    fuzz,
+    model::{Run, Status},
+};
 
 const CLINFO: &str = "Number of platforms   2
   Platform Name       First
@@ -41,32 +45,48 @@ const RUN: &str = r#"{"format": 1, "id": "a", "machine": "m", "started": "2026-0
            "driver_version": "1", "os": "Linux"},
  "results": [{"case": "a/b", "revision": "1", "status": "fail", "phase": "check", "seconds": 0.07}]}"#;
 
-fn runs(text: impl Into<Vec<u8>>, overrides: &ImportOverrides) -> Result<Vec<Run>, String> {
+/// Returns the runs in a file with these contents, or the error as the user would read it.
+fn import_with(file: impl Into<Vec<u8>>, overrides: &ImportOverrides) -> Result<Vec<Run>, String> {
     let mut runs = Vec::new();
-    let mut take = |run| {
+    let mut on_run = |run| {
         runs.push(run);
         Ok(())
     };
-    read_stream(Cursor::new(text.into()), overrides, &mut take)
+    read_stream(Cursor::new(file.into()), overrides, &mut on_run)
         .map_err(|error| format!("{error:#}"))?;
     Ok(runs)
+}
+
+fn import(file: impl Into<Vec<u8>>) -> Result<Vec<Run>, String> {
+    import_with(file, &ImportOverrides::default())
 }
 
 fn verdicts(run: &Run) -> Vec<(&str, Status)> {
     run.results
         .iter()
-        .map(|it| (it.case.as_str(), it.outcome.status))
+        .map(|result| (result.case.as_str(), result.outcome.status))
+        .collect()
+}
+
+fn statuses(run: &Run) -> Vec<Status> {
+    run.results
+        .iter()
+        .map(|result| result.outcome.status)
         .collect()
 }
 
 #[test]
 fn clinfo_gives_each_device_its_own_platform() {
-    let stacks = clinfo::stacks(&CLINFO.replace('\n', "\r\n"));
-    let named = stacks
-        .iter()
-        .map(|it| [&it.platform_version, &it.device_name, &it.driver_version]);
+    let stacks = clinfo::parse_stacks(&CLINFO.replace('\n', "\r\n"));
+    let devices = stacks.iter().map(|stack| {
+        [
+            &stack.platform_version,
+            &stack.device_name,
+            &stack.driver_version,
+        ]
+    });
     assert_eq!(
-        named.collect_vec(),
+        devices.collect_vec(),
         [
             ["OpenCL 1.2 one", "Slow", "1.0"],
             ["OpenCL 3.0 two", "Fast", "2.0"]
@@ -76,18 +96,14 @@ fn clinfo_gives_each_device_its_own_platform() {
 
 #[test]
 fn piglit_has_one_verdict_a_test_and_keeps_the_crash_that_it_hides() {
-    let run = runs(PIGLIT, &ImportOverrides::default()).unwrap().remove(0);
-    let statuses = [Status::Crash, Status::Fail, Status::Hang, Status::Blocked];
-    assert_eq!(verdicts(&run).iter().map(|it| it.1).collect_vec(), statuses);
+    let run = import(PIGLIT).unwrap().remove(0);
+
+    let expected = [Status::Crash, Status::Fail, Status::Hang, Status::Blocked];
+    assert_eq!(statuses(&run), expected);
     assert_eq!(run.results[1].case.as_str(), "piglit/program/b");
-    assert_eq!(
-        (
-            run.machine.as_str(),
-            run.stack.driver(),
-            run.started.timestamp()
-        ),
-        ("bench", "1.0", 1_700_000_000)
-    );
+    assert_eq!(run.machine, "bench");
+    assert_eq!(run.stack.driver(), "1.0");
+    assert_eq!(run.started.timestamp(), 1_700_000_000);
 }
 
 #[test]
@@ -96,38 +112,22 @@ fn piglit_results_merged_over_devices_blame_none() {
         r"Device: D\n",
         r"Device: D\n#   Platform: Q\n#   Device: E\n",
     );
-    assert!(
-        runs(merged, &ImportOverrides::default())
-            .unwrap_err()
-            .contains("several devices")
-    );
+    assert!(import(merged).unwrap_err().contains("several devices"));
 }
 
 #[test]
 fn cts_needs_to_be_told_its_device() {
-    assert!(
-        runs(CTS, &ImportOverrides::default())
-            .unwrap_err()
-            .contains("--clinfo")
-    );
-    let overrides = ImportOverrides {
+    assert!(import(CTS).unwrap_err().contains("--clinfo"));
+
+    let mut overrides = ImportOverrides {
         clinfo: Some(CLINFO.into()),
         ..ImportOverrides::default()
     };
-    assert!(
-        runs(CTS, &overrides)
-            .unwrap_err()
-            .contains("--device: Slow (First 1.0), Fast (Second 2.0)")
-    );
-    let run = runs(
-        CTS,
-        &ImportOverrides {
-            device: Some("fast".into()),
-            ..overrides
-        },
-    )
-    .unwrap()
-    .remove(0);
+    let error = import_with(CTS, &overrides).unwrap_err();
+    assert!(error.contains("--device: Slow (First 1.0), Fast (Second 2.0)"));
+
+    overrides.device = Some("fast".into());
+    let run = import_with(CTS, &overrides).unwrap().remove(0);
     assert_eq!(
         verdicts(&run),
         [
@@ -138,20 +138,21 @@ fn cts_needs_to_be_told_its_device() {
     assert_eq!(run.stack.driver(), "2.0");
 }
 
-/// The run of a file as the CTS prints it, with nothing escaped. `results` is `test:status ...`.
+/// Imports a file as the CTS prints it, with nothing escaped. `results` is `test:status ...`.
 fn cts_run(cmd: &[u8], args: &str, results: &str) -> Run {
     let results = results
         .split(' ')
-        .map(|it| format!("\"{}\"", it.replace(':', "\": \"")))
+        .map(|result| format!("\"{}\"", result.replace(':', "\": \"")))
         .join(",");
     let rest = format!("\",\r\n\t\"args\": \"{args}\",\r\n\t\"results\": {{{results}}}\r\n}}\r\n");
     let file = [b"{\r\n\t\"cmd\": \"", cmd, rest.as_bytes()].concat();
+
     let overrides = ImportOverrides {
         clinfo: Some(CLINFO.into()),
         device: Some("slow".into()),
         ..ImportOverrides::default()
     };
-    runs(file, &overrides).unwrap().remove(0)
+    import_with(file, &overrides).unwrap().remove(0)
 }
 
 #[test]
@@ -179,7 +180,7 @@ fn a_cts_suite_has_the_same_ids_on_windows() {
 #[test]
 fn failures_count_only_if_the_suite_is_seen_to_have_started() {
     let twenty_and_a_skip = (0..20).map(|number| format!("t{number}:fail ")).join("") + "z:skip";
-    for (results, first) in [
+    for (results, first_status) in [
         ("a:fail b:fail", Status::Blocked),
         ("basic:fail", Status::Blocked),
         (&twenty_and_a_skip, Status::Blocked),
@@ -187,11 +188,8 @@ fn failures_count_only_if_the_suite_is_seen_to_have_started() {
         ("a:fail b:skip", Status::Fail),
         ("a:fail b:pass", Status::Fail),
     ] {
-        assert_eq!(
-            verdicts(&cts_run(b"test_basic", "", results))[0].1,
-            first,
-            "{results}"
-        );
+        let run = cts_run(b"test_basic", "", results);
+        assert_eq!(statuses(&run)[0], first_status, "{results}");
     }
 }
 
@@ -204,41 +202,38 @@ fn piglits_dmesg_fail_is_a_failure_only_where_the_test_failed() {
     ] {
         let test = format!(r#""dmesg-fail", "returncode": {code}"#);
         let file = PIGLIT.replace(r#""incomplete""#, &test);
-        let run = runs(file, &ImportOverrides::default()).unwrap().remove(0);
-        assert_eq!(verdicts(&run)[3].1, status);
+        let run = import(file).unwrap().remove(0);
+        assert_eq!(statuses(&run)[3], status);
     }
 }
 
 #[test]
 fn the_way_a_file_is_saved_changes_no_run() {
     for sample in [RUN, PIGLIT] {
-        let clean = runs(sample, &ImportOverrides::default()).unwrap();
-        let wide = format!("\u{feff}{sample}")
+        let expected = import(sample).unwrap();
+
+        let utf16 = format!("\u{feff}{sample}")
             .encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect_vec();
         let crlf = format!("\u{feff}\r\n{}\r\n\r\n", sample.replace('\n', "\r\n")).into_bytes();
-        let packed = zstd::encode_all(sample.as_bytes(), 0).unwrap();
-        for saved in [wide, crlf, packed, format!("[{sample}]").into_bytes()] {
-            assert_eq!(runs(saved, &ImportOverrides::default()).unwrap(), clean);
+        let compressed = zstd::encode_all(sample.as_bytes(), 0).unwrap();
+        let in_array = format!("[{sample}]").into_bytes();
+
+        for file in [utf16, crlf, compressed, in_array] {
+            assert_eq!(import(file).unwrap(), expected);
         }
     }
 }
 
 #[test]
 fn a_file_of_several_chunks_is_read_whole_and_its_error_has_the_files_line() {
-    let long = RUN.replace(
-        "\"new\": 1",
-        &format!("\"new\": \"{}\"", "x".repeat(999_999)),
-    ) + "\n";
+    let long_field = format!("\"new\": \"{}\"", "x".repeat(999_999));
+    let long_run = RUN.replace("\"new\": 1", &long_field) + "\n";
+
+    assert_eq!(import(long_run.repeat(10)).unwrap().len(), 10);
     assert_eq!(
-        runs(long.repeat(10), &ImportOverrides::default())
-            .unwrap()
-            .len(),
-        10
-    );
-    assert_eq!(
-        runs(long.repeat(10) + "?", &ImportOverrides::default()).unwrap_err(),
+        import(long_run.repeat(10) + "?").unwrap_err(),
         "it is not JSON: expected value at line 41"
     );
 }
@@ -262,7 +257,7 @@ fn a_bad_file_is_refused_with_its_cause() {
             "upgrade clmatrix",
         ),
     ] {
-        let error = runs(text, &ImportOverrides::default()).unwrap_err();
+        let error = import(text).unwrap_err();
         assert!(error.contains(cause), "{error}");
     }
 }
@@ -275,8 +270,12 @@ proptest! {
         text in prop_oneof![fuzz::damaged(RUN), fuzz::damaged(PIGLIT), fuzz::damaged(CTS)],
         clinfo in fuzz::damaged(CLINFO),
     ) {
-        let overrides = ImportOverrides { clinfo: Some(String::from_utf8_lossy(&clinfo).into()), device: Some("fast".into()), ..ImportOverrides::default() };
-        for run in runs(text, &overrides).unwrap_or_default() {
+        let overrides = ImportOverrides {
+            clinfo: Some(String::from_utf8_lossy(&clinfo).into()),
+            device: Some("fast".into()),
+            ..ImportOverrides::default()
+        };
+        for run in import_with(text, &overrides).unwrap_or_default() {
             prop_assert_eq!(document(&serde_json::to_vec(&run).unwrap()).unwrap(), run);
         }
     }

@@ -1,19 +1,19 @@
-//! Which of a suite's arguments make its tests other tests.
+//! Finds the arguments of a suite that change what its tests do. They become part of the cases' ids.
 //!
 //! The CTS writes the options that it has consumed, sorted and joined with spaces. An option that
-//! is not known here counts, since a comparison of different tests would blame the driver.
+//! is not known here is significant, since a comparison of different tests would blame the driver.
 
 use itertools::Itertools;
 use uuid::Uuid;
 
-use super::file_name;
+use super::program::file_name;
 use crate::text::pattern;
 
 /// A longer list of arguments is replaced by its hash, to keep the id within its limit.
-const LONGEST: usize = 200;
+const MAX_LIST_LEN: usize = 200;
 
-/// Options whose value only says where files are, or how many threads share the work.
-const NEUTRAL_WITH_VALUE: [&str; 8] = [
+/// The value of these options only says where files are, or how many threads share the work.
+const IGNORED_OPTIONS_WITH_VALUE: [&str; 8] = [
     "--compilation-cache-path",
     "--num-threadpool-threads",
     "--num-worker-threads",
@@ -23,14 +23,16 @@ const NEUTRAL_WITH_VALUE: [&str; 8] = [
     "--spirv-validator",
     "-t",
 ];
-/// Options whose value says what is tested.
-const COUNTING_WITH_VALUE: [&str; 3] = [
+
+/// The value of these options says what is tested.
+const SIGNIFICANT_OPTIONS_WITH_VALUE: [&str; 3] = [
     "--compilation-cache-mode",
     "--compilation-mode",
     "--compilation-program",
 ];
-/// Defaults that are spelled out, and what changes only the log, the threads or a cache.
-const NEUTRAL: [&str; 9] = [
+
+/// These arguments spell out a default, or change only the log, the threads or a cache.
+const IGNORED_ARGUMENTS: [&str; 9] = [
     "--compilation-cache-mode=compile-if-absent",
     "--compilation-cache-mode=force-read",
     "--compilation-cache-mode=overwrite",
@@ -42,51 +44,63 @@ const NEUTRAL: [&str; 9] = [
     "debug_trace",
 ];
 
-/// The ending of the tests' ids: `@compilation-mode=spir-v,wimpy`, or nothing.
-pub fn variant(args: &str, is_test: impl Fn(&str) -> bool) -> String {
-    let mut counting = Vec::new();
-    let words = args.split_whitespace().collect_vec();
-    let mut rest = &words[..];
-    while let Some(&word) = rest.split_off_first() {
-        if NEUTRAL_WITH_VALUE.contains(&word) {
-            take_value(&mut rest);
-        } else if COUNTING_WITH_VALUE.contains(&word) {
-            counting.push(format!("{word}={}", file_name(&take_value(&mut rest))));
-        } else if !is_test(word) && !picks_tests_or_device(word) {
-            counting.push(word.to_owned());
-        }
-    }
-    counting.retain(|option| !NEUTRAL.contains(&option.as_str()));
-    let list = counting
+/// Returns the end of the cases' ids, such as `@compilation-mode=spir-v,wimpy`. It may be empty.
+pub fn id_suffix(args: &str, is_test_name: impl Fn(&str) -> bool) -> String {
+    let list = significant_arguments(args, is_test_name)
         .iter()
-        .map(|option| option.trim_start_matches("--"))
+        .map(|argument| argument.trim_start_matches("--"))
         .sorted()
         .join(",");
-    match list.len() {
-        0 => list,
-        1..=LONGEST => format!("@{list}"),
-        _ => format!(
-            "@{}",
-            Uuid::new_v5(&Uuid::NAMESPACE_OID, list.as_bytes()).simple()
-        ),
+
+    if list.is_empty() {
+        String::new()
+    } else if list.len() <= MAX_LIST_LEN {
+        format!("@{list}")
+    } else {
+        let hash = Uuid::new_v5(&Uuid::NAMESPACE_OID, list.as_bytes());
+        format!("@{}", hash.simple())
     }
 }
 
-/// One word, or all words of a path with spaces in it.
-fn take_value(rest: &mut &[&str]) -> String {
-    let before_next_option = rest
-        .iter()
-        .take_while(|word| !word.starts_with('-'))
-        .count();
-    let candidates = &rest[..before_next_option];
-    let end_of_path = candidates
-        .iter()
-        .rposition(|word| word.contains(['/', '\\']));
-    let length = end_of_path.map_or(1, |last| last + 1).min(candidates.len());
-    rest.split_off(..length).unwrap_or_default().join(" ")
+/// An option and its value are returned as one argument, `--option=value`.
+fn significant_arguments(args: &str, is_test_name: impl Fn(&str) -> bool) -> Vec<String> {
+    let words = args.split_whitespace().collect_vec();
+    let mut rest = &words[..];
+
+    let mut significant = Vec::new();
+    while let Some(&word) = rest.split_off_first() {
+        if IGNORED_OPTIONS_WITH_VALUE.contains(&word) {
+            take_value(&mut rest);
+        } else if SIGNIFICANT_OPTIONS_WITH_VALUE.contains(&word) {
+            let value = take_value(&mut rest);
+            significant.push(format!("{word}={}", file_name(&value)));
+        } else if !is_test_name(word) && !selects_tests_or_device(word) {
+            significant.push(word.to_owned());
+        }
+    }
+
+    significant.retain(|argument| !IGNORED_ARGUMENTS.contains(&argument.as_str()));
+    significant
 }
 
-fn picks_tests_or_device(word: &str) -> bool {
+/// Takes an option's value off the front of `rest`: one word, or all words of a path with spaces.
+fn take_value(rest: &mut &[&str]) -> String {
+    let next_option = rest.iter().position(|word| word.starts_with('-'));
+    let candidates = &rest[..next_option.unwrap_or(rest.len())];
+
+    let last_word_of_path = candidates
+        .iter()
+        .rposition(|word| word.contains(['/', '\\']));
+    let word_count = match last_word_of_path {
+        Some(index) => index + 1,
+        None if candidates.is_empty() => 0,
+        None => 1,
+    };
+
+    rest.split_off(..word_count).unwrap_or_default().join(" ")
+}
+
+fn selects_tests_or_device(word: &str) -> bool {
     pattern!(r"^(?:\w*\*|all|cpu|gpu|accelerator|custom|CL_DEVICE_TYPE_\w+|p?id\d+)$")
         .is_match(word)
 }
@@ -97,7 +111,7 @@ mod tests {
 
     #[test]
     fn only_arguments_that_change_a_test_are_in_its_id() {
-        for (args, ending) in [
+        for (args, suffix) in [
             ("", ""),
             ("--compilation-mode spir-v", "@compilation-mode=spir-v"),
             (
@@ -121,13 +135,13 @@ mod tests {
             ("char_sat_float", "@char_sat_float"),
             ("--of-a-later-release", "@of-a-later-release"),
         ] {
-            assert_eq!(variant(args, |word| word == "sin"), ending, "{args}");
+            assert_eq!(id_suffix(args, |word| word == "sin"), suffix, "{args}");
         }
     }
 
     #[test]
-    fn long_lists_of_arguments_get_short_endings_that_differ() {
-        let [first, second] = ["a ", "b "].map(|word| variant(&word.repeat(900), |_| false));
+    fn long_lists_of_arguments_get_short_suffixes_that_differ() {
+        let [first, second] = ["a ", "b "].map(|word| id_suffix(&word.repeat(900), |_| false));
         assert_ne!(first, second);
         assert_eq!(first.len(), 33);
     }

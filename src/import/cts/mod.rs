@@ -1,64 +1,50 @@
-//! What a suite of the OpenCL-CTS writes to `CL_CONFORMANCE_RESULTS_FILENAME`.
+//! Reads the file that a suite of the OpenCL-CTS writes to `CL_CONFORMANCE_RESULTS_FILENAME`.
 
 mod arguments;
 pub mod escapes;
+mod program;
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::ToolResults;
+use super::tool_results::{TestResult, ToolResults};
 use crate::model::{Outcome, Status};
 
 #[derive(Deserialize)]
 struct Results {
     cmd: String,
-    /// Older releases of the CTS do not write this.
+    /// Older releases of the CTS do not write the arguments.
     args: Option<String>,
     results: BTreeMap<String, Status>,
 }
 
 pub fn read(json: &str) -> Result<ToolResults> {
     let Results { cmd, args, results } = serde_json::from_str(json)?;
-    let suite = suite(&escapes::as_typed(&cmd));
-    let args = escapes::as_typed(&args.unwrap_or_default());
-    let variant = arguments::variant(&args, |word| results.contains_key(word));
+    let command = escapes::restore_backslashes(&cmd);
+    let args = escapes::restore_backslashes(&args.unwrap_or_default());
+
+    let suite = program::suite_name(&command);
+    let id_suffix = arguments::id_suffix(&args, |word| results.contains_key(word));
     let may_not_have_started = may_not_have_started(&suite, &results);
-    let outcomes = results
-        .into_iter()
-        .map(|(name, status)| (format!("{suite}/{name}{variant}"), Outcome::bare(status)));
+
+    let tests = results.into_iter().map(|(name, status)| TestResult {
+        name: format!("{suite}/{name}{id_suffix}"),
+        outcome: Outcome::bare(status),
+    });
     Ok(ToolResults {
         tool: "cts",
-        outcomes: outcomes.collect(),
+        tests: tests.collect(),
         may_not_have_started,
         ..ToolResults::default()
     })
 }
 
-/// `basic`, for `./test_basic` and for `C:\CTS\Test_Basic.EXE`.
-fn suite(command: &str) -> String {
-    let program = file_name(command.trim());
-    let lower_case = program.to_lowercase();
-    let is_from_windows = command.contains('\\') || lower_case.ends_with(".exe");
-    let program = if is_from_windows {
-        &lower_case
-    } else {
-        program
-    };
-    program
-        .trim_start_matches("test_")
-        .trim_end_matches(".exe")
-        .to_owned()
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or_default()
-}
-
-/// A suite that fails to start writes `fail` for every test that it has, and nothing else tells.
-/// A lone test was picked by its name, unless it is named like its suite and so is all of it.
+/// A suite that fails to start writes `fail` for every test that it has, and leaves no other sign.
 fn may_not_have_started(suite: &str, results: &BTreeMap<String, Status>) -> bool {
+    // A lone test was picked by its name, unless it is named like its suite and so is all of it.
     let may_be_whole_suite = results.len() > 1 || results.contains_key(suite);
-    may_be_whole_suite && results.values().all(|status| *status == Status::Fail)
+    let all_failed = results.values().all(|status| *status == Status::Fail);
+    may_be_whole_suite && all_failed
 }
