@@ -1,13 +1,16 @@
-//! What leaves the product for others to read: bundles for vendors, reproducers and exports.
+//! Writes what leaves clmatrix for others to read: reports for vendors, reproducers and exports.
 
 pub mod bundle;
 mod c;
 pub mod export;
 mod form;
+mod full_result;
 mod markdown;
 pub mod privacy;
 mod report_data;
+mod report_text;
 pub mod repro;
 
-pub use form::{Form, write_up};
-pub use report_data::{FullResult, ReportData};
+pub use form::Form;
+pub use report_data::ReportData;
+pub use report_text::write_up;

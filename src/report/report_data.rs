@@ -1,182 +1,169 @@
-//! All that is known of one case failing on one stack.
+//! Gathers all that is known of one case failing on one stack.
 
 use itertools::Itertools;
 
-use super::privacy::Scrubber;
+use super::{full_result::FullResult, privacy::Scrubber};
 use crate::{
     analysis::{Cell, Column, Fault, History, Lineage, queries::blame_caveats::BlameCaveat},
     corpus::{self, validate::validate},
-    model::{Case, CaseId, CaseResult, CaseSource, Outcome, Run, RunNo, WEAKNESS, Workaround},
+    model::{Case, CaseId, CaseSource, Outcome, Revision, Stack, WEAKNESS, Workaround},
     store::{Error, Result, Store},
 };
 
-/// One result, in a document with its run's stack.
-pub struct FullResult(pub Run);
-
-impl FullResult {
-    fn load(store: &Store, run: RunNo, case: &CaseId) -> Result<Self> {
-        let (summary, result) = store
-            .run(run)?
-            .zip(store.result(run, case)?)
-            .ok_or(Error::Damaged)?;
-        let run = summary.into_document();
-        Ok(Self(Run {
-            results: vec![result],
-            planned: None,
-            finished: true,
-            ..run
-        }))
-    }
-
-    pub fn result(&self) -> &CaseResult {
-        &self.0.results[0]
-    }
-
-    pub fn outcome(&self) -> &Outcome {
-        &self.result().outcome
-    }
-}
-
-/// The witnesses, the source and the case are fit to send. Other text has to pass [`Self::public`].
+/// The facts of one report.
+///
+/// The two results, the source and the case are already scrubbed of private names and folders. Any
+/// other text must go through [`Self::scrub`] before a vendor sees it.
 pub struct ReportData<'a> {
     pub history: &'a History,
     pub lineage: &'a Lineage,
     pub column: &'a Column,
     pub cell: &'a Cell,
-    /// A flaky case has none.
+    /// A flaky case has no fault.
     pub fault: Option<&'a Fault>,
-    pub bad: FullResult,
-    pub good: Option<FullResult>,
-    /// Another harness's results come without it.
+    /// The report is about this result, the last failure on the stack.
+    pub failure: FullResult,
+    /// This is the last pass on the fault's last good version.
+    pub last_pass: Option<FullResult>,
+    /// Another tool's results come without a source.
     pub source: Option<CaseSource>,
-    /// It is there only if the stored files make the very Plan that was run.
+    /// The case is only there if the stored files give the very Plan that was run.
     pub case: Option<Case>,
     pub workarounds: Vec<Workaround>,
-    doubt: Option<BlameCaveat>,
+    blame_caveat: Option<BlameCaveat>,
+    /// A private report has no scrubber.
     scrubber: Option<Scrubber>,
 }
 
 impl<'a> ReportData<'a> {
-    /// From the last failure there. `private` keeps host names, user names and private folders.
+    /// Gathers the facts of the case's last failure in this column.
+    ///
+    /// With `keep_private`, the report keeps host names, user names and private folders.
     pub fn gather(
         store: &Store,
         history: &'a History,
         (lineage, column): (&'a Lineage, &'a Column),
         id: &CaseId,
-        private: bool,
+        keep_private: bool,
     ) -> Result<Self> {
-        let failed = column
+        let newest_failure = column
             .revisions(id)
             .find_map(|cell| Some((cell, cell.last_failure?)));
-        let (cell, failure) = failed.ok_or_else(|| {
-            Error::Invalid(format!(
+        let Some((cell, failure)) = newest_failure else {
+            return Err(Error::Invalid(format!(
                 "{id} has not failed on {}, so there is nothing to report",
                 column.driver()
-            ))
-        })?;
-        let fault = lineage.fault_at(id, &cell.revision, column.no);
-        let last_pass = fault.and_then(|fault| fault.last_good.as_ref()?.cell().last_pass);
-        let bad = FullResult::load(store, failure.run, id)?;
-        let source = corpus::or_builtin(store.source(id, &cell.revision)?, id, &cell.revision);
+            )));
+        };
+        let revision = &cell.revision;
+        let failure = FullResult::load(store, failure.run, id)?;
+        let fault = lineage.fault_at(id, revision, column.no);
+
+        let source = corpus::or_builtin(store.source(id, revision)?, id, revision);
         let case = source
             .as_ref()
-            .and_then(|source| corpus::restore(source).ok())
-            .filter(|case| *case.revision() == cell.revision);
-        let latest = store
-            .result(cell.latest.run, id)?
-            .map(|result| result.outcome);
-        let lacks_something = latest.is_some_and(|outcome| outcome.is_for_a_lack());
-        let doubt = case.as_ref().and_then(|case| match validate(&case.plan) {
-            Ok(()) if lacks_something => Some(BlameCaveat::SkippedSince),
-            Ok(()) => BlameCaveat::of(history, case, bad.outcome(), corpus::is_builtin(case)),
-            Err(_) => Some(BlameCaveat::InvalidCase),
-        });
-        let dossier = Self {
+            .and_then(|source| restore_revision(source, revision));
+        let blame_caveat = match &case {
+            Some(case) => find_blame_caveat(store, history, cell, case, failure.outcome())?,
+            None => None,
+        };
+
+        let last_pass = load_last_pass(store, fault)?;
+        let mut workarounds_by_stack = store.workarounds(id, revision)?;
+
+        let report = Self {
             history,
             lineage,
             column,
             cell,
             fault,
-            bad,
-            good: last_pass
-                .map(|pass| FullResult::load(store, pass.run, id))
-                .transpose()?,
+            failure,
+            last_pass,
             source: source.as_ref().map(corpus::relocated),
             case,
-            workarounds: store
-                .workarounds(id, &cell.revision)?
-                .remove(&column.no)
-                .unwrap_or_default(),
-            doubt,
+            workarounds: workarounds_by_stack.remove(&column.no).unwrap_or_default(),
+            blame_caveat,
             scrubber: None,
         };
-        Ok(if private { dossier } else { dossier.scrubbed() })
+        if keep_private {
+            Ok(report)
+        } else {
+            Ok(report.into_scrubbed())
+        }
     }
 
-    fn scrubbed(mut self) -> Self {
-        let runs = self
-            .good
-            .iter()
-            .chain([&self.bad])
-            .map(|witness| &witness.0)
-            .collect_vec();
-        let machines = self
-            .lineage
-            .columns
-            .iter()
-            .flat_map(|column| &column.machines);
-        let machines = machines.map(String::as_str).collect_vec();
-        // Only the case still has the source as it was stored, with the folders that name users.
-        let sources = self
-            .case
-            .iter()
-            .map(|case| &case.source)
-            .chain(&self.source)
-            .collect_vec();
-        let mut scrubber = Scrubber::new(&runs, &sources, &machines);
-        if let Some(case) = &self.case {
-            scrubber.expected_output = case.plan.expected_output();
-        }
-        let id = scrubber.case_id(&self.cell.case);
-        let scrub = |FullResult(run)| {
-            let mut run = scrubber.run(run);
+    fn into_scrubbed(mut self) -> Self {
+        let scrubber = self.new_scrubber();
+        let id = scrubber.scrub_case_id(&self.cell.case);
+
+        let scrub_result = |result: FullResult| {
+            let mut run = scrubber.scrub_run(result.run);
             run.results[0].case = id.clone();
-            FullResult(run)
+            FullResult { run }
         };
-        self.good = self.good.map(scrub);
-        self.bad = scrub(self.bad);
-        self.source = self.source.map(|it| CaseSource {
+        self.last_pass = self.last_pass.map(scrub_result);
+        self.failure = scrub_result(self.failure);
+
+        self.source = self.source.map(|source| CaseSource {
             case: id,
-            ..scrubber.source(&it)
+            ..scrubber.scrub_source(&source)
         });
-        self.case = self.case.and(self.source.clone()).and_then(|source| {
-            let case = corpus::restore(&source).ok()?;
-            Some(Case { source, ..case })
-        });
+        self.case = match (self.case, &self.source) {
+            (Some(_), Some(scrubbed_source)) => restore_scrubbed(scrubbed_source),
+            _ => None,
+        };
+
         self.scrubber = Some(scrubber);
         self
     }
 
-    /// A text as the vendor may read it.
-    pub fn public(&self, text: &str) -> String {
-        self.scrubber
-            .as_ref()
-            .map_or_else(|| text.to_owned(), |scrubber| scrubber.text(text))
-    }
+    /// Makes a scrubber that knows the names in this report and all machines of its lineage.
+    fn new_scrubber(&self) -> Scrubber {
+        let results = self.last_pass.iter().chain([&self.failure]);
+        let runs = results.map(|result| &result.run).collect_vec();
 
-    /// The case's id as the vendor may read it.
-    pub fn id(&self) -> &CaseId {
-        &self.bad.result().case
-    }
+        let columns = self.lineage.columns.iter();
+        let machines = columns.flat_map(|column| &column.machines);
+        let machines = machines.map(String::as_str).collect_vec();
 
-    /// The case's files that name a host or a user in a place where the code needs the name.
-    pub fn telling_files(&self) -> Vec<&str> {
-        match (&self.scrubber, &self.source) {
-            (Some(scrubber), Some(source)) if corpus::builtin_source(self.id()).is_none() => {
-                scrubber.telling_files(source)
-            }
-            _ => Vec::new(),
+        // Only the case still has the source as it was stored, with the folders that name users.
+        let stored_source = self.case.iter().map(|case| &case.source);
+        let sources = stored_source.chain(&self.source).collect_vec();
+
+        let mut scrubber = Scrubber::new(&runs, &sources, &machines);
+        if let Some(case) = &self.case {
+            scrubber.expected_output = case.plan.expected_output();
         }
+        scrubber
+    }
+
+    /// Returns a text as the vendor may read it.
+    pub fn scrub(&self, text: &str) -> String {
+        match &self.scrubber {
+            Some(scrubber) => scrubber.scrub_text(text),
+            None => text.to_owned(),
+        }
+    }
+
+    /// Returns the case's id as the vendor may read it.
+    pub fn case_id(&self) -> &CaseId {
+        &self.failure.result().case
+    }
+
+    /// Returns the stack of the failure as the vendor may read it.
+    pub fn stack(&self) -> &Stack {
+        &self.failure.run.stack
+    }
+
+    /// Returns the case's files that still name a host or a user, because the code needs the name.
+    pub fn telling_files(&self) -> Vec<&str> {
+        let (Some(scrubber), Some(source)) = (&self.scrubber, &self.source) else {
+            return Vec::new();
+        };
+        if corpus::builtin_source(self.case_id()).is_some() {
+            return Vec::new();
+        }
+        scrubber.files_with_private_names(source)
     }
 
     pub fn is_weakness(&self) -> bool {
@@ -186,9 +173,9 @@ impl<'a> ReportData<'a> {
         }
     }
 
-    /// `hang`, or `weakness (hang)`
+    /// Returns the verdict in words, such as `hang` or `weakness (hang)`.
     pub fn verdict(&self) -> String {
-        let status = self.bad.outcome().status;
+        let status = self.failure.outcome().status;
         if self.is_weakness() {
             format!("{WEAKNESS} ({status})")
         } else {
@@ -196,16 +183,66 @@ impl<'a> ReportData<'a> {
         }
     }
 
-    /// What to settle before a vendor is told.
+    /// Returns a reason to think that the driver is not to blame, to settle before reporting it.
     pub fn doubt(&self) -> Option<BlameCaveat> {
-        self.doubt
+        self.blame_caveat
     }
 
-    /// The newest verdict on this revision in each other lineage.
-    pub fn elsewhere(&self) -> impl Iterator<Item = (&'a Lineage, &'a Column, &'a Cell)> {
-        let (own, cell) = (self.lineage.no(), self.cell);
+    /// Returns the newest verdict on this revision in each other lineage.
+    pub fn other_verdicts(&self) -> impl Iterator<Item = (&'a Lineage, &'a Column, &'a Cell)> {
+        let own_lineage = self.lineage.no();
+        let cell = self.cell;
         self.history
             .newest_verdicts(&cell.case, &cell.revision)
-            .filter(move |it| it.0.no() != own)
+            .filter(move |(lineage, _, _)| lineage.no() != own_lineage)
     }
+}
+
+/// Restores a case from its stored files, unless they no longer give that revision.
+fn restore_revision(source: &CaseSource, revision: &Revision) -> Option<Case> {
+    let case = corpus::restore(source).ok()?;
+    if case.revision() == revision {
+        Some(case)
+    } else {
+        None
+    }
+}
+
+/// Restores a case from scrubbed files. It keeps the revision that they state.
+fn restore_scrubbed(source: &CaseSource) -> Option<Case> {
+    let case = corpus::restore(source).ok()?;
+    Some(Case {
+        source: source.clone(),
+        ..case
+    })
+}
+
+fn load_last_pass(store: &Store, fault: Option<&Fault>) -> Result<Option<FullResult>> {
+    if let Some(fault) = fault
+        && let Some(last_good) = &fault.last_good
+        && let Some(pass) = last_good.cell().last_pass
+    {
+        return FullResult::load(store, pass.run, fault.case()).map(Some);
+    }
+    Ok(None)
+}
+
+fn find_blame_caveat(
+    store: &Store,
+    history: &History,
+    cell: &Cell,
+    case: &Case,
+    failure: &Outcome,
+) -> Result<Option<BlameCaveat>> {
+    if validate(&case.plan).is_err() {
+        return Ok(Some(BlameCaveat::InvalidCase));
+    }
+
+    let latest_result = store.result(cell.latest.run, &cell.case)?;
+    if latest_result.is_some_and(|result| result.outcome.is_for_a_lack()) {
+        return Ok(Some(BlameCaveat::SkippedSince));
+    }
+
+    let is_builtin = corpus::is_builtin(case);
+    Ok(BlameCaveat::of(history, case, failure, is_builtin))
 }

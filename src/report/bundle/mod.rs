@@ -1,203 +1,103 @@
-//! The zip for a vendor.
+//! Makes the bundle, which is the zip for a vendor. It reports one case or all faults of a stack.
 
-use std::{
-    collections::HashSet,
-    io::{Cursor, Write},
-};
+mod archive;
+mod contents;
+
+use std::collections::HashSet;
 
 use anyhow::Result;
-use chrono::{Datelike, Timelike};
-use itertools::Itertools;
-use zip::{DateTime, ZipWriter, write::SimpleFileOptions};
 
-use super::{Form, FullResult, ReportData, form, markdown, repro, write_up};
+use archive::{BundleFile, safe_path, write_zip};
+use contents::report_files;
+
+use super::{form::Form, markdown, report_data::ReportData, report_text};
 use crate::{
     analysis::{Column, History, Lineage},
-    model::{Case, CaseSource, Run, header_path, plan::preprocessor},
     store::{Error, Store},
 };
 
-type Files = Vec<(String, Vec<u8>)>;
-
-pub fn of_case(dossier: &ReportData, form: Option<Form>) -> Result<Vec<u8>> {
-    zip(files(dossier, form)?, dossier.column)
+/// Returns the zip that reports one case.
+pub fn of_case(report: &ReportData, form: Option<Form>) -> Result<Vec<u8>> {
+    write_zip(report_files(report, form)?, report.column.last_seen)
 }
 
-/// A folder for each fault that the stack has, and a page that lists them.
+/// Returns the zip that reports all open faults of a stack.
 pub fn of_stack(
     store: &Store,
     history: &History,
-    place: (&Lineage, &Column),
+    (lineage, column): (&Lineage, &Column),
     form: Option<Form>,
-    private: bool,
+    keep_private: bool,
 ) -> Result<Vec<u8>> {
-    of_faults(&open_faults(store, history, place, private)?, form)
+    let reports = open_faults(store, history, (lineage, column), keep_private)?;
+    of_faults(&reports, form)
 }
 
-/// There is at least one.
+/// Gathers a report for each open fault of a stack. Fails if the stack has none.
 pub fn open_faults<'a>(
     store: &Store,
     history: &'a History,
-    place @ (lineage, column): (&'a Lineage, &'a Column),
-    private: bool,
+    (lineage, column): (&'a Lineage, &'a Column),
+    keep_private: bool,
 ) -> Result<Vec<ReportData<'a>>> {
-    let open = lineage
-        .faults
-        .iter()
-        .filter(|it| it.includes(column.no) && it.is_open() && !it.outdated);
-    let dossiers: Vec<_> = open
-        .map(|fault| ReportData::gather(store, history, place, fault.case(), private))
-        .try_collect()?;
-    if dossiers.is_empty() {
-        return Err(
-            Error::Invalid(format!("{} has no open fault to report", column.driver())).into(),
-        );
-    }
-    Ok(dossiers)
-}
-
-/// Takes what [`open_faults`] gives.
-pub fn of_faults(dossiers: &[ReportData], form: Option<Form>) -> Result<Vec<u8>> {
-    let first @ ReportData {
-        lineage, column, ..
-    } = &dossiers[0];
-    let heading = format!("Open faults of {} on {}", column.driver(), lineage.device());
-    let heading = markdown::text(&first.public(&heading));
-    let mut index = format!("# {heading}\n\n| case | verdict | versions |\n|---|---|---|\n");
-    let mut all = Files::new();
-    let mut folders = HashSet::new();
-    for dossier in dossiers {
-        // Two ids can be the same once names and odd characters are out of them.
-        let mut folder = path(dossier.id().as_str());
-        while !folders.insert(folder.clone()) {
-            folder.push('_');
+    let mut reports = Vec::new();
+    for fault in &lineage.faults {
+        if fault.includes(column.no) && fault.is_open() && !fault.outdated {
+            let case = fault.case();
+            let report = ReportData::gather(store, history, (lineage, column), case, keep_private)?;
+            reports.push(report);
         }
-        index += &format!(
-            "| [{}]({folder}/report.md) | {} | {} |\n",
-            markdown::text(&folder),
-            dossier.verdict(),
-            form::story(dossier)
-        );
-        let files = files(dossier, form)?.into_iter();
-        all.extend(files.map(|(name, bytes)| (format!("{folder}/{name}"), bytes)));
     }
-    all.insert(0, ("report.md".into(), index.into()));
-    zip(all, column)
+
+    if reports.is_empty() {
+        let message = format!("{} has no open fault to report", column.driver());
+        return Err(Error::Invalid(message).into());
+    }
+    Ok(reports)
 }
 
-/// A name from a run document, as a path that stays inside the zip on any system.
-pub fn path(name: &str) -> String {
-    let part = |part: &str| {
-        let plain = part.replace(|c: char| !c.is_alphanumeric() && !"-_.+".contains(c), "_");
-        if plain.trim_matches('.').is_empty() {
-            "_".into()
-        } else {
-            plain
+/// Returns a zip with a folder for each report, and an index page that lists them.
+///
+/// `reports` must come from [`open_faults`], so that they are of one stack and there is at least one.
+pub fn of_faults(reports: &[ReportData], form: Option<Form>) -> Result<Vec<u8>> {
+    let first_report = &reports[0];
+    let mut index = index_heading(first_report);
+    let mut files = Vec::new();
+    let mut used_folders = HashSet::new();
+
+    for report in reports {
+        let folder = unused_folder(report, &mut used_folders);
+        index += &index_row(report, &folder);
+        for mut file in report_files(report, form)? {
+            file.path = format!("{folder}/{}", file.path);
+            files.push(file);
         }
-    };
-    name.split('/').map(part).join("/")
-}
-
-fn files(dossier: &ReportData, form: Option<Form>) -> Result<Files> {
-    let stack = &dossier.bad.0.stack;
-    let mut files: Files = vec![("report.md".into(), write_up(dossier, form)?.into())];
-    if let Some(case) = &dossier.case {
-        files.push(("repro.c".into(), repro::print(case, stack)?.into()));
-        files.push(("options.txt".into(), options(case, &dossier.bad.0).into()));
     }
-    files.extend(dossier.source.iter().flat_map(kernel_files));
-    files.push(("system.json".into(), serde_json::to_vec_pretty(stack)?));
-    let witnesses = [
-        ("bad", Some(&dossier.bad)),
-        ("last-good", dossier.good.as_ref()),
-    ];
-    let witnesses = witnesses
-        .into_iter()
-        .filter_map(|(name, witness)| Some((name, witness?)))
-        .collect_vec();
-    files.extend(
-        witnesses
-            .iter()
-            .map(|(name, witness)| (format!("logs/{name}.log"), log(witness).into())),
-    );
-    let runs = witnesses
-        .iter()
-        .map(|(_, witness)| &witness.0)
-        .collect_vec();
-    files.push(("results.json".into(), serde_json::to_vec_pretty(&runs)?));
-    Ok(files)
+
+    files.insert(0, BundleFile::new("report.md", index));
+    write_zip(files, first_report.column.last_seen)
 }
 
-/// The case's files as they lay, so that it runs from there. It is deep enough for each `../`.
-fn kernel_files(source: &CaseSource) -> Files {
-    let climbs = source
-        .files
-        .keys()
-        .map(|path| header_path::climbs(path))
-        .max()
-        .unwrap_or(0);
-    let folder = format!("kernel{}", "/_".repeat(climbs));
-    let place = |name: &str| {
-        // A document from elsewhere can name any file, and none may land outside `kernel/`.
-        let name = name.replace(|c: char| c.is_control() || r#"<>:"|?*"#.contains(c), "_");
-        header_path::joined(&folder, name.trim_start_matches(['/', '\\']))
-    };
-    let all = [(&source.file, &source.text)]
-        .into_iter()
-        .chain(&source.files);
-    let placed = all.map(|(name, bytes)| match place(name) {
-        inside if inside.starts_with("kernel/") => (inside, bytes.to_vec()),
-        _ => (format!("kernel/{}", path(name)), bytes.to_vec()),
-    });
-    placed.collect()
-}
-
-fn options(case: &Case, run: &Run) -> String {
-    let build = &case.plan.build;
-    let passes = build
-        .passes()
-        .into_iter()
-        .map(|options| format!("build options: {options}\n"));
-    let link = Some(&build.link_options)
-        .filter(|it| !it.is_empty())
-        .map(|it| format!("link options: {it}\n"));
-    let env = run
-        .stack
-        .env
-        .iter()
-        .chain(&case.plan.env)
-        .map(|(name, value)| format!("environment: {name}={value}\n"));
-    let has_folders =
-        preprocessor::options(&build.passes().join(" ")).any(|it| it.path().is_some());
-    let headers = (has_folders && !build.includes.is_empty())
-        .then(|| "paths start from the case file's folder, which is the last -I\n".to_owned());
-    passes.chain(headers).chain(link).chain(env).collect()
-}
-
-fn log(witness: &FullResult) -> String {
-    let (run, outcome) = (&witness.0, witness.outcome());
-    let message = outcome.message.as_deref().unwrap_or_default();
-    let head = format!(
-        "driver {}, {}\n{} {message}\n",
-        run.stack.driver(),
-        run.started.to_rfc3339(),
-        outcome.status
-    );
-    outcome.logs().fold(head, |all, (name, text)| {
-        format!("{all}\n---- {name}\n{text}\n")
-    })
-}
-
-fn zip(files: Files, column: &Column) -> Result<Vec<u8>> {
-    let at = column.last_seen;
-    let [month, day, hour, minute] =
-        [at.month(), at.day(), at.hour(), at.minute()].map(|part| part as u8);
-    let dated = DateTime::from_date_and_time(at.year() as u16, month, day, hour, minute, 0)
-        .unwrap_or_default();
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files.into_iter().unique_by(|file| file.0.clone()) {
-        zip.start_file(name, SimpleFileOptions::default().last_modified_time(dated))?;
-        zip.write_all(&bytes)?;
+/// Two ids can give one folder once private names and unsafe characters are out of them.
+fn unused_folder(report: &ReportData, used_folders: &mut HashSet<String>) -> String {
+    let mut folder = safe_path(report.case_id().as_str());
+    while used_folders.contains(&folder) {
+        folder.push('_');
     }
-    Ok(zip.finish()?.into_inner())
+    used_folders.insert(folder.clone());
+    folder
+}
+
+fn index_heading(report: &ReportData) -> String {
+    let driver = report.column.driver();
+    let device = report.lineage.device();
+    let title = report.scrub(&format!("Open faults of {driver} on {device}"));
+    let title = markdown::text(&title);
+    format!("# {title}\n\n| case | verdict | versions |\n|---|---|---|\n")
+}
+
+fn index_row(report: &ReportData, folder: &str) -> String {
+    let link = format!("[{}]({folder}/report.md)", markdown::text(folder));
+    let versions = report_text::fault_summary(report);
+    format!("| {link} | {} | {versions} |\n", report.verdict())
 }

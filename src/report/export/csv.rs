@@ -1,98 +1,107 @@
-//! Tables for spreadsheets.
+//! Exports tables for spreadsheets.
 
-use std::{borrow::Cow, io::Write};
+use std::io::{self, Write};
 
 use anyhow::Result;
 
-use super::Export;
-use crate::analysis::{queries::matrix::Matrix, vendors};
+use super::selection::Export;
+use crate::{
+    analysis::{queries::matrix::Matrix, vendors},
+    model::Run,
+};
 
-struct Table<W: Write>(csv::Writer<W>);
+const RESULT_HEADER: [&str; 13] = [
+    "case", "status", "phase", "device", "driver", "sdk", "os", "machine", "started", "seconds",
+    "message", "revision", "run",
+];
 
-impl<W: Write> Table<W> {
-    fn row<'a>(&mut self, cells: impl IntoIterator<Item = &'a str>) -> std::io::Result<()> {
-        let cells = cells.into_iter().map(|cell| inert(cell).into_owned());
-        // The library's own conversion hides the kind of an IO error, such as a closed pipe.
-        self.0
-            .write_record(cells)
-            .map_err(|error| match error.into_kind() {
-                csv::ErrorKind::Io(error) => error,
-                other => std::io::Error::other(format!("{other:?}")),
-            })
+/// Writes a row for each result.
+pub fn write_results(export: &Export, out: impl Write) -> Result<()> {
+    let without_sources = Export {
+        sources: false,
+        ..*export
+    };
+
+    let mut table = csv::Writer::from_writer(out);
+    write_row(&mut table, RESULT_HEADER)?;
+    without_sources.for_each_run(|_, run| write_results_of_run(&mut table, &run))?;
+    Ok(table.flush()?)
+}
+
+fn write_results_of_run(table: &mut csv::Writer<impl Write>, run: &Run) -> Result<()> {
+    let stack = &run.stack;
+    let started = run.started.to_rfc3339();
+    let sdk = vendors::identify(stack).sdk;
+    let sdk_name = sdk.map(|sdk| sdk.name).unwrap_or_default();
+
+    for result in &run.results {
+        let outcome = &result.outcome;
+        let phase: Option<&str> = outcome.phase.map(Into::into);
+        let seconds = outcome.seconds.map(|seconds| seconds.to_string());
+        let row = [
+            result.case.as_str(),
+            outcome.status.into(),
+            phase.unwrap_or_default(),
+            stack.device_name.trim(),
+            stack.driver(),
+            &sdk_name,
+            &stack.os,
+            &run.machine,
+            &started,
+            seconds.as_deref().unwrap_or_default(),
+            outcome.message.as_deref().unwrap_or_default(),
+            result.revision.as_str(),
+            run.id.as_str(),
+        ];
+        write_row(table, row)?;
     }
+    Ok(())
 }
 
-/// A spreadsheet would take a cell that starts like a formula for one.
-fn inert(cell: &str) -> Cow<'_, str> {
-    let is_formula =
-        cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula {
-        format!("'{cell}").into()
-    } else {
-        cell.into()
+/// Writes a row for each case, with a column for each stack.
+pub fn write_matrix(matrix: &Matrix, out: impl Write) -> Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+
+    let mut header = vec!["case".to_owned(), "title".to_owned()];
+    for (lineage, column) in matrix.columns() {
+        header.push(format!("{}: {}", lineage.name(), lineage.label(column)));
     }
-}
+    write_row(&mut table, header.iter().map(String::as_str))?;
 
-pub fn results(export: &Export, out: impl Write) -> Result<()> {
-    let mut table = Table(csv::Writer::from_writer(out));
-    table.row(
-        "case status phase device driver sdk os machine started seconds message revision run"
-            .split(' '),
-    )?;
-    export.each_run(false, |_, run| {
-        let (stack, started) = (&run.stack, run.started.to_rfc3339());
-        let sdk = vendors::identify(stack)
-            .sdk
-            .map(|sdk| sdk.name)
-            .unwrap_or_default();
-        for result in &run.results {
-            let outcome = &result.outcome;
-            let seconds = outcome
-                .seconds
-                .map(|seconds| seconds.to_string())
-                .unwrap_or_default();
-            table.row([
-                result.case.as_str(),
-                outcome.status.into(),
-                outcome.phase.map_or("", Into::into),
-                stack.device_name.trim(),
-                stack.driver(),
-                &sdk,
-                &stack.os,
-                &run.machine,
-                &started,
-                &seconds,
-                outcome.message.as_deref().unwrap_or_default(),
-                result.revision.as_str(),
-                run.id.as_str(),
-            ])?;
-        }
-        Ok(())
-    })?;
-    Ok(table.0.flush()?)
-}
-
-pub fn matrix(matrix: &Matrix, out: impl Write) -> Result<()> {
-    let mut table = Table(csv::Writer::from_writer(out));
-    let names: Vec<_> = matrix
-        .columns()
-        .map(|(lineage, it)| format!("{}: {}", lineage.name(), lineage.label(it)))
-        .collect();
-    table.row(
-        ["case", "title"]
-            .into_iter()
-            .chain(names.iter().map(String::as_str)),
-    )?;
     for row in &matrix.rows {
-        let looks = row
-            .spots
-            .iter()
-            .map(|spot| spot.map_or("", |spot| spot.cell.look()));
-        table.row(
-            [row.case.as_str(), matrix.history.title(row.case)]
-                .into_iter()
-                .chain(looks),
-        )?;
+        let id_and_title = [row.case.as_str(), matrix.history.title(row.case)];
+        let statuses = row.spots.iter().map(|matrix_cell| match matrix_cell {
+            Some(matrix_cell) => matrix_cell.cell.look(),
+            None => "",
+        });
+        write_row(&mut table, id_and_title.into_iter().chain(statuses))?;
     }
-    Ok(table.0.flush()?)
+    Ok(table.flush()?)
+}
+
+fn write_row<'a>(
+    table: &mut csv::Writer<impl Write>,
+    fields: impl IntoIterator<Item = &'a str>,
+) -> io::Result<()> {
+    let fields = fields.into_iter().map(escape_formula);
+    table.write_record(fields).map_err(into_io_error)
+}
+
+/// Puts a quote before a field that a spreadsheet would otherwise run as a formula.
+fn escape_formula(field: &str) -> String {
+    let starts_like_a_formula =
+        field.starts_with(['\t', '\r']) || field.trim_start().starts_with(['=', '+', '-', '@']);
+    if starts_like_a_formula {
+        format!("'{field}")
+    } else {
+        field.to_owned()
+    }
+}
+
+/// The csv crate's own conversion hides the kind of an IO error, such as a closed pipe.
+fn into_io_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
 }

@@ -1,4 +1,4 @@
-//! JUnit XML, for CI systems: a suite for each stack.
+//! Exports JUnit XML for CI systems, with a test suite for each stack.
 
 use std::io::Write;
 
@@ -12,33 +12,36 @@ use crate::{
 
 pub fn write(matrix: &Matrix, out: impl Write) -> Result<()> {
     let mut report = Report::new("clmatrix");
-    for (index, (lineage, column)) in matrix.columns().enumerate() {
-        let name = format!("{}: {}", lineage.name(), lineage.label(column));
-        let mut suite = TestSuite::new(&name);
+
+    for (column_index, (lineage, column)) in matrix.columns().enumerate() {
+        let suite_name = format!("{}: {}", lineage.name(), lineage.label(column));
+        let mut suite = TestSuite::new(&suite_name);
         suite.set_timestamp(column.last_seen);
         suite.add_properties([
             ("device", column.stack.device_name.trim()),
             ("driver", column.stack.driver()),
         ]);
-        suite.add_test_cases(
-            matrix
-                .rows
-                .iter()
-                .filter_map(|row| row.spots[index])
-                .map(|spot| {
-                    let mut case = TestCase::new(spot.cell.case.as_str(), status(spot.cell));
-                    case.set_classname(&name);
-                    case
-                }),
-        );
+
+        for row in &matrix.rows {
+            if let Some(matrix_cell) = row.spots[column_index] {
+                suite.add_test_case(test_case(matrix_cell.cell, &suite_name));
+            }
+        }
         report.add_test_suite(suite);
     }
+
     Ok(report.serialize(out)?)
 }
 
-fn status(cell: &Cell) -> TestCaseStatus {
-    let shown = cell.shown().status;
-    let mut status = match shown {
+fn test_case(cell: &Cell, suite_name: &str) -> TestCase {
+    let mut test_case = TestCase::new(cell.case.as_str(), junit_status(cell));
+    test_case.set_classname(suite_name);
+    test_case
+}
+
+fn junit_status(cell: &Cell) -> TestCaseStatus {
+    let status = cell.shown().status;
+    let mut junit_status = match status {
         Status::Pass => return TestCaseStatus::success(),
         Status::Skip => TestCaseStatus::skipped(),
         Status::Blocked => TestCaseStatus::non_success(NonSuccessKind::Error),
@@ -46,8 +49,8 @@ fn status(cell: &Cell) -> TestCaseStatus {
             TestCaseStatus::non_success(NonSuccessKind::Failure)
         }
     };
-    status
-        .set_type(cell.look())
-        .set_message(cell.message.as_deref().unwrap_or(shown.into()));
-    status
+
+    let message = cell.message.as_deref().unwrap_or(status.into());
+    junit_status.set_type(cell.look()).set_message(message);
+    junit_status
 }

@@ -1,55 +1,69 @@
-//! Run documents, one a line. What people have added travels in optional fields, so that every
-//! line is a run document to any reader.
+//! Exports run documents, one on each line.
+//!
+//! Marks and device rules travel in optional fields, so that any reader takes every line for a run.
 
 use std::{collections::HashMap, io::Write};
 
 use anyhow::Result;
 
-use super::Export;
+use super::selection::Export;
 use crate::{
     analysis::DeviceRule,
     model::{Run, RunDeviceRule, RunId, StackNo, limits},
 };
 
 pub fn write(export: &Export, out: &mut impl Write) -> Result<()> {
-    // Tickets and notes are free text, from which no pattern can take every name.
-    let mut marks = if export.anonymous {
+    // Tickets and notes are free text, from which no pattern can remove every name.
+    let mut unwritten_marks = if export.anonymous {
         HashMap::new()
     } else {
         export.store.marks()?
     };
-    let mut first_runs = HashMap::new();
-    // The last run carries the device rules, so that a reader has met all runs that they name.
-    let mut latest = None;
-    export.each_run(export.sources, |stack, mut run| {
-        first_runs.entry(stack).or_insert_with(|| run.id.clone());
+    let mut first_run_by_stack = HashMap::new();
+
+    // Each run is held back until the next arrives, because the last run carries the device rules.
+    // By then a reader has met all the runs that the rules name.
+    let mut held_back = None;
+    export.for_each_run(|stack, mut run| {
+        first_run_by_stack
+            .entry(stack)
+            .or_insert_with(|| run.id.clone());
+
         // A mark goes with the first run of its case on its stack.
-        if let Some(unsent) = marks.get_mut(&stack) {
+        if let Some(marks_by_case) = unwritten_marks.get_mut(&stack) {
             run.marks = run
                 .results
                 .iter()
-                .filter_map(|it| unsent.remove(&it.case))
+                .filter_map(|result| marks_by_case.remove(&result.case))
                 .collect();
         }
-        latest
-            .replace(run)
-            .map_or(Ok(()), |earlier| write_run(earlier, out))
+
+        if let Some(previous_run) = held_back.replace(run) {
+            write_run(previous_run, out)?;
+        }
+        Ok(())
     })?;
-    let Some(mut last) = latest else {
+
+    let Some(mut last_run) = held_back else {
         return Ok(());
     };
     let history = export.store.history()?;
     let rules = history.catalog.rules.iter();
-    last.device_rules = rules
-        .filter_map(|rule| by_runs(*rule, &first_runs))
+    last_run.device_rules = rules
+        .filter_map(|rule| portable_rule(*rule, &first_run_by_stack))
         .collect();
-    write_run(last, out)
+    write_run(last_run, out)
 }
 
-/// `None` where the export leaves out one of the rule's stacks.
-fn by_runs(rule: DeviceRule, runs: &HashMap<StackNo, RunId>) -> Option<RunDeviceRule> {
-    let run_on = |stack| runs.get(&stack).cloned();
-    Some(match rule {
+/// Names a rule's stacks by runs on them, since another database numbers its stacks differently.
+///
+/// Returns `None` if the export leaves out one of the rule's stacks.
+fn portable_rule(
+    rule: DeviceRule,
+    run_by_stack: &HashMap<StackNo, RunId>,
+) -> Option<RunDeviceRule> {
+    let run_on = |stack| run_by_stack.get(&stack).cloned();
+    let portable = match rule {
         DeviceRule::Merge(stack, into) => RunDeviceRule {
             run: run_on(stack)?,
             same_as: Some(run_on(into)?),
@@ -58,19 +72,26 @@ fn by_runs(rule: DeviceRule, runs: &HashMap<StackNo, RunId>) -> Option<RunDevice
             run: run_on(stack)?,
             same_as: None,
         },
-    })
+    };
+    Some(portable)
 }
 
-/// A run is one line, unless `import` would refuse a line of that size.
+/// Writes a run as one line, or in several parts if `import` would refuse a line of that size.
 fn write_run(run: Run, out: &mut impl Write) -> Result<()> {
-    let mut write_line = |json: Vec<u8>| out.write_all(&json).and_then(|()| out.write_all(b"\n"));
-    let whole = serde_json::to_vec(&run)?;
-    if whole.len() <= limits::RUN_DOCUMENT {
-        return Ok(write_line(whole)?);
+    let whole_run = serde_json::to_vec(&run)?;
+    if whole_run.len() <= limits::RUN_DOCUMENT {
+        return write_line(&whole_run, out);
     }
-    drop(whole);
+
+    drop(whole_run);
     for part in run.into_parts(limits::RUN_PART) {
-        write_line(serde_json::to_vec(&part)?)?;
+        write_line(&serde_json::to_vec(&part)?, out)?;
     }
+    Ok(())
+}
+
+fn write_line(json: &[u8], out: &mut impl Write) -> Result<()> {
+    out.write_all(json)?;
+    out.write_all(b"\n")?;
     Ok(())
 }

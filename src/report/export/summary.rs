@@ -1,4 +1,4 @@
-//! The matrix and its regressions as a document to mail or publish.
+//! Exports the matrix and its regressions as a document to mail or publish.
 
 use std::io::Write;
 
@@ -10,46 +10,46 @@ use crate::{
         fault_groups::{self, FaultGroup},
         matrix::{Matrix, Row},
     },
-    report::markdown as md,
+    report::markdown,
 };
 
 #[derive(Template)]
 #[template(path = "report/summary.md", escape = "none")]
-struct Markdown<'a> {
+struct MarkdownSummary<'a> {
     matrix: &'a Matrix<'a>,
     regressions: Vec<FaultGroup<'a>>,
-    /// Those with a failure.
-    rows: Vec<&'a Row<'a>>,
+    failing_rows: Vec<&'a Row<'a>>,
 }
 
 #[derive(Template)]
 #[template(path = "report/summary.html")]
-struct Html<'a> {
+struct HtmlSummary<'a> {
     matrix: &'a Matrix<'a>,
     regressions: Vec<FaultGroup<'a>>,
+}
+
+pub fn write_markdown(matrix: &Matrix, mut out: impl Write) -> Result<()> {
+    let summary = MarkdownSummary {
+        matrix,
+        regressions: regressions(matrix),
+        failing_rows: matrix.rows.iter().filter(|row| has_failure(row)).collect(),
+    };
+    Ok(summary.write_into(&mut out)?)
+}
+
+pub fn write_html(matrix: &Matrix, mut out: impl Write) -> Result<()> {
+    let summary = HtmlSummary {
+        matrix,
+        regressions: regressions(matrix),
+    };
+    Ok(summary.write_into(&mut out)?)
 }
 
 fn regressions<'a>(matrix: &Matrix<'a>) -> Vec<FaultGroup<'a>> {
     fault_groups::group(matrix.faults().filter(|(_, fault)| fault.is_regression()))
 }
 
-pub fn markdown(matrix: &Matrix, mut out: impl Write) -> Result<()> {
-    let rows = matrix
-        .rows
-        .iter()
-        .filter(|row| row.spots.iter().flatten().any(|it| it.cell.failures > 0));
-    Ok(Markdown {
-        matrix,
-        regressions: regressions(matrix),
-        rows: rows.collect(),
-    }
-    .write_into(&mut out)?)
-}
-
-pub fn html(matrix: &Matrix, mut out: impl Write) -> Result<()> {
-    Ok(Html {
-        matrix,
-        regressions: regressions(matrix),
-    }
-    .write_into(&mut out)?)
+fn has_failure(row: &Row) -> bool {
+    let mut matrix_cells = row.spots.iter().flatten();
+    matrix_cells.any(|matrix_cell| matrix_cell.cell.failures > 0)
 }

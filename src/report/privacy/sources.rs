@@ -1,159 +1,179 @@
-//! Takes names and folders out of a case's files, as far as that leaves the same program.
-
-use std::ops::Range;
+//! Scrubs a case's files, as far as that leaves the same program.
 
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::{IN_CODE, Scrubber, paths};
+use super::{
+    c_files, paths,
+    scrubber::{CODE_PLACEHOLDERS, Scrubber},
+};
 use crate::{
     corpus,
     model::{
         Bytes, CaseSource, Plan,
         plan::{Build, preprocessor},
     },
-    opencl_c::source,
     text::pattern,
 };
 
-/// Where names are taken out. Private folders go everywhere.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Extent {
-    /// Also out of the keys and the names of files.
+/// Where host and user names are scrubbed. Private folders are scrubbed everywhere in either case.
+#[derive(Clone, Copy)]
+enum NameScope {
+    /// Names also go from the case's settings, from `#include` lines and from the names of headers.
     Everywhere,
-    /// Only out of comments, since the case needs a key that holds the name.
-    Prose,
+    /// Names only go from comments and descriptions, for a case that needs a name in a setting.
+    ProseOnly,
 }
 
 impl Scrubber {
-    /// It keeps its stated revision, although a changed comment gives the files another.
-    pub fn source(&self, source: &CaseSource) -> CaseSource {
-        if corpus::builtin_source(&source.case).as_ref() == Some(source) {
+    /// Keeps the stated revision, although a changed comment gives the files another one.
+    pub fn scrub_source(&self, source: &CaseSource) -> CaseSource {
+        let is_builtin = corpus::builtin_source(&source.case).as_ref() == Some(source);
+        if is_builtin {
             return source.clone();
         }
+
         let source = corpus::relocated(source);
-        let plan = corpus::restore(&source).ok().map(|case| case.plan);
-        let output = plan.as_ref().map(Plan::expected_output).unwrap_or_default();
-        let is_harmless = |scrubbed: &CaseSource| match &plan {
-            Some(plan) if *scrubbed != source => {
-                corpus::restore(scrubbed).is_ok_and(|case| does_the_same(plan, &case.plan))
-            }
-            _ => true,
+        let info = self.scrub_value(&source.info);
+        let scrubbed = self.scrub_files_safely(source);
+        CaseSource { info, ..scrubbed }
+    }
+
+    /// Returns the files of a scrubbed case that still name a host or a user.
+    pub fn files_with_private_names<'a>(&self, source: &'a CaseSource) -> Vec<&'a str> {
+        let has_private_name = |text: &str| {
+            self.scrub_names(text, &CODE_PLACEHOLDERS) != text || paths::shows_a_user(text)
         };
-        let mut tries = [Extent::Everywhere, Extent::Prose]
-            .into_iter()
-            .map(|extent| self.files(&source, extent, &output));
-        let files = tries.find(is_harmless).unwrap_or_else(|| source.clone());
-        CaseSource {
-            info: self.value(&source.info),
-            ..files
+
+        let case_file = (&source.file, &source.text);
+        let all_files = source.files.iter().chain([case_file]);
+        all_files
+            .filter(|(name, text)| has_private_name(name) || has_private_name(&text.to_str_lossy()))
+            .map(|(name, _)| name.as_str())
+            .collect()
+    }
+
+    /// Scrubs as much as leaves the same program, which may be nothing.
+    fn scrub_files_safely(&self, source: CaseSource) -> CaseSource {
+        let Ok(case) = corpus::restore(&source) else {
+            // These files give no program that scrubbing could change.
+            return self.scrub_files(&source, NameScope::Everywhere, "");
+        };
+        let expected_output = case.plan.expected_output();
+
+        for scope in [NameScope::Everywhere, NameScope::ProseOnly] {
+            let scrubbed = self.scrub_files(&source, scope, &expected_output);
+            if scrubbed == source || gives_same_program(&scrubbed, &case.plan) {
+                return scrubbed;
+            }
         }
+        source
     }
 
-    /// The files of a scrubbed case that still name a host or a user.
-    pub fn telling_files<'a>(&self, source: &'a CaseSource) -> Vec<&'a str> {
-        let is_telling = |text: &str| {
-            self.without_names(text, &IN_CODE) != text || paths::users(text).next().is_some()
+    fn scrub_files(
+        &self,
+        source: &CaseSource,
+        scope: NameScope,
+        expected_output: &str,
+    ) -> CaseSource {
+        let files = FileScrubber {
+            scrubber: self,
+            scope,
+            expected_output,
         };
-        let files = source.files.iter().chain([(&source.file, &source.text)]);
-        let telling =
-            files.filter(|(name, text)| is_telling(name) || is_telling(&text.to_str_lossy()));
-        telling.map(|(name, _)| name.as_str()).collect()
-    }
 
-    fn files(&self, source: &CaseSource, extent: Extent, output: &str) -> CaseSource {
-        let prose = |text: &str| self.without_any(text, &IN_CODE, output);
-        let needed = |text: &str| match extent {
-            Extent::Everywhere => prose(text),
-            Extent::Prose => paths::scrub(text, IN_CODE.folder, output),
-        };
-        let key = |line: &str| {
-            let is_prose = pattern!(r"^\s*(?:#\s|(?:title|about|spec|refs|name)\b)").is_match(line);
-            if is_prose { prose(line) } else { needed(line) }
-        };
-        let code = |code: &[u8]| {
-            // A SPIR-V module has no comments.
-            if code.contains(&0) {
-                return code.to_vec();
-            }
-            let comments = source::comments(code).map(|it| it.start + "//".len()..it.end);
-            let code = changed(code, comments, &prose);
-            changed(&code, lines_that_name_files(&code), &needed)
-        };
-        let (keys, body) = source.text.split_at(corpus::description_length(source));
-        let keys = changed(keys, std::iter::once(0..keys.len()), &key);
-        let files = source
-            .files
-            .iter()
-            .map(|(path, text)| (needed(path), Bytes(code(text))));
+        let (description, code) = source.text.split_at(corpus::description_length(source));
+        let mut text = files.scrub_description(description);
+        text.extend(files.scrub_code(code));
+
+        let other_files = source.files.iter().map(|(path, code)| {
+            let code = Bytes(files.scrub_code(code));
+            (files.scrub_setting(path), code)
+        });
         CaseSource {
-            file: prose(&source.file),
-            text: Bytes([keys, code(body)].concat()),
-            files: files.collect(),
+            file: files.scrub_prose(&source.file),
+            text: Bytes(text),
+            files: other_files.collect(),
             ..source.clone()
         }
     }
 }
 
-/// The text, with each line inside the spans changed. Bytes that are not UTF-8 stay.
-fn changed(
-    text: &[u8],
-    spans: impl Iterator<Item = Range<usize>>,
-    change: &dyn Fn(&str) -> String,
-) -> Vec<u8> {
-    let mut changed = Vec::new();
-    let mut done = 0;
-    for span in spans {
-        changed.extend(&text[done..span.start]);
-        done = span.end;
-        for chunk in text[span].utf8_chunks() {
-            changed.extend(
-                chunk
-                    .valid()
-                    .split_inclusive('\n')
-                    .map(change)
-                    .join("")
-                    .as_bytes(),
-            );
-            changed.extend(chunk.invalid());
+/// One attempt at scrubbing the files of a case.
+struct FileScrubber<'a> {
+    scrubber: &'a Scrubber,
+    scope: NameScope,
+    expected_output: &'a str,
+}
+
+impl FileScrubber<'_> {
+    /// Scrubs text that has no effect on the program.
+    fn scrub_prose(&self, text: &str) -> String {
+        self.scrubber
+            .scrub_paths_and_names(text, &CODE_PLACEHOLDERS, self.expected_output)
+    }
+
+    /// Scrubs text that the program may depend on, such as a build option or a header's name.
+    fn scrub_setting(&self, text: &str) -> String {
+        match self.scope {
+            NameScope::Everywhere => self.scrub_prose(text),
+            NameScope::ProseOnly => {
+                paths::scrub(text, CODE_PLACEHOLDERS.folder, self.expected_output)
+            }
         }
     }
-    [&changed, &text[done..]].concat()
+
+    /// Scrubs the keys at the top of a case file, which describe the case.
+    fn scrub_description(&self, description: &[u8]) -> Vec<u8> {
+        let comment_or_prose_key = pattern!(r"^\s*(?:#\s|(?:title|about|spec|refs|name)\b)");
+        c_files::rewrite_lines(description, &|line| {
+            if comment_or_prose_key.is_match(line) {
+                self.scrub_prose(line)
+            } else {
+                self.scrub_setting(line)
+            }
+        })
+    }
+
+    fn scrub_code(&self, code: &[u8]) -> Vec<u8> {
+        // A binary file is a SPIR-V module, which has no comments.
+        let is_binary = code.contains(&0);
+        if is_binary {
+            return code.to_vec();
+        }
+
+        let code = c_files::rewrite_comments(code, &|line| self.scrub_prose(line));
+        c_files::rewrite_lines_that_name_files(&code, &|line| self.scrub_setting(line))
+    }
 }
 
-/// Those of `#include`, `#line`, and `# 1 "file"` as a preprocessor writes it.
-fn lines_that_name_files(code: &[u8]) -> impl Iterator<Item = Range<usize>> + use<> {
-    let naming = crate::opencl_c::directives::directives(code)
-        .into_iter()
-        .filter(|directive| {
-            let is_marker = directive.keyword == "line" || directive.keyword.parse::<u32>().is_ok();
-            is_marker || directive.includes_a_file()
-        });
-    naming.map(|directive| directive.span)
-}
-
-/// Whether the Plans differ only in comments, paths and the values of variables.
-fn does_the_same(original: &Plan, scrubbed: &Plan) -> bool {
-    original.setup == scrubbed.setup
-        && original.steps == scrubbed.steps
-        && original.env.keys().eq(scrubbed.env.keys())
-        && option_words(&original.build) == option_words(&scrubbed.build)
-        && code_words(&original.build) == code_words(&scrubbed.build)
-}
-
-fn option_words(build: &Build) -> Vec<String> {
-    let without_paths = |options: &String| {
-        let options = preprocessor::rewrite(options, |it| it.path().map(|_| String::new()));
-        paths::scrub(&options, IN_CODE.folder, "")
+/// Returns whether the files give the original Plan, but for comments, paths and variables' values.
+fn gives_same_program(scrubbed: &CaseSource, original: &Plan) -> bool {
+    let Ok(case) = corpus::restore(scrubbed) else {
+        return false;
     };
-    build.passes().iter().map(without_paths).collect()
+    let plan = &case.plan;
+
+    original.setup == plan.setup
+        && original.steps == plan.steps
+        && original.env.keys().eq(plan.env.keys())
+        && options_without_paths(&original.build) == options_without_paths(&plan.build)
+        && significant_code(&original.build) == significant_code(&plan.build)
 }
 
-/// Sorted, since a header with a new name has another place among the texts.
-fn code_words(build: &Build) -> Vec<Vec<u8>> {
-    let words = |text: &Bytes| {
-        let code = changed(text, lines_that_name_files(text), &|_| String::new());
-        bstr::join(" ", source::without_comments(&code).fields())
+fn options_without_paths(build: &Build) -> Vec<String> {
+    let remove_paths = |options: &String| {
+        let options = preprocessor::rewrite(options, |option| option.path().map(|_| String::new()));
+        paths::scrub(&options, CODE_PLACEHOLDERS.folder, "")
     };
-    build.texts().map(words).sorted().collect()
+    build.passes().iter().map(remove_paths).collect()
+}
+
+/// Sorts the texts, since a header with a new name has another place among them.
+fn significant_code(build: &Build) -> Vec<Vec<u8>> {
+    build
+        .texts()
+        .map(|text| c_files::significant_code(text))
+        .sorted()
+        .collect()
 }

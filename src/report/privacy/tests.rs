@@ -1,7 +1,11 @@
-use super::*;
-use crate::model::{Stack, Status};
+//! Scrubs invented runs and sources.
 
-/// An invented run.
+use super::{Scrubber, scrub_run};
+use crate::{
+    corpus,
+    model::{CaseResult, Mismatch, Outcome, Run, Stack, Status},
+};
+
 fn run_on(machine: &str, outcome: Outcome) -> Run {
     let stack = Stack {
         os: "Ubuntu 24.04".into(),
@@ -13,17 +17,17 @@ fn run_on(machine: &str, outcome: Outcome) -> Run {
     run
 }
 
-fn scrubbed_on(machine: &str, log: &str) -> String {
+fn scrub_outcome(machine: &str, outcome: Outcome) -> Outcome {
+    let mut run = scrub_run(run_on(machine, outcome));
+    run.results.remove(0).outcome
+}
+
+fn scrub_log(machine: &str, log: &str) -> String {
     let outcome = Outcome {
         log: Some(log.into()),
         ..Outcome::bare(Status::Fail)
     };
-    scrub(run_on(machine, outcome))
-        .results
-        .remove(0)
-        .outcome
-        .log
-        .unwrap()
+    scrub_outcome(machine, outcome).log.unwrap()
 }
 
 #[test]
@@ -73,7 +77,7 @@ fn names_and_private_folders_go() {
             "<host>, nas.<host>",
         ),
     ] {
-        assert_eq!(scrubbed_on("render-07.acme.example", log), expected);
+        assert_eq!(scrub_log("render-07.acme.example", log), expected);
     }
 }
 
@@ -86,15 +90,15 @@ fn what_a_vendor_needs_stays() {
         "https://example.org/a/b and/or lib/a.h ../b/c.h",
         r#"x = a/b/c + (d)/e/f / g; // why "a\\n" 1/2/2026"#,
     ] {
-        assert_eq!(scrubbed_on("render-07.acme.example", log), log);
+        assert_eq!(scrub_log("render-07.acme.example", log), log);
     }
     assert_eq!(
-        scrubbed_on("atom", "atomic_add on Atom_1"),
+        scrub_log("atom", "atomic_add on Atom_1"),
         "atomic_add on <host>_1"
     );
-    assert_eq!(scrubbed_on("ubuntu", "Ubuntu clang"), "Ubuntu clang");
+    assert_eq!(scrub_log("ubuntu", "Ubuntu clang"), "Ubuntu clang");
     assert_eq!(
-        scrubbed_on("10.0.0.5", "10.0.0.5: 10 of 10005"),
+        scrub_log("10.0.0.5", "10.0.0.5: 10 of 10005"),
         "<host>: 10 of 10005"
     );
 }
@@ -108,12 +112,8 @@ fn expected_output_that_looks_like_a_path_stays() {
             actual: actual.into(),
         })
     };
-    let scrubbed = |actual| {
-        scrub(run_on("bench-1", mismatch(actual)))
-            .results
-            .remove(0)
-            .outcome
-    };
+    let scrubbed = |actual| scrub_outcome("bench-1", mismatch(actual));
+
     for garbled in ["/a/b/cc\n", "/a/b/c\nC:\\dir\n"] {
         assert_eq!(scrubbed(garbled), mismatch(garbled));
     }
@@ -129,27 +129,30 @@ fn the_run_id_and_every_string_of_the_stack_are_covered() {
     run.stack
         .env
         .insert("/data/x/key".into(), "/data/x/value".into());
-    let scrubbed = scrub(run.clone());
+
+    let scrubbed = scrub_run(run.clone());
     let json = serde_json::to_string(&scrubbed).unwrap().to_lowercase();
     assert!(
         !json.contains("render") && !json.contains("/data"),
         "{json}"
     );
+
     run.id = "nightly-RENDER-07-4".into();
-    assert_ne!(scrub(run).id, scrubbed.id);
+    assert_ne!(scrub_run(run).id, scrubbed.id);
 }
 
 #[test]
-fn a_name_that_the_code_needs_stays_and_is_told() {
+fn a_name_that_the_code_needs_stays_and_is_reported() {
     let text = "/*+++\ntitle = 'By tester'\nbuild.options = '-Dtester=1 -I /home/tester/none'\n+++*/\n\
                 // From /data/app/k.cl\nkernel void k(global int *v) { *v = tester; }\n";
     let source = corpus::from_text("a.cl", text.as_bytes()).unwrap().source;
     let scrubber = Scrubber::new(&[], &[&source], &[]);
-    let scrubbed = scrubber.source(&source);
+    let scrubbed = scrubber.scrub_source(&source);
+
     let expected = text
         .replace("By tester", "By user")
         .replace("/home/tester/none", "folder")
         .replace("/data/app", "folder");
     assert_eq!(scrubbed.text, expected.as_str().into());
-    assert_eq!(scrubber.telling_files(&scrubbed), ["a.cl"]);
+    assert_eq!(scrubber.files_with_private_names(&scrubbed), ["a.cl"]);
 }

@@ -1,8 +1,8 @@
-//! The statements that make the program.
+//! Writes the statements that build the OpenCL program.
 
 use itertools::Itertools;
 
-use super::needs::number;
+use super::requirements::version_number;
 use crate::{
     model::{
         header_path,
@@ -12,109 +12,143 @@ use crate::{
 };
 
 #[derive(Default)]
-pub struct Statements {
-    /// The variables that hold the sources, with their literals.
-    pub texts: Vec<(String, String)>,
-    /// These write the included files.
-    pub headers: Vec<String>,
-    pub body: Vec<String>,
+pub struct BuildCode {
+    pub source_texts: Vec<SourceText>,
+    /// These statements write the included files to disk, once before all builds.
+    pub include_statements: Vec<String>,
+    pub statements: Vec<String>,
 }
 
-impl Statements {
-    /// Declares a text, and returns the two arguments that pass it.
-    fn text(&mut self, name: String, bytes: &[u8]) -> String {
-        self.texts.push((name.clone(), c::lines(bytes)));
-        format!("{name}, sizeof {name} - 1")
-    }
+/// A global variable that holds one of the case's sources.
+pub struct SourceText {
+    pub variable: String,
+    pub literal: String,
 }
 
-/// `folder` is where the included files are written.
-pub fn statements(build: &Build, folder: Option<&str>) -> Statements {
-    let mut it = Statements::default();
-    let source = it.text("source".into(), &build.numbered_source());
-    if let Some(range) = build.standard {
-        it.body.push(format!(
-            "options = with_language(options, {}, {});",
-            number(range.min),
-            number(range.max)
-        ));
-    }
-    if let Some(folder) = folder {
-        for searched in build.search_folders() {
-            let path = header_path::joined(folder, &searched) + "/";
-            it.headers
-                .push(format!("make_folders({});", c::string(path)));
+impl BuildCode {
+    /// The reproducer writes the included files into `include_folder`.
+    pub fn new(build: &Build, include_folder: Option<&str>) -> Self {
+        let mut code = Self::default();
+        let source = code.declare_text("source", &build.numbered_source());
+        if let Some(folder) = include_folder {
+            code.write_includes(build, folder);
         }
+
+        if let Some(range) = build.standard {
+            let oldest = version_number(range.min);
+            let newest = version_number(range.max);
+            code.push(format!(
+                "options = with_language(options, {oldest}, {newest});"
+            ));
+        }
+
+        code.enter_phase("setup");
+        code.push("if (!context) open_context();");
+
+        code.enter_phase("build");
+        match build.via {
+            Via::Source => {
+                code.push(format!("load_source({source});"));
+                code.push("build(options);");
+            }
+            Via::Spirv => {
+                code.push(format!("load_spirv({source});"));
+                code.push("build(options);");
+            }
+            Via::Link => {
+                code.compile_objects(build, source);
+                code.link_objects(build);
+            }
+        }
+
+        if build.reload {
+            code.enter_phase("reload");
+            code.push("reload(options);");
+        }
+        code
+    }
+
+    fn push(&mut self, statement: impl Into<String>) {
+        self.statements.push(statement.into());
+    }
+
+    fn enter_phase(&mut self, phase: &str) {
+        self.push(format!("phase = \"{phase}\";"));
+    }
+
+    /// Declares a variable with this text. Returns the two arguments that pass it: address and size.
+    fn declare_text(&mut self, variable: &str, text: &[u8]) -> String {
+        self.source_texts.push(SourceText {
+            variable: variable.to_owned(),
+            literal: c::multiline_string(text),
+        });
+        format!("{variable}, sizeof {variable} - 1")
+    }
+
+    fn write_includes(&mut self, build: &Build, folder: &str) {
+        for search_folder in build.search_folders() {
+            let path = c::string(header_path::joined(folder, &search_folder) + "/");
+            self.include_statements
+                .push(format!("make_folders({path});"));
+        }
+
         for (index, (name, text)) in build.includes.iter().enumerate() {
-            let text = it.text(format!("include_{index}"), text);
+            let text = self.declare_text(&format!("include_{index}"), text);
             let path = c::string(header_path::joined(folder, name));
-            it.headers.push(format!("write_header({path}, {text});"));
+            self.include_statements
+                .push(format!("write_header({path}, {text});"));
         }
     }
-    it.body.extend(
-        [
-            "phase = \"setup\";",
-            "if (!context) open_context();",
-            "phase = \"build\";",
-        ]
-        .map(String::from),
-    );
-    match build.via {
-        Via::Source => it
-            .body
-            .extend([format!("load_source({source});"), "build(options);".into()]),
-        Via::Spirv => it
-            .body
-            .extend([format!("load_spirv({source});"), "build(options);".into()]),
-        Via::Link => link(&mut it, build, source),
-    }
-    if build.reload {
-        it.body
-            .extend(["phase = \"reload\";", "reload(options);"].map(String::from));
-    }
-    it
-}
 
-fn link(it: &mut Statements, build: &Build, source: String) {
-    let mut headers = "0, NULL, NULL".to_owned();
-    if !build.headers.is_empty() {
-        let count = build.headers.len();
-        it.body.push(format!(
-            "const char *names[] = {{{}}};",
-            build.headers.keys().map(c::string).join(", ")
-        ));
-        it.body.push(format!("cl_program headers[{count}];"));
-        for (index, text) in build.headers.values().enumerate() {
-            let text = it.text(format!("header_{index}"), text);
-            it.body
-                .push(format!("headers[{index}] = load_source({text});"));
+    /// Loads the embedded headers. Returns the three arguments that pass them to `compile`.
+    fn load_headers(&mut self, build: &Build) -> String {
+        if build.headers.is_empty() {
+            return "0, NULL, NULL".to_owned();
         }
-        headers = format!("{count}, headers, names");
+
+        let count = build.headers.len();
+        let names = build.headers.keys().map(c::string).join(", ");
+        self.push(format!("const char *names[] = {{{names}}};"));
+        self.push(format!("cl_program headers[{count}];"));
+        for (index, text) in build.headers.values().enumerate() {
+            let text = self.declare_text(&format!("header_{index}"), text);
+            self.push(format!("headers[{index}] = load_source({text});"));
+        }
+        format!("{count}, headers, names")
     }
-    let others = (1..).zip(build.units.iter().chain(&build.library));
-    let units = [source]
-        .into_iter()
-        .chain(others.map(|(index, text)| it.text(format!("unit_{index}"), text)))
-        .collect_vec();
-    it.body
-        .push(format!("cl_program objects[{}];", units.len()));
-    for (index, unit) in units.iter().enumerate() {
-        it.body.extend([
-            format!("load_source({unit});"),
-            format!("objects[{index}] = compile(options, {headers});"),
-        ]);
+
+    /// Compiles the main source, the other units and the library's members into `objects`.
+    fn compile_objects(&mut self, build: &Build, main_source: String) {
+        let headers = self.load_headers(build);
+
+        let mut units = vec![main_source];
+        for text in build.units.iter().chain(&build.library) {
+            let variable = format!("unit_{}", units.len());
+            units.push(self.declare_text(&variable, text));
+        }
+
+        self.push(format!("cl_program objects[{}];", units.len()));
+        for (index, unit) in units.iter().enumerate() {
+            self.push(format!("load_source({unit});"));
+            self.push(format!("objects[{index}] = compile(options, {headers});"));
+        }
     }
-    it.body.push("phase = \"link\";".into());
-    let mut count = 1 + build.units.len();
-    if !build.library.is_empty() {
-        let members = build.library.len();
-        it.body.push(format!(
-            "objects[{count}] = link_objects(\"-create-library\", {members}, objects + {count});"
-        ));
-        count += 1;
+
+    fn link_objects(&mut self, build: &Build) {
+        self.enter_phase("link");
+        let mut object_count = 1 + build.units.len();
+
+        // The library's members come last in `objects`, and the library replaces the first of them.
+        if !build.library.is_empty() {
+            let first = object_count;
+            let members = build.library.len();
+            self.push(format!(
+                "objects[{first}] = link_objects(\"-create-library\", {members}, objects + {first});"
+            ));
+            object_count += 1;
+        }
+
+        let options = c::string(&build.link_options);
+        self.push(format!("link_objects({options}, {object_count}, objects);"));
     }
-    it.body.push(format!(
-        "link_objects({}, {count}, objects);",
-        c::string(&build.link_options)
-    ));
 }

@@ -1,183 +1,127 @@
-//! Prints a Plan as a C program that does what the worker does, and needs nothing of ours.
+//! Prints a Plan as a reproducer: a C program that does what the worker does, without clmatrix.
 //!
-//! This module writes the body of `test()`. The functions that it calls are in
-//! `templates/report/repro/`, and each is included only where it is called.
+//! These modules write the statements of `main()` and `test()`. The C functions that the statements
+//! call are in `templates/report/repro/`, and each is only included if it is called.
 
 mod build;
-mod needs;
+mod data;
+mod expected_error;
+mod launch;
+mod memory;
+mod requirements;
 mod steps;
+mod support_code;
 
 use std::path::Path;
 
 use askama::Template;
 use itertools::Itertools;
 
-use super::{c, privacy};
-use crate::{
-    model::{
-        Case, Plan, Stack, WEAKNESS,
-        plan::{ExpectedError, Via},
-    },
-    text::pattern,
-};
+use build::{BuildCode, SourceText};
+use expected_error::ExpectedErrorCode;
+use steps::StepCode;
+use support_code::SupportCode;
 
+use super::{c, privacy};
+use crate::model::{Case, Plan, Stack, WEAKNESS, plan::Build};
+
+/// Each `String` here is C code.
 #[derive(Template)]
 #[template(path = "report/repro/main.c", escape = "none")]
-struct Program {
-    heading: String,
+struct Reproducer {
+    heading_comment: String,
     is_weakness: bool,
-    deadline: u64,
-    /// Literals.
-    platform: String,
-    device: String,
-    env: Vec<String>,
-    passes: String,
-    /// The sources, by their variables' names.
-    texts: Vec<(String, String)>,
-    memories: Vec<String>,
-    /// Statements of `main()` and of `test()`.
+    deadline_seconds: u64,
+    platform_name: String,
+    device_name: String,
+    environment: Vec<String>,
+    /// `test()` is called once with each of these sets of build options.
+    option_sets: String,
+    source_texts: Vec<SourceText>,
+    memory_variables: Vec<String>,
+    /// `main()` runs these statements before it calls `test()`.
     preparations: Vec<String>,
-    body: Vec<String>,
-    refusal: Option<Refused>,
-    uses: Uses,
+    test_body: Vec<String>,
+    expected_error: Option<ExpectedErrorCode>,
+    support: SupportCode,
 }
 
-struct Refused {
-    /// Joined with `&&` to the test for an expected error.
-    condition: String,
-    described: String,
-    optional: bool,
-}
-
-/// What the statements need of the supporting code.
-struct Uses {
-    /// The statements, without their literals.
-    code: String,
-    spirv: bool,
-    steps: bool,
-    data: bool,
-    requirements: bool,
-    fits_launches: bool,
-    /// The sizes of arrays.
-    contexts: usize,
-    programs: usize,
-    kernels: usize,
-    scalars: usize,
-}
-
-impl Uses {
-    fn calls(&self, function: &str) -> bool {
-        let call = format!("{function}(");
-        let is_word = |c: char| c.is_alphanumeric() || c == '_';
-        self.code
-            .match_indices(&call)
-            .any(|(at, _)| !self.code[..at].ends_with(is_word))
-    }
-}
-
-/// It prefers the device of `stack`, and sets that stack's variables.
+/// Returns the reproducer's source. It prefers the device of `stack`, and sets that stack's variables.
 pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
     let plan = &case.plan;
+    let include_folder = include_folder(plan);
+    let option_sets = option_sets(&plan.build, include_folder.as_deref());
+
+    let build = BuildCode::new(&plan.build, include_folder.as_deref());
+    let steps = StepCode::new(plan);
+    let mut preparations = requirements::statements(plan);
+    preparations.extend_from_slice(&build.include_statements);
+    let support = SupportCode::new(plan, &preparations, &build, &steps);
+
+    let mut test_body = build.statements;
+    test_body.extend(steps.statements);
+
+    let reproducer = Reproducer {
+        heading_comment: heading_comment(case),
+        is_weakness: case.has_tag(WEAKNESS),
+        deadline_seconds: deadline_seconds(plan, option_sets.len()),
+        platform_name: c::string(stack.platform_name.trim()),
+        device_name: c::string(stack.device_name.trim()),
+        environment: environment(plan, stack),
+        option_sets: option_sets.iter().map(c::string).join(", "),
+        source_texts: build.source_texts,
+        memory_variables: steps.memory_variables,
+        preparations,
+        test_body,
+        expected_error: plan.refusal.as_ref().map(ExpectedErrorCode::new),
+        support,
+    };
+    reproducer.render()
+}
+
+/// Returns the folder into which the reproducer writes the included files, if there are any.
+fn include_folder(plan: &Plan) -> Option<String> {
+    if plan.build.includes.is_empty() {
+        return None;
+    }
     // The revision keeps the headers of two reproducers in one working folder apart.
-    let folder = (!plan.build.includes.is_empty())
-        .then(|| format!("repro-{}/{}", plan.revision(), plan.build.include_folder()));
-    let build::Statements {
-        texts,
-        headers,
-        mut body,
-    } = build::statements(&plan.build, folder.as_deref());
-    let launches = plan.takes_steps();
-    let steps = if launches {
-        steps::statements(plan)
-    } else {
-        steps::Statements::default()
-    };
-    body.extend(steps.body);
-    let preparations = needs::statements(plan)
-        .into_iter()
-        .chain(headers)
-        .collect_vec();
+    let revision = plan.revision();
+    Some(format!("repro-{revision}/{}", plan.build.include_folder()))
+}
 
-    let code = preparations.iter().chain(&body).join("\n");
-    let code = pattern!(r#""(\\.|[^"\\])*""#)
-        .replace_all(&code, "")
-        .into_owned();
-    let for_driver = |options: &String| {
-        plan.build
-            .options_for_driver(options, folder.as_ref().map(Path::new))
-    };
-    let passes = plan.build.passes().iter().map(for_driver).collect_vec();
-    let mut uses = Uses {
-        code,
-        spirv: plan.build.via == Via::Spirv,
-        steps: launches,
-        data: steps.scalars > 0,
-        requirements: false,
-        fits_launches: steps.kernels > 0 && !plan.demands_an_error(),
-        contexts: 2 * passes.len(),
-        programs: (texts.len() + 3) * passes.len(),
-        kernels: steps.kernels,
-        scalars: steps.scalars,
-    };
-    uses.requirements = uses.fits_launches
-        || ["require", "reload", "with_language", "image"]
-            .iter()
-            .any(|it| uses.calls(it));
+fn option_sets(build: &Build, include_folder: Option<&str>) -> Vec<String> {
+    let include_folder = include_folder.map(Path::new);
+    build
+        .passes()
+        .iter()
+        .map(|options| build.options_for_driver(options, include_folder))
+        .collect()
+}
 
+fn heading_comment(case: &Case) -> String {
     let info = case.info();
-    let heading = [
-        format!("{}: {}", case.id(), info.title),
-        info.about.clone(),
-        info.spec.clone(),
-    ];
-    let usable = stack
+    let title = format!("{}: {}", case.id(), info.title);
+    [&title, &info.about, &info.spec]
+        .into_iter()
+        .filter(|paragraph| !paragraph.is_empty())
+        .map(|paragraph| c::comment(paragraph))
+        .join("\n *\n")
+}
+
+fn deadline_seconds(plan: &Plan, build_count: usize) -> u64 {
+    let run_seconds = plan.timeout.unwrap_or(Plan::TIMEOUT);
+    let build_seconds = plan.build.timeout.unwrap_or(0.0) * build_count as f64;
+    (run_seconds + build_seconds).ceil() as u64
+}
+
+/// Returns the arguments of `putenv`. A variable that held a private path is of no use elsewhere.
+fn environment(plan: &Plan, stack: &Stack) -> Vec<String> {
+    let stack_variables = stack
         .env
         .iter()
         .filter(|(_, value)| !privacy::was_a_private_path(value));
-    let env = usable
+    stack_variables
         .chain(&plan.env)
-        .map(|(name, value)| c::string(format!("{name}={value}")));
-    let seconds = plan.timeout.unwrap_or(Plan::TIMEOUT)
-        + plan.build.timeout.unwrap_or(0.0) * passes.len() as f64;
-    let program = Program {
-        heading: heading
-            .iter()
-            .filter(|it| !it.is_empty())
-            .map(|it| c::comment(it))
-            .join("\n *\n"),
-        is_weakness: case.has_tag(WEAKNESS),
-        deadline: seconds.ceil() as u64,
-        platform: c::string(stack.platform_name.trim()),
-        device: c::string(stack.device_name.trim()),
-        env: env.collect(),
-        passes: passes.iter().map(c::string).join(", "),
-        texts,
-        memories: steps.memories,
-        preparations,
-        body,
-        refusal: plan.refusal.as_ref().map(refused),
-        uses,
-    };
-    program.render()
-}
-
-fn refused(refusal: &ExpectedError) -> Refused {
-    // By number, since the headers hide the names of newer errors.
-    let codes = refusal.errors.iter().filter_map(|name| {
-        Some(format!(
-            "error == {} /* {name} */",
-            crate::model::cl_error::code(name)?
-        ))
-    });
-    let errors = Some(codes.collect_vec())
-        .filter(|all| !all.is_empty())
-        .map(|all| format!(" && ({})", all.join(" || ")));
-    let phase = refusal
-        .phase
-        .map(|phase| format!(" && !strcmp(phase, \"{phase}\")"));
-    Refused {
-        condition: errors.into_iter().chain(phase).collect(),
-        described: c::string(refusal.describe()),
-        optional: refusal.optional,
-    }
+        .map(|(name, value)| c::string(format!("{name}={value}")))
+        .collect()
 }

@@ -1,4 +1,4 @@
-//! The statements that skip a device which lacks what the Plan needs.
+//! Writes the statements that skip a device which lacks what the Plan needs.
 
 use itertools::Itertools;
 
@@ -10,75 +10,85 @@ use crate::{
     report::c,
 };
 
-pub fn number(version: ClVersion) -> u32 {
-    10 * u32::from(version.0) + u32::from(version.1)
+/// Returns a version as the templates compare it: 1.2 is 12.
+pub fn version_number(ClVersion(major, minor): ClVersion) -> u32 {
+    10 * u32::from(major) + u32::from(minor)
 }
 
+/// Returns one call of `require` for each thing that the Plan needs.
 pub fn statements(plan: &Plan) -> Vec<String> {
-    let requires = &plan.requires;
-    let opencl = |least| {
-        (
-            format!("version_of(CL_DEVICE_VERSION) >= {}", number(least)),
-            format!("OpenCL {least}"),
-        )
-    };
-    let at_least = |limit: &str, least: u64| {
-        (
-            format!(
-                "device_number(CL_DEVICE_{}) >= {least}u",
-                limit.to_uppercase()
-            ),
-            format!("{limit} of {least}"),
-        )
-    };
-    let mut needs = Vec::from_iter(requires.opencl.map(opencl));
-    let has_doubles = plan.data().any(|data| data.holds(Element::Double));
-    let unstated = has_doubles.then(|| "cl_khr_fp64".to_owned());
-    let extensions = requires.extensions.iter().chain(&unstated);
-    needs.extend(
-        extensions.map(|name| (format!("has_extension({})", c::string(name)), name.clone())),
-    );
-    needs.extend(
-        requires
-            .limits
-            .iter()
-            .map(|(limit, least)| at_least(&limit.to_string(), *least)),
-    );
+    let mut statements = Vec::new();
+
+    if let Some(version) = plan.requires.opencl {
+        statements.push(require_opencl(version));
+    }
+    for extension in &plan.requires.extensions {
+        statements.push(require_extension(extension));
+    }
+    if plan.data().any(|data| data.holds(Element::Double)) {
+        statements.push(require_extension("cl_khr_fp64"));
+    }
+    for (limit, minimum) in &plan.requires.limits {
+        statements.push(require_limit(&limit.to_string(), *minimum));
+    }
+
     match plan.build.via {
         Via::Source => {}
-        Via::Link => needs.push(at_least("linker_available", 1)),
-        Via::Spirv => needs.push(("*device_text(CL_DEVICE_IL_VERSION)".into(), "SPIR-V".into())),
+        Via::Link => statements.push(require_limit("linker_available", 1)),
+        Via::Spirv => statements.push(require("*device_text(CL_DEVICE_IL_VERSION)", "SPIR-V")),
     }
-    for language in plan
-        .build
-        .passes()
-        .iter()
-        .filter_map(|options| ClVersion::requested(options))
-    {
-        needs.push((
-            format!("has_language({})", number(language)),
-            format!("OpenCL C {language}"),
-        ));
-    }
-    for step in plan
-        .setup
-        .iter()
-        .chain(&plan.steps)
-        .filter(|_| !plan.demands_an_error())
-    {
-        if let Step::Create {
-            memory: Memory::SubBuffer { offset, .. },
-            ..
-        } = step
-        {
-            let aligned =
-                format!("{offset} % (device_number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8) == 0");
-            needs.push((aligned, format!("a sub-buffer at byte {offset}")));
+    for options in plan.build.passes() {
+        if let Some(version) = ClVersion::requested(&options) {
+            statements.push(require_language(version));
         }
     }
-    needs
-        .into_iter()
-        .unique()
-        .map(|(met, what)| format!("require({met}, {});", c::string(what)))
-        .collect()
+
+    // A Plan that demands an error may misalign a sub-buffer on purpose.
+    if !plan.demands_an_error() {
+        let steps = plan.setup.iter().chain(&plan.steps);
+        let offsets = steps.filter_map(sub_buffer_offset);
+        statements.extend(offsets.map(require_alignment));
+    }
+
+    statements.into_iter().unique().collect()
+}
+
+fn sub_buffer_offset(step: &Step) -> Option<usize> {
+    match step {
+        Step::Create {
+            memory: Memory::SubBuffer { offset, .. },
+            ..
+        } => Some(*offset),
+        _ => None,
+    }
+}
+
+fn require(condition: &str, description: &str) -> String {
+    format!("require({condition}, {});", c::string(description))
+}
+
+fn require_opencl(version: ClVersion) -> String {
+    let number = version_number(version);
+    let condition = format!("version_of(CL_DEVICE_VERSION) >= {number}");
+    require(&condition, &format!("OpenCL {version}"))
+}
+
+fn require_language(version: ClVersion) -> String {
+    let condition = format!("has_language({})", version_number(version));
+    require(&condition, &format!("OpenCL C {version}"))
+}
+
+fn require_extension(name: &str) -> String {
+    require(&format!("has_extension({})", c::string(name)), name)
+}
+
+fn require_limit(limit: &str, minimum: u64) -> String {
+    let query = limit.to_uppercase();
+    let condition = format!("device_number(CL_DEVICE_{query}) >= {minimum}u");
+    require(&condition, &format!("{limit} of {minimum}"))
+}
+
+fn require_alignment(offset: usize) -> String {
+    let condition = format!("{offset} % (device_number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8) == 0");
+    require(&condition, &format!("a sub-buffer at byte {offset}"))
 }

@@ -14,7 +14,7 @@ static void show_log(void) {
     if (log[strspn(log, " \r\n")]) printf("build log:\n%s\n", log);
     free(log);
 }
-{%- if uses.spirv %}
+{%- if support.has_spirv %}
 
 static void load_spirv(const char *module, size_t size) {
     CREATE(program, clCreateProgramWithIL, context, module, size);
@@ -27,7 +27,7 @@ static cl_program load_source(const char *text, size_t size) {
     return programs[program_count++] = program;
 }
 {%- endif %}
-{%- if uses.calls("build") || uses.calls("reload") %}
+{%- if support.calls("build") || support.calls("reload") %}
 
 static void build(const char *options) {
     cl_int error = clBuildProgram(program, 1, &device, options, NULL, NULL);
@@ -35,7 +35,7 @@ static void build(const char *options) {
     check(error, "clBuildProgram");
 }
 {%- endif %}
-{%- if uses.calls("compile") %}
+{%- if support.calls("compile") %}
 
 static cl_program compile(const char *options, cl_uint count, const cl_program *headers, const char **names) {
     cl_int error = clCompileProgram(program, 1, &device, options, count, headers, names, NULL, NULL);
@@ -51,7 +51,7 @@ static cl_program link_objects(const char *options, cl_uint count, const cl_prog
     return program;
 }
 {%- endif %}
-{%- if uses.calls("reload") %}
+{%- if support.calls("reload") %}
 
 /* Takes the program's binary, and loads and builds it in a new context. */
 static void reload(const char *options) {
@@ -67,7 +67,7 @@ static void reload(const char *options) {
     free(binary);
 }
 {%- endif %}
-{%- if uses.calls("with_language") %}
+{%- if support.calls("with_language") %}
 
 static const char *joined(const char *options, const char *more) {
     char *both = malloc(strlen(options) + strlen(more) + 2);
@@ -86,7 +86,7 @@ static const char *with_language(const char *options, int oldest, int newest) {
     return chosen > 10 && !strstr(options, "-cl-std") ? joined(options, option) : options;
 }
 {%- endif %}
-{%- if uses.calls("write_header") %}
+{%- if support.calls("write_header") %}
 
 /* Makes each folder that a slash follows. */
 static void make_folders(const char *name) {
@@ -101,7 +101,7 @@ static void write_header(const char *name, const char *text, size_t size) {
     if (!file || fwrite(text, 1, size, file) != size || fclose(file)) perror(name), end(2);
 }
 {%- endif %}
-{%- if !uses.steps %}
+{%- if !support.has_steps %}
 
 static void release_all(void) {
     for (size_t i = 0; i < program_count; i++) clReleaseProgram(programs[i]);

@@ -3,8 +3,8 @@
 /* kind: 'i' signed, 'u' unsigned, 'f' floating point */
 typedef struct { char kind; size_t size, offset; } Scalar;
 /* Items of one type, as a little-endian device holds them. */
-typedef struct { Scalar scalars[{{ uses.scalars }}]; size_t per_item, stride, count, size; unsigned char *bytes; } Data;
-{%- if uses.calls("values") || uses.calls("ramp") || uses.calls("expect") %}
+typedef struct { Scalar scalars[{{ support.max_scalars_per_item }}]; size_t per_item, stride, count, size; unsigned char *bytes; } Data;
+{%- if support.calls("values") || support.calls("ramp") || support.calls("expect") %}
 
 static Scalar scalar_at(const Data *data, size_t index) {
     Scalar scalar = data->scalars[index % data->per_item];
@@ -41,7 +41,7 @@ static Data zeros(const char *type, size_t items) {
     data.bytes = room + 4096 - (uintptr_t)room % 4096;
     return data;
 }
-{%- if uses.calls("values") || uses.calls("ramp") %}
+{%- if support.calls("values") || support.calls("ramp") %}
 
 static uint64_t float_bits(double value, size_t size) {
     uint64_t bits = 0;
@@ -53,7 +53,7 @@ static uint64_t float_bits(double value, size_t size) {
     return bits | (signbit(value) ? 0x8000 : 0);
 }
 {%- endif %}
-{%- if uses.calls("values") %}
+{%- if support.calls("values") %}
 
 /* The numbers repeat until all items are filled. */
 static Data values(const char *type, size_t items, const char *numbers) {
@@ -69,7 +69,7 @@ static Data values(const char *type, size_t items, const char *numbers) {
     return data;
 }
 {%- endif %}
-{%- if uses.calls("ramp") %}
+{%- if support.calls("ramp") %}
 
 static Data ramp(const char *type, size_t items, int64_t start, int64_t step) {
     Data data = zeros(type, items);
@@ -82,7 +82,7 @@ static Data ramp(const char *type, size_t items, int64_t start, int64_t step) {
     return data;
 }
 {%- endif %}
-{%- if uses.calls("expect") %}
+{%- if support.calls("expect") %}
 
 /* ulp counts representable values; gaps measures in the gap above the expected value. */
 typedef struct { uint64_t ulp; double gaps, absolute; int any_order, inverted; size_t first; } Rule;

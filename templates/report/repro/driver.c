@@ -2,8 +2,8 @@
 
 static cl_platform_id platform;
 static cl_device_id device;
-static cl_context context, contexts[{{ uses.contexts }}];
-static cl_program program, programs[{{ uses.programs }}];
+static cl_context context, contexts[{{ support.max_contexts }}];
+static cl_program program, programs[{{ support.max_programs }}];
 static size_t context_count, program_count;
 static const char *phase = "setup";
 static cl_int status;
@@ -34,14 +34,14 @@ static void start_watchdog(void) {
     alarm(DEADLINE);
 #endif
 }
-{% if refusal.is_some() %}
+{% if expected_error.is_some() %}
 static jmp_buf on_expected_error;
 {% endif %}
 static void check(cl_int error, const char *call) {
     if (error == CL_SUCCESS) return;
     int ready = strcmp(phase, "setup") != 0;
-{%- if let Some(refusal) = refusal %}
-    if (ready{{ refusal.condition }}) {
+{%- if let Some(expected_error) = expected_error %}
+    if (ready{{ expected_error.condition }}) {
         fprintf(stderr, "%s returned %d, as a correct driver may\n", call, error);
         longjmp(on_expected_error, 1);
     }
@@ -75,7 +75,7 @@ static void choose_device(const char *wanted) {
             device = devices[d];
             const char *model = device_text(CL_DEVICE_NAME);
             int fit = wanted ? strstr(name, wanted) || strstr(model, wanted)
-                             : 2 * !!strstr(name, {{ platform }}) + !!strstr(model, {{ device }});
+                             : 2 * !!strstr(name, {{ platform_name }}) + !!strstr(model, {{ device_name }});
             if (fit > best) best = fit, best_device = device, platform = platforms[p];
         }
     }
@@ -86,7 +86,7 @@ static void choose_device(const char *wanted) {
     printf("device: %s\n", device_text(CL_DEVICE_NAME));
     printf("driver: %s\n", device_text(CL_DRIVER_VERSION));
 }
-{%- if uses.requirements %}
+{%- if support.needs_require() %}
 
 static void require(int met, const char *what) {
     if (met) return;
@@ -94,7 +94,7 @@ static void require(int met, const char *what) {
     end(77);
 }
 {%- endif %}
-{%- if uses.calls("version_of") || uses.calls("has_language") || uses.calls("with_language") %}
+{%- if support.calls("version_of") || support.calls("has_language") || support.calls("with_language") %}
 
 /* 12 for 1.2 */
 static int version_of(cl_device_info name) {
@@ -103,7 +103,7 @@ static int version_of(cl_device_info name) {
     return 10 * major + minor;
 }
 {%- endif %}
-{%- if uses.calls("device_number") %}
+{%- if support.calls("device_number") %}
 
 static cl_ulong device_number(cl_device_info name) {
     cl_ulong number = 0;
@@ -111,7 +111,7 @@ static cl_ulong device_number(cl_device_info name) {
     return number;
 }
 {%- endif %}
-{%- if uses.calls("has_extension") %}
+{%- if support.calls("has_extension") %}
 
 static int has_extension(const char *name) {
     const cl_device_info features = 0x106F; /* CL_DEVICE_OPENCL_C_FEATURES: records of 68 bytes */
@@ -122,7 +122,7 @@ static int has_extension(const char *name) {
     return strstr(device_text(CL_DEVICE_EXTENSIONS), name) || strstr(of_platform, name);
 }
 {%- endif %}
-{%- if uses.calls("has_language") %}
+{%- if support.calls("has_language") %}
 
 static int has_language(int version) {
     const cl_device_info languages = 0x1066; /* CL_DEVICE_OPENCL_C_ALL_VERSIONS: records of 68 bytes */

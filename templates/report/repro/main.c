@@ -1,5 +1,5 @@
 /*
-{{ heading }}
+{{ heading_comment }}
  *
  * Build:  cc repro.c -lOpenCL -lm -o repro
  * Run:    ./repro [part of a platform's or a device's name]
@@ -9,7 +9,7 @@
  */
 
 #define _XOPEN_SOURCE 700
-#define CL_TARGET_OPENCL_VERSION {% if uses.spirv %}210{% else %}120{% endif %}
+#define CL_TARGET_OPENCL_VERSION {% if support.has_spirv %}210{% else %}120{% endif %}
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 
 #ifdef __APPLE__
@@ -34,32 +34,32 @@
 #include <unistd.h>
 #endif
 
-#define DEADLINE {{ deadline }} /* seconds */
+#define DEADLINE {{ deadline_seconds }} /* seconds */
 #define COUNT(array) (sizeof(array) / sizeof(array)[0])
-{% for (name, text) in texts %}
-static const char {{ name }}[] =
-{{ text }};
+{% for text in source_texts %}
+static const char {{ text.variable }}[] =
+{{ text.literal }};
 {% endfor %}
 {% include "report/repro/driver.c" %}
 {% include "report/repro/build.c" %}
-{%- if uses.data %}
+{%- if support.has_data() %}
 {% include "report/repro/data.c" %}
 {%- endif %}
-{%- if uses.steps %}
+{%- if support.has_steps %}
 {% include "report/repro/steps.c" %}
 {%- endif %}
 
 /* ---- The test ---- */
 
 static void test(const char *options) {
-{%- for line in body %}
+{%- for line in test_body %}
 {% if !line.is_empty() %}    {{ line }}{% endif %}
 {%- endfor %}
 }
 
 int main(int argc, char **argv) {
-    static const char *const option_sets[] = { {{- passes -}} };
-{%- for variable in env %}
+    static const char *const option_sets[] = { {{- option_sets -}} };
+{%- for variable in environment %}
     putenv({{ variable }});
 {%- endfor %}
     setvbuf(stdout, NULL, _IONBF, 0);
@@ -69,11 +69,11 @@ int main(int argc, char **argv) {
     {{ line }}
 {%- endfor %}
     for (volatile size_t set = 0; set < COUNT(option_sets); set++) {
-{%- if let Some(refusal) = refusal %}
+{%- if let Some(expected_error) = expected_error %}
         if (setjmp(on_expected_error)) continue;
         test(option_sets[set]);
-{%- if !refusal.optional %}
-        printf("FAIL: expected %s, but there was no error\n", {{ refusal.described }});
+{%- if !expected_error.optional %}
+        printf("FAIL: expected %s, but there was no error\n", {{ expected_error.description }});
         end(1);
 {%- endif %}
 {%- else %}

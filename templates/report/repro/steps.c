@@ -3,15 +3,15 @@
 #define SIZES(...) ((const size_t[]){__VA_ARGS__})
 
 static cl_command_queue queue;
-static cl_kernel kernel, kernels[{{ uses.kernels.max(1) }}];
-{%- for name in memories %}
+static cl_kernel kernel, kernels[{{ support.max_kernels.max(1) }}];
+{%- for name in memory_variables %}
 static cl_mem {{ name }};
 {%- endfor %}
 
 static void release_kernels(void) {
     for (size_t i = 0; i < COUNT(kernels); i++)
         if (kernels[i]) clReleaseKernel(kernels[i]), kernels[i] = NULL;
-{%- for name in memories %}
+{%- for name in memory_variables %}
     if ({{ name }}) clReleaseMemObject({{ name }}), {{ name }} = NULL;
 {%- endfor %}
 }
@@ -29,7 +29,7 @@ static void open_queue(void) {
     CREATE(queue, clCreateCommandQueue, context, device, CL_QUEUE_PROFILING_ENABLE);
     phase = "launch";
 }
-{%- if !memories.is_empty() %}
+{%- if !memory_variables.is_empty() %}
 
 static void replace(cl_mem *memory, cl_mem created, const char *call) {
     check(status, call);
@@ -37,20 +37,20 @@ static void replace(cl_mem *memory, cl_mem created, const char *call) {
     *memory = created;
 }
 {%- endif %}
-{%- if uses.calls("buffer") %}
+{%- if support.calls("buffer") %}
 
 static void buffer(cl_mem *memory, cl_mem_flags flags, Data data) {
     replace(memory, clCreateBuffer(context, flags, data.size, data.bytes, &status), "clCreateBuffer");
 }
 {%- endif %}
-{%- if uses.calls("sub_buffer") %}
+{%- if support.calls("sub_buffer") %}
 
 static void sub_buffer(cl_mem *memory, cl_mem parent, size_t offset, size_t size) {
     cl_buffer_region region = {offset, size};
     replace(memory, clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status), "clCreateSubBuffer");
 }
 {%- endif %}
-{%- if uses.calls("image") %}
+{%- if support.calls("image") %}
 
 static void image(cl_mem *memory, cl_mem_flags flags, cl_image_format format, cl_image_desc shape, Data data) {
     cl_image_format formats[1024];
@@ -61,7 +61,7 @@ static void image(cl_mem *memory, cl_mem_flags flags, cl_image_format format, cl
     replace(memory, clCreateImage(context, flags | CL_MEM_COPY_HOST_PTR, &format, &shape, data.bytes, &status), "clCreateImage");
 }
 {%- endif %}
-{%- if uses.calls("write_mapped") || uses.calls("read_mapped") %}
+{%- if support.calls("write_mapped") || support.calls("read_mapped") %}
 
 static void copy_mapped(cl_mem memory, cl_map_flags flags, size_t offset, size_t size, void *host) {
     void *mapped;
@@ -71,20 +71,20 @@ static void copy_mapped(cl_mem memory, cl_map_flags flags, size_t offset, size_t
     CALL(clFinish, queue);
 }
 {%- endif %}
-{%- if uses.calls("write_mapped") %}
+{%- if support.calls("write_mapped") %}
 
 static void write_mapped(cl_mem memory, size_t offset, Data data) {
     copy_mapped(memory, CL_MAP_WRITE, offset, data.size, data.bytes);
 }
 {%- endif %}
-{%- if uses.calls("write_buffer") %}
+{%- if support.calls("write_buffer") %}
 
 static void write_buffer(cl_mem memory, size_t offset, Data data) {
     CALL(clEnqueueWriteBuffer, queue, memory, CL_TRUE, offset, data.size, data.bytes, 0, NULL, NULL);
     CALL(clFinish, queue);
 }
 {%- endif %}
-{%- if uses.calls("fill") %}
+{%- if support.calls("fill") %}
 
 static void fill(cl_mem memory, size_t offset, size_t size, Data pattern) {
     CALL(clEnqueueFillBuffer, queue, memory, pattern.bytes, pattern.size, offset, size, 0, NULL, NULL);
@@ -92,14 +92,14 @@ static void fill(cl_mem memory, size_t offset, size_t size, Data pattern) {
 }
 {%- endif %}
 {%- for name in ["read_buffer", "read_mapped", "read_image"] %}
-{%- if uses.calls(name) %}
+{%- if support.calls(name) %}
 
-static unsigned char *{{ name }}(cl_mem memory, {% if loop.last %}const size_t *region{% else %}size_t offset{% endif %}, size_t size) {
+static unsigned char *{{ name }}(cl_mem memory, {% if *name == "read_image" %}const size_t *region{% else %}size_t offset{% endif %}, size_t size) {
     unsigned char *bytes = calloc(size, 1);
     phase = "read";
-{%- if loop.first %}
+{%- if *name == "read_buffer" %}
     CALL(clEnqueueReadBuffer, queue, memory, CL_TRUE, offset, size, bytes, 0, NULL, NULL);
-{%- else if loop.last %}
+{%- else if *name == "read_image" %}
     CALL(clEnqueueReadImage, queue, memory, CL_TRUE, SIZES(0, 0, 0), region, 0, 0, bytes, 0, NULL, NULL);
 {%- else %}
     copy_mapped(memory, CL_MAP_READ, offset, size, bytes);
@@ -109,7 +109,7 @@ static unsigned char *{{ name }}(cl_mem memory, {% if loop.last %}const size_t *
 }
 {%- endif %}
 {%- endfor %}
-{%- if uses.calls("launch") %}
+{%- if support.calls("launch") %}
 
 static void use_kernel(size_t slot, const char *name) {
     if (!kernels[slot]) CREATE(kernels[slot], clCreateKernel, program, name);
@@ -117,7 +117,7 @@ static void use_kernel(size_t slot, const char *name) {
 }
 
 static void launch(cl_uint dimensions, const size_t *global, const size_t *local, const size_t *offset, int times) {
-{%- if uses.fits_launches %}
+{%- if support.checks_launch_limits %}
     size_t most, group = 1;
     cl_ulong used = 0, has;
     for (cl_uint i = 0; local && i < dimensions; i++) group *= local[i];
@@ -139,7 +139,7 @@ static void launch(cl_uint dimensions, const size_t *global, const size_t *local
     free(events);
 }
 {%- endif %}
-{%- if uses.calls("set_value") %}
+{%- if support.calls("set_value") %}
 
 /* Three scalars may be a struct, or a 3-vector, which takes the room of four. */
 static void set_value(cl_uint index, Data data) {
@@ -147,7 +147,7 @@ static void set_value(cl_uint index, Data data) {
     else if (clSetKernelArg(kernel, index, data.size, data.bytes)) CALL(clSetKernelArg, kernel, index, 4 * data.stride, data.bytes);
 }
 {%- endif %}
-{%- if uses.calls("set_sampler") %}
+{%- if support.calls("set_sampler") %}
 
 static void set_sampler(cl_uint index, cl_bool normalized, cl_addressing_mode addressing, cl_filter_mode filter) {
     cl_sampler sampler;
@@ -155,7 +155,7 @@ static void set_sampler(cl_uint index, cl_bool normalized, cl_addressing_mode ad
     CALL(clSetKernelArg, kernel, index, sizeof sampler, &sampler);
 }
 {%- endif %}
-{%- if uses.calls("capture_stdout") %}
+{%- if support.calls("capture_stdout") %}
 
 typedef struct { const char *text; size_t size; } Output;
 typedef enum { EXACTLY, LINES_IN_ANY_ORDER, BYTES_IN_ANY_ORDER } Matching;

@@ -1,0 +1,205 @@
+//! Writes `report.md`, the text that answers a vendor's bug form.
+//!
+//! `templates/report/forms/report.md` defines the sections, and each form's template arranges them.
+
+use askama::Template;
+use itertools::Itertools;
+
+use super::{form::Form, markdown, report_data::ReportData};
+use crate::{
+    analysis::{
+        ColumnCell,
+        columns::condition_changes::settings_in_words,
+        queries::{blame_caveats::BlameCaveat, fault_groups},
+    },
+    model::{Case, Difference, Mismatch, Outcome, Phase, Stack, Status},
+};
+
+// The report shows the first lines of long texts. The bundle has them whole.
+const MAX_OUTPUT_LINES: usize = 20;
+const MAX_LOG_LINES: usize = 30;
+const MAX_KERNEL_LINES: usize = 80;
+
+/// Writes the report in the given form, or else in that of the driver's vendor.
+pub fn write_up(report: &ReportData, form: Option<Form>) -> askama::Result<String> {
+    let template = ReportTemplate {
+        form: form.unwrap_or(Form::of(report.column.identity.family)),
+        report,
+        stack: report.stack(),
+        outcome: report.failure.outcome(),
+        case: report.case.as_ref(),
+        blame_caveat: report.doubt(),
+    };
+    let text = template.render()?;
+    Ok(format!("{}\n", text.trim_end()))
+}
+
+/// Returns the fault's history in one line of Markdown.
+pub fn fault_summary(report: &ReportData) -> String {
+    let summary = match report.fault {
+        Some(fault) => fault_groups::story(report.lineage, fault),
+        None => "it fails only now and then".to_owned(),
+    };
+    markdown::text(&report.scrub(&summary))
+}
+
+#[derive(Template)]
+#[template(path = "report/forms/report.md", escape = "none")]
+struct ReportTemplate<'a> {
+    form: Form,
+    report: &'a ReportData<'a>,
+    stack: &'a Stack,
+    outcome: &'a Outcome,
+    case: Option<&'a Case>,
+    blame_caveat: Option<BlameCaveat>,
+}
+
+/// The templates call these methods. Each `String` that they return is Markdown.
+impl ReportTemplate<'_> {
+    fn heading(&self) -> String {
+        let report = self.report;
+        let driver = report.scrub(&report.column.driver());
+        let heading = format!("{}: {} on {driver}", report.case_id(), report.verdict());
+        markdown::text(&heading)
+    }
+
+    fn last_good(&self) -> String {
+        match self.report.fault.and_then(|fault| fault.last_good.as_ref()) {
+            Some(last_good) => self.driver_and_sdk(last_good),
+            None => "none is known".into(),
+        }
+    }
+
+    fn first_bad(&self) -> String {
+        match self.report.fault {
+            Some(fault) => self.driver_and_sdk(fault.first_bad()),
+            None => markdown::code(self.stack.driver()),
+        }
+    }
+
+    fn fixed_in(&self) -> String {
+        match self.report.fault.and_then(|fault| fault.fixed_in.as_ref()) {
+            Some(fixed_in) => self.driver_and_sdk(fixed_in),
+            None => "no fix has been seen".into(),
+        }
+    }
+
+    fn driver_and_sdk(&self, cell: &ColumnCell) -> String {
+        let driver = self.scrubbed_code(cell.column.stack.driver());
+        match cell.column.own_sdk() {
+            Some(sdk) => format!("{driver} with {}", self.scrubbed_text(sdk)),
+            None => driver,
+        }
+    }
+
+    fn fault_summary(&self) -> String {
+        fault_summary(self.report)
+    }
+
+    fn failure_rate(&self) -> String {
+        let cell = self.report.cell;
+        let failed_runs = cell.failures;
+        let runs = cell.failures + cell.passes;
+
+        // The reported failure is an attempt too, but is not in this list.
+        let other_attempts = &self.report.failure.result().attempts;
+        let other_failures = other_attempts
+            .iter()
+            .filter(|attempt| attempt.outcome.status.is_failure());
+        let failed_attempts = 1 + other_failures.count();
+        let attempts = 1 + other_attempts.len();
+
+        format!(
+            "{failed_runs} of {runs} runs on this stack; \
+             in the last of them, {failed_attempts} of {attempts} attempts"
+        )
+    }
+
+    fn or_not_recorded(&self, fact: &Option<String>) -> String {
+        match fact {
+            Some(fact) => markdown::text(fact),
+            None => "not recorded".into(),
+        }
+    }
+
+    /// Scrubs prose that comes from the history, which still has its private names and folders.
+    fn scrubbed_text(&self, text: impl AsRef<str>) -> String {
+        markdown::text(&self.report.scrub(text.as_ref()))
+    }
+
+    fn scrubbed_code(&self, code: impl AsRef<str>) -> String {
+        markdown::code(&self.report.scrub(code.as_ref()))
+    }
+
+    /// Returns the tool that ran the case, unless it was clmatrix or is not known.
+    fn other_tool(&self) -> Option<&str> {
+        let agent = self.report.failure.run.agent.as_deref();
+        agent.filter(|agent| !agent.starts_with("clmatrix"))
+    }
+
+    fn build_options(&self) -> String {
+        let describe_pass = |options: String| {
+            if options.is_empty() {
+                "none".into()
+            } else {
+                markdown::code(&options)
+            }
+        };
+        let passes = self.case.iter().flat_map(|case| case.plan.build.passes());
+        passes.map(describe_pass).join(", then ")
+    }
+
+    fn environment(&self) -> String {
+        let case_env = self.case.iter().flat_map(|case| &case.plan.env);
+        let variables = self.stack.env.iter().chain(case_env);
+        let mut settings = variables
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect_vec();
+        if let Some(conditions) = &self.stack.conditions {
+            settings.extend(settings_in_words(conditions));
+        }
+
+        if settings.is_empty() {
+            return "none".into();
+        }
+        settings
+            .iter()
+            .map(|setting| markdown::code(setting))
+            .join(", ")
+    }
+
+    fn expected_and_actual(&self) -> Option<String> {
+        let comparison = match self.outcome.mismatch.as_ref()? {
+            Mismatch::Values { first, .. } => table_of_differences(first),
+            Mismatch::Stdout { expected, actual } => {
+                let expected = markdown::block("", expected, MAX_OUTPUT_LINES);
+                let actual = markdown::block("", actual, MAX_OUTPUT_LINES);
+                format!("Expected output:\n\n{expected}\n\nActual output:\n\n{actual}")
+            }
+        };
+        Some(comparison)
+    }
+
+    /// Returns `None` for a source that is not text, such as a SPIR-V module.
+    fn kernel_block(&self) -> Option<String> {
+        let source = str::from_utf8(&self.case?.plan.build.source).ok()?;
+        if source.contains('\0') {
+            return None;
+        }
+        Some(markdown::block("c", source, MAX_KERNEL_LINES))
+    }
+
+    fn log_block(&self, log: &str) -> String {
+        markdown::block("", log, MAX_LOG_LINES)
+    }
+}
+
+fn table_of_differences(differences: &[Difference]) -> String {
+    let row = |difference: &Difference| {
+        let expected = markdown::code(&difference.expected);
+        let actual = markdown::code(&difference.actual);
+        format!("| {} | {expected} | {actual} |", difference.index)
+    };
+    let rows = differences.iter().map(row).join("\n");
+    format!("| element | expected | actual |\n|---|---|---|\n{rows}")
+}

@@ -1,0 +1,93 @@
+//! Writes a Plan's values and expectations as the C expressions that `data.c` understands.
+
+use itertools::Itertools;
+
+use crate::{
+    model::plan::{Data, Element, Expected, Tolerance, Values},
+    report::c,
+};
+
+/// A longer string goes on lines of its own.
+const MAX_INLINE_BYTES: usize = 60;
+
+#[derive(Default)]
+pub struct DataWriter {
+    /// No item of the data written so far has more scalars than this.
+    pub max_scalars_per_item: usize,
+}
+
+impl DataWriter {
+    /// Returns an expression of the C type `Data`.
+    pub fn expression(&mut self, data: &Data) -> String {
+        self.max_scalars_per_item = self.max_scalars_per_item.max(data.layout.scalars());
+
+        let types = data.layout.0.iter().join(" ");
+        let len = data.len;
+        match &data.values {
+            Values::Cycle(cycle) if cycle.is_empty() => format!("zeros(\"{types}\", {len})"),
+            Values::Cycle(cycle) => {
+                let numbers = data
+                    .scalars()
+                    .take(cycle.len())
+                    .map(|(element, _, bits)| number_text(element, bits))
+                    .join(" ");
+                let numbers = string_argument(numbers.as_bytes());
+                format!("values(\"{types}\", {len}, {numbers})")
+            }
+            Values::Ramp { start, step } => format!("ramp(\"{types}\", {len}, {start}, {step})"),
+        }
+    }
+}
+
+/// Writes a number so that `strtod` or `strtoull` reads it.
+fn number_text(element: Element, bits: u64) -> String {
+    if element.is_float() {
+        let value = element.float(bits);
+        if value.is_nan() {
+            let sign = if value.is_sign_negative() { "-" } else { "" };
+            return format!("{sign}nan");
+        }
+    }
+    element.show(bits)
+}
+
+/// Returns a string literal for use as an argument of a call.
+pub fn string_argument(bytes: &[u8]) -> String {
+    if bytes.len() <= MAX_INLINE_BYTES {
+        return c::string(bytes);
+    }
+    let indented = c::multiline_string(bytes).replace('\n', "\n    ");
+    format!("\n    {indented}")
+}
+
+/// Returns an array of `size_t`, or `NULL` for none.
+pub fn size_array(sizes: Option<&[usize]>) -> String {
+    match sizes {
+        Some(sizes) => format!("SIZES({})", sizes.iter().join(", ")),
+        None => "NULL".into(),
+    }
+}
+
+/// Returns the C `Rule` by which to compare memory that is read from `byte_offset` on.
+pub fn comparison_rule(expected: &Expected, byte_offset: usize) -> String {
+    // C has no literal for infinity, so the largest finite number stands in for it.
+    let mut fields = match expected.tolerance {
+        Tolerance::Exact => ".ulp = 0".to_owned(),
+        Tolerance::Ulp(ulp) => format!(".ulp = {ulp}u"),
+        Tolerance::Gaps(gaps) => format!(".gaps = {:?}", gaps.min(f64::MAX)),
+        Tolerance::Absolute(distance) => format!(".absolute = {:?}", distance.min(f64::MAX)),
+    };
+    if expected.any_order {
+        fields += ", .any_order = 1";
+    }
+    if expected.inverted {
+        fields += ", .inverted = 1";
+    }
+
+    let layout = &expected.data.layout;
+    let first_scalar = byte_offset / layout.size() * layout.scalars();
+    if first_scalar > 0 {
+        fields += &format!(", .first = {first_scalar}");
+    }
+    format!("(Rule){{{fields}}}")
+}
