@@ -5,7 +5,7 @@ use std::{fs, process};
 use assert_cmd::Command;
 use serde_json::{Value, json};
 
-use crate::{invented::*, server::Server, support::*};
+use crate::{sample_runs::*, server::Server, support::*};
 
 /// The command as a shell starts it after this `ulimit`.
 fn with_ulimit(limit: &str, command: &process::Command) -> Command {

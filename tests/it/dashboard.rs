@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{invented::*, server::Server, support::*};
+use crate::{sample_runs::*, server::Server, support::*};
 
 const MARKUP: &str = "<img src=x onerror=alert(1)>\"'&";
 

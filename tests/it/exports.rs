@@ -2,7 +2,7 @@
 
 use assert_cmd::Command;
 
-use crate::{invented::*, support::*};
+use crate::{sample_runs::*, support::*};
 
 const DEVICE: &str = "=1+1 <script>\"*/ ??/";
 

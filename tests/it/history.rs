@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{invented::*, support::*};
+use crate::{sample_runs::*, support::*};
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();

@@ -2,7 +2,7 @@
 
 use std::{fs, io::Write};
 
-use crate::{invented::*, support::*};
+use crate::{sample_runs::*, support::*};
 
 #[test]
 fn an_export_imports_as_the_same_and_twice_is_once() {

@@ -8,7 +8,7 @@ use std::{
 
 use assert_cmd::Command;
 
-use crate::{invented::*, support::*};
+use crate::{sample_runs::*, support::*};
 
 fn bundle(sandbox: &Sandbox, flags: &[&str]) -> BTreeMap<String, String> {
     sandbox.stdout(&[&["report", "--out", "out.zip"], flags].concat());

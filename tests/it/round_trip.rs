@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{invented::*, server::Server, support::*};
+use crate::{sample_runs::*, server::Server, support::*};
 
 const MIB: usize = 1 << 20;
 

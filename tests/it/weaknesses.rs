@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{invented::*, server::Server, support::*};
+use crate::{sample_runs::*, server::Server, support::*};
 
 /// `fault` and `slow` begin to fail at one step with one message, and only `slow` is a weakness.
 fn sandbox() -> Sandbox {

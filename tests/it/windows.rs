@@ -10,7 +10,7 @@ use assert_cmd::assert::OutputAssertExt;
 use serde_json::Value;
 
 use crate::{
-    invented,
+    sample_runs,
     server::{Server, new_token},
     support::*,
 };
@@ -328,7 +328,7 @@ fn the_server_takes_runs_and_serves_pages_styles_and_bundles() {
         agent(&sandbox, &["serve", "--listen", "127.0.0.1:0"]),
         token,
     );
-    for run in invented::three_versions() {
+    for run in sample_runs::three_versions() {
         assert_eq!(server.upload(&run).status, 200);
     }
     assert_has(server.get("/regressions").body, "broken by driver 575.1");

@@ -1,6 +1,6 @@
 //! Who may read and write.
 
-use crate::{invented::*, server::Server, support::*};
+use crate::{sample_runs::*, server::Server, support::*};
 
 #[test]
 fn a_token_is_stored_hashed_and_works_until_it_is_revoked() {

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use crate::{invented::run, server::Server, support::*};
+use crate::{sample_runs::run, server::Server, support::*};
 
 #[test]
 fn a_server_killed_again_and_again_under_16_agents_loses_and_doubles_nothing() {

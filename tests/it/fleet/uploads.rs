@@ -7,7 +7,7 @@ use std::{
     thread,
 };
 
-use crate::{invented::*, server::Server, support::*};
+use crate::{sample_runs::*, server::Server, support::*};
 
 fn run_to(sandbox: &Sandbox, url: &str, token: &str, flags: &[&str]) -> (Option<i32>, String) {
     let done = sandbox

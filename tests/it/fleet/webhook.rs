@@ -4,7 +4,7 @@ use std::{sync::mpsc, thread, time::Duration};
 
 use axum::{Router, http::StatusCode, routing::post};
 
-use crate::{invented::*, server::Server, support::*};
+use crate::{sample_runs::*, server::Server, support::*};
 
 #[test]
 fn each_regression_and_fix_is_told_once_even_after_errors_and_a_restart() {

@@ -11,7 +11,7 @@ use std::{
 use assert_cmd::assert::OutputAssertExt;
 use serde_json::{Value, json};
 
-use crate::{history::assert_within, invented::*, server::Server, support::*};
+use crate::{history::assert_within, sample_runs::*, server::Server, support::*};
 
 /// A sandbox with a copy of the `.db` file, and of nothing beside it.
 fn copy_of(database: &Path) -> Sandbox {
