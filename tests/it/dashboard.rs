@@ -1,32 +1,54 @@
-//! Pages and the API over HTTP, on an invented history. `tests/browser` looks at them in Chromium.
+//! Tests pages and the API over HTTP, on an invented history.
+//! `tests/browser` looks at them in Chromium.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::LazyLock};
+
+use regex::Regex;
+use serde_json::{Value, json};
 
 use crate::{sample_runs::*, server::Server, support::*};
 
 const MARKUP: &str = "<img src=x onerror=alert(1)>\"'&";
 
-fn served() -> (Sandbox, Server) {
+fn serve_three_versions() -> (Sandbox, Server) {
     let sandbox = Sandbox::new();
     sandbox.import(&three_versions());
     let server = Server::start(&sandbox);
     (sandbox, server)
 }
 
+/// Appends markup to a run's device, machine, OS, message and one of its cases' ids.
+fn with_markup_in_names(run: Value) -> Value {
+    let quoted = json!(MARKUP).to_string();
+    let escaped_markup = &quoted[1..quoted.len() - 1];
+
+    let mut text = run.to_string();
+    for word in ["H200", "bench-1", "Ubuntu", "Link failed", "/a"] {
+        text = text.replace(word, &format!("{word} {escaped_markup} ?#%"));
+    }
+    serde_json::from_str(&text).unwrap()
+}
+
+/// Returns the paths on this server that a page links to, without their fragments.
+fn local_links(page: &str) -> Vec<String> {
+    static LINK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(?:href|src)="([^"]+)""#).unwrap());
+
+    let mut paths = Vec::new();
+    for found in LINK.captures_iter(page) {
+        let url = found[1].replace("&#38;", "&");
+        let path = url.split('#').next().unwrap();
+        if path.starts_with('/') && !path.starts_with("/sign-in?") {
+            paths.push(path.to_owned());
+        }
+    }
+    paths
+}
+
 #[test]
 fn every_link_leads_somewhere_and_no_text_becomes_markup() {
     let sandbox = Sandbox::new();
-    sandbox.import(&three_versions().map(|run| {
-        let quoted = serde_json::json!(MARKUP).to_string();
-        let mut text = run.to_string();
-        for word in ["H200", "bench-1", "Ubuntu", "Link failed", "/a"] {
-            text = text.replace(
-                word,
-                &format!("{word} {} ?#%", &quoted[1..quoted.len() - 1]),
-            );
-        }
-        serde_json::from_str(&text).unwrap()
-    }));
+    sandbox.import(&three_versions().map(with_markup_in_names));
     sandbox.stdout(&[
         "ticket",
         "printf/b",
@@ -38,9 +60,10 @@ fn every_link_leads_somewhere_and_no_text_becomes_markup() {
         MARKUP,
     ]);
     let server = Server::start(&sandbox);
-    let link = regex::Regex::new(r#"(?:href|src)="([^"]+)""#).unwrap();
-    let (mut seen, mut waiting) = (BTreeSet::new(), vec!["/".to_owned()]);
-    while let Some(path) = waiting.pop() {
+
+    let mut seen = BTreeSet::new();
+    let mut unvisited = vec!["/".to_owned()];
+    while let Some(path) = unvisited.pop() {
         let reply = server.get(&path);
         assert_eq!(reply.status, 200, "{path}: {}", reply.body);
         assert_has(
@@ -52,13 +75,11 @@ fn every_link_leads_somewhere_and_no_text_becomes_markup() {
                 !reply.body.contains("<img src=x") && !reply.body.contains("href=\"javascript"),
                 "{path}"
             );
-            let links = link
-                .captures_iter(&reply.body)
-                .map(|found| found[1].replace("&#38;", "&"));
-            let links = links.map(|it| it.split('#').next().unwrap().to_owned());
-            waiting.extend(links.filter(|it| {
-                it.starts_with('/') && !it.starts_with("/sign-in?") && seen.insert(it.clone())
-            }));
+            for link in local_links(&reply.body) {
+                if seen.insert(link.clone()) {
+                    unvisited.push(link);
+                }
+            }
         }
     }
     assert!(seen.len() > 60, "{seen:?}");
@@ -66,15 +87,16 @@ fn every_link_leads_somewhere_and_no_text_becomes_markup() {
 
 #[test]
 fn the_api_and_the_command_list_the_same_regressions() {
-    let (sandbox, server) = served();
+    let (sandbox, server) = serve_three_versions();
     assert_eq!(
         server.get("/api/v1/regressions").json(),
-        serde_json::json!(sandbox.json(&["regressions", "--json"]))
+        json!(sandbox.json(&["regressions", "--json"]))
     );
     assert_has(
         server.get("/feed.atom").body,
         "<title>Regression: printf/b with NVIDIA on",
     );
+
     for (path, pointer, value) in [
         ("stacks", "/2/driver", "580.1"),
         ("cases", "/1/case", "link/a"),
@@ -87,21 +109,14 @@ fn the_api_and_the_command_list_the_same_regressions() {
         ("runs/2/link/a", "/status", "fail"),
         ("runs/99", "/error", "There is no run 99."),
     ] {
-        assert_eq!(
-            server
-                .get(&format!("/api/v1/{path}"))
-                .json()
-                .pointer(pointer)
-                .unwrap(),
-            value,
-            "{path}"
-        );
+        let json = server.get(&format!("/api/v1/{path}")).json();
+        assert_eq!(json.pointer(pointer).unwrap(), value, "{path}");
     }
 }
 
 #[test]
 fn filters_narrow_the_matrix_and_its_download() {
-    let (_sandbox, server) = served();
+    let (_sandbox, server) = serve_three_versions();
     for (query, cases) in [
         ("q=&kind=&as_of=&device=", "hang/c link/a printf/b"),
         ("q=LINK", "link/a"),
@@ -117,40 +132,28 @@ fn filters_narrow_the_matrix_and_its_download() {
     ] {
         let matrix = server.get(&format!("/api/v1/matrix?{query}")).json();
         assert_eq!(
-            fields(matrix["rows"].as_array().unwrap(), &["/case"]).join(" "),
+            sorted_fields(matrix["rows"].as_array().unwrap(), &["/case"]).join(" "),
             cases,
             "{query}"
         );
-        assert_eq!(
-            server
-                .get(&format!("/export/matrix-csv?{query}"))
-                .body
-                .lines()
-                .count(),
-            1 + cases.split_whitespace().count()
-        );
+        let csv = server.get(&format!("/export/matrix-csv?{query}")).body;
+        assert_eq!(csv.lines().count(), 1 + cases.split_whitespace().count());
     }
     assert_eq!(server.get("/matrix?as_of=yesterday").status, 400);
 }
 
 #[test]
 fn a_page_is_compressed_and_revalidated_and_follows_another_process() {
-    let (sandbox, server) = served();
+    let (sandbox, server) = serve_three_versions();
     let first = server.send("GET", "/matrix", &[("accept-encoding", "gzip")], b"");
     assert_eq!(first.header("content-encoding"), "gzip");
-    let again = || {
-        server
-            .send(
-                "GET",
-                "/matrix",
-                &[("if-none-match", first.header("etag"))],
-                b"",
-            )
-            .status
-    };
-    assert_eq!(again(), 304);
-    sandbox.import(&[run("r4", 4, "585.1", "link/a:pass")]);
-    assert_eq!(again(), 200);
+
+    let if_changed = [("if-none-match", first.header("etag"))];
+    let revalidate = || server.send("GET", "/matrix", &if_changed, b"").status;
+    assert_eq!(revalidate(), 304);
+
+    sandbox.import(&[sample_run("r4", 4, "585.1", "link/a:pass")]);
+    assert_eq!(revalidate(), 200);
 }
 
 #[test]

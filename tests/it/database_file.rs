@@ -1,4 +1,4 @@
-//! The database's file on its own: copied after an exit, read-only, or made by the first release.
+//! Tests the database's file on its own: copied after an exit, read-only, or made by the first release.
 //! The histories here are invented.
 
 use std::{
@@ -11,10 +11,10 @@ use std::{
 use assert_cmd::assert::OutputAssertExt;
 use serde_json::{Value, json};
 
-use crate::{history::assert_within, sample_runs::*, server::Server, support::*};
+use crate::{sample_runs::*, server::Server, support::*};
 
-/// A sandbox with a copy of the `.db` file, and of nothing beside it.
-fn copy_of(database: &Path) -> Sandbox {
+/// Returns a sandbox with a copy of the `.db` file, and of nothing beside it.
+fn sandbox_with_copy(database: &Path) -> Sandbox {
     let copy = Sandbox::new();
     copy.write("clmatrix.db", fs::read(database).unwrap());
     copy
@@ -23,16 +23,14 @@ fn copy_of(database: &Path) -> Sandbox {
 #[test]
 fn after_each_command_the_file_alone_holds_everything() {
     let sandbox = Sandbox::new();
-    sandbox.cases(&[("a", "crash_release")]);
+    sandbox.write_cases(&[("a", "crash_release")]);
     for runs in 1..=3 {
-        sandbox.run(misbehaving(), &[]);
-        assert_eq!(copy_of(&sandbox.db()).exported().len(), runs);
+        sandbox.run_cases(misbehaving_driver(), &[]);
+        assert_eq!(sandbox_with_copy(&sandbox.db()).exported_runs().len(), runs);
     }
     sandbox.stdout(&["ticket", "a", "--ticket", "1234"]);
-    assert_has(
-        copy_of(&sandbox.db()).stdout(&["regressions", "--all"]),
-        "ticket 1234",
-    );
+    let stdout = sandbox_with_copy(&sandbox.db()).stdout(&["regressions", "--all"]);
+    assert_has(stdout, "ticket 1234");
     assert!(!sandbox.path("clmatrix.db-wal").exists());
 }
 
@@ -41,8 +39,9 @@ fn the_file_holds_a_commands_writes_while_a_server_has_it_open() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
     assert_eq!(server.get("/regressions").status, 200);
+
     sandbox.import(&three_versions());
-    assert_eq!(copy_of(&sandbox.db()).exported().len(), 3);
+    assert_eq!(sandbox_with_copy(&sandbox.db()).exported_runs().len(), 3);
 }
 
 #[test]
@@ -53,15 +52,24 @@ fn after_a_signal_to_the_server_the_file_alone_holds_everything() {
         let silent_hook = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         let webhook = format!("http://{}", silent_hook.local_addr().unwrap());
         let mut server = Server::start_with(&sandbox, &["--webhook", &webhook]);
-        assert_eq!(server.upload(&run("r1", 1, "570.1", "a:pass")).status, 200);
-        signal(server.process.id(), name);
+        assert_eq!(
+            server
+                .upload(&sample_run("r1", 1, "570.1", "a:pass"))
+                .status,
+            200
+        );
+        send_signal(server.process.id(), name);
         assert!(server.process.wait().unwrap().success());
-        assert_eq!(copy_of(&sandbox.db()).results().len(), 1, "SIG{name}");
+        assert_eq!(
+            sandbox_with_copy(&sandbox.db()).stored_results().len(),
+            1,
+            "SIG{name}"
+        );
     }
 }
 
-/// The binary on `database`. Root gives up its right to write whatever a file's mode says.
-fn bound_by_modes(database: &Path, args: &[&str]) -> Command {
+/// Prepares a call of clmatrix on `database`. Root gives up its right to ignore a file's mode.
+fn unprivileged_command(database: &Path, args: &[&str]) -> Command {
     let is_root = fs::metadata(database).unwrap().uid() == 0;
     let mut command = Command::new("setpriv");
     if is_root {
@@ -78,8 +86,8 @@ fn set_mode(path: &Path, mode: u32) {
     fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
 }
 
-fn refusal(mut command: Command) -> String {
-    String::from_utf8(command.assert().code(2).get_output().stderr.clone()).unwrap()
+fn error_message(mut command: Command) -> String {
+    stderr_text(command.assert().code(2).get_output())
 }
 
 #[test]
@@ -94,17 +102,15 @@ fn a_read_only_backup_can_be_read_and_served_and_a_write_says_why_it_fails() {
     for (folder_mode, file_mode) in [(0o555, 0o444), (0o555, 0o644), (0o755, 0o444)] {
         set_mode(&backup, file_mode);
         set_mode(&folder, folder_mode);
-        let export = bound_by_modes(&backup, &["export", "--format", "runs"])
+        let export = unprivileged_command(&backup, &["export", "--format", "runs"])
             .assert()
             .success();
-        assert_eq!(json_lines(export.get_output()), sandbox.exported());
-        for writing in [&["ticket", "printf/b", "--known"][..], &["reference"]] {
-            assert_has(
-                refusal(bound_by_modes(&backup, writing)),
-                "its disk is read-only",
-            );
+        assert_eq!(json_lines(export.get_output()), sandbox.exported_runs());
+        for write_command in [&["ticket", "printf/b", "--known"][..], &["reference"]] {
+            let error = error_message(unprivileged_command(&backup, write_command));
+            assert_has(error, "its disk is read-only");
         }
-        let serve = bound_by_modes(&backup, &["serve", "--listen", "127.0.0.1:0"]);
+        let serve = unprivileged_command(&backup, &["serve", "--listen", "127.0.0.1:0"]);
         let server = Server::spawn(&sandbox, serve, String::new());
         assert_has(server.get("/regressions").body, "broken by driver 575.1");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
@@ -115,46 +121,56 @@ fn a_read_only_backup_can_be_read_and_served_and_a_write_says_why_it_fails() {
 fn results_in_a_read_only_wal_file_are_read_or_named_but_never_ignored() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
-    assert_eq!(server.upload(&run("r1", 1, "570.1", "a:pass")).status, 200);
+    assert_eq!(
+        server
+            .upload(&sample_run("r1", 1, "570.1", "a:pass"))
+            .status,
+        200
+    );
+
     drop(server);
     let folder = sandbox.path("");
     for name in ["clmatrix.db", "clmatrix.db-wal", "clmatrix.db-shm"] {
         set_mode(&sandbox.path(name), 0o444);
     }
     set_mode(&folder, 0o555);
-    let listed = bound_by_modes(&sandbox.db(), &["runs", "--json"])
+    let listed = unprivileged_command(&sandbox.db(), &["runs", "--json"])
         .assert()
         .success();
-    assert_eq!(fields(&json_lines(listed.get_output()), &["/id"]), ["r1"]);
+    let results = json_lines(listed.get_output());
+    assert_eq!(sorted_fields(&results, &["/id"]), ["r1"]);
 
     set_mode(&folder, 0o755);
     fs::remove_file(sandbox.path("clmatrix.db-shm")).unwrap();
     set_mode(&folder, 0o555);
-    let said = refusal(bound_by_modes(&sandbox.db(), &["runs"]));
+    let error = error_message(unprivileged_command(&sandbox.db(), &["runs"]));
     set_mode(&folder, 0o755);
-    assert_has(said, "copy both files");
+    assert_has(error, "copy both files");
 }
 
 #[test]
 fn a_curated_history_of_the_first_release_opens_whole_and_survives_export_and_import() {
     let fixture = |name: &str| project_file("tests/fixtures/0.1/curated").join(name);
-    let released = |name: &str| json!(json_of(&fs::read(fixture(name)).unwrap()));
-    let opened = copy_of(&fixture("clmatrix.db"));
-    let moved = Sandbox::new();
-    moved.import(&opened.json(&["export", "--format", "runs", "--with-excluded"]));
+    let released = |name: &str| json!(parse_json_lines(&fs::read(fixture(name)).unwrap()));
+    let opened = sandbox_with_copy(&fixture("clmatrix.db"));
+    let reimported = Sandbox::new();
+    reimported.import(&opened.json(&["export", "--format", "runs", "--with-excluded"]));
 
-    for sandbox in [&opened, &moved] {
+    for sandbox in [&opened, &reimported] {
         for (file, command) in [
             ("runs.jsonl", &["export", "--format", "runs"][..]),
             ("regressions.jsonl", &["regressions", "--all", "--json"]),
             ("stacks.jsonl", &["stacks", "--json"]),
             ("list-of-runs.jsonl", &["runs", "--json"]),
         ] {
-            assert_within(&released(file), &Value::from(sandbox.json(command)));
+            assert_keeps_fields(&released(file), &Value::from(sandbox.json(command)));
         }
     }
 
     let from_documents = Sandbox::new();
     from_documents.stdout(&["import", fixture("runs.jsonl").to_str().unwrap()]);
-    assert_within(&released("runs.jsonl"), &json!(from_documents.exported()));
+    assert_keeps_fields(
+        &released("runs.jsonl"),
+        &json!(from_documents.exported_runs()),
+    );
 }

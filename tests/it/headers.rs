@@ -1,25 +1,12 @@
-//! Headers: how they are found, and that they travel with their case.
+//! Tests how headers are found, and that they travel with their case.
 
 use std::{fs, os::unix::fs::symlink};
 
 use crate::support::*;
 
-/// A case that passes if its header defines `N` as 2.
-fn including(keys: &str, directive: &str) -> String {
-    case(keys, "*v = N;").replace("kernel void", &format!("{directive}\nkernel void"))
-}
-
-fn stderr(sandbox: &Sandbox, args: &[&str]) -> String {
-    String::from_utf8(
-        sandbox
-            .command(args)
-            .assert()
-            .success()
-            .get_output()
-            .stderr
-            .clone(),
-    )
-    .unwrap()
+/// Returns a case that passes if its header defines `N` as 2.
+fn case_including(header: &str, directive: &str) -> String {
+    case_text(header, "*v = N;").replace("kernel void", &format!("{directive}\nkernel void"))
 }
 
 #[test]
@@ -57,7 +44,7 @@ fn the_driver_reads_the_hashed_copy_however_a_header_is_found() {
         ("forced", format!("-include {far}/n.h"), String::new()),
     ];
     for (id, options, directive) in &ways {
-        let text = including(&format!("build.options = '{options}'"), directive);
+        let text = case_including(&format!("build.options = '{options}'"), directive);
         sandbox.write(&format!("cases/{id}.cl"), text);
     }
     sandbox.write("far/inc/outer.h", "#include \"../n.h\"");
@@ -66,12 +53,15 @@ fn the_driver_reads_the_hashed_copy_however_a_header_is_found() {
         for header in ["inc/n.h", "cases/my inc/n.h", "far/n.h"] {
             sandbox.write(header, format!("#define N {value}"));
         }
-        sandbox.run(OCLGRIND, &[])
+        sandbox.run_cases(OCLGRIND, &[])
     };
     let wrong = run_with(3);
     let right = run_with(2);
-    assert_eq!(fields(&wrong, &["/status", "/phase"]), ["fail check"; 7]);
-    assert_eq!(fields(&right, &["/status"]), ["pass"; 7]);
+    assert_eq!(
+        sorted_fields(&wrong, &["/status", "/phase"]),
+        ["fail check"; 7]
+    );
+    assert_eq!(sorted_fields(&right, &["/status"]), ["pass"; 7]);
     assert!(sandbox.json(&["regressions", "--json"]).is_empty());
 
     for folder in ["cases", "inc", "far"] {
@@ -89,28 +79,29 @@ fn a_header_that_only_the_working_folder_has_gets_the_option_that_finds_it() {
     sandbox.write("inc/n.h", "#define N 2");
     sandbox.write(
         "cases/a.cl",
-        including("build.options = '-I inc'", "#include <n.h>"),
+        case_including("build.options = '-I inc'", "#include <n.h>"),
     );
-    let said = sandbox.refusal(&["cases", "cases"]);
-    assert_has(&said, "a.cl:5: `n.h` is found only from the working folder");
-    assert_has(&said, "put `-I ../inc` in its options");
+    let error = sandbox.error_message(&["cases", "cases"]);
+    assert_has(
+        &error,
+        "a.cl:5: `n.h` is found only from the working folder",
+    );
+    assert_has(&error, "put `-I ../inc` in its options");
 }
 
 #[test]
-fn a_macro_that_leads_to_no_header_is_told() {
+fn a_macro_that_leads_to_no_header_gets_a_warning() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.cl", including("", "#include CONFIG"));
-    assert_has(
-        stderr(&sandbox, &["cases", "a.cl"]),
-        "a: `#include CONFIG` leads to no file",
-    );
+    sandbox.write("a.cl", case_including("", "#include CONFIG"));
+    let stderr = sandbox.stderr(&["cases", "a.cl"]);
+    assert_has(stderr, "a: `#include CONFIG` leads to no file");
 }
 
 #[test]
 fn options_on_the_command_line_start_from_the_working_folder() {
     let sandbox = Sandbox::new();
     sandbox.write("inc/n.h", "#define N 2");
-    sandbox.write("src/a.cl", including("", "#include \"n.h\""));
+    sandbox.write("src/a.cl", case_including("", "#include \"n.h\""));
     let check = [
         "check",
         "src/a.cl",
@@ -130,7 +121,7 @@ fn a_new_case_takes_its_headers_along_and_overwrites_none() {
     sandbox.write("app/src/m.h", "#define M 2");
     let kernel = "#include <n.h>\n#include \"m.h\"\nkernel void k(global int *v) { *v = N + M; }";
     sandbox.write("app/src/k.cl", kernel);
-    let new = |out| {
+    let new_case_args = |out| {
         [
             "new",
             "app/src/k.cl",
@@ -142,15 +133,16 @@ fn a_new_case_takes_its_headers_along_and_overwrites_none() {
     };
 
     sandbox.write("other/m.h", "#define M 3");
-    assert_has(
-        sandbox.refusal(&new("other/k.cl")),
-        "other/m.h differs from the header",
-    );
+    let error = sandbox.error_message(&new_case_args("other/k.cl"));
+    assert_has(error, "other/m.h differs from the header");
     assert_eq!(fs::read_dir(sandbox.path("other")).unwrap().count(), 1);
 
-    assert_has(stderr(&sandbox, &new("cases/k.cl")), "Copied its headers");
+    let stderr = sandbox.stderr(&new_case_args("cases/k.cl"));
+    assert_has(stderr, "Copied its headers");
+
     fs::remove_dir_all(sandbox.path("app")).unwrap();
-    assert_eq!(fields(&sandbox.run(OCLGRIND, &[]), &["/status"]), ["pass"]);
+    let results = sandbox.run_cases(OCLGRIND, &[]);
+    assert_eq!(sorted_fields(&results, &["/status"]), ["pass"]);
 }
 
 #[test]
@@ -166,21 +158,20 @@ fn a_folder_says_what_it_leaves_out() {
         "#include \"absent.h\"\nint part(void) { return 1; }",
     );
     symlink("tester@host.1234", sandbox.path("cases/.#a.cl")).unwrap();
-    assert_eq!(
-        fields(&sandbox.json(&["cases", "cases", "--json"]), &["/case"]),
-        ["a", "b"]
-    );
-    let said = stderr(&sandbox, &["cases", "cases"]);
+    let cases = sandbox.json(&["cases", "cases", "--json"]);
+    assert_eq!(sorted_fields(&cases, &["/case"]), ["a", "b"]);
+
+    let notes = sandbox.stderr(&["cases", "cases"]);
     assert_has(
-        &said,
+        &notes,
         "Left out cases/part.cl: it shows no kernel, and `a` includes it.",
     );
-    assert_has(&said, "Left out cases/.#a.cl: it is hidden.");
+    assert_has(&notes, "Left out cases/.#a.cl: it is hidden.");
 
     symlink("gone.cl", sandbox.path("cases/c.cl")).unwrap();
-    let refusal = sandbox.refusal(&["cases", "cases"]);
+    let error = sandbox.error_message(&["cases", "cases"]);
     assert_has(
-        refusal,
+        error,
         "cases/c.cl: it is a link to `gone.cl`, which does not exist",
     );
 }

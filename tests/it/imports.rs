@@ -1,4 +1,4 @@
-//! `import`, and files that are not what they should be.
+//! Tests `import`, also with files that are not what they should be.
 
 use std::{fs, io::Write};
 
@@ -6,40 +6,43 @@ use crate::{sample_runs::*, support::*};
 
 #[test]
 fn an_export_imports_as_the_same_and_twice_is_once() {
-    let (first, second) = (Sandbox::new(), Sandbox::new());
-    first.cases(&[("wrong", "*v = 7;"), ("refused", "no;")]);
-    first.run(OCLGRIND, &[]);
+    let first = Sandbox::new();
+    let second = Sandbox::new();
+    first.write_cases(&[("wrong", "*v = 7;"), ("refused", "no;")]);
+    first.run_cases(OCLGRIND, &[]);
     first.import(&three_versions());
-    second.import(&first.exported());
-    second.import(&first.exported());
-    assert_eq!(second.exported(), first.exported());
+    second.import(&first.exported_runs());
+    second.import(&first.exported_runs());
+    assert_eq!(second.exported_runs(), first.exported_runs());
 }
 
 #[test]
 fn a_bad_file_changes_nothing() {
     let sandbox = Sandbox::new();
-    sandbox.import(&[run("r1", 1, "570.1", "a:pass")]);
-    let (before, good) = (
-        sandbox.exported(),
-        run("r2", 2, "570.1", "a:pass").to_string(),
-    );
-    let mut bomb = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    bomb.write_all(&[b' '; 1 << 20]).unwrap();
+    sandbox.import(&[sample_run("r1", 1, "570.1", "a:pass")]);
+    let before = sandbox.exported_runs();
+    let good = sample_run("r2", 2, "570.1", "a:pass").to_string();
+
+    // Many copies of this small gzip stream unpack to far more than the limit.
+    let mut gzip_bomb = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip_bomb.write_all(&[b' '; 1 << 20]).unwrap();
     for (text, cause) in [
         (
             format!("{good}\n{}", &good[..90]).into_bytes(),
             "it is cut off",
         ),
         (
-            format!("{good}\n{}", run("r1", 1, "570.1", "a:fail")).into_bytes(),
+            format!("{good}\n{}", sample_run("r1", 1, "570.1", "a:fail")).into_bytes(),
             "already has a result for a with another status",
         ),
         (
-            run("r1", 1, "575.1", "b:pass").to_string().into_bytes(),
+            sample_run("r1", 1, "575.1", "b:pass")
+                .to_string()
+                .into_bytes(),
             "stored with another stack",
         ),
         (
-            run("r3", 1, "575.1", "b:pass b:fail")
+            sample_run("r3", 1, "575.1", "b:pass b:fail")
                 .to_string()
                 .into_bytes(),
             "already has a result for b",
@@ -53,13 +56,13 @@ fn a_bad_file_changes_nothing() {
             "longer than the limit of 1 KiB",
         ),
         (
-            bomb.finish().unwrap().repeat(4000),
+            gzip_bomb.finish().unwrap().repeat(4000),
             "larger than the limit of 128 MiB",
         ),
     ] {
         sandbox.write("bad.json", text);
-        assert_has(sandbox.refusal(&["import", "bad.json"]), cause);
-        assert_eq!(sandbox.exported(), before);
+        assert_has(sandbox.error_message(&["import", "bad.json"]), cause);
+        assert_eq!(sandbox.exported_runs(), before);
     }
 }
 
@@ -88,16 +91,12 @@ fn a_file_that_is_not_our_database_is_refused_and_left_alone() {
         ("clmatrix.db", "newer release"),
     ] {
         let before = fs::read(sandbox.path(file)).unwrap();
-        assert_has(
-            sandbox.refusal(&["import", "--db", file, "import.jsonl"]),
-            cause,
-        );
+        let error = sandbox.error_message(&["import", "--db", file, "import.jsonl"]);
+        assert_has(error, cause);
         assert!(fs::read(sandbox.path(file)).unwrap() == before, "{file}");
     }
-    assert_has(
-        sandbox.refusal(&["regressions", "--db", "slip.db"]),
-        "no such file",
-    );
+    let error = sandbox.error_message(&["regressions", "--db", "slip.db"]);
+    assert_has(error, "no such file");
 }
 
 #[test]
@@ -119,18 +118,18 @@ fn cts_results_take_their_stack_from_real_clinfo_output() {
         sandbox.write("clinfo.txt", clinfo.unwrap().stdout);
         sandbox.stdout(&["import", "basic.json", "--clinfo", "clinfo.txt"]);
     }
-    let named = [
+    let stack_fields = [
         "/stack/platform_version",
         "/stack/device_name",
         "/stack/driver_version",
     ];
     assert_eq!(
-        fields(&sandbox.exported(), &named),
-        fields(&[device], &named)
+        sorted_fields(&sandbox.exported_runs(), &stack_fields),
+        sorted_fields(&[device], &stack_fields)
     );
 }
 
-/// Imports a file as the CTS lays it out, and returns what `import` has said.
+/// Imports a file as the CTS lays it out, and returns the stderr of `import`.
 fn import_cts(sandbox: &Sandbox, driver: &str, args: &str, status: &str, flags: &[&str]) -> String {
     let results = format!("\t\t\"a\": \"{status}\",\n\t\t\"b\": \"{status}\"");
     let file = format!(
@@ -145,19 +144,19 @@ fn import_cts(sandbox: &Sandbox, driver: &str, args: &str, status: &str, flags: 
         "--driver-version",
         driver,
     ];
-    let done = sandbox
+    let finished = sandbox
         .command(&["import", "cts.json"])
         .args(stack)
         .args(flags)
         .assert()
         .success();
-    String::from_utf8(done.get_output().stderr.clone()).unwrap()
+    stderr_text(finished.get_output())
 }
 
 #[test]
 fn only_the_same_cts_test_in_a_suite_that_started_can_regress() {
     let sandbox = Sandbox::new();
-    let regressions = || fields(&sandbox.json(&["regressions", "--json"]), &["/case"]);
+    let regressions = || sorted_fields(&sandbox.json(&["regressions", "--json"]), &["/case"]);
     import_cts(&sandbox, "1", "", "pass", &[]);
     import_cts(
         &sandbox,
@@ -171,6 +170,7 @@ fn only_the_same_cts_test_in_a_suite_that_started_can_regress() {
         "--trust-failures",
     );
     assert_eq!(regressions(), [""; 0]);
+
     import_cts(&sandbox, "2", "-t 4", "fail", &["--trust-failures"]);
     assert_eq!(regressions(), ["cts/basic/a", "cts/basic/b"]);
 }
@@ -179,7 +179,7 @@ fn only_the_same_cts_test_in_a_suite_that_started_can_regress() {
 fn a_file_that_an_earlier_release_read_otherwise_can_be_imported_again() {
     let current = Sandbox::new();
     import_cts(&current, "1", "", "fail", &[]);
-    let mut as_released = current.exported();
+    let mut as_released = current.exported_runs();
     as_released[0]["results"][0]["status"] = "fail".into();
     let earlier = Sandbox::new();
     earlier.import(&as_released);
@@ -204,9 +204,10 @@ fn real_piglit_runs_show_intels_change_as_a_regression() {
             .success();
         sandbox.stdout(&["import", driver, driver]);
     }
+    let regressions = sandbox.json(&["regressions", "--json"]);
     assert_eq!(
-        fields(&sandbox.json(&["regressions", "--json"]), &["/case"]),
+        sorted_fields(&regressions, &["/case"]),
         ["piglit/program/execute/store-hi16-generic"]
     );
-    assert_eq!(sandbox.exported().len(), 2);
+    assert_eq!(sandbox.exported_runs().len(), 2);
 }

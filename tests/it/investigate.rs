@@ -1,11 +1,12 @@
-//! `check`, `reduce` and `workaround`.
+//! Tests `check`, `reduce` and `workaround`.
 
-use std::{fs, process::Stdio};
+use std::{fs, ops::Range, process::Stdio};
 
-use crate::support::*;
+use crate::{server::Server, support::*};
 
-/// Right everywhere but on PoCL, which has this macro.
-const ODD: &str = "#ifdef POCL_DEVICE_ADDRESS_BITS\n#define ONE 5\n#else\n#define ONE 1\n#endif\n";
+/// `ONE` is 1 everywhere but on PoCL, the only driver that defines this macro.
+const ONE_EXCEPT_ON_POCL: &str =
+    "#ifdef POCL_DEVICE_ADDRESS_BITS\n#define ONE 5\n#else\n#define ONE 1\n#endif\n";
 
 fn check(sandbox: &Sandbox, case: &str) -> String {
     sandbox.stdout(&["check", case, "--icd", POCL, "--icd", RUSTICL])
@@ -13,71 +14,55 @@ fn check(sandbox: &Sandbox, case: &str) -> String {
 
 #[test]
 fn the_invalid_radix_sort_is_the_kernels_fault_with_its_line() {
-    let said = check(&Sandbox::new(), "invalid/radix-sort-local-in-helper");
-    assert_has(&said, "Your kernel is invalid");
-    assert_has(said.lines().nth(2).unwrap(), "local ");
+    let conclusion = check(&Sandbox::new(), "invalid/radix-sort-local-in-helper");
+    assert_has(&conclusion, "Your kernel is invalid");
+    assert_has(conclusion.lines().nth(2).unwrap(), "local ");
 }
 
 #[test]
 fn undefined_behaviour_an_odd_driver_and_a_wrong_expectation_are_told_apart() {
     let sandbox = Sandbox::new();
-    sandbox.cases(&[
+    sandbox.write_cases(&[
         ("outside", "*v += 1;\nv[*v] = 1;"),
-        ("odd", &format!("{ODD}*v += ONE;")),
+        ("odd", &format!("{ONE_EXCEPT_ON_POCL}*v += ONE;")),
         ("wrong", "*v = 9;"),
         ("fine", "*v += 1;"),
     ]);
-    assert_has(
-        check(&sandbox, "cases/outside.cl"),
-        "outside.cl:7: Invalid write",
-    );
-    assert_has(
-        check(&sandbox, "cases/odd.cl"),
-        "This driver is the odd one out: PoCL",
-    );
-    assert_has(
-        check(&sandbox, "cases/wrong.cl"),
-        "Undecided: it fails on every driver",
-    );
+    let conclusion = check(&sandbox, "cases/outside.cl");
+    assert_has(conclusion, "outside.cl:7: Invalid write");
+
+    let conclusion = check(&sandbox, "cases/odd.cl");
+    assert_has(conclusion, "This driver is the odd one out: PoCL");
+
+    let conclusion = check(&sandbox, "cases/wrong.cl");
+    assert_has(conclusion, "Undecided: it fails on every driver");
     assert_has(check(&sandbox, "cases/fine.cl"), "No fault");
 }
 
-/// Among forty lines, the one that is given.
+/// Returns a case of forty lines, of which only `needle` matters.
 fn haystack(needle: &str) -> String {
-    let hay = |range: std::ops::Range<u32>| {
-        range
-            .map(|it| format!("    int a{it} = helper({it}) + *v;\n"))
-            .collect::<String>()
+    let filler = |numbers: Range<u32>| -> String {
+        numbers
+            .map(|number| format!("    int a{number} = helper({number}) + *v;\n"))
+            .collect()
     };
-    let body = format!(
-        "{}    for (int i = 0; i < 1; i++) {{\n{needle}\n    }}\n{}",
-        hay(0..16),
-        hay(16..32)
-    );
-    case("", &body).replace(
+    let before = filler(0..16);
+    let after = filler(16..32);
+    let body = format!("{before}    for (int i = 0; i < 1; i++) {{\n{needle}\n    }}\n{after}");
+
+    case_text("", &body).replace(
         "kernel void",
         "int helper(int x) {\n    return 3 * x;\n}\nkernel void",
     )
 }
 
-fn reduce(sandbox: &Sandbox, bad: &str, reference: &str, flags: &[&str]) -> String {
-    sandbox.stdout(
-        &[
-            &[
-                "reduce",
-                "big.cl",
-                "--icd",
-                bad,
-                "--reference-icd",
-                reference,
-                "--out",
-                "cases/small.cl",
-            ],
-            flags,
-        ]
-        .concat(),
-    );
-    fs::read_to_string(sandbox.path("cases/small.cl")).unwrap()
+/// Reduces `big.cl`, and returns the text of the reduced case.
+fn reduce(sandbox: &Sandbox, bad_driver: &str, reference: &str, flags: &[&str]) -> String {
+    let mut args = vec!["reduce", "big.cl", "--icd", bad_driver];
+    args.extend(["--reference-icd", reference, "--out", "cases/small.cl"]);
+    args.extend(flags);
+    sandbox.stdout(&args);
+    sandbox.read("cases/small.cl")
 }
 
 #[test]
@@ -95,7 +80,7 @@ fn each_kind_of_failure_is_reduced_to_a_case_that_still_tells_the_drivers_apart(
         let env = ["--env", "MISBEHAVE_VERSION=2"];
         let small = reduce(
             &sandbox,
-            misbehaving(),
+            misbehaving_driver(),
             OCLGRIND,
             &[flags, &env, &["--no-cvise"]].concat(),
         );
@@ -103,11 +88,10 @@ fn each_kind_of_failure_is_reduced_to_a_case_that_still_tells_the_drivers_apart(
             small.lines().count() < 14 && small.contains(word) && !small.contains("helper"),
             "{small}"
         );
-        assert_eq!(sandbox.run(OCLGRIND, &[])[0]["status"], "pass");
-        assert_ne!(
-            sandbox.run(misbehaving(), &[&env[..], &["--timeout", "1.5"]].concat())[0]["status"],
-            "pass"
-        );
+        assert_eq!(sandbox.run_cases(OCLGRIND, &[])[0]["status"], "pass");
+        let run_flags = [&env[..], &["--timeout", "1.5"]].concat();
+        let results = sandbox.run_cases(misbehaving_driver(), &run_flags);
+        assert_ne!(results[0]["status"], "pass");
     }
 }
 
@@ -131,7 +115,7 @@ fn a_refused_build_keeps_its_error_and_loses_its_launch() {
 fn the_reducer_leaves_no_variable_unset_in_a_kernel_that_is_only_built() {
     let sandbox = Sandbox::new();
     let body = "int start;\nstart = 1;\n#ifdef POCL_DEVICE_ADDRESS_BITS\n#define STEP 1 +\n#else\n#define STEP 1\n#endif\n*v = start + STEP;";
-    sandbox.write("big.cl", case("", body));
+    sandbox.write("big.cl", case_text("", body));
     let small = reduce(&sandbox, POCL, OCLGRIND, &["--no-cvise"]);
     assert!(
         small.contains("start = 1") || !small.contains("start +"),
@@ -143,38 +127,39 @@ fn the_reducer_leaves_no_variable_unset_in_a_kernel_that_is_only_built() {
 fn the_reducer_does_not_slide_into_undefined_behaviour_or_an_endless_loop() {
     let sandbox = Sandbox::new();
     let body = "int at = 9;\nat = 0;\nint left = 1;\nwhile (left)\n{\nleft -= 1;\nv[at] += 1; int wrong_from_2;\n}";
-    sandbox.write("big.cl", case("", body));
+    sandbox.write("big.cl", case_text("", body));
     reduce(
         &sandbox,
-        misbehaving(),
+        misbehaving_driver(),
         OCLGRIND,
         &["--env", "MISBEHAVE_VERSION=2", "--no-cvise"],
     );
-    assert_has(
-        sandbox.stdout(&["check", "cases/small.cl", "--icd", POCL]),
-        "No fault",
-    );
+    let stdout = sandbox.stdout(&["check", "cases/small.cl", "--icd", POCL]);
+    assert_has(stdout, "No fault");
 }
 
 #[test]
 fn a_case_that_tells_no_drivers_apart_is_not_reduced() {
     let sandbox = Sandbox::new();
-    let refusal = |body| {
-        sandbox.write("big.cl", case("", body));
-        sandbox.refusal(&[
+    let error_with_body = |body| {
+        sandbox.write("big.cl", case_text("", body));
+        sandbox.error_message(&[
             "reduce",
             "big.cl",
             "--icd",
-            misbehaving(),
+            misbehaving_driver(),
             "--reference-icd",
             OCLGRIND,
             "--out",
             "small.cl",
         ])
     };
-    assert_has(refusal("*v += 1;"), "must fail on the driver");
-    assert_has(refusal("*v = 9;"), "must pass on the reference");
-    assert_has(refusal("v[9] = 9;"), "undefined behaviour at line 6");
+    assert_has(error_with_body("*v += 1;"), "must fail on the driver");
+    assert_has(error_with_body("*v = 9;"), "must pass on the reference");
+    assert_has(
+        error_with_body("v[9] = 9;"),
+        "undefined behaviour at line 6",
+    );
 }
 
 #[test]
@@ -185,7 +170,7 @@ fn ctrl_c_keeps_the_smallest_case_so_far() {
         "reduce",
         "big.cl",
         "--icd",
-        misbehaving(),
+        misbehaving_driver(),
         "--reference-icd",
         OCLGRIND,
         "--out",
@@ -194,21 +179,18 @@ fn ctrl_c_keeps_the_smallest_case_so_far() {
         "2",
     ];
     let reducer = sandbox
-        .process(&flags)
+        .std_command(&flags)
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    eventually("a first cut", || {
-        fs::read_to_string(sandbox.path("cases/small.cl"))
-            .ok()
-            .filter(|it| !it.contains("a31"))
+    wait_until("a first cut", || {
+        let small = fs::read_to_string(sandbox.path("cases/small.cl"));
+        small.is_ok_and(|text| !text.contains("a31"))
     });
-    signal(reducer.id(), "INT");
-    assert_has(
-        String::from_utf8(reducer.wait_with_output().unwrap().stderr).unwrap(),
-        "Interrupted",
-    );
-    assert_eq!(sandbox.run(OCLGRIND, &[])[0]["status"], "pass");
+    send_signal(reducer.id(), "INT");
+    let output = reducer.wait_with_output().unwrap();
+    assert_has(stderr_text(&output), "Interrupted");
+    assert_eq!(sandbox.run_cases(OCLGRIND, &[])[0]["status"], "pass");
 }
 
 #[test]
@@ -228,7 +210,7 @@ fn forty_lines_with_one_bad_printf_come_down_to_under_ten_on_intel() {
     );
     assert!(small.lines().count() < 10, "{small}");
     assert_eq!(
-        sandbox.run(&lab_driver("intel-2026.2"), &[])[0]["status"],
+        sandbox.run_cases(&lab_driver("intel-2026.2"), &[])[0]["status"],
         "fail"
     );
 }
@@ -242,7 +224,12 @@ fn c_vise_takes_over_where_whole_statements_cannot_go() {
         "big.cl",
         format!("constant int crash_release = 1\n{terms};\n"),
     );
-    let small = reduce(&sandbox, misbehaving(), OCLGRIND, &["--budget", "40"]);
+    let small = reduce(
+        &sandbox,
+        misbehaving_driver(),
+        OCLGRIND,
+        &["--budget", "40"],
+    );
     assert!(
         small.contains("crash_release") && !small.contains("+ 0"),
         "{small}"
@@ -253,17 +240,19 @@ fn c_vise_takes_over_where_whole_statements_cannot_go() {
 fn a_workaround_is_found_stored_shown_and_reported() {
     let sandbox = Sandbox::new();
     let header = "workaround = [{ name = 'the flag', options = '-DSTEP=1' }, { name = 'no help', options = '-DOTHER' }]";
-    sandbox.write(
-        "cases/mine/a.cl",
-        case(header, "#ifndef STEP\n#define STEP 2\n#endif\n*v += STEP;"),
+    sandbox.write_case(
+        "mine/a",
+        header,
+        "#ifndef STEP\n#define STEP 2\n#endif\n*v += STEP;",
     );
-    sandbox.run(OCLGRIND, &[]);
+    sandbox.run_cases(OCLGRIND, &[]);
     let found = sandbox.json(&["workaround", "mine/a", "--icd", OCLGRIND, "--json"]);
     assert_eq!(
         found[0]["workarounds"],
         serde_json::json!([{ "name": "the flag", "options": "-DSTEP=1" }])
     );
-    let server = crate::server::Server::start(&sandbox);
+
+    let server = Server::start(&sandbox);
     assert_has(
         server.get("/cases/mine/a").body,
         "passes with <code>-DSTEP=1</code>",
@@ -274,10 +263,16 @@ fn a_workaround_is_found_stored_shown_and_reported() {
 #[test]
 fn a_skipped_case_is_tried_under_other_options_too() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.cl", case("build.options = '-cl-std=CL3.0'", ""));
-    let found = sandbox.json(&["workaround", "a.cl", "--icd", misbehaving(), "--json"]);
+    sandbox.write("a.cl", case_text("build.options = '-cl-std=CL3.0'", ""));
+    let found = sandbox.json(&[
+        "workaround",
+        "a.cl",
+        "--icd",
+        misbehaving_driver(),
+        "--json",
+    ]);
     assert_eq!(
-        fields(&found, &["/status", "/workarounds/0/options"]),
+        sorted_fields(&found, &["/status", "/workarounds/0/options"]),
         ["skip -cl-std=CL1.2"]
     );
 }

@@ -1,4 +1,4 @@
-//! Bundles and their reproducers.
+//! Tests the bundles for vendors, and compiles and runs their reproducers.
 
 use std::{
     collections::BTreeMap,
@@ -10,56 +10,57 @@ use assert_cmd::Command;
 
 use crate::{sample_runs::*, support::*};
 
+/// Runs `clmatrix report`, and returns the files of the zip by their paths.
 fn bundle(sandbox: &Sandbox, flags: &[&str]) -> BTreeMap<String, String> {
     sandbox.stdout(&[&["report", "--out", "out.zip"], flags].concat());
     let mut zip = zip::ZipArchive::new(File::open(sandbox.path("out.zip")).unwrap()).unwrap();
-    let count = zip.len();
-    let entry = |index| {
+
+    let mut files = BTreeMap::new();
+    for index in 0..zip.len() {
         let file = zip.by_index(index).unwrap();
-        (
-            file.enclosed_name().unwrap().to_str().unwrap().to_owned(),
-            read_to_string(file).unwrap(),
-        )
-    };
-    (0..count).map(entry).collect()
+        let path = file.enclosed_name().unwrap().to_str().unwrap().to_owned();
+        files.insert(path, read_to_string(file).unwrap());
+    }
+    files
 }
 
-/// Its exit status and what it printed.
-fn reproduce(sandbox: &Sandbox, source: &str, driver: &str) -> (Option<i32>, String) {
-    let mut compile = Command::new("cc");
-    compile
+/// How a reproducer ended.
+struct Reproduction {
+    exit_code: Option<i32>,
+    stdout: String,
+}
+
+/// Compiles a reproducer, with warnings as errors, and runs it on this driver.
+fn reproduce(sandbox: &Sandbox, source: &str, driver: &str) -> Reproduction {
+    Command::new("cc")
         .args(["-std=c99", "-Wall", "-Wextra", "-Werror"])
-        .arg(sandbox.write("repro.c", source));
-    compile
+        .arg(sandbox.write("repro.c", source))
         .args(["-lOpenCL", "-lm", "-o"])
         .arg(sandbox.path("repro"))
         .assert()
         .success();
-    let mut repro = Command::new(sandbox.path("repro"));
-    repro
+
+    let output = Command::new(sandbox.path("repro"))
         .current_dir(sandbox.path(""))
-        .env("OCL_ICD_VENDORS", sandbox.write("one.icd", driver));
-    let done = repro
+        .env("OCL_ICD_VENDORS", sandbox.write("one.icd", driver))
         .env("POCL_CACHE_DIR", sandbox.path("cache"))
         .output()
         .unwrap();
-    (
-        done.status.code(),
-        String::from_utf8_lossy(&done.stdout).into_owned(),
-    )
+    Reproduction {
+        exit_code: output.status.code(),
+        stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+    }
 }
 
 #[test]
 fn a_bundle_has_all_that_a_vendor_needs_and_its_reproducer_shows_the_fault() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "cases/wrong.cl",
-        case(
-            "title = 'Ends \"*/ early??/'\nbuild.options = '-DN=7'",
-            "*v = N;",
-        ),
+    sandbox.write_case(
+        "wrong",
+        "title = 'Ends \"*/ early??/'\nbuild.options = '-DN=7'",
+        "*v = N;",
     );
-    sandbox.run(POCL, &[]);
+    sandbox.run_cases(POCL, &[]);
     let files = bundle(&sandbox, &["wrong"]);
     let names = [
         "kernel/wrong.cl",
@@ -73,13 +74,13 @@ fn a_bundle_has_all_that_a_vendor_needs_and_its_reproducer_shows_the_fault() {
     assert_eq!(files.keys().collect::<Vec<_>>(), names);
     assert_has(&files["report.md"], "| 0 | `2` | `7` |");
     assert_has(&files["options.txt"], "-DN=7");
-    let (status, printed) = reproduce(&sandbox, &files["repro.c"], POCL);
-    assert_has(printed, "element 0: expected 2, actual 7");
-    assert_eq!(status, Some(1));
-    assert_eq!(
-        reproduce(&sandbox, &files["repro.c"].replace("-DN=7", "-DN=2"), POCL).0,
-        Some(0)
-    );
+
+    let Reproduction { exit_code, stdout } = reproduce(&sandbox, &files["repro.c"], POCL);
+    assert_has(stdout, "element 0: expected 2, actual 7");
+    assert_eq!(exit_code, Some(1));
+
+    let corrected = files["repro.c"].replace("-DN=7", "-DN=2");
+    assert_eq!(reproduce(&sandbox, &corrected, POCL).exit_code, Some(0));
 }
 
 #[test]
@@ -87,35 +88,31 @@ fn a_reproducer_ends_itself_on_a_hang() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "a.cl",
-        case("timeout = 2", "while (*(volatile global int *)v) {}"),
+        case_text("timeout = 2", "while (*(volatile global int *)v) {}"),
     );
-    assert_eq!(
-        reproduce(&sandbox, &sandbox.stdout(&["repro", "a.cl"]), POCL).0,
-        Some(124)
-    );
+    let source = sandbox.stdout(&["repro", "a.cl"]);
+    assert_eq!(reproduce(&sandbox, &source, POCL).exit_code, Some(124));
 }
 
 #[test]
 fn reproducers_agree_with_the_agent_on_a_sample_of_the_corpus() {
     let sandbox = Sandbox::new();
-    let all = fields(&sandbox.json(&["cases", "--json"]), &["/case"]);
+    let all_cases = sorted_fields(&sandbox.json(&["cases", "--json"]), &["/case"]);
     for (driver, step) in [(OCLGRIND, 5), (POCL, 29)] {
-        let only = all.iter().step_by(step).flat_map(|case| ["--only", case]);
-        for line in sandbox.json(
-            &["run", "--json", "--icd", driver]
-                .into_iter()
-                .chain(only)
-                .collect::<Vec<_>>(),
-        ) {
-            let (status, printed) = reproduce(
-                &sandbox,
-                &sandbox.stdout(&["repro", line["case"].as_str().unwrap()]),
-                driver,
-            );
+        let only = all_cases
+            .iter()
+            .step_by(step)
+            .flat_map(|case| ["--only", case]);
+        let mut args = vec!["run", "--json", "--icd", driver];
+        args.extend(only);
+
+        for result in sandbox.json(&args) {
+            let source = sandbox.stdout(&["repro", result["case"].as_str().unwrap()]);
+            let Reproduction { exit_code, stdout } = reproduce(&sandbox, &source, driver);
             assert_eq!(
-                (status == Some(0), status == Some(77)),
-                (line["status"] == "pass", line["status"] == "skip"),
-                "{line}\n{printed}"
+                (exit_code == Some(0), exit_code == Some(77)),
+                (result["status"] == "pass", result["status"] == "skip"),
+                "{result}\n{stdout}"
             );
         }
     }
@@ -145,6 +142,7 @@ fn a_report_names_the_versions_in_the_vendors_form_and_no_person() {
         &bundle(&sandbox, &["link/a", "--private"])["logs/bad.log"],
         "/home/tester",
     );
+
     for (vendor, heading) in [
         ("intel", "## GPU hardware"),
         ("amd", "## ROCm version"),
@@ -156,24 +154,22 @@ fn a_report_names_the_versions_in_the_vendors_form_and_no_person() {
             heading,
         );
     }
-    let refusal =
-        |driver| sandbox.refusal(&["report", "link/a", "--driver", driver, "--out", "x.zip"]);
-    assert_has(refusal("57"), "several stacks match");
-    assert_has(refusal("570"), "has not failed on");
+    let error_on_driver =
+        |driver| sandbox.error_message(&["report", "link/a", "--driver", driver, "--out", "x.zip"]);
+    assert_has(error_on_driver("57"), "several stacks match");
+    assert_has(error_on_driver("570"), "has not failed on");
 }
 
 #[test]
 fn a_report_can_cover_all_open_faults_of_a_stack() {
     let sandbox = Sandbox::new();
-    sandbox.import(&[run("r1", 1, "570.1", "a:fail ../../b:hang c:pass")]);
+    sandbox.import(&[sample_run("r1", 1, "570.1", "a:fail ../../b:hang c:pass")]);
     let files = bundle(&sandbox, &["--driver", "570"]);
-    assert_eq!(
-        files
-            .keys()
-            .filter(|it| it.ends_with("report.md"))
-            .collect::<Vec<_>>(),
-        ["_/_/b/report.md", "a/report.md", "report.md"]
-    );
+    let reports: Vec<_> = files
+        .keys()
+        .filter(|path| path.ends_with("report.md"))
+        .collect();
+    assert_eq!(reports, ["_/_/b/report.md", "a/report.md", "report.md"]);
 }
 
 #[test]
@@ -197,14 +193,14 @@ fn a_zip_stands_alone_and_names_nobody() {
         "home/tester/odd.h",
         "#ifdef POCL_DEVICE_ADDRESS_BITS\n#define STRANGE 1\n#else\n#define STRANGE 0\n#endif",
     );
-    let keys = format!(
+    let header = format!(
         "title = 'As on render-07'\nbuild.options = '-I {home}/inc -I ../shared -I /data/none'"
     );
     let includes =
         format!("#include <n.h>\n#include <two.h>\n#include \"{home}/odd.h\"\nkernel void");
     sandbox.write(
         "cases/tester-sum.cl",
-        case(&keys, "*v = N;").replace("kernel void", &includes),
+        case_text(&header, "*v = N;").replace("kernel void", &includes),
     );
     let cache = format!("POCL_CACHE_DIR={home}/cache");
     let flags = [
@@ -215,8 +211,9 @@ fn a_zip_stands_alone_and_names_nobody() {
         "--env",
         &cache,
     ];
-    assert_eq!(sandbox.run(POCL, &flags)[0]["status"], "fail");
-    assert_eq!(sandbox.run(OCLGRIND, &[])[0]["status"], "pass");
+    assert_eq!(sandbox.run_cases(POCL, &flags)[0]["status"], "fail");
+    assert_eq!(sandbox.run_cases(OCLGRIND, &[])[0]["status"], "pass");
+
     for folder in ["home", "shared", "cases"] {
         fs::remove_dir_all(sandbox.path(folder)).unwrap();
     }
@@ -240,13 +237,17 @@ fn a_zip_stands_alone_and_names_nobody() {
     assert!(!files["report.md"].contains("no driver has been seen to pass"));
 
     let vendor = Sandbox::new();
-    let (status, printed) = reproduce(&vendor, &files["repro.c"], POCL);
-    assert_has(printed, "element 0: expected 2, actual 3");
-    assert_eq!(status, Some(1));
-    assert_eq!(reproduce(&vendor, &files["repro.c"], OCLGRIND).0, Some(0));
-    files
-        .iter()
-        .for_each(|(name, text)| drop(vendor.write(name, text)));
+    let Reproduction { exit_code, stdout } = reproduce(&vendor, &files["repro.c"], POCL);
+    assert_has(stdout, "element 0: expected 2, actual 3");
+    assert_eq!(exit_code, Some(1));
+    assert_eq!(
+        reproduce(&vendor, &files["repro.c"], OCLGRIND).exit_code,
+        Some(0)
+    );
+
+    for (name, text) in &files {
+        vendor.write(name, text);
+    }
     assert_eq!(
         vendor.json(&["run", "kernel", "--json", "--icd", OCLGRIND])[0]["status"],
         "pass"
@@ -261,22 +262,18 @@ fn a_reproducer_has_room_for_a_whole_image_of_which_one_pixel_is_compared() {
     let kernel =
         "kernel void k(write_only image2d_t i) { write_imagef(i, (int2)0, (float4)(1, 2, 3, 4)); }";
     sandbox.write("a.cl", format!("/*+++\n{header}\n+++*/\n{kernel}"));
-    assert_eq!(
-        reproduce(&sandbox, &sandbox.stdout(&["repro", "a.cl"]), OCLGRIND).0,
-        Some(0)
-    );
+    let source = sandbox.stdout(&["repro", "a.cl"]);
+    assert_eq!(reproduce(&sandbox, &source, OCLGRIND).exit_code, Some(0));
 }
 
 #[test]
 fn a_weakness_is_not_called_a_violation() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "cases/slow.cl",
-        case("tags = ['weakness']\nspec = 'Building'", "*v = 3;"),
-    );
-    sandbox.run(OCLGRIND, &[]);
+    sandbox.write_case("slow", "tags = ['weakness']\nspec = 'Building'", "*v = 3;");
+    sandbox.run_cases(OCLGRIND, &[]);
     let files = bundle(&sandbox, &[]);
     assert_has(&files["report.md"], "| weakness (fail) |");
+
     let report = &files["slow/report.md"];
     assert_has(report, "# slow: weakness (fail) on");
     assert_has(report, "No clause of the specification forbids it");
@@ -289,9 +286,9 @@ fn a_weakness_is_not_called_a_violation() {
 #[test]
 fn a_report_of_an_import_says_where_its_test_is() {
     let sandbox = Sandbox::new();
-    let mut named = run("r2", 2, "570.1", "b:fail");
+    let mut named = sample_run("r2", 2, "570.1", "b:fail");
     named["agent"] = "piglit".into();
-    sandbox.import(&[run("r1", 1, "570.1", "a:fail"), named]);
+    sandbox.import(&[sample_run("r1", 1, "570.1", "a:fail"), named]);
     let report = |case| bundle(&sandbox, &[case]).remove("report.md").unwrap();
     assert_has(
         report("a"),
@@ -304,8 +301,8 @@ fn a_report_of_an_import_says_where_its_test_is() {
 fn a_report_says_which_header_release_0_1_did_not_record() {
     let sandbox = Sandbox::new();
     let stored = fs::read(project_file("tests/fixtures/0.1/header-sources.jsonl")).unwrap();
-    let source = json_of(&stored).remove(0);
-    let mut failed = run("r1", 1, "570.1", "folder:fail");
+    let source = parse_json_lines(&stored).remove(0);
+    let mut failed = sample_run("r1", 1, "570.1", "folder:fail");
     failed["results"][0]["revision"] = source["revision"].clone();
     failed["cases"] = vec![source].into();
     sandbox.import(&[failed]);

@@ -1,4 +1,5 @@
-//! What `export --format runs` writes, `import` and `upload` take. The histories here are invented.
+//! Tests that `import` and `upload` take all that `export --format runs` writes.
+//! The histories here are invented.
 
 use serde_json::{Value, json};
 
@@ -6,7 +7,7 @@ use crate::{sample_runs::*, server::Server, support::*};
 
 const MIB: usize = 1 << 20;
 
-fn with_three_versions() -> Sandbox {
+fn sandbox_with_three_versions() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.import(&three_versions());
     sandbox
@@ -14,7 +15,7 @@ fn with_three_versions() -> Sandbox {
 
 fn marks(sandbox: &Sandbox) -> Vec<String> {
     let marked = sandbox.json(&["regressions", "--triaged", "--json"]);
-    fields(
+    sorted_fields(
         &marked,
         &[
             "/case",
@@ -26,19 +27,19 @@ fn marks(sandbox: &Sandbox) -> Vec<String> {
     )
 }
 
-/// Returns what the command has said.
+/// Uploads a file of the sandbox, and returns the stderr of `upload`.
 fn upload(file: &str, from: &Sandbox, server: &Server) -> String {
     let mut upload = from.command(&["upload", file, "--server", &server.url]);
-    let done = upload
+    let finished = upload
         .env("CLMATRIX_TOKEN", server.token())
         .assert()
         .success();
-    String::from_utf8(done.get_output().stderr.clone()).unwrap()
+    stderr_text(finished.get_output())
 }
 
 #[test]
 fn marks_travel_by_file_by_upload_and_by_download() {
-    let first = with_three_versions();
+    let first = sandbox_with_three_versions();
     first.stdout(&["ticket", "printf/b", "--known", "--promised", "590"]);
     first.stdout(&[
         "ticket",
@@ -53,7 +54,9 @@ fn marks_travel_by_file_by_upload_and_by_download() {
     let server = Server::start(&central);
     upload("runs.jsonl", &first, &server);
     let third = Sandbox::new();
-    third.import(&json_of(server.get("/export/runs").body.as_bytes()));
+    third.import(&parse_json_lines(
+        server.get("/export/runs").body.as_bytes(),
+    ));
     assert_eq!(
         marks(&third),
         [
@@ -61,16 +64,16 @@ fn marks_travel_by_file_by_upload_and_by_download() {
             "printf/b true null null 590"
         ]
     );
-    assert_eq!(third.exported(), first.exported());
+    assert_eq!(third.exported_runs(), first.exported_runs());
 }
 
 #[test]
 fn the_later_mark_holds_also_where_it_is_a_removal() {
-    let first = with_three_versions();
-    first.import(&[run("r4", 4, "590.1", "printf/b:hang")]);
+    let first = sandbox_with_three_versions();
+    first.import(&[sample_run("r4", 4, "590.1", "printf/b:hang")]);
     let export_after = |flags: &[&str]| {
         first.stdout(&[&["ticket", "printf/b"], flags].concat());
-        first.exported()
+        first.exported_runs()
     };
     let oldest = export_after(&["--driver", "580.1", "--known"]);
     let newer = export_after(&["--driver", "590.1", "--known=false", "--ticket", "1"]);
@@ -80,6 +83,7 @@ fn the_later_mark_holds_also_where_it_is_a_removal() {
     second.import(&newer);
     second.import(&oldest);
     assert_eq!(marks(&second), ["printf/b false 1 null null"]);
+
     second.import(&removed);
     for sandbox in [&first, &second] {
         sandbox.import(&oldest);
@@ -90,7 +94,7 @@ fn the_later_mark_holds_also_where_it_is_a_removal() {
 
 #[test]
 fn an_anonymous_export_has_nothing_that_people_wrote() {
-    let sandbox = with_three_versions();
+    let sandbox = sandbox_with_three_versions();
     sandbox.stdout(&[
         "ticket",
         "printf/b",
@@ -113,10 +117,14 @@ fn an_anonymous_export_has_nothing_that_people_wrote() {
 
 #[test]
 fn an_exclusion_travels_on_request_and_reaches_a_run_that_is_stored() {
-    let first = with_three_versions();
-    let second = with_three_versions();
+    let first = sandbox_with_three_versions();
+    let second = sandbox_with_three_versions();
     first.stdout(&["runs", "exclude", "r3", "--reason", "bad fan"]);
-    assert_eq!(fields(&first.exported(), &["/id"]), ["r1", "r2"]);
+    assert_eq!(
+        sorted_fields(&first.exported_runs(), &["/id"]),
+        ["r1", "r2"]
+    );
+
     second.import(&first.json(&["export", "--format", "runs", "--with-excluded"]));
     for command in ["runs", "regressions", "stacks"] {
         assert_eq!(
@@ -128,7 +136,7 @@ fn an_exclusion_travels_on_request_and_reaches_a_run_that_is_stored() {
 
 #[test]
 fn device_rules_travel_in_order_and_twice_is_once() {
-    let first = with_three_versions();
+    let first = sandbox_with_three_versions();
     for rule in [
         &["merge", "@1", "@2"][..],
         &["split", "@1"],
@@ -137,16 +145,16 @@ fn device_rules_travel_in_order_and_twice_is_once() {
         first.stdout(&[&["stacks"], rule].concat());
     }
     let second = Sandbox::new();
-    second.import(&first.exported());
-    second.import(&first.exported());
+    second.import(&first.exported_runs());
+    second.import(&first.exported_runs());
     let merge = json!({ "run": "r1", "same_as": "r2" });
     assert_eq!(
-        second.exported()[2]["device_rules"],
+        second.exported_runs()[2]["device_rules"],
         json!([merge, { "run": "r1" }, merge])
     );
 }
 
-fn source(case: &str, header: &str) -> Value {
+fn source_with_header(case: &str, header: &str) -> Value {
     json!({ "case": case, "revision": "1", "file": "a.cl", "text": "", "files": { "a.h": header } })
 }
 
@@ -158,8 +166,8 @@ fn a_run_that_is_larger_than_a_document_is_exported_in_parts_that_import_takes()
     let first = Sandbox::new();
     let documents = (0..9).map(|number| {
         let case = format!("case-{number}");
-        let mut document = run("large", 1, "570.1", &format!("{case}:fail"));
-        document["cases"] = json!([source(&case, &header)]);
+        let mut document = sample_run("large", 1, "570.1", &format!("{case}:fail"));
+        document["cases"] = json!([source_with_header(&case, &header)]);
         document["results"][0]["log"] = log.clone().into();
         document
     });
@@ -175,6 +183,7 @@ fn a_run_that_is_larger_than_a_document_is_exported_in_parts_that_import_takes()
         second.json(&["runs", "--json"]),
         first.json(&["runs", "--json"])
     );
+
     let server = Server::start(&second);
     assert!(server.get("/api/v1/cases/case-8").json()["source"]["files"]["a.h"] == header);
 }
@@ -183,20 +192,19 @@ fn a_run_that_is_larger_than_a_document_is_exported_in_parts_that_import_takes()
 fn an_upload_is_cut_by_size() {
     let agent = Sandbox::new();
     let central = Sandbox::new();
-    let mut document = run("large", 1, "570.1", "a:pass b:pass");
+    let mut document = sample_run("large", 1, "570.1", "a:pass b:pass");
     document["cases"] = ["a", "b"]
-        .map(|case| source(case, &"x".repeat(5 * MIB)))
+        .map(|case| source_with_header(case, &"x".repeat(5 * MIB)))
         .into();
     agent.write("run.json", document.to_string());
     assert_has(
         upload("run.json", &agent, &Server::start(&central)),
         "Sent 2 documents",
     );
+
+    let runs = central.json(&["runs", "--json"]);
     assert_eq!(
-        fields(
-            &central.json(&["runs", "--json"]),
-            &["/tally/pass", "/finished"]
-        ),
+        sorted_fields(&runs, &["/tally/pass", "/finished"]),
         ["2 true"]
     );
 }
@@ -211,25 +219,21 @@ fn an_agent_uploads_a_case_whose_header_alone_would_fill_a_document() {
         "cases/table.h",
         [b"//", &vec![1; 11 * MIB][..], b"\n"].concat(),
     );
-    agent.cases(&[("a", "#include \"table.h\"")]);
-    let mut running = agent.running(misbehaving(), &["--server", &server.url]);
-    assert!(
-        running
-            .env("CLMATRIX_TOKEN", server.token())
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    agent.write_cases(&[("a", "#include \"table.h\"")]);
+    let mut command = agent.run_command(misbehaving_driver(), &["--server", &server.url]);
+    command.env("CLMATRIX_TOKEN", server.token());
+    assert!(command.output().unwrap().status.success());
+
     // The end of a run waits only so long for the server.
-    let mut rest = agent.command(&["upload", "--server", &server.url]);
-    rest.env("CLMATRIX_TOKEN", server.token())
+    let mut upload_the_rest = agent.command(&["upload", "--server", &server.url]);
+    upload_the_rest
+        .env("CLMATRIX_TOKEN", server.token())
         .assert()
         .success();
 
-    let exported = central.exported();
+    let exported = central.exported_runs();
     assert_eq!(
-        fields(&exported, &["/packed_cases/0/case", "/results/0/status"]),
+        sorted_fields(&exported, &["/packed_cases/0/case", "/results/0/status"]),
         ["a pass"]
     );
 }

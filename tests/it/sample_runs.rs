@@ -1,9 +1,9 @@
-//! Invented run documents. No driver made these results.
+//! Sample run documents for tests to import. They are invented: no driver made these results.
 
 use serde_json::{Value, json};
 
-/// `results` is `case:status case:status`.
-pub fn run(id: &str, day: u32, driver: &str, results: &str) -> Value {
+/// Returns a run on an NVIDIA H200 on that day of March 2026. `results` is `case:status case:status`.
+pub fn sample_run(id: &str, day: u32, driver: &str, results: &str) -> Value {
     let results = results.split_whitespace().map(|result| {
         let (case, status) = result.split_once(':').unwrap();
         json!({ "case": case, "revision": "1", "status": status })
@@ -25,20 +25,20 @@ pub fn run(id: &str, day: u32, driver: &str, results: &str) -> Value {
     })
 }
 
-/// The run as a newer agent records it, under these conditions.
-pub fn under(mut run: Value, conditions: Value) -> Value {
+/// Returns the run as a newer agent records it, with the conditions around the driver.
+pub fn with_conditions(mut run: Value, conditions: Value) -> Value {
     run["stack"]["conditions"] = conditions;
     run
 }
 
-/// `link/a` breaks in 575.1 and is fixed in 580.1; `printf/b` hangs from 580.1 on.
+/// Returns three runs. `link/a` breaks in 575.1 and is fixed in 580.1; `printf/b` hangs from 580.1 on.
 pub fn three_versions() -> [Value; 3] {
-    let mut bad = run("r2", 2, "575.1", "link/a:fail printf/b:pass hang/c:pass");
+    let mut bad = sample_run("r2", 2, "575.1", "link/a:fail printf/b:pass hang/c:pass");
     bad["results"][0]["message"] = "Link failed".into();
     bad["results"][0]["log"] = "/home/tester/k.cl:1: <b>no</b> on bench-1".into();
     [
-        run("r1", 1, "570.1", "link/a:pass printf/b:pass hang/c:pass"),
+        sample_run("r1", 1, "570.1", "link/a:pass printf/b:pass hang/c:pass"),
         bad,
-        run("r3", 3, "580.1", "link/a:pass printf/b:hang hang/c:pass"),
+        sample_run("r3", 3, "580.1", "link/a:pass printf/b:hang hang/c:pass"),
     ]
 }

@@ -17,9 +17,9 @@ use ureq::{
 
 use crate::support::Sandbox;
 
-/// Killed when dropped.
+/// The server is killed when this is dropped.
 pub struct Server {
-    /// `http://127.0.0.1:PORT`
+    /// The URL has the form `http://127.0.0.1:PORT`.
     pub url: String,
     pub process: Child,
     token: String,
@@ -38,7 +38,7 @@ impl Server {
     }
 
     pub fn start_with(sandbox: &Sandbox, flags: &[&str]) -> Self {
-        let mut serve = sandbox.process(&["serve", "--listen", "127.0.0.1:0"]);
+        let mut serve = sandbox.std_command(&["serve", "--listen", "127.0.0.1:0"]);
         serve.args(flags);
         Self::spawn(sandbox, serve, new_token(sandbox))
     }
@@ -52,10 +52,13 @@ impl Server {
             .open(&log)
             .unwrap();
         let mut process = serve.stdout(Stdio::piped()).stderr(stderr).spawn().unwrap();
+
+        // The server prints its URL once it listens.
         let mut url = String::new();
         BufReader::new(process.stdout.take().unwrap())
             .read_line(&mut url)
             .unwrap();
+
         let server = Self {
             url: url.trim().to_owned(),
             process,
@@ -74,12 +77,12 @@ impl Server {
         &self.token
     }
 
-    /// `127.0.0.1:PORT`
+    /// Returns `127.0.0.1:PORT`.
     pub fn address(&self) -> &str {
         self.url.trim_start_matches("http://")
     }
 
-    /// What all servers of the sandbox have written to stderr.
+    /// Returns what all servers of the sandbox have written to stderr.
     pub fn log(&self) -> String {
         fs::read_to_string(&self.log).unwrap()
     }
@@ -92,26 +95,18 @@ impl Server {
         self.post("/api/v1/runs", &[], run.to_string().as_bytes())
     }
 
-    /// A POST with the token.
+    /// Sends a POST with the token.
     pub fn post(&self, path: &str, headers: &[(&str, &str)], body: &[u8]) -> Reply {
         let bearer = format!("Bearer {}", self.token);
-        self.send(
-            "POST",
-            path,
-            &[headers, &[("authorization", &bearer)]].concat(),
-            body,
-        )
+        let headers = [headers, &[("authorization", &bearer)]].concat();
+        self.send("POST", path, &headers, body)
     }
 
     /// Returns the `Cookie` header of a new session.
     pub fn sign_in(&self) -> String {
         let reply = self.post_form("/sign-in", &[("token", &self.token)], "");
-        reply
-            .header("set-cookie")
-            .split(';')
-            .next()
-            .unwrap()
-            .to_owned()
+        let mut cookie_and_attributes = reply.header("set-cookie").split(';');
+        cookie_and_attributes.next().unwrap().to_owned()
     }
 
     pub fn post_form(&self, path: &str, fields: &[(&str, &str)], cookie: &str) -> Reply {
@@ -119,15 +114,11 @@ impl Server {
             ("content-type", "application/x-www-form-urlencoded"),
             ("cookie", cookie),
         ];
-        self.send(
-            "POST",
-            path,
-            &headers,
-            serde_html_form::to_string(fields).unwrap().as_bytes(),
-        )
+        let body = serde_html_form::to_string(fields).unwrap();
+        self.send("POST", path, &headers, body.as_bytes())
     }
 
-    /// Redirects are not followed.
+    /// Sends a request, and does not follow a redirect.
     pub fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &[u8]) -> Reply {
         let client: Agent = Agent::config_builder()
             .http_status_as_error(false)
@@ -136,16 +127,17 @@ impl Server {
             .timeout_global(Some(Duration::from_secs(300)))
             .build()
             .into();
-        let request = Request::builder()
-            .method(method)
-            .uri(format!("{}{path}", self.url));
-        let request = headers
-            .iter()
-            .fold(request, |all, &(name, value)| all.header(name, value));
+
+        let url = format!("{}{path}", self.url);
+        let mut request = Request::builder().method(method).uri(url);
+        for &(name, value) in headers {
+            request = request.header(name, value);
+        }
         let response = match method {
             "GET" | "HEAD" => client.run(request.body(()).unwrap()),
             _ => client.run(request.body(body).unwrap()),
         };
+
         let (parts, body) = response.unwrap().into_parts();
         let bytes = body.into_with_config().read_to_vec().unwrap();
         let body = String::from_utf8_lossy(&bytes).into_owned();
@@ -165,11 +157,12 @@ impl Drop for Server {
 }
 
 impl Reply {
-    /// Empty if there is none.
+    /// Returns an empty text if the reply has no such header.
     pub fn header(&self, name: &str) -> &str {
-        self.headers
-            .get(name)
-            .map_or("", |value| value.to_str().unwrap())
+        match self.headers.get(name) {
+            Some(value) => value.to_str().unwrap(),
+            None => "",
+        }
     }
 
     pub fn json(&self) -> Value {
@@ -178,8 +171,8 @@ impl Reply {
 }
 
 pub fn new_token(sandbox: &Sandbox) -> String {
-    static MADE: AtomicUsize = AtomicUsize::new(0);
-    let name = format!("tester-{}", MADE.fetch_add(1, Ordering::Relaxed));
+    static TOKEN_COUNT: AtomicUsize = AtomicUsize::new(0);
+    let name = format!("tester-{}", TOKEN_COUNT.fetch_add(1, Ordering::Relaxed));
     sandbox
         .stdout(&["token", "create", &name])
         .trim()

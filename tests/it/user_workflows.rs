@@ -1,25 +1,14 @@
-//! A user's day: an own kernel with its mistakes, an upgrade, a report and the vendor's fix.
-
-use std::fs;
+//! Follows users through whole tasks: their own kernel with its mistakes, a driver upgrade, a report
+//! and the vendor's fix.
 
 use crate::{server::Server, support::*};
-
-/// The stderr of a command that must succeed.
-fn said(sandbox: &Sandbox, args: &[&str], env: &[(&str, &str)]) -> String {
-    let done = sandbox
-        .command(args)
-        .envs(env.iter().copied())
-        .assert()
-        .success();
-    String::from_utf8(done.get_output().stderr.clone()).unwrap()
-}
 
 #[test]
 #[ignore = "needs scripts/lab"]
 fn a_ticket_on_a_real_fault_is_confirmed_by_the_driver_that_fixes_it() {
     let sandbox = Sandbox::new();
     let case = "link/kernel-calls-kernel-with-struct";
-    let run = |driver| said(&sandbox, &["run", case, "--icd", &lab_driver(driver)], &[]);
+    let run = |driver| sandbox.stderr(&["run", case, "--icd", &lab_driver(driver)]);
     run("intel-2025.2");
     sandbox.stdout(&["ticket", case, "--ticket", "77", "--promised", "2026.0"]);
     let summary = run("intel-2026.2");
@@ -33,12 +22,13 @@ fn a_ticket_on_a_real_fault_is_confirmed_by_the_driver_that_fixes_it() {
 #[test]
 fn an_own_kernel_is_followed_from_its_regression_to_its_confirmed_fix() {
     let sandbox = Sandbox::new();
-    sandbox.write("my/sort/top.cl", case("", "wrong_from_2"));
-    sandbox.cases(&[("other", "wrong_from_2")]);
+    sandbox.write("my/sort/top.cl", case_text("", "wrong_from_2"));
+    sandbox.write_cases(&[("other", "wrong_from_2")]);
     // The test driver is right again in a version that does not begin with a number.
     let run = |version, paths: &[&str]| {
-        let args = [&["run", "--icd", misbehaving()], paths].concat();
-        said(&sandbox, &args, &[("MISBEHAVE_VERSION", version)])
+        let mut command = sandbox.command(&["run", "--icd", misbehaving_driver()]);
+        command.args(paths).env("MISBEHAVE_VERSION", version);
+        stderr_text(command.assert().success().get_output())
     };
     run("1.0", &["my", "cases"]);
     assert_has(
@@ -50,19 +40,13 @@ fn an_own_kernel_is_followed_from_its_regression_to_its_confirmed_fix() {
         "Going back from the newer 2.0:\n    fixed (1): sort/top\n",
     );
 
-    assert!(
-        !said(
-            &sandbox,
-            &["report", "my/sort/top.cl", "--out", "a.zip"],
-            &[]
-        )
-        .contains("warning")
-    );
+    let notes = sandbox.stderr(&["report", "my/sort/top.cl", "--out", "a.zip"]);
+    assert!(!notes.contains("warning"));
     assert_has(sandbox.stdout(&["repro", "sort/top"]), "wrong_from_2");
-    assert_has(
-        said(&sandbox, &["ticket", "sort/top", "--promised", "soon"], &[]),
-        "no version number",
-    );
+
+    let stderr = sandbox.stderr(&["ticket", "sort/top", "--promised", "soon"]);
+    assert_has(stderr, "no version number");
+
     sandbox.stdout(&[
         "ticket",
         "my/sort/top.cl",
@@ -80,25 +64,18 @@ fn an_own_kernel_is_followed_from_its_regression_to_its_confirmed_fix() {
         "sort/top: ticket 77: seen fixed in 4.0",
     );
 
-    assert_eq!(
-        fields(
-            &sandbox.json(&["regressions", "--triaged", "--json"]),
-            &["/case"]
-        ),
-        ["sort/top"]
-    );
-    assert_eq!(
-        fields(
-            &sandbox.json(&["regressions", "other", "--json"]),
-            &["/case"]
-        ),
-        ["other"]
-    );
+    let regressions = sandbox.json(&["regressions", "--triaged", "--json"]);
+    assert_eq!(sorted_fields(&regressions, &["/case"]), ["sort/top"]);
+
+    let regressions = sandbox.json(&["regressions", "other", "--json"]);
+    assert_eq!(sorted_fields(&regressions, &["/case"]), ["other"]);
+
     let server = Server::start(&sandbox);
     assert_has(
         server.get("/runs/5/sort/top").body,
         "This version fixes a fault",
     );
+
     for page in [
         "/",
         "/runs/5/sort/top",
@@ -108,33 +85,29 @@ fn an_own_kernel_is_followed_from_its_regression_to_its_confirmed_fix() {
         assert_has(server.get(page).body, "ticket 77");
     }
 
-    sandbox.write("my/sort/top.cl", case("", "edited"));
-    assert_has(
-        sandbox.refusal(&["report", "my/sort/top.cl", "--out", "a.zip"]),
-        "has not been run as it is now",
-    );
-    assert_has(
-        sandbox.refusal(&["check", "sort/tpo"]),
-        "is no file, and no built-in or recorded case",
-    );
+    sandbox.write("my/sort/top.cl", case_text("", "edited"));
+    let error = sandbox.error_message(&["report", "my/sort/top.cl", "--out", "a.zip"]);
+    assert_has(error, "has not been run as it is now");
+
+    let error = sandbox.error_message(&["check", "sort/tpo"]);
+    assert_has(error, "is no file, and no built-in or recorded case");
 }
 
 #[test]
-fn a_case_that_has_never_passed_is_doubted_wherever_it_is_reported() {
+fn a_case_that_has_never_passed_gets_a_caveat_wherever_it_is_reported() {
     let sandbox = Sandbox::new();
-    sandbox.cases(&[("top", "*v += K;")]);
-    let doubt = "driver has been seen to pass this case";
-    assert_has(said(&sandbox, &["run", "cases", "--icd", POCL], &[]), doubt);
-    assert_has(
-        said(&sandbox, &["report", "top", "--out", "a.zip"], &[]),
-        doubt,
-    );
+    sandbox.write_cases(&[("top", "*v += K;")]);
+    let caveat = "driver has been seen to pass this case";
+    assert_has(sandbox.stderr(&["run", "cases", "--icd", POCL]), caveat);
+    assert_has(sandbox.stderr(&["report", "top", "--out", "a.zip"]), caveat);
+
     let page = Server::start(&sandbox).get("/runs/1/top").body;
     assert_eq!(
-        page.matches(doubt).count(),
+        page.matches(caveat).count(),
         2,
         "in the banner and in the report"
     );
+
     let check = ["check", "top", "--icd", POCL, "--options", "-DK=1"];
     assert_has(sandbox.stdout(&check), "No fault");
 }
@@ -144,7 +117,7 @@ fn rounding_is_not_blamed_on_a_driver_unless_the_case_rules_it_out() {
     let sandbox = Sandbox::new();
     let body = "#ifdef POCL_DEVICE_ADDRESS_BITS\n*v = 2.000002f;\n#else\n*v = 2;\n#endif";
     let check = |header, tolerance| {
-        let text = case(header, body).replace("int", "float");
+        let text = case_text(header, body).replace("int", "float");
         sandbox.write(
             "a.cl",
             text.replace("expect = [2]", &format!("expect = [2]{tolerance}")),
@@ -159,36 +132,27 @@ fn rounding_is_not_blamed_on_a_driver_unless_the_case_rules_it_out() {
 #[test]
 fn an_option_that_opencl_does_not_define_blocks_the_case() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "cases/a.cl",
-        case("build.options = '-DA=1 -cl-fast-maths'", "*v += A;"),
-    );
+    sandbox.write_case("a", "build.options = '-DA=1 -cl-fast-maths'", "*v += A;");
     for driver in [POCL, RUSTICL] {
-        let line = &sandbox.run(driver, &[])[0];
+        let line = &sandbox.run_cases(driver, &[])[0];
         assert_eq!(line["status"], "blocked", "{line}");
         assert_has(
             line["message"].as_str().unwrap(),
             "does not define the option `-cl-fast-maths`",
         );
     }
-    assert_has(
-        sandbox.stdout(&["check", "cases/a.cl", "--icd", POCL]),
-        "cannot run the case as it is written",
-    );
+    let stdout = sandbox.stdout(&["check", "cases/a.cl", "--icd", POCL]);
+    assert_has(stdout, "cannot run the case as it is written");
 }
 
 #[test]
 fn a_workaround_that_is_left_in_the_environment_is_part_of_the_stack() {
     let sandbox = Sandbox::new();
     let mut devices = sandbox.command(&["devices", "--json", "--icd", POCL, "--icd", OCLGRIND]);
-    let listed = json_lines(
-        devices
-            .env("POCL_WORK_GROUP_METHOD", "loops")
-            .assert()
-            .get_output(),
-    );
+    devices.env("POCL_WORK_GROUP_METHOD", "loops");
+    let listed = json_lines(devices.assert().get_output());
     assert_eq!(
-        fields(&listed, &["/stack/env/POCL_WORK_GROUP_METHOD"]),
+        sorted_fields(&listed, &["/stack/env/POCL_WORK_GROUP_METHOD"]),
         ["-", "loops"]
     );
 }
@@ -199,16 +163,13 @@ fn a_new_case_takes_the_kernels_options_and_group_size() {
     let kernel = "kernel __attribute__((reqd_work_group_size(4, 1, 1))) void k(global int *v) { v[get_global_id(0)] = K; }";
     sandbox.write("k.cl", kernel);
     sandbox.stdout(&["new", "k.cl", "--options", "-DK=12", "--out", "cases/k.cl"]);
-    assert_eq!(sandbox.run(POCL, &[])[0]["status"], "pass");
-    assert_has(
-        said(&sandbox, &["check", "cases/k.cl", "--icd", POCL], &[]),
-        "It expects no values",
-    );
+    assert_eq!(sandbox.run_cases(POCL, &[])[0]["status"], "pass");
+
+    let stderr = sandbox.stderr(&["check", "cases/k.cl", "--icd", POCL]);
+    assert_has(stderr, "It expects no values");
 
     sandbox.write("lost.cl", format!("#include \"lost.h\"\n{kernel}"));
-    assert_has(
-        said(&sandbox, &["new", "lost.cl", "--out", "b.cl"], &[]),
-        "there is no file `lost.h`",
-    );
-    assert_has(fs::read_to_string(sandbox.path("b.cl")).unwrap(), "ulp");
+    let stderr = sandbox.stderr(&["new", "lost.cl", "--out", "b.cl"]);
+    assert_has(stderr, "there is no file `lost.h`");
+    assert_has(sandbox.read("b.cl"), "ulp");
 }

@@ -1,12 +1,12 @@
-//! Cases that test what no clause of the specification forbids.
+//! Tests weaknesses: the failures of cases that test what no clause of the specification forbids.
 
 use serde_json::json;
 
 use crate::{sample_runs::*, server::Server, support::*};
 
 /// `fault` and `slow` begin to fail at one step with one message, and only `slow` is a weakness.
-fn sandbox() -> Sandbox {
-    let mut bad = run("r2", 2, "575.1", "fault:hang slow:hang");
+fn sandbox_with_a_weakness() -> Sandbox {
+    let mut bad = sample_run("r2", 2, "575.1", "fault:hang slow:hang");
     for result in bad["results"].as_array_mut().unwrap() {
         result["message"] = "the build did not end".into();
     }
@@ -15,20 +15,19 @@ fn sandbox() -> Sandbox {
         "tags": ["weakness"],
     }]);
     let sandbox = Sandbox::new();
-    sandbox.import(&[run("r1", 1, "570.1", "fault:pass slow:pass"), bad]);
+    sandbox.import(&[sample_run("r1", 1, "570.1", "fault:pass slow:pass"), bad]);
     sandbox
 }
 
 #[test]
 fn a_weakness_is_listed_apart_and_keeps_its_status() {
-    let sandbox = sandbox();
+    let sandbox = sandbox_with_a_weakness();
+    let regressions = sandbox.json(&["regressions", "--json"]);
     assert_eq!(
-        fields(
-            &sandbox.json(&["regressions", "--json"]),
-            &["/case", "/status", "/weakness"]
-        ),
+        sorted_fields(&regressions, &["/case", "/status", "/weakness"]),
         ["fault hang false", "slow hang true"]
     );
+
     let text = sandbox.stdout(&["regressions"]);
     let (faults, weaknesses) = text.split_once("Weaknesses").unwrap();
     assert!(
@@ -40,7 +39,7 @@ fn a_weakness_is_listed_apart_and_keeps_its_status() {
 
 #[test]
 fn pages_show_a_weakness_as_one() {
-    let sandbox = sandbox();
+    let sandbox = sandbox_with_a_weakness();
     let server = Server::start(&sandbox);
     for (page, part) in [
         (
@@ -54,12 +53,6 @@ fn pages_show_a_weakness_as_one() {
     ] {
         assert_has(server.get(page).body, part);
     }
-    assert_eq!(
-        server
-            .get("/matrix")
-            .body
-            .matches("<tr class=\"weak\">")
-            .count(),
-        1
-    );
+    let matrix = server.get("/matrix").body;
+    assert_eq!(matrix.matches("<tr class=\"weak\">").count(), 1);
 }

@@ -1,4 +1,4 @@
-//! The program for Windows, under Wine. `scripts/test-windows` builds it, and runs these.
+//! Tests the program for Windows under Wine. `scripts/test-windows` builds it and runs these tests.
 
 use std::{
     env, fs,
@@ -15,14 +15,14 @@ use crate::{
     support::*,
 };
 
-const VENDORS: &str = r"SOFTWARE\Khronos\OpenCL\Vendors";
+const VENDORS_KEY: &str = r"SOFTWARE\Khronos\OpenCL\Vendors";
 
-/// A file that `scripts/test-windows` has built or fetched.
-fn built(name: &str) -> PathBuf {
+/// Returns the path of a file that `scripts/test-windows` has built or fetched.
+fn built_file(name: &str) -> PathBuf {
     PathBuf::from(env::var_os("CLMATRIX_WINDOWS").expect("run scripts/test-windows")).join(name)
 }
 
-fn for_windows(path: PathBuf) -> String {
+fn windows_path(path: PathBuf) -> String {
     format!("Z:{}", path.display()).replace('/', "\\")
 }
 
@@ -33,36 +33,36 @@ fn wine(sandbox: &Sandbox, program: impl AsRef<std::ffi::OsStr>, args: &[&str]) 
         .args(args)
         .current_dir(sandbox.path(""));
     command
-        .env("CLMATRIX_DB", for_windows(sandbox.db()))
+        .env("CLMATRIX_DB", windows_path(sandbox.db()))
         .env("SANDBOX", sandbox.path(""));
     command
 }
 
-fn agent(sandbox: &Sandbox, args: &[&str]) -> Command {
-    wine(sandbox, built("clmatrix.exe"), args)
+fn clmatrix_exe(sandbox: &Sandbox, args: &[&str]) -> Command {
+    wine(sandbox, built_file("clmatrix.exe"), args)
 }
 
-fn running(sandbox: &Sandbox, driver: &str, flags: &[&str]) -> Command {
-    let driver = for_windows(built(driver));
-    agent(
+fn run_command(sandbox: &Sandbox, driver: &str, flags: &[&str]) -> Command {
+    let driver = windows_path(built_file(driver));
+    clmatrix_exe(
         sandbox,
         &[&["run", "--json", "--icd", &driver], flags].concat(),
     )
 }
 
-fn misbehave(sandbox: &Sandbox, flags: &[&str]) -> Command {
-    running(
+fn misbehaving_run_command(sandbox: &Sandbox, flags: &[&str]) -> Command {
+    run_command(
         sandbox,
         "misbehave.dll",
         &[&["--cases", "cases"], flags].concat(),
     )
 }
 
-fn lines(command: &mut Command) -> Vec<Value> {
+fn json_output(command: &mut Command) -> Vec<Value> {
     json_lines(command.assert().success().get_output())
 }
 
-fn register(sandbox: &Sandbox, key: &str, name: &str, kind: &str, value: &str) {
+fn set_registry_value(sandbox: &Sandbox, key: &str, name: &str, kind: &str, value: &str) {
     let args = [
         "add",
         &format!(r"HKLM\{key}"),
@@ -77,24 +77,31 @@ fn register(sandbox: &Sandbox, key: &str, name: &str, kind: &str, value: &str) {
     wine(sandbox, "reg", &args).assert().success();
 }
 
-/// The command lines of the sandbox's workers, and of what their drivers have started.
+/// Returns the command lines of the sandbox's workers, and of what their drivers have started.
 fn descendants(sandbox: &Sandbox) -> Vec<String> {
-    let mark = format!("SANDBOX={}", sandbox.path("").display());
-    let read = |file| Some(String::from_utf8_lossy(&fs::read(file).ok()?).into_owned());
-    let ours = fs::read_dir("/proc").unwrap().filter_map(|process| {
+    let sandbox_variable = format!("SANDBOX={}", sandbox.path("").display());
+    // A process may end while it is being looked at.
+    let read = |file| String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
+
+    let mut command_lines = Vec::new();
+    for process in fs::read_dir("/proc").unwrap() {
         let process = process.unwrap().path();
-        read(process.join("environ")).filter(|it| it.contains(&mark))?;
-        read(process.join("cmdline"))
-    });
-    ours.filter(|line| line.contains("worker") || line.contains("linger"))
-        .collect()
+        if !read(process.join("environ")).contains(&sandbox_variable) {
+            continue;
+        }
+        let command_line = read(process.join("cmdline"));
+        if command_line.contains("worker") || command_line.contains("linger") {
+            command_lines.push(command_line);
+        }
+    }
+    command_lines
 }
 
-fn await_lingerer(sandbox: &Sandbox) {
-    eventually("the driver's child", || {
+fn wait_for_child_of_driver(sandbox: &Sandbox) {
+    wait_until("the driver's child", || {
         descendants(sandbox)
-            .into_iter()
-            .find(|it| it.contains("linger"))
+            .iter()
+            .any(|command_line| command_line.contains("linger"))
     });
 }
 
@@ -102,22 +109,18 @@ fn await_lingerer(sandbox: &Sandbox) {
 #[ignore = "needs scripts/test-windows"]
 fn drivers_come_from_the_registry_and_a_bad_one_hides_no_other() {
     let sandbox = Sandbox::new();
-    let [test, intel, other] = [
-        "misbehave.dll",
-        "intel/intelocl64.dll",
-        "bcryptprimitives.dll",
-    ]
-    .map(built)
-    .map(for_windows);
+    let test_driver = windows_path(built_file("misbehave.dll"));
+    let intel = windows_path(built_file("intel/intelocl64.dll"));
+    let not_a_driver = windows_path(built_file("bcryptprimitives.dll"));
     let adapter =
         r"SYSTEM\CurrentControlSet\Control\Class\{4d36e968-e325-11ce-bfc1-08002be10318}\0007";
-    register(&sandbox, VENDORS, &intel, "REG_DWORD", "0");
-    register(&sandbox, VENDORS, &other, "REG_DWORD", "0");
-    register(&sandbox, VENDORS, "switched-off.dll", "REG_DWORD", "1");
-    register(&sandbox, VENDORS, "removed.dll", "REG_DWORD", "0");
-    register(&sandbox, VENDORS, &test, "REG_DWORD", "0");
+    set_registry_value(&sandbox, VENDORS_KEY, &intel, "REG_DWORD", "0");
+    set_registry_value(&sandbox, VENDORS_KEY, &not_a_driver, "REG_DWORD", "0");
+    set_registry_value(&sandbox, VENDORS_KEY, "switched-off.dll", "REG_DWORD", "1");
+    set_registry_value(&sandbox, VENDORS_KEY, "removed.dll", "REG_DWORD", "0");
+    set_registry_value(&sandbox, VENDORS_KEY, &test_driver, "REG_DWORD", "0");
     // No device has this key, as after a card has been taken out.
-    register(
+    set_registry_value(
         &sandbox,
         adapter,
         "OpenCLDriverName",
@@ -125,15 +128,15 @@ fn drivers_come_from_the_registry_and_a_bad_one_hides_no_other() {
         "unplugged.dll",
     );
     let list = |mode| {
-        let done = agent(&sandbox, &["devices", "--json", "--timeout", "15"])
+        let finished = clmatrix_exe(&sandbox, &["devices", "--json", "--timeout", "15"])
             .env("MISBEHAVE", mode)
             .output()
             .unwrap();
-        let found = fields(
-            &json_lines(&done),
+        let found = sorted_fields(
+            &json_lines(&finished),
             &["/stack/platform_name", "/stack/os_family"],
         );
-        (found, String::from_utf8(done.stderr).unwrap())
+        (found, stderr_text(&finished))
     };
     let (found, warnings) = list("");
     assert_eq!(found, ["Intel(R) OpenCL windows", "Misbehave windows"]);
@@ -144,6 +147,7 @@ fn drivers_come_from_the_registry_and_a_bad_one_hides_no_other() {
     assert_has(&warnings, "removed.dll: it does not load");
     assert!(!warnings.contains("switched-off"));
     assert!(!warnings.contains("unplugged"));
+
     for (mode, warning) in [
         ("crash-listing", "crashed (STATUS_ACCESS_VIOLATION)"),
         ("hang-listing", "hung"),
@@ -157,8 +161,9 @@ fn drivers_come_from_the_registry_and_a_bad_one_hides_no_other() {
 #[test]
 #[ignore = "needs scripts/test-windows"]
 fn the_run_goes_on_after_a_crash_and_a_hang_and_reaches_a_linux_server() {
-    let (sandbox, remote) = (Sandbox::new(), Sandbox::new());
-    let server = Server::start(&remote);
+    let sandbox = Sandbox::new();
+    let central = Sandbox::new();
+    let server = Server::start(&central);
     let words = [
         "chatter",
         "crash_release",
@@ -166,13 +171,11 @@ fn the_run_goes_on_after_a_crash_and_a_hang_and_reaches_a_linux_server() {
         "hang_build",
         "plain",
     ];
-    sandbox.cases(&words.map(|word| (word, word)));
-    let mut run = misbehave(&sandbox, &["--timeout", "3", "--server", &server.url]);
+    sandbox.write_cases(&words.map(|word| (word, word)));
+    let mut run = misbehaving_run_command(&sandbox, &["--timeout", "3", "--server", &server.url]);
+    let results = json_output(run.env("CLMATRIX_TOKEN", server.token()));
     assert_eq!(
-        fields(
-            &lines(run.env("CLMATRIX_TOKEN", server.token())),
-            &["/case", "/status", "/phase", "/signal"]
-        ),
+        sorted_fields(&results, &["/case", "/status", "/phase", "/signal"]),
         [
             "chatter pass check null",
             "crash_release crash release STATUS_ACCESS_VIOLATION",
@@ -181,32 +184,27 @@ fn the_run_goes_on_after_a_crash_and_a_hang_and_reaches_a_linux_server() {
             "plain pass check null",
         ]
     );
-    assert_eq!(remote.results(), sandbox.results());
-    assert!(
-        remote.results()[1]["backtrace"]
-            .as_str()
-            .unwrap()
-            .starts_with("misbehave.dll+0x")
-    );
+    assert_eq!(central.stored_results(), sandbox.stored_results());
+
+    let crash = &central.stored_results()[1];
+    let backtrace = crash["backtrace"].as_str().unwrap();
+    assert!(backtrace.starts_with("misbehave.dll+0x"));
 }
 
 #[test]
 #[ignore = "needs scripts/test-windows"]
 fn a_hang_takes_its_whole_process_tree_along() {
     let sandbox = Sandbox::new();
-    sandbox.cases(&[("a", "fork_child hang_build")]);
-    let run = misbehave(&sandbox, &["--timeout", "5"])
+    sandbox.write_cases(&[("a", "fork_child hang_build")]);
+    let run = misbehaving_run_command(&sandbox, &["--timeout", "5"])
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    await_lingerer(&sandbox);
-    assert_eq!(
-        fields(&json_lines(&run.wait_with_output().unwrap()), &["/status"]),
-        ["hang"]
-    );
-    eventually("the tree's end", || {
-        descendants(&sandbox).is_empty().then_some(())
-    });
+    wait_for_child_of_driver(&sandbox);
+    let results = json_lines(&run.wait_with_output().unwrap());
+    assert_eq!(sorted_fields(&results, &["/status"]), ["hang"]);
+
+    wait_until("the tree's end", || descendants(&sandbox).is_empty());
 }
 
 /// The reboot is simulated: the agent is killed, and the registry's count of boots is raised.
@@ -216,19 +214,18 @@ fn a_killed_agent_leaves_no_process_and_after_a_reboot_its_case_is_suspected() {
     let sandbox = Sandbox::new();
     let key =
         r"SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters";
-    sandbox.cases(&[("a", ""), ("b", "fork_child hang_build")]);
-    register(&sandbox, key, "BootId", "REG_DWORD", "41");
-    let run = || misbehave(&sandbox, &["--jobs", "1", "--timeout", "600"]);
+    sandbox.write_cases(&[("a", ""), ("b", "fork_child hang_build")]);
+    set_registry_value(&sandbox, key, "BootId", "REG_DWORD", "41");
+    let run = || misbehaving_run_command(&sandbox, &["--jobs", "1", "--timeout", "600"]);
     let mut frozen = run().stdout(Stdio::null()).spawn().unwrap();
-    await_lingerer(&sandbox);
+    wait_for_child_of_driver(&sandbox);
     frozen.kill().unwrap();
     frozen.wait().unwrap();
-    eventually("the tree's end", || {
-        descendants(&sandbox).is_empty().then_some(())
-    });
-    register(&sandbox, key, "BootId", "REG_DWORD", "42");
+    wait_until("the tree's end", || descendants(&sandbox).is_empty());
+    set_registry_value(&sandbox, key, "BootId", "REG_DWORD", "42");
+    let results = json_output(&mut run());
     assert_eq!(
-        fields(&lines(&mut run()), &["/case", "/status", "/lockup"]),
+        sorted_fields(&results, &["/case", "/status", "/lockup"]),
         ["a pass null", "b blocked suspected"]
     );
 }
@@ -238,11 +235,12 @@ fn a_killed_agent_leaves_no_process_and_after_a_reboot_its_case_is_suspected() {
 #[ignore = "needs scripts/test-windows"]
 fn a_failure_during_a_reset_of_the_display_driver_is_a_hang() {
     let sandbox = Sandbox::new();
-    sandbox.cases(&[("a", "wrong_from_2"), ("b", "be_reset")]);
-    let mut run = misbehave(&sandbox, &[]);
+    sandbox.write_cases(&[("a", "wrong_from_2"), ("b", "be_reset")]);
+    let mut run = misbehaving_run_command(&sandbox, &[]);
     run.env("MISBEHAVE", "gpu").env("MISBEHAVE_VERSION", "2");
+    let results = json_output(&mut run);
     assert_eq!(
-        fields(&lines(&mut run), &["/case", "/status"]),
+        sorted_fields(&results, &["/case", "/status"]),
         ["a fail", "b hang"]
     );
 }
@@ -253,12 +251,10 @@ fn output_counts_whichever_c_library_buffers_it() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "cases/a.cl",
-        case("", "greet").replace("global = [1],", r#"global = [1], stdout = "hello\n","#),
+        case_text("", "greet").replace("global = [1],", r#"global = [1], stdout = "hello\n","#),
     );
-    assert_eq!(
-        fields(&lines(&mut misbehave(&sandbox, &[])), &["/status"]),
-        ["pass"]
-    );
+    let results = json_output(&mut misbehaving_run_command(&sandbox, &[]));
+    assert_eq!(sorted_fields(&results, &["/status"]), ["pass"]);
 }
 
 #[test]
@@ -266,11 +262,8 @@ fn output_counts_whichever_c_library_buffers_it() {
 fn intels_driver_for_windows_builds_links_and_prints_and_its_reproducers_agree() {
     let sandbox = Sandbox::new();
     sandbox.write("cases/step.h", "#define STEP 1\r\n");
-    sandbox.write(
-        "cases/includes.cl",
-        case("", "#include \"step.h\"\n*v += STEP;"),
-    );
-    sandbox.cases(&[("wrong", "*v += 2;")]);
+    sandbox.write_case("includes", "", "#include \"step.h\"\n*v += STEP;");
+    sandbox.write_cases(&[("wrong", "*v += 2;")]);
     let built_in = ["printf/escapes-in-format", "link/library-of-two-units"];
     let only = built_in
         .iter()
@@ -280,9 +273,9 @@ fn intels_driver_for_windows_builds_links_and_prints_and_its_reproducers_agree()
         .into_iter()
         .chain(only)
         .collect();
-    let results = lines(&mut running(&sandbox, "intel/intelocl64.dll", &flags));
+    let results = json_output(&mut run_command(&sandbox, "intel/intelocl64.dll", &flags));
     assert_eq!(
-        fields(&results, &["/case", "/status"]),
+        sorted_fields(&results, &["/case", "/status"]),
         [
             "includes pass",
             "link/library-of-two-units pass",
@@ -297,23 +290,22 @@ fn intels_driver_for_windows_builds_links_and_prints_and_its_reproducers_agree()
         ("cases/includes.cl", 0),
         ("cases/wrong.cl", 1),
     ];
-    register(
+    set_registry_value(
         &sandbox,
-        VENDORS,
-        &for_windows(built("intel/intelocl64.dll")),
+        VENDORS_KEY,
+        &windows_path(built_file("intel/intelocl64.dll")),
         "REG_DWORD",
         "0",
     );
-    fs::copy(built("intel/OpenCL.dll"), sandbox.path("OpenCL.dll")).unwrap();
+    fs::copy(built_file("intel/OpenCL.dll"), sandbox.path("OpenCL.dll")).unwrap();
     for (case, code) in expected {
         sandbox.write("repro.c", sandbox.stdout(&["repro", case]));
         let mut compile = Command::new("x86_64-w64-mingw32-gcc");
         compile
             .args(["repro.c", "OpenCL.dll", "-o", "repro.exe", "-I"])
-            .arg(built("include"));
+            .arg(built_file("include"));
         compile.current_dir(sandbox.path("")).assert().success();
         let mut repro = wine(&sandbox, "repro.exe", &["Intel"]);
-
         repro.assert().append_context("case", case).code(code);
     }
 }
@@ -325,13 +317,14 @@ fn the_server_takes_runs_and_serves_pages_styles_and_bundles() {
     let token = new_token(&sandbox);
     let server = Server::spawn(
         &sandbox,
-        agent(&sandbox, &["serve", "--listen", "127.0.0.1:0"]),
+        clmatrix_exe(&sandbox, &["serve", "--listen", "127.0.0.1:0"]),
         token,
     );
     for run in sample_runs::three_versions() {
         assert_eq!(server.upload(&run).status, 200);
     }
     assert_has(server.get("/regressions").body, "broken by driver 575.1");
+
     for path in [
         "/static/0/icons/pass.svg",
         "/bundles/2/link/a",

@@ -1,4 +1,4 @@
-//! The built-in corpus, users' own cases, and piglit's.
+//! Tests the built-in corpus, users' own cases, and piglit's.
 
 use crate::support::*;
 
@@ -7,14 +7,10 @@ fn the_corpus_is_large_and_explained() {
     let cases = Sandbox::new().json(&["cases", "--json"]);
     assert!(cases.len() >= 250);
     for kind in ["link/", "hang/", "constant/", "printf/"] {
-        assert!(
-            cases
-                .iter()
-                .filter(|it| it["case"].as_str().unwrap().starts_with(kind))
-                .count()
-                >= 40,
-            "{kind}"
-        );
+        let of_kind = cases
+            .iter()
+            .filter(|case| case["case"].as_str().unwrap().starts_with(kind));
+        assert!(of_kind.count() >= 40, "{kind}");
     }
     for case in &cases {
         assert!(
@@ -23,7 +19,7 @@ fn the_corpus_is_large_and_explained() {
             case["case"]
         );
     }
-    let mut revisions = fields(&cases, &["/revision"]);
+    let mut revisions = sorted_fields(&cases, &["/revision"]);
     revisions.dedup();
     assert_eq!(revisions.len(), cases.len());
 }
@@ -32,29 +28,29 @@ fn the_corpus_is_large_and_explained() {
 fn the_reference_results_are_of_the_corpus_as_it_is() {
     let sandbox = Sandbox::new();
     sandbox.stdout(&["reference"]);
-    let (cases, runs) = (
-        fields(&sandbox.json(&["cases", "--json"]), &["/case", "/revision"]),
-        sandbox.exported(),
-    );
+    let cases = sorted_fields(&sandbox.json(&["cases", "--json"]), &["/case", "/revision"]);
+    let runs = sandbox.exported_runs();
     assert_eq!(runs.len(), 12);
-    let folders = regex::Regex::new(r#"(?:[ "]|\\n)/(\w+)/"#).unwrap();
+
+    let top_level_folder = regex::Regex::new(r#"(?:[ "]|\\n)/(\w+)/"#).unwrap();
     for run in &runs {
-        let recorded = fields(run["results"].as_array().unwrap(), &["/case", "/revision"]);
-        // A new case has no reference result until `scripts/record-reference` is run; an edit must not go unnoticed.
+        let recorded = sorted_fields(run["results"].as_array().unwrap(), &["/case", "/revision"]);
+        // A new case has no reference result until `scripts/record-reference` is run.
+        // An edit must not go unnoticed.
         assert!(
-            recorded.len() >= 250 && recorded.iter().all(|it| cases.contains(it)),
+            recorded.len() >= 250 && recorded.iter().all(|case| cases.contains(case)),
             "{}",
             run["stack"]["driver_version"]
         );
         assert!(run["reference"] == true && run["machine"] == "anonymous");
         let text = run["results"].to_string();
         assert!(
-            folders
+            top_level_folder
                 .captures_iter(&text)
                 .all(|found| ["usr", "lib"].contains(&&found[1]))
         );
         // An attempt that was late beside other cases is blocked, but no result may be.
-        let statuses = fields(run["results"].as_array().unwrap(), &["/status"]);
+        let statuses = sorted_fields(run["results"].as_array().unwrap(), &["/status"]);
         assert!(!statuses.contains(&"blocked".to_owned()));
     }
     assert!(
@@ -67,7 +63,7 @@ fn the_reference_results_are_of_the_corpus_as_it_is() {
 #[test]
 fn oclgrind_can_judge_every_case_and_sees_no_race() {
     let sandbox = Sandbox::new();
-    let lines = sandbox.json(&[
+    let results = sandbox.json(&[
         "run",
         "--json",
         "--icd",
@@ -75,15 +71,19 @@ fn oclgrind_can_judge_every_case_and_sees_no_race() {
         "--env",
         "OCLGRIND_DATA_RACES=1",
     ]);
-    assert_eq!(lines.iter().find(|line| line["status"] == "blocked"), None);
-    for result in sandbox.results() {
-        let said = result["stderr"].as_str().unwrap_or_default();
+    assert_eq!(
+        results.iter().find(|result| result["status"] == "blocked"),
+        None
+    );
+
+    for result in sandbox.stored_results() {
+        let stderr = result["stderr"].as_str().unwrap_or_default();
         assert!(
-            !said.contains("data race") && !said.contains("divergence"),
+            !stderr.contains("data race") && !stderr.contains("divergence"),
             "{result}"
         );
         assert!(
-            !said.contains("Invalid ") || said.contains("Unsupported constant pointer"),
+            !stderr.contains("Invalid ") || stderr.contains("Unsupported constant pointer"),
             "{result}"
         );
     }
@@ -92,19 +92,17 @@ fn oclgrind_can_judge_every_case_and_sees_no_race() {
 #[test]
 fn a_bad_case_file_is_named_with_its_line_and_nothing_runs() {
     let sandbox = Sandbox::new();
-    sandbox.write("cases/a.cl", case("titel = 'x'", ""));
+    sandbox.write_case("a", "titel = 'x'", "");
     for command in [&["cases", "--check"][..], &["run"]] {
-        let said = sandbox.refusal(&[command, &["--cases", "cases"]].concat());
+        let error = sandbox.error_message(&[command, &["--cases", "cases"]].concat());
         assert_has(
-            said,
+            error,
             "cases/a.cl:2: unknown key `titel`; did you mean `title`?",
         );
     }
-    sandbox.cases(&[("a", "")]);
-    assert_has(
-        sandbox.refusal(&["cases", "--cases", "cases", "--cases", "cases/a.cl"]),
-        "two cases have the id `a`",
-    );
+    sandbox.write_cases(&[("a", "")]);
+    let error = sandbox.error_message(&["cases", "--cases", "cases", "--cases", "cases/a.cl"]);
+    assert_has(error, "two cases have the id `a`");
 }
 
 #[test]
@@ -112,7 +110,7 @@ fn a_new_case_from_a_kernel_runs_beside_the_corpus() {
     let sandbox = Sandbox::new();
     sandbox.write("blur.cl", "kernel void blur(global float *out, int n, local int *part) { out[get_global_id(0)] = n; }");
     sandbox.stdout(&["new", "blur.cl", "--out", "cases/blur.cl"]);
-    let lines = sandbox.run(
+    let results = sandbox.run_cases(
         OCLGRIND,
         &[
             "--with-builtin",
@@ -123,7 +121,7 @@ fn a_new_case_from_a_kernel_runs_beside_the_corpus() {
         ],
     );
     assert_eq!(
-        fields(&lines, &["/case", "/status"]),
+        sorted_fields(&results, &["/case", "/status"]),
         ["blur pass", "invalid/error-directive pass"]
     );
 }
@@ -146,8 +144,9 @@ fn a_piglit_file_runs_unchanged() {
         description(6).replace("[test]", "program_source_file: add.inc\n[test]"),
     );
     sandbox.write("cases/add.inc", kernel);
+    let results = sandbox.run_cases(POCL, &[]);
     assert_eq!(
-        fields(&sandbox.run(POCL, &[]), &["/case", "/status"]),
+        sorted_fields(&results, &["/case", "/status"]),
         ["right pass", "wrong fail"]
     );
 }

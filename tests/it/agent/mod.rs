@@ -1,3 +1,5 @@
+//! Tests running cases and judging their results, on real drivers and on one that misbehaves.
+
 mod blame;
 mod corpus;
 mod devices;

@@ -1,19 +1,20 @@
-//! What real drivers are and are not blamed for.
+//! Tests what real drivers are and are not blamed for.
 
 use crate::support::*;
 
 #[test]
 fn each_way_of_failing_has_its_status_phase_and_evidence() {
     let sandbox = Sandbox::new();
-    sandbox.cases(&[
+    sandbox.write_cases(&[
         ("right", "*v += 1;"),
         ("wrong", "*v = 7;"),
         ("refused", "*v = missing;"),
         ("wild", "*(global int *)(8L * *v) = 1;"),
     ]);
-    sandbox.write(
-        "cases/endless.cl",
-        case("timeout = 4", "while (*(volatile global int *)v) {}"),
+    sandbox.write_case(
+        "endless",
+        "timeout = 4",
+        "while (*(volatile global int *)v) {}",
     );
     let expected = [
         "endless hang launch",
@@ -22,12 +23,13 @@ fn each_way_of_failing_has_its_status_phase_and_evidence() {
         "wild crash launch",
         "wrong fail check",
     ];
+    let results = sandbox.run_cases(POCL, &[]);
     assert_eq!(
-        fields(&sandbox.run(POCL, &[]), &["/case", "/status", "/phase"]),
+        sorted_fields(&results, &["/case", "/status", "/phase"]),
         expected
     );
 
-    let [_, refused, right, wild, wrong] = &sandbox.results()[..] else {
+    let [_, refused, right, wild, wrong] = &sandbox.stored_results()[..] else {
         panic!()
     };
     assert_eq!(refused["error"], "CL_BUILD_PROGRAM_FAILURE");
@@ -48,14 +50,15 @@ fn each_way_of_failing_has_its_status_phase_and_evidence() {
 #[test]
 fn rusticl_and_oclgrind_give_verdicts_too() {
     let sandbox = Sandbox::new();
-    sandbox.cases(&[
+    sandbox.write_cases(&[
         ("right", "*v += 1;"),
         ("wrong", "*v = 7;"),
         ("refused", "*v = missing;"),
     ]);
     for driver in [RUSTICL, OCLGRIND] {
+        let results = sandbox.run_cases(driver, &[]);
         assert_eq!(
-            fields(&sandbox.run(driver, &[]), &["/case", "/status"]),
+            sorted_fields(&results, &["/case", "/status"]),
             ["refused fail", "right pass", "wrong fail"]
         );
     }
@@ -64,7 +67,7 @@ fn rusticl_and_oclgrind_give_verdicts_too() {
 #[test]
 fn a_mistake_in_the_case_is_blocked_and_a_lack_is_skipped() {
     let sandbox = Sandbox::new();
-    let good = case("", "*v += 1;");
+    let good = case_text("", "*v += 1;");
     for (id, text) in [
         ("no-kernel", good.replace("void k", "void other")),
         (
@@ -92,9 +95,9 @@ fn a_mistake_in_the_case_is_blocked_and_a_lack_is_skipped() {
         ),
         (
             "skip-extension",
-            case("requires.extensions = ['cl_none']", ""),
+            case_text("requires.extensions = ['cl_none']", ""),
         ),
-        ("skip-version", case("requires.opencl = '9.0'", "")),
+        ("skip-version", case_text("requires.opencl = '9.0'", "")),
         (
             "skip-group",
             good.replace("global = [1]", "global = [1000000], local = [1000000]"),
@@ -102,22 +105,24 @@ fn a_mistake_in_the_case_is_blocked_and_a_lack_is_skipped() {
     ] {
         sandbox.write(&format!("cases/{id}.cl"), text);
     }
-    let results = sandbox.run(POCL, &[]);
+    let results = sandbox.run_cases(POCL, &[]);
     assert_eq!(results.len(), 9);
+
     for result in results {
-        let is_lack = result["case"].as_str().unwrap().starts_with("skip");
-        assert_eq!(
-            result["status"],
-            if is_lack { "skip" } else { "blocked" },
-            "{result}"
-        );
+        let device_lacks_something = result["case"].as_str().unwrap().starts_with("skip");
+        let expected = if device_lacks_something {
+            "skip"
+        } else {
+            "blocked"
+        };
+        assert_eq!(result["status"], expected, "{result}");
     }
 }
 
 #[test]
 fn output_is_compared_launch_by_launch() {
     let sandbox = Sandbox::new();
-    let printing = |second: &str| {
+    let case_expecting = |second: &str| {
         let launch = |number, text| {
             format!(
                 "[[launch]]\nkernel = 'k'\nglobal = [1]\nargs = [{{ value = 'int', data = [{number}] }}]\nstdout = \"{text}\"\n"
@@ -129,14 +134,15 @@ fn output_is_compared_launch_by_launch() {
             launch(2, second)
         )
     };
-    sandbox.write("cases/right.cl", printing("n=2"));
-    sandbox.write("cases/wrong.cl", printing("n=2\\n"));
+    sandbox.write("cases/right.cl", case_expecting("n=2"));
+    sandbox.write("cases/wrong.cl", case_expecting("n=2\\n"));
     let expected = [
         "right pass ",
         r#"wrong fail printed "n=2", expected "n=2\n""#,
     ];
+    let results = sandbox.run_cases(POCL, &[]);
     assert_eq!(
-        fields(&sandbox.run(POCL, &[]), &["/case", "/status", "/message"]),
+        sorted_fields(&results, &["/case", "/status", "/message"]),
         expected
     );
 }
@@ -144,48 +150,45 @@ fn output_is_compared_launch_by_launch() {
 #[test]
 fn every_way_of_building_reaches_the_kernel() {
     let sandbox = Sandbox::new();
-    sandbox.write("cases/binary.cl", case("build.via = 'binary'", "*v += 1;"));
-    sandbox.write(
-        "cases/link.cl",
-        case(
-            "build.via = 'link'\nbuild.units = ['int one(void) { return 1; }']",
-            "int one(void); *v += one();",
-        ),
+    sandbox.write_case("binary", "build.via = 'binary'", "*v += 1;");
+    sandbox.write_case(
+        "link",
+        "build.via = 'link'\nbuild.units = ['int one(void) { return 1; }']",
+        "int one(void); *v += one();",
     );
-    sandbox.write("cases/include.cl", case("", "#include \"parts/add.h\""));
+    sandbox.write_case("include", "", "#include \"parts/add.h\"");
     sandbox.write("cases/parts/add.h", "*v += 1;");
     sandbox.write(
         "cases/must-be-refused.cl",
         "/*+++\nbuild.expect = 'error'\n+++*/\nkernel void k() { no; }",
     );
     sandbox.write("cases/plain.cl", "kernel void k() {}");
-    assert_eq!(fields(&sandbox.run(POCL, &[]), &["/status"]), ["pass"; 5]);
+    let results = sandbox.run_cases(POCL, &[]);
+    assert_eq!(sorted_fields(&results, &["/status"]), ["pass"; 5]);
 }
 
 #[test]
 fn a_driver_fills_no_cache_that_outlasts_its_worker() {
     let sandbox = Sandbox::new();
-    sandbox.cases(&[("right", "*v += 1;")]);
+    sandbox.write_cases(&[("right", "*v += 1;")]);
     let home = sandbox.write("home/.keep", "").with_file_name("");
-    let mut run = sandbox.running(POCL, &[]);
+    let mut run = sandbox.run_command(POCL, &[]);
     run.env("HOME", &home)
         .env("TMPDIR", &home)
         .env("POCL_CACHE_DIR", &home)
         .env("POCL_KERNEL_CACHE", "1");
-    assert_eq!(
-        fields(&json_lines(&run.output().unwrap()), &["/status"]),
-        ["pass"]
-    );
+    let results = json_lines(&run.output().unwrap());
+    assert_eq!(sorted_fields(&results, &["/status"]), ["pass"]);
     assert_eq!(std::fs::read_dir(home).unwrap().count(), 1);
 }
 
 #[test]
 fn a_driver_that_compiles_nothing_is_one_broken_set_up() {
     let sandbox = Sandbox::new();
-    sandbox.cases(&[("a", "*v += 1;"), ("b", "*v = 7;")]);
-    let results = sandbox.run(POCL, &["--env", "POCL_EXTRA_BUILD_FLAGS=-Dnumber=0"]);
+    sandbox.write_cases(&[("a", "*v += 1;"), ("b", "*v = 7;")]);
+    let results = sandbox.run_cases(POCL, &["--env", "POCL_EXTRA_BUILD_FLAGS=-Dnumber=0"]);
     assert_eq!(
-        fields(&results, &["/status", "/phase"]),
+        sorted_fields(&results, &["/status", "/phase"]),
         ["blocked setup"; 2]
     );
     assert_has(
@@ -210,7 +213,7 @@ fn real_versions_show_their_regression_and_fix_in_either_order() {
         }
         let faults = sandbox.json(&["regressions", "--all", "--json"]);
         assert_eq!(
-            fields(
+            sorted_fields(
                 &faults,
                 &["/last_good/driver", "/first_bad/driver", "/fixed_in/driver"]
             ),

@@ -1,4 +1,4 @@
-//! Who may read and write.
+//! Tests who may read from a server and write to it.
 
 use crate::{sample_runs::*, server::Server, support::*};
 
@@ -7,32 +7,22 @@ fn a_token_is_stored_hashed_and_works_until_it_is_revoked() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);
     let token = sandbox.stdout(&["token", "create", "bench"]);
-    let post = |token: &str| {
-        let document = run("r1", 1, "570.1", "a:pass").to_string();
-        server
-            .send(
-                "POST",
-                "/api/v1/runs",
-                &[("authorization", &format!("Bearer {}", token.trim()))],
-                document.as_bytes(),
-            )
-            .status
+    let upload_with = |token: &str| {
+        let document = sample_run("r1", 1, "570.1", "a:pass").to_string();
+        let bearer = format!("Bearer {}", token.trim());
+        let headers = [("authorization", bearer.as_str())];
+        let reply = server.send("POST", "/api/v1/runs", &headers, document.as_bytes());
+        reply.status
     };
-    assert_eq!(
-        [
-            post(&token),
-            post("clm_guess"),
-            server.send("POST", "/api/v1/runs", &[], b"{}").status
-        ],
-        [200, 401, 401]
-    );
+    let valid = upload_with(&token);
+    let guessed = upload_with("clm_guess");
+    let missing = server.send("POST", "/api/v1/runs", &[], b"{}").status;
+    assert_eq!([valid, guessed, missing], [200, 401, 401]);
     sandbox.stdout(&["backup", "copy.db"]);
-    assert!(
-        !String::from_utf8_lossy(&std::fs::read(sandbox.path("copy.db")).unwrap())
-            .contains(token.trim())
-    );
+    let database = std::fs::read(sandbox.path("copy.db")).unwrap();
+    assert!(!String::from_utf8_lossy(&database).contains(token.trim()));
     sandbox.stdout(&["token", "revoke", "bench"]);
-    assert_eq!(post(&token), 401);
+    assert_eq!(upload_with(&token), 401);
     assert!(!server.log().contains(token.trim()));
 }
 
@@ -43,7 +33,7 @@ fn the_form_needs_a_sign_in_and_refuses_other_sites() {
     let server = Server::start(&sandbox);
     let form = [("run", "3"), ("case", "printf/b"), ("ticket", "4711")];
     let tickets = || {
-        fields(
+        sorted_fields(
             &sandbox.json(&["regressions", "--json", "--open"]),
             &["/mark/ticket"],
         )
@@ -52,33 +42,27 @@ fn the_form_needs_a_sign_in_and_refuses_other_sites() {
         server.post_form("/marks", &form, "").header("location"),
         "/sign-in",
     );
+
     let cookie = server.sign_in();
-    for from_elsewhere in [
+    for cross_site_header in [
         ("origin", "https://other.example"),
         ("sec-fetch-site", "cross-site"),
     ] {
         let headers = [
             ("cookie", cookie.as_str()),
             ("content-type", "application/x-www-form-urlencoded"),
-            from_elsewhere,
+            cross_site_header,
         ];
-        assert_eq!(
-            server
-                .send("POST", "/marks", &headers, b"run=3&case=printf/b&ticket=1")
-                .status,
-            403
-        );
+        let reply = server.send("POST", "/marks", &headers, b"run=3&case=printf/b&ticket=1");
+        assert_eq!(reply.status, 403);
     }
     assert_eq!(tickets(), ["-"]);
     assert_eq!(server.post_form("/marks", &form, &cookie).status, 303);
     assert_eq!(tickets(), ["4711"]);
-    let elsewhere = [("token", server.token()), ("next", "//other.example")];
-    assert_eq!(
-        server
-            .post_form("/sign-in", &elsewhere, "")
-            .header("location"),
-        "/"
-    );
+
+    let redirect_to_other_site = [("token", server.token()), ("next", "//other.example")];
+    let reply = server.post_form("/sign-in", &redirect_to_other_site, "");
+    assert_eq!(reply.header("location"), "/");
 }
 
 #[test]

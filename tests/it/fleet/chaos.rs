@@ -1,4 +1,4 @@
-//! Processes that are killed and disks that fill, with nothing lost.
+//! Tests that nothing is lost when processes are killed and disks fill up.
 
 use std::{
     fs,
@@ -9,28 +9,28 @@ use std::{
     time::Duration,
 };
 
-use crate::{sample_runs::run, server::Server, support::*};
+use crate::{sample_runs::sample_run, server::Server, support::*};
 
 #[test]
 fn a_server_killed_again_and_again_under_16_agents_loses_and_doubles_nothing() {
     let central = Sandbox::new();
     let mut server = Server::start(&central);
-    let (url, address, token) = (
-        server.url.clone(),
-        server.address().to_owned(),
-        server.token().to_owned(),
-    );
+    let url = server.url.clone();
+    let address = server.address().to_owned();
+    let token = server.token().to_owned();
+
     let results: String = (0..40).map(|case| format!("case-{case}:pass ")).collect();
-    let agents = (0..16).map(|agent| {
+    let mut agents = Vec::new();
+    for agent in 0..16 {
+        let mut documents = String::new();
+        for day in 1..=18 {
+            let document = sample_run(&format!("{agent}-{day}"), day, "570.1", &results);
+            documents += &format!("{document}\n");
+        }
         let sandbox = Sandbox::new();
-        let runs = (1..=18).map(|day| {
-            format!(
-                "{}\n",
-                run(&format!("{agent}-{day}"), day, "570.1", &results)
-            )
-        });
-        sandbox.write("runs.jsonl", runs.collect::<String>());
-        let mut upload = sandbox.process(&[
+        sandbox.write("runs.jsonl", documents);
+
+        let mut upload = sandbox.std_command(&[
             "upload",
             "runs.jsonl",
             "--server",
@@ -38,33 +38,27 @@ fn a_server_killed_again_and_again_under_16_agents_loses_and_doubles_nothing() {
             "--patience",
             "300",
         ]);
-        (
-            upload.env("CLMATRIX_TOKEN", &token).spawn().unwrap(),
-            sandbox,
-        )
-    });
-    let agents: Vec<_> = agents.collect();
+        let process = upload.env("CLMATRIX_TOKEN", &token).spawn().unwrap();
+        agents.push((process, sandbox));
+    }
 
     // Each kill comes while documents are arriving. An agent drops a document once it is acknowledged.
     let mut random = fastrand::Rng::with_seed(1);
     for round in 1..=8 {
-        eventually("more uploads", || {
-            (server.log().matches("status=200").count() >= round * 20).then_some(())
+        wait_until("more uploads", || {
+            server.log().matches("status=200").count() >= round * 20
         });
         thread::sleep(Duration::from_micros(random.u64(..20_000)));
         drop(server);
-        server = Server::spawn(
-            &central,
-            central.process(&["serve", "--listen", &address]),
-            token.clone(),
-        );
+        let serve = central.std_command(&["serve", "--listen", &address]);
+        server = Server::spawn(&central, serve, token.clone());
     }
     for (mut agent, _sandbox) in agents {
         assert!(agent.wait().unwrap().success());
     }
     let runs = central.json(&["runs", "--json", "--limit", "1000"]);
     assert_eq!(
-        fields(&runs, &["/tally/pass", "/finished"]),
+        sorted_fields(&runs, &["/tally/pass", "/finished"]),
         ["40 true"; 288]
     );
     assert_eq!(
@@ -76,53 +70,59 @@ fn a_server_killed_again_and_again_under_16_agents_loses_and_doubles_nothing() {
 #[test]
 fn an_agent_killed_at_random_moments_loses_no_finished_result() {
     let sandbox = Sandbox::new();
-    (0..60).for_each(|number| sandbox.cases(&[(&format!("c{number}"), "dawdle")]));
-    let (mut random, mut printed) = (fastrand::Rng::with_seed(1), Vec::new());
+    for number in 0..60 {
+        sandbox.write_cases(&[(&format!("c{number}"), "dawdle")]);
+    }
+
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut printed = Vec::new();
     for round in 0..12 {
         let machine = format!("round-{round}");
-        let mut agent = sandbox.running(misbehaving(), &["--machine", &machine]);
+        let mut agent = sandbox.run_command(misbehaving_driver(), &["--machine", &machine]);
         let mut agent = agent
             .env("TMPDIR", sandbox.path(""))
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
+
         let mut lines = BufReader::new(agent.stdout.take().unwrap())
             .lines()
             .map(Result::unwrap);
-        let early: Vec<_> = lines.by_ref().take(random.usize(..60)).collect();
+        let before_kill: Vec<_> = lines.by_ref().take(random.usize(..60)).collect();
         thread::sleep(Duration::from_micros(random.u64(..40_000)));
         agent.kill().unwrap();
         agent.wait().unwrap();
-        let cases = early
-            .into_iter()
-            .chain(lines)
-            .filter_map(|line| serde_json::from_str::<serde_json::Value>(&line).ok());
-        printed.extend(cases.map(|line| (machine.clone(), line["case"].clone())));
+
+        // The kill may have cut the last line short.
+        for line in before_kill.into_iter().chain(lines) {
+            if let Ok(result) = serde_json::from_str::<serde_json::Value>(&line) {
+                printed.push((machine.clone(), result["case"].clone()));
+            }
+        }
     }
-    sandbox.run(misbehaving(), &["--only", "c0"]);
-    let runs = sandbox.exported();
+
+    // The next run recovers what the last killed agent has left.
+    sandbox.run_cases(misbehaving_driver(), &["--only", "c0"]);
+    let runs = sandbox.exported_runs();
     assert!(printed.len() > 100 && runs.iter().all(|run| run["finished"] == true));
-    assert!(
-        sandbox
-            .results()
-            .iter()
-            .all(|result| result["status"] == "pass")
-    );
+
+    let stored = sandbox.stored_results();
+    assert!(stored.iter().all(|result| result["status"] == "pass"));
+
     for (machine, case) in printed {
         let run = runs.iter().find(|run| run["machine"] == machine).unwrap();
+        let results = run["results"].as_array().unwrap();
         assert!(
-            run["results"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .any(|result| result["case"] == case),
+            results.iter().any(|result| result["case"] == case),
             "{machine} {case}"
         );
     }
 }
 
 /// A sandbox on a file system of 4 MiB.
-struct SmallDisk(Sandbox);
+struct SmallDisk {
+    sandbox: Sandbox,
+}
 
 impl SmallDisk {
     fn new() -> Self {
@@ -132,15 +132,16 @@ impl SmallDisk {
             .arg(sandbox.path(""))
             .status();
         assert!(mounted.unwrap().success(), "mounting needs root");
-        Self(sandbox)
+        Self { sandbox }
     }
 
     /// Leaves that many bytes free, and returns the file that takes the rest.
-    fn fill(&self, free: u64) -> PathBuf {
-        let ballast = self.0.path("ballast");
+    fn fill(&self, free_bytes: u64) -> PathBuf {
+        let ballast = self.sandbox.path("ballast");
         fs::write(&ballast, vec![1; 5 << 20]).unwrap_err();
         let file = fs::File::options().write(true).open(&ballast).unwrap();
-        file.set_len(file.metadata().unwrap().len() - free).unwrap();
+        file.set_len(file.metadata().unwrap().len() - free_bytes)
+            .unwrap();
         ballast
     }
 }
@@ -149,7 +150,7 @@ impl Drop for SmallDisk {
     fn drop(&mut self) {
         Command::new("umount")
             .arg("--lazy")
-            .arg(self.0.path(""))
+            .arg(self.sandbox.path(""))
             .status()
             .unwrap();
     }
@@ -159,56 +160,67 @@ impl Drop for SmallDisk {
 #[ignore = "needs root"]
 fn a_server_with_a_full_disk_acknowledges_nothing_and_recovers() {
     let disk = SmallDisk::new();
-    let server = Server::start(&disk.0);
-    assert_eq!(server.upload(&run("r1", 1, "570.1", "a:pass")).status, 200);
-    let (ballast, second) = (disk.fill(0), run("r2", 2, "575.1", "a:fail"));
+    let server = Server::start(&disk.sandbox);
+    assert_eq!(
+        server
+            .upload(&sample_run("r1", 1, "570.1", "a:pass"))
+            .status,
+        200
+    );
+
+    let ballast = disk.fill(0);
+    let second = sample_run("r2", 2, "575.1", "a:fail");
     assert_eq!(
         [server.upload(&second).status, server.get("/matrix").status],
         [507, 200]
     );
+
     fs::remove_file(ballast).unwrap();
     assert_eq!(server.upload(&second).json()["new_results"], 1);
-    assert_eq!(disk.0.json(&["regressions", "--json"]).len(), 1);
+    assert_eq!(disk.sandbox.json(&["regressions", "--json"]).len(), 1);
 }
 
 #[test]
 #[ignore = "needs root"]
 fn an_agent_with_a_full_disk_stops_blames_nothing_and_recovers() {
     let disk = SmallDisk::new();
-    (0..200).for_each(|number| disk.0.cases(&[(&format!("c{number}"), "")]));
-    disk.0.import(&[run("r0", 1, "570.1", "")]);
+    for number in 0..200 {
+        disk.sandbox.write_cases(&[(&format!("c{number}"), "")]);
+    }
+    disk.sandbox.import(&[sample_run("r0", 1, "570.1", "")]);
     let ballast = disk.fill(96 << 10);
-    let done = disk.0.running(misbehaving(), &[]).output().unwrap();
+    let finished = disk
+        .sandbox
+        .run_command(misbehaving_driver(), &[])
+        .output()
+        .unwrap();
     assert_has(
-        String::from_utf8_lossy(&done.stderr),
+        String::from_utf8_lossy(&finished.stderr),
         "No space left on device",
     );
-    assert_eq!(done.status.code(), Some(2));
+    assert_eq!(finished.status.code(), Some(2));
+
     fs::remove_file(ballast).unwrap();
-    disk.0.run(misbehaving(), &["--only", "c0"]);
-    let (printed, stored) = (
-        json_lines(&done),
-        fields(&disk.0.results(), &["/case", "/status"]),
-    );
-    assert!(
-        !printed.is_empty()
-            && fields(&printed, &["/case", "/status"])
-                .iter()
-                .all(|it| stored.contains(it))
-    );
+    disk.sandbox
+        .run_cases(misbehaving_driver(), &["--only", "c0"]);
+    let printed = sorted_fields(&json_lines(&finished), &["/case", "/status"]);
+    let stored = sorted_fields(&disk.sandbox.stored_results(), &["/case", "/status"]);
+    assert!(!printed.is_empty() && printed.iter().all(|result| stored.contains(result)));
     assert!(stored.iter().all(|result| result.ends_with(" pass")));
 }
 
 #[test]
 #[ignore = "needs root"]
 fn a_full_temporary_folder_is_not_the_drivers_fault() {
-    let (disk, sandbox) = (SmallDisk::new(), Sandbox::new());
-    sandbox.cases(&[("a", "*v += 1;")]);
+    let disk = SmallDisk::new();
+    let sandbox = Sandbox::new();
+    sandbox.write_cases(&[("a", "*v += 1;")]);
     disk.fill(8 << 10);
-    let done = sandbox
-        .running(POCL, &[])
-        .env("TMPDIR", disk.0.path(""))
+    let finished = sandbox
+        .run_command(POCL, &[])
+        .env("TMPDIR", disk.sandbox.path(""))
         .output()
         .unwrap();
-    assert_eq!(fields(&json_lines(&done), &["/status"]), ["blocked"]);
+    let results = json_lines(&finished);
+    assert_eq!(sorted_fields(&results, &["/status"]), ["blocked"]);
 }

@@ -1,3 +1,5 @@
+//! Tests a server and its agents together.
+
 mod access;
 mod chaos;
 mod lockups;
