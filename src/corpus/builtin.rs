@@ -1,68 +1,71 @@
-//! The corpus that ships in the binary.
+//! Loads the corpus that ships in the binary.
 
 use std::sync::LazyLock;
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 
 use super::{
-    CorpusError,
+    CaseError, CorpusError,
+    case_names::{id_of, is_case, with_slashes},
+    merge::merge_parsed,
     parse::parse,
-    walk::{all_or_errors, id_of, is_case, merge, slashed},
 };
 use crate::model::{Case, CaseId, CaseSource, Revision, header_path};
 
-static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
+static CASES_FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
-/// By id.
+/// Parses all built-in cases, and returns them sorted by id.
 pub fn builtin() -> Result<Vec<Case>, CorpusError> {
-    fn files(folder: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
-        folder
-            .files()
-            .chain(folder.dirs().flat_map(files))
-            .collect()
-    }
-    let parsed = files(&BUILTIN)
+    let parsed = all_files(&CASES_FOLDER)
         .into_iter()
         .filter(|file| is_case(file.path()))
-        .map(|file| {
-            let path = slashed(file.path());
-            let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
-            let reader = |name: &str| {
-                let file = BUILTIN.get_file(header_path::joined(folder, name));
-                Ok(file.map(|file| file.contents().to_vec()))
-            };
-            parse(
-                id_of(file.path()),
-                &format!("cases/{path}"),
-                name,
-                file.contents().to_vec(),
-                &reader,
-            )
-        });
-    merge(all_or_errors(parsed)?)
+        .map(parse_embedded);
+    merge_parsed(parsed)
 }
 
-pub fn builtin_source(case: &CaseId) -> Option<CaseSource> {
+fn all_files(folder: &'static Dir) -> Vec<&'static File<'static>> {
+    let files_of_subfolders = folder.dirs().flat_map(all_files);
+    folder.files().chain(files_of_subfolders).collect()
+}
+
+fn parse_embedded(file: &File) -> Result<Case, CaseError> {
+    let path = with_slashes(file.path());
+    let (folder, file_name) = path.rsplit_once('/').unwrap_or(("", &path));
+    let reader = |name: &str| {
+        let included = CASES_FOLDER.get_file(header_path::joined(folder, name));
+        Ok(included.map(|included| included.contents().to_vec()))
+    };
+
+    parse(
+        id_of(file.path()),
+        &format!("cases/{path}"),
+        file_name,
+        file.contents().to_vec(),
+        &reader,
+    )
+}
+
+/// Returns the files of the built-in case with this id.
+pub fn builtin_source(id: &CaseId) -> Option<CaseSource> {
     static SOURCES: LazyLock<Vec<CaseSource>> = LazyLock::new(|| {
-        builtin()
-            .expect("a test reads them all")
-            .into_iter()
-            .map(|case| case.source)
-            .collect()
+        let cases = builtin().expect("a test parses every built-in case");
+        cases.into_iter().map(|case| case.source).collect()
     });
-    SOURCES.iter().find(|source| source.case == *case).cloned()
+    SOURCES.iter().find(|source| source.case == *id).cloned()
 }
 
-/// Whether this is a built-in case, unedited.
+/// Returns whether this is a built-in case that nobody has edited.
 pub fn is_builtin(case: &Case) -> bool {
     builtin_source(case.id()).is_some_and(|source| source.revision == *case.revision())
 }
 
-/// A stored source; or else that of the built-in case, where a run document came without it.
+/// Returns the stored source, or else that of the built-in case if it has this revision.
+///
+/// A run document may come without the sources of its cases.
 pub fn or_builtin(
     stored: Option<CaseSource>,
-    case: &CaseId,
+    id: &CaseId,
     revision: &Revision,
 ) -> Option<CaseSource> {
-    stored.or_else(|| builtin_source(case).filter(|source| source.revision == *revision))
+    stored.or_else(|| builtin_source(id).filter(|source| source.revision == *revision))
 }

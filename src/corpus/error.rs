@@ -1,15 +1,13 @@
-//! What is wrong with a case file, and where.
+//! Says what is wrong with a case file, and where.
 
 use std::fmt;
 
 use itertools::Itertools;
 
-use crate::{model::limits, text};
-
-/// A mistake in a file whose name the reader of its text does not know.
+/// A mistake at one line of a text. The parser of a format does not know the file's path.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Problem {
-    /// Counted from 1.
+    /// The first line is 1.
     pub line: usize,
     pub message: String,
 }
@@ -21,8 +19,17 @@ impl Problem {
             message: message.into(),
         }
     }
+
+    pub fn in_file(self, file: &str) -> CaseError {
+        CaseError {
+            file: file.to_owned(),
+            line: Some(self.line),
+            message: self.message,
+        }
+    }
 }
 
+/// The reason why one file cannot be loaded as a case.
 #[derive(Debug, thiserror::Error)]
 pub struct CaseError {
     pub file: String,
@@ -31,11 +38,12 @@ pub struct CaseError {
 }
 
 impl CaseError {
-    pub(super) fn of_file(file: impl fmt::Display, message: impl fmt::Display) -> Self {
+    /// Makes an error about a file as a whole, which names no line.
+    pub(super) fn of_file(file: impl fmt::Display, message: impl Into<String>) -> Self {
         Self {
             file: file.to_string(),
             line: None,
-            message: message.to_string(),
+            message: message.into(),
         }
     }
 }
@@ -49,74 +57,19 @@ impl fmt::Display for CaseError {
     }
 }
 
-/// Every bad file at once, so that one round of mending is enough.
+/// The errors of all bad files at once, so that the user can mend them in one round.
 #[derive(Debug, thiserror::Error)]
-pub struct CorpusError(pub Vec<CaseError>);
+pub struct CorpusError {
+    pub errors: Vec<CaseError>,
+}
 
 impl fmt::Display for CorpusError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.as_slice() {
-            [only] => only.fmt(f),
-            all => write!(
-                f,
-                "{} case files have mistakes:\n{}",
-                all.len(),
-                all.iter().join("\n")
-            ),
+        if let [only] = self.errors.as_slice() {
+            return only.fmt(f);
         }
-    }
-}
-
-/// A longer list of names would bury the error.
-const MOST_NAMES_LISTED: usize = 40;
-
-/// "unknown key `x`; did you mean `y`?" Where no name is near, it lists those that there are.
-pub fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let known = known.into_iter().collect_vec();
-    let unknown = format!("unknown {what} `{given}`");
-    let near = known
-        .iter()
-        .filter_map(|name| Some((slips(given, name)?, name)));
-    if let Some((_, nearest)) = near.min() {
-        return format!("{unknown}; did you mean `{nearest}`?");
-    }
-    if known.is_empty() {
-        return unknown;
-    }
-    let quoted = known.iter().map(|name| format!("`{name}`")).collect_vec();
-    format!(
-        "{unknown}; the known ones are {}",
-        text::some_of(&quoted, MOST_NAMES_LISTED)
-    )
-}
-
-/// How many slips of the hand turn `name` into `given`, if they are few enough to be likely.
-fn slips(given: &str, name: &str) -> Option<usize> {
-    let given = limits::name(given).to_lowercase();
-    let name = name.to_lowercase();
-    let slips = strsim::osa_distance(&given, &name);
-    let shorter = given.len().min(name.len());
-    let is_typo = slips <= (shorter / 3).clamp(1, 3);
-    let is_part = shorter >= 3 && (name.starts_with(&given) || given.starts_with(&name));
-    let lacks_prefix = name.ends_with(&format!("_{given}"));
-    (is_typo || is_part || lacks_prefix).then_some(slips)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::unknown;
-
-    #[test]
-    fn only_a_near_name_is_suggested() {
-        let hint = |given| unknown("key", given, ["requires", "timeout", "len"]);
-        assert_eq!(
-            hint("Timeuot"),
-            "unknown key `Timeuot`; did you mean `timeout`?"
-        );
-        assert_eq!(hint("length"), "unknown key `length`; did you mean `len`?");
-        assert_eq!(
-            hint("queue"),
-            "unknown key `queue`; the known ones are `requires`, `timeout`, `len`"
-        );
+        let count = self.errors.len();
+        let lines = self.errors.iter().join("\n");
+        write!(f, "{count} case files have mistakes:\n{lines}")
     }
 }

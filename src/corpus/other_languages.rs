@@ -5,7 +5,10 @@ use std::{path::Path, sync::LazyLock};
 use bstr::ByteSlice;
 use regex::Regex;
 
-use super::{native, piglit, walk};
+use super::{
+    case_names,
+    formats::{native, piglit},
+};
 use crate::{
     opencl_c::{kernels::kernels, source, unconditional},
     text::pattern,
@@ -102,7 +105,7 @@ pub fn looks_like(file_name: &str, text: &[u8]) -> Option<&'static str> {
         Some("binary data")
     } else if !is_c {
         Some("plain text")
-    } else if !walk::is_case(Path::new(file_name)) && !may_make_a_kernel {
+    } else if !case_names::is_case(Path::new(file_name)) && !may_make_a_kernel {
         Some("text without a kernel")
     } else {
         None

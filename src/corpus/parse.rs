@@ -1,99 +1,82 @@
-//! From one file's bytes to a case, whatever its format.
+//! Turns the bytes of a case file into a [`Case`], whatever their format and origin.
+
+use std::mem;
 
 use super::{
     CaseError,
     case_files::{CaseFiles, Reader},
-    error::Problem,
-    native, piglit,
+    formats::{self, ParsedCase},
 };
-use crate::{
-    model::{Bytes, Case, CaseId, CaseInfo, CaseSource, Plan, Workaround},
-    opencl_c::source,
-};
+use crate::model::{Bytes, Case, CaseId, CaseSource, Plan};
 
-/// What the reader of a format makes of a file.
-pub struct Parsed {
-    pub info: CaseInfo,
-    pub plan: Plan,
-    pub workarounds: Vec<Workaround>,
+/// A case file that has been read but not yet parsed.
+pub struct UnparsedCase<'a> {
+    pub id: CaseId,
+    pub path_for_errors: &'a str,
+    /// The name has no folder. Its extension helps to tell the format.
+    pub file_name: &'a str,
+    pub text: Vec<u8>,
 }
 
-/// The endings of case files, in any letter case.
-pub const EXTENSIONS: [&str; 2] = ["cl", "program_test"];
+impl UnparsedCase<'_> {
+    /// Parses the case. The other files that it reads move from `files` into the case.
+    pub fn parse(self, files: &mut CaseFiles) -> Result<Case, CaseError> {
+        let ParsedCase {
+            mut info,
+            plan,
+            workarounds,
+        } = formats::parse(self.file_name, &self.text, files)
+            .map_err(|error| error.in_file(self.path_for_errors))?;
 
-fn by_format(file: &str, text: &[u8], beside: &mut CaseFiles) -> Result<Parsed, Problem> {
-    if source::is_utf16(text) {
-        return Err(Problem::new(
-            1,
-            "the file is UTF-16, which no OpenCL compiler reads; save it as UTF-8",
-        ));
+        if info.title.is_empty() {
+            info.title = default_title(&self.id, &plan);
+        }
+
+        let source = CaseSource {
+            case: self.id,
+            revision: plan.revision(),
+            info,
+            file: self.file_name.to_owned(),
+            text: Bytes(self.text),
+            files: mem::take(&mut files.used),
+        };
+        Ok(Case {
+            source,
+            plan,
+            workarounds,
+            unresolved: mem::take(&mut files.unresolved),
+        })
     }
-    if piglit::claims(file, text) {
-        piglit::parse(file, text, beside)
+}
+
+fn default_title(id: &CaseId, plan: &Plan) -> String {
+    if plan.only_builds() {
+        format!("{id} builds")
     } else {
-        native::parse(text, beside)
+        format!("{id} does what it expects")
     }
 }
 
-/// `shown` is the path that errors name.
+/// Parses a case that gets its other files from `reader`, and no options from the command line.
 pub fn parse(
     id: CaseId,
-    shown: &str,
-    file: &str,
+    path_for_errors: &str,
+    file_name: &str,
     text: Vec<u8>,
     reader: Reader,
 ) -> Result<Case, CaseError> {
-    parse_beside(id, shown, file, text, &mut CaseFiles::new(reader))
-}
-
-/// As [`parse`], for a caller that knows more of the case's surroundings, or wants to.
-pub fn parse_beside(
-    id: CaseId,
-    shown: &str,
-    file: &str,
-    text: Vec<u8>,
-    beside: &mut CaseFiles,
-) -> Result<Case, CaseError> {
-    let Parsed {
-        mut info,
-        plan,
-        workarounds,
-    } = by_format(file, &text, beside).map_err(|Problem { line, message }| CaseError {
-        file: shown.to_owned(),
-        line: Some(line),
-        message,
-    })?;
-    if info.title.is_empty() {
-        let verb = if plan.only_builds() {
-            "builds"
-        } else {
-            "does what it expects"
-        };
-        info.title = format!("{id} {verb}");
-    }
-    let source = CaseSource {
-        case: id,
-        revision: plan.revision(),
-        info,
-        file: file.to_owned(),
-        text: Bytes(text),
-        files: std::mem::take(&mut beside.used),
+    let unparsed = UnparsedCase {
+        id,
+        path_for_errors,
+        file_name,
+        text,
     };
-    Ok(Case {
-        source,
-        plan,
-        workarounds,
-        unresolved: std::mem::take(&mut beside.unresolved),
-    })
+    unparsed.parse(&mut CaseFiles::new(reader))
 }
 
-/// A case that needs no other file.
-pub fn from_text(file: &str, text: &[u8]) -> Result<Case, CaseError> {
-    parse(
-        file.trim_end_matches(".cl").into(),
-        file,
-        file,
-        text.to_vec(),
-        &|_| Ok(None),
-    )
+/// Parses a case that needs no other file.
+pub fn from_text(file_name: &str, text: &[u8]) -> Result<Case, CaseError> {
+    let id = file_name.trim_end_matches(".cl").into();
+    let no_files: Reader = &|_| Ok(None);
+    parse(id, file_name, file_name, text.to_vec(), no_files)
 }

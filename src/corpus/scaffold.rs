@@ -1,9 +1,9 @@
-//! Starts a case from a kernel that has no header yet.
+//! Starts a case from a kernel that has no case header yet, for `clmatrix new`.
 
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::native::write::keys::Keys;
+use super::formats::native::{CLOSE, OPEN, write::TomlKeys};
 use crate::{
     model::plan::Member,
     opencl_c::{
@@ -12,77 +12,89 @@ use crate::{
     },
 };
 
-/// The kernel under a header with one launch for each of its kernels. `None` if it has a header.
-pub fn scaffold(name: &str, kernel: &[u8], options: &str) -> Option<Vec<u8>> {
-    let kernel = source::plain(kernel);
-    if kernel
-        .trim_ascii_start()
-        .starts_with(super::native::OPEN.as_bytes())
-    {
+const INSTRUCTIONS: &str = "\
+# Set the sizes and the data so that the kernel stays inside its buffers, and add
+# `expect = [...]` to each buffer that it writes, with values worked out on the host.
+# Drivers may round floats differently, so give those `ulp = 16` or a `tolerance` too.
+";
+
+/// Returns the code under a case header that has one launch for each of its kernels.
+///
+/// Returns `None` if the code has a case header already.
+pub fn scaffold(name: &str, code: &[u8], options: &str) -> Option<Vec<u8>> {
+    let code = source::plain(code);
+    if code.trim_ascii_start().starts_with(OPEN.as_bytes()) {
         return None;
     }
-    let launches = kernels(&kernel).iter().map(launch).join("");
-    let mut keys = Keys::default().with("title", format!("{name} gives the right results"));
-    if source::without_comments(&kernel).contains_str("double") {
+
+    let mut keys = TomlKeys::default().with("title", format!("{name} gives the right results"));
+    if source::without_comments(&code).contains_str("double") {
         keys = keys.with("requires.extensions", ["cl_khr_fp64"]);
     }
-    let keys = keys.with("build.options", options).lines();
-    let header = format!(
-        "/*+++\n{keys}\n\
-         # Set the sizes and the data so that the kernel stays inside its buffers, and add\n\
-         # `expect = [...]` to each buffer that it writes, with values worked out on the host.\n\
-         # Drivers may round floats differently, so give those `ulp = 16` or a `tolerance` too.\n\
-         {launches}+++*/\n"
-    );
-    Some([header.into_bytes(), kernel].concat())
-}
+    let keys = keys.with("build.options", options).to_lines();
 
-/// Commented out where an argument's type is the kernel's own.
-fn launch(
-    Kernel {
-        name,
-        parameters,
-        group_size,
-        ..
-    }: &Kernel,
-) -> String {
-    let parameters = parameters
-        .split(',')
-        .map(|text| text.split_whitespace().join(" "))
-        .filter(|text| !matches!(&**text, "" | "void"));
-    let args = parameters.map(|text| (argument(&text), text)).collect_vec();
-    let lines = args
+    let launches = kernels(&code)
         .iter()
-        .map(|(arg, text)| format!("  {},  # {text}\n", arg.as_deref().unwrap_or("{ ... }")))
+        .map(|kernel| format!("\n{}", launch_table(kernel)))
         .join("");
-    let sizes = group_size.map_or("global = [1]".into(), |it| {
-        format!("global = {it:?}\nlocal = {it:?}")
-    });
-    let table = format!("[[launch]]\nkernel = \"{name}\"\n{sizes}\nargs = [\n{lines}]\n");
-    if args.iter().all(|(arg, _)| arg.is_some()) {
-        return format!("\n{table}");
-    }
-    format!(
-        "\n{}",
-        table.lines().map(|line| format!("# {line}\n")).join("")
-    )
+
+    let case_header = format!("{OPEN}\n{keys}\n{INSTRUCTIONS}{launches}{CLOSE}\n");
+    Some([case_header.into_bytes(), code].concat())
 }
 
-fn argument(parameter: &str) -> Option<String> {
+/// Returns a `[[launch]]`, which is commented out if a parameter has a type of the kernel's own.
+fn launch_table(kernel: &Kernel) -> String {
+    let mut argument_lines = String::new();
+    let mut has_unknown_type = false;
+    for parameter in parameters(kernel) {
+        let argument = example_argument(&parameter);
+        if argument.is_none() {
+            has_unknown_type = true;
+        }
+        let argument = argument.as_deref().unwrap_or("{ ... }");
+        argument_lines += &format!("  {argument},  # {parameter}\n");
+    }
+
+    let sizes = match kernel.group_size {
+        Some(size) => format!("global = {size:?}\nlocal = {size:?}"),
+        None => "global = [1]".to_owned(),
+    };
+    let name = &kernel.name;
+    let table = format!("[[launch]]\nkernel = \"{name}\"\n{sizes}\nargs = [\n{argument_lines}]\n");
+
+    if has_unknown_type {
+        table.lines().map(|line| format!("# {line}\n")).join("")
+    } else {
+        table
+    }
+}
+
+/// Returns the declaration of each parameter, with single spaces between its words.
+fn parameters(kernel: &Kernel) -> impl Iterator<Item = String> {
+    kernel
+        .parameters
+        .split(',')
+        .map(|parameter| parameter.split_whitespace().join(" "))
+        .filter(|parameter| !parameter.is_empty() && parameter != "void")
+}
+
+/// Returns an argument that fits the parameter, or `None` if its type is not one of OpenCL C's.
+fn example_argument(parameter: &str) -> Option<String> {
     let words = parameter
         .split([' ', '*'])
         .map(|word| word.trim_start_matches("__"))
         .collect_vec();
-    let has = |word| words.contains(&word);
-    let pointer = parameter.contains('*');
-    if pointer && has("local") {
+    let has_word = |word| words.contains(&word);
+    let is_pointer = parameter.contains('*');
+
+    if is_pointer && has_word("local") {
         return Some("{ local = 1024 }".to_owned());
     }
-    if has("sampler_t") {
+    if has_word("sampler_t") {
         return Some("{ sampler = \"nearest\" }".to_owned());
     }
-    if has("image2d_t") {
-        let access = if has("write_only") {
+    if has_word("image2d_t") {
+        let access = if has_word("write_only") {
             "write-only"
         } else {
             "read-only"
@@ -91,19 +103,24 @@ fn argument(parameter: &str) -> Option<String> {
             "{{ image = \"float\", size = [8, 8], access = \"{access}\" }}"
         ));
     }
-    let named = words.iter().find(|word| word.parse::<Member>().is_ok());
-    let name = if has("unsigned") {
-        format!("u{}", named.unwrap_or(&"int"))
-    } else {
-        (*named?).to_owned()
+
+    let number_type @ Member(_, width) = number_type(&words)?;
+    if is_pointer {
+        return Some(format!("{{ buffer = \"{number_type}\", len = 256 }}"));
+    }
+    let ones = vec!["1"; width].join(", ");
+    Some(format!("{{ value = \"{number_type}\", data = [{ones}] }}"))
+}
+
+/// Finds the scalar or vector type among the words of a declaration. `unsigned` alone is `uint`.
+fn number_type(words: &[&str]) -> Option<Member> {
+    let named_type = words.iter().find_map(|word| word.parse::<Member>().ok());
+    if !words.contains(&"unsigned") {
+        return named_type;
+    }
+    let unsigned_name = match named_type {
+        Some(signed_type) => format!("u{signed_type}"),
+        None => "uint".to_owned(),
     };
-    let Member(_, width) = name.parse().ok()?;
-    Some(if pointer {
-        format!("{{ buffer = \"{name}\", len = 256 }}")
-    } else {
-        format!(
-            "{{ value = \"{name}\", data = [{}] }}",
-            vec!["1"; width].join(", ")
-        )
-    })
+    unsigned_name.parse().ok()
 }

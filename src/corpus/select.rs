@@ -1,49 +1,61 @@
-//! Picks cases by their ids.
+//! Selects cases by their ids and tags.
+
+use std::{fmt, str::FromStr};
 
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::model::CaseId;
 
-/// A glob over case ids, in which `*` also crosses `/`. A folder's name stands for all that is in it.
+/// A glob over case ids, in which `*` also matches `/`. A folder's name matches all cases in it.
 #[derive(Clone, Debug)]
-pub struct CaseGlob(GlobMatcher);
-
-impl std::str::FromStr for CaseGlob {
-    type Err = globset::Error;
-
-    fn from_str(pattern: &str) -> Result<Self, Self::Err> {
-        Ok(Self(
-            GlobBuilder::new(pattern.trim_end_matches('/'))
-                .case_insensitive(true)
-                .build()?
-                .compile_matcher(),
-        ))
-    }
-}
-
-impl std::fmt::Display for CaseGlob {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.glob().fmt(f)
-    }
+pub struct CaseGlob {
+    matcher: GlobMatcher,
 }
 
 impl CaseGlob {
     pub fn matches(&self, id: &CaseId) -> bool {
-        let id = id.as_str();
-        self.0.is_match(id)
-            || id
-                .match_indices('/')
-                .any(|(end, _)| id[..end] == *self.0.glob().glob())
+        self.matcher.is_match(id.as_str()) || self.names_a_folder_of(id)
+    }
+
+    fn names_a_folder_of(&self, id: &CaseId) -> bool {
+        let pattern = self.matcher.glob().glob();
+        id.as_str()
+            .strip_prefix(pattern)
+            .is_some_and(|rest| rest.starts_with('/'))
     }
 }
 
-/// Whether the case matches one of the globs and has one of the tags. An empty list asks nothing.
+impl FromStr for CaseGlob {
+    type Err = globset::Error;
+
+    fn from_str(pattern: &str) -> Result<Self, Self::Err> {
+        let glob = GlobBuilder::new(pattern.trim_end_matches('/'))
+            .case_insensitive(true)
+            .build()?;
+        Ok(Self {
+            matcher: glob.compile_matcher(),
+        })
+    }
+}
+
+impl fmt::Display for CaseGlob {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.matcher.glob().fmt(f)
+    }
+}
+
+/// Returns whether the case matches one of the globs and has one of the tags.
+///
+/// An empty list of globs or of tags lets every case through.
 pub fn is_picked(
-    only: &[CaseGlob],
+    globs: &[CaseGlob],
     tags: &[String],
-    case: &CaseId,
+    id: &CaseId,
     has_tag: impl Fn(&str) -> bool,
 ) -> bool {
-    (only.is_empty() || only.iter().any(|only| only.matches(case)))
-        && (tags.is_empty() || tags.iter().any(|tag| has_tag(tag)))
+    let matches_globs = globs.is_empty() || globs.iter().any(|glob| glob.matches(id));
+    if !matches_globs {
+        return false;
+    }
+    tags.is_empty() || tags.iter().any(|tag| has_tag(tag))
 }

@@ -2,110 +2,110 @@
 
 use std::{io, path::Path};
 
-use bstr::ByteSlice;
-
 use super::{
     CaseError,
     case_files::CaseFiles,
-    file::{options_from_folder, read_if_there},
-    headers::SearchScope,
-    native,
-    parse::parse_beside,
+    disk::read_if_present,
+    formats::description_length,
+    headers::{Relocation, SearchScope},
+    option_paths::options_from_folder,
+    parse::UnparsedCase,
 };
 use crate::model::{Bytes, Case, CaseSource, header_path};
 
-/// The case again, from its stored or edited files. Its revision is computed anew.
+/// Parses a case from its stored or edited files, and computes its revision anew.
 pub fn restore(source: &CaseSource) -> Result<Case, CaseError> {
-    let reader = |path: &str| stored_file(source, path);
-    let case = parse_stored(source, &mut CaseFiles::new(&reader));
-    let is_as_stored = |case: &Case| *case.revision() == source.revision;
-    if case.as_ref().is_ok_and(is_as_stored) {
-        return case;
+    let reader = |path: &str| read_stored_file(source, path);
+    let has_stored_revision = |case: &Case| *case.revision() == source.revision;
+
+    let restored = parse_stored(source, &mut CaseFiles::new(&reader));
+    if restored.as_ref().is_ok_and(has_stored_revision) {
+        return restored;
     }
+
     // Release 0.1 did not hash a file that a case names and also includes through `-I` or a macro.
-    let mut beside = CaseFiles::new(&reader);
-    beside.reach = SearchScope::Beside;
-    parse_stored(source, &mut beside)
-        .ok()
-        .filter(is_as_stored)
-        .map_or(case, Ok)
+    // A revision that it stored comes out again only under its narrower search.
+    let mut files = CaseFiles::new(&reader);
+    files.reach = SearchScope::Beside;
+    match parse_stored(source, &mut files) {
+        Ok(case) if has_stored_revision(&case) => Ok(case),
+        _ => restored,
+    }
 }
 
-/// As [`restore`], with build options from the command line, which may lead to headers on this machine.
+/// Works like [`restore`], and adds build options from the command line.
+///
+/// Those options may lead to included files on this machine, which are then read from the disk.
 pub fn restore_with_options(source: &CaseSource, options: &str) -> Result<Case, CaseError> {
     if options.is_empty() {
         return restore(source);
     }
-    let reader = |path: &str| match stored_file(source, path)? {
-        None if header_path::is_absolute(path) => read_if_there(Path::new(path)),
+
+    let reader = |path: &str| match read_stored_file(source, path)? {
+        None if header_path::is_absolute(path) => read_if_present(Path::new(path)),
         stored => Ok(stored),
     };
-    let mut beside = CaseFiles::new(&reader);
-    beside.more_options = options_from_folder(options, None);
-    parse_stored(source, &mut beside)
+    let mut files = CaseFiles::new(&reader);
+    files.more_options = options_from_folder(options, None);
+    parse_stored(source, &mut files)
 }
 
-/// The same case, with the headers that it finds by absolute paths moved into its own folder.
-/// It stays as it is where that would change what it expects.
+/// Returns the same case, with the files that it includes by absolute paths moved into its folder.
+///
+/// The case stays as it is if the move would change what it does or expects.
 pub fn relocated(source: &CaseSource) -> CaseSource {
-    if !source
+    let has_absolute_paths = source
         .files
         .keys()
-        .any(|path| header_path::is_absolute(path))
-    {
+        .any(|path| header_path::is_absolute(path));
+    if !has_absolute_paths {
         return source.clone();
     }
-    let reader = |path: &str| stored_file(source, path);
-    let mut beside = CaseFiles::new(&reader);
-    let Ok(original) = parse_stored(source, &mut beside) else {
+
+    let reader = |path: &str| read_stored_file(source, path);
+    let mut files = CaseFiles::new(&reader);
+    let Ok(original) = parse_stored(source, &mut files) else {
         return source.clone();
     };
-    let relocation = beside.relocation;
-    let (description, code) = source.text.split_at(description_length(source));
-    let files = source.files.iter().map(|(path, text)| {
-        (
-            relocation.path(path).unwrap_or_else(|| path.clone()),
-            relocation.code(text),
-        )
+
+    let moved = apply_relocation(source, &files.relocation);
+    match restore(&moved) {
+        Ok(case) if has_same_steps_and_includes(&case, &original) => moved,
+        _ => source.clone(),
+    }
+}
+
+fn apply_relocation(source: &CaseSource, relocation: &Relocation) -> CaseSource {
+    let (case_header, code) = source.text.split_at(description_length(source));
+    let mut text = relocation.text(case_header);
+    text.extend_from_slice(&relocation.code(code));
+
+    let files = source.files.iter().map(|(path, contents)| {
+        let new_path = relocation.path(path).unwrap_or_else(|| path.clone());
+        (new_path, relocation.code(contents))
     });
-    let moved = CaseSource {
-        text: Bytes([relocation.text(description), relocation.code(code).0].concat()),
+
+    CaseSource {
+        text: Bytes(text),
         files: files.collect(),
         ..source.clone()
-    };
-    let is_the_same = |case: Case| {
-        case.plan.steps == original.plan.steps
-            && case.plan.build.includes == original.plan.build.includes
-    };
-    if restore(&moved).is_ok_and(is_the_same) {
-        moved
-    } else {
-        source.clone()
     }
 }
 
-/// How many bytes of a case file hold its keys, in either format. The rest is OpenCL C.
-pub fn description_length(source: &CaseSource) -> usize {
-    if !source.file.to_ascii_lowercase().ends_with(".cl") {
-        return source.text.len();
-    }
-    let end = [native::CLOSE, "!*/"].into_iter().find_map(|close| {
-        let start = source.text.find(close)?;
-        Some(start + close.len())
-    });
-    end.unwrap_or(0)
+fn has_same_steps_and_includes(case: &Case, other: &Case) -> bool {
+    case.plan.steps == other.plan.steps && case.plan.build.includes == other.plan.build.includes
 }
 
-fn stored_file(source: &CaseSource, path: &str) -> io::Result<Option<Vec<u8>>> {
-    Ok(source.files.get(path).map(|file| file.to_vec()))
+fn read_stored_file(source: &CaseSource, path: &str) -> io::Result<Option<Vec<u8>>> {
+    Ok(source.files.get(path).map(|contents| contents.to_vec()))
 }
 
-fn parse_stored(source: &CaseSource, beside: &mut CaseFiles) -> Result<Case, CaseError> {
-    parse_beside(
-        source.case.clone(),
-        &source.file,
-        &source.file,
-        source.text.to_vec(),
-        beside,
-    )
+fn parse_stored(source: &CaseSource, files: &mut CaseFiles) -> Result<Case, CaseError> {
+    let unparsed = UnparsedCase {
+        id: source.case.clone(),
+        path_for_errors: &source.file,
+        file_name: &source.file,
+        text: source.text.to_vec(),
+    };
+    unparsed.parse(files)
 }

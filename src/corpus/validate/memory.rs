@@ -1,15 +1,46 @@
-//! Steps that reach outside their memory, copy onto themselves, or need more than a case may have.
+//! Finds steps that reach outside their memory, copy onto themselves, or need too much memory.
 
 use std::{collections::HashMap, ops::Range};
 
-use super::Violation;
+use super::violation::Violation;
 use crate::model::{
     Phase, Plan, limits,
     plan::{Memory, Step},
 };
 
-/// Some bytes of a buffer or an image. Those of a sub-buffer are its parent's.
+pub fn violations(plan: &Plan) -> Vec<Violation> {
+    let mut violations = Vec::new();
+
+    let mut objects = MemoryObjects::default();
+    for step in plan.setup.iter().chain(&plan.steps) {
+        if let Err(violation) = objects.simulate(step) {
+            violations.push(violation);
+        }
+    }
+
+    let needed_bytes = plan.memory_at_once();
+    if needed_bytes > limits::CASE_MEMORY {
+        violations.push(never_expected(format!(
+            "its buffers and images take {} at once, and the limit is {}",
+            limits::describe(needed_bytes),
+            limits::describe(limits::CASE_MEMORY)
+        )));
+    }
+    violations
+}
+
+/// Makes a violation that stays a mistake whatever error the case expects.
+fn never_expected(message: String) -> Violation {
+    Violation {
+        message,
+        errors: &[],
+        phase: Phase::Launch,
+    }
+}
+
+/// Some bytes of a buffer or an image.
 struct Region<'a> {
+    /// This object holds the bytes. For a sub-buffer, it is the parent.
     owner: &'a str,
     bytes: Range<usize>,
 }
@@ -22,59 +53,26 @@ impl Region<'_> {
     }
 }
 
-/// The memory objects that exist at one step, by name.
+/// The buffers and images that exist at one step of a Plan.
 #[derive(Default)]
-struct Objects<'a>(HashMap<&'a str, Region<'a>>);
-
-pub fn violations(plan: &Plan) -> Vec<Violation> {
-    let mut objects = Objects::default();
-    let steps = plan.setup.iter().chain(&plan.steps);
-    let mut violations: Vec<_> = steps.filter_map(|step| objects.take(step).err()).collect();
-    let needed = plan.memory_at_once();
-    if needed > limits::CASE_MEMORY {
-        violations.push(never_expected(format!(
-            "its buffers and images take {} at once, and the limit is {}",
-            limits::describe(needed),
-            limits::describe(limits::CASE_MEMORY)
-        )));
-    }
-    violations
+struct MemoryObjects<'a> {
+    by_name: HashMap<&'a str, Region<'a>>,
 }
 
-fn never_expected(message: String) -> Violation {
-    Violation {
-        message,
-        errors: &[],
-        phase: Phase::Launch,
-    }
-}
-
-impl<'a> Objects<'a> {
-    fn take(&mut self, step: &'a Step) -> Result<(), Violation> {
+impl<'a> MemoryObjects<'a> {
+    /// Checks the bytes that a step touches, and remembers the object if it creates one.
+    fn simulate(&mut self, step: &'a Step) -> Result<(), Violation> {
         match step {
-            Step::Create { name, memory } => {
-                let region = match memory {
-                    Memory::SubBuffer {
-                        parent,
-                        offset,
-                        size,
-                    } => self.part(parent, *offset, *size)?,
-                    _ => Region {
-                        owner: name,
-                        bytes: 0..memory.own_size(),
-                    },
-                };
-                self.0.insert(name, region);
-            }
+            Step::Create { name, memory } => self.create(name, memory)?,
             Step::Write {
                 name, offset, data, ..
             } => {
-                self.part(name, *offset, data.size())?;
+                self.checked_region(name, *offset, data.size())?;
             }
             Step::Fill {
                 name, offset, size, ..
             } => {
-                self.part(name, *offset, *size)?;
+                self.checked_region(name, *offset, *size)?;
             }
             Step::Check {
                 name,
@@ -82,7 +80,7 @@ impl<'a> Objects<'a> {
                 expected,
                 ..
             } => {
-                self.part(name, *offset, expected.data.size())?;
+                self.checked_region(name, *offset, expected.data.size())?;
             }
             Step::Copy {
                 from,
@@ -91,8 +89,8 @@ impl<'a> Objects<'a> {
                 to_offset,
                 size,
             } => {
-                let source = self.part(from, *from_offset, *size)?;
-                let target = self.part(to, *to_offset, *size)?;
+                let source = self.checked_region(from, *from_offset, *size)?;
+                let target = self.checked_region(to, *to_offset, *size)?;
                 if source.overlaps(&target) {
                     return Err(Violation {
                         message: format!("the copy from `{from}` to `{to}` overlaps itself"),
@@ -106,17 +104,40 @@ impl<'a> Objects<'a> {
         Ok(())
     }
 
-    fn part(&self, name: &str, offset: usize, size: usize) -> Result<Region<'a>, Violation> {
-        let Some(whole) = self.0.get(name) else {
+    fn create(&mut self, name: &'a str, memory: &Memory) -> Result<(), Violation> {
+        let region = match memory {
+            Memory::SubBuffer {
+                parent,
+                offset,
+                size,
+            } => self.checked_region(parent, *offset, *size)?,
+            Memory::Buffer { .. } | Memory::Image(_) => Region {
+                owner: name,
+                bytes: 0..memory.own_size(),
+            },
+        };
+        self.by_name.insert(name, region);
+        Ok(())
+    }
+
+    /// Returns `size` bytes from `offset` of an object, which must exist and hold them.
+    fn checked_region(
+        &self,
+        name: &str,
+        offset: usize,
+        size: usize,
+    ) -> Result<Region<'a>, Violation> {
+        let Some(object) = self.by_name.get(name) else {
             return Err(never_expected(format!("there is no buffer `{name}`")));
         };
-        if offset.saturating_add(size) > whole.bytes.len() {
+        if offset.saturating_add(size) > object.bytes.len() {
             let message = format!("{size} bytes from byte {offset} do not fit in `{name}`");
             return Err(never_expected(message));
         }
-        let start = whole.bytes.start + offset;
+
+        let start = object.bytes.start + offset;
         Ok(Region {
-            owner: whole.owner,
+            owner: object.owner,
             bytes: start..start + size,
         })
     }

@@ -1,6 +1,6 @@
-//! Options that the call which gets them does not take.
+//! Finds options that the compiler or the linker is given and does not take.
 
-use super::Violation;
+use super::violation::Violation;
 use crate::model::{
     Phase, Plan,
     plan::{
@@ -18,31 +18,33 @@ const COMPILER_ERRORS: &[&str] = &[
 const LINKER_ERRORS: &[&str] = &["CL_INVALID_LINKER_OPTIONS", "CL_LINK_PROGRAM_FAILURE"];
 
 pub fn violations(plan: &Plan) -> Vec<Violation> {
+    let mut violations = Vec::new();
+
     let passes = plan.build.passes();
-    let of_compiler = passes.iter().flat_map(|pass| options::split(pass));
-    let of_compiler = of_compiler
-        .filter_map(wrong_for_compiler)
-        .map(|message| Violation {
-            message,
-            errors: COMPILER_ERRORS,
-            phase: Phase::Build,
-        });
-    let of_linker = options::split(&plan.build.link_options);
-    let of_linker = of_linker.filter_map(|option| wrong_for_linker(option, plan));
-    let of_linker = of_linker.map(|message| Violation {
-        message,
-        errors: LINKER_ERRORS,
-        phase: Phase::Link,
-    });
-    of_compiler.chain(of_linker).collect()
+    for option in passes.iter().flat_map(|pass| options::split(pass)) {
+        if let Some(message) = compiler_option_mistake(option) {
+            violations.push(Violation {
+                message,
+                errors: COMPILER_ERRORS,
+                phase: Phase::Build,
+            });
+        }
+    }
+
+    for option in options::split(&plan.build.link_options) {
+        if let Some(message) = linker_option_mistake(option, plan) {
+            violations.push(Violation {
+                message,
+                errors: LINKER_ERRORS,
+                phase: Phase::Link,
+            });
+        }
+    }
+    violations
 }
 
-fn is_only_for_another(option: &str, tool: Tool) -> bool {
-    options::definition(option).is_some_and(|definition| !definition.tools.contains(&tool))
-}
-
-fn wrong_for_compiler(option: &str) -> Option<String> {
-    if is_only_for_another(option, Tool::Compiler) {
+fn compiler_option_mistake(option: &str) -> Option<String> {
+    if is_only_for_other_tool(option, Tool::Compiler) {
         return Some(format!(
             "`{option}` is an option of the linker; put it in `link_options`"
         ));
@@ -50,31 +52,47 @@ fn wrong_for_compiler(option: &str) -> Option<String> {
     if matches!(option, "-D" | "-I") {
         return Some(format!("nothing follows the option `{option}`"));
     }
-    let language = option.strip_prefix("-cl-std=")?;
-    let is_defined = match ClVersion::requested(option) {
+    if asks_for_unknown_language(option) {
+        return Some(format!(
+            "`{option}` names no language; OpenCL has CL1.1, CL1.2, CL2.0, CL3.0 and CL3.1"
+        ));
+    }
+    None
+}
+
+fn asks_for_unknown_language(option: &str) -> bool {
+    let Some(language) = option.strip_prefix("-cl-std=") else {
+        return false;
+    };
+    let is_known = match ClVersion::requested(option) {
         Some(ClVersion(1, 1 | 2) | ClVersion(2, 0) | ClVersion(3.., _)) => true,
         Some(_) => false,
         None => language.starts_with("CLC++"),
     };
-    (!is_defined).then(|| {
-        format!("`{option}` names no language; OpenCL has CL1.1, CL1.2, CL2.0, CL3.0 and CL3.1")
-    })
+    !is_known
 }
 
-fn wrong_for_linker(option: &str, plan: &Plan) -> Option<String> {
-    if is_only_for_another(option, Tool::Linker) {
+fn linker_option_mistake(option: &str, plan: &Plan) -> Option<String> {
+    if is_only_for_other_tool(option, Tool::Linker) {
         return Some(format!(
             "`{option}` is an option of the compiler; put it in `options`"
         ));
     }
+
     let makes_a_library = plan.build.link_options.contains("-create-library");
+    let launches_a_kernel = plan.launches().next().is_some();
     match option {
         "-enable-link-options" if !makes_a_library => {
             Some("`-enable-link-options` needs `-create-library`".into())
         }
-        "-create-library" if plan.launches().next().is_some() => {
+        "-create-library" if launches_a_kernel => {
             Some("`-create-library` makes a library, and no kernel of one can be launched".into())
         }
         _ => None,
     }
+}
+
+/// Returns whether the specification defines the option, but not for this tool.
+fn is_only_for_other_tool(option: &str, tool: Tool) -> bool {
+    options::definition(option).is_some_and(|definition| !definition.tools.contains(&tool))
 }

@@ -1,19 +1,21 @@
+//! Tests which Plans count as mistakes of the case.
+
 use super::validate;
 use crate::corpus;
 
-/// The mistake of a case, or "valid".
-fn mistake(header: &str, source: &str) -> String {
-    let text = format!("/*+++\n{header}\n+++*/\n{source}");
+/// Returns the mistake of the case, or "valid" if it has none.
+fn mistake(case_header: &str, source: &str) -> String {
+    let text = format!("/*+++\n{case_header}\n+++*/\n{source}");
     let case = corpus::from_text("a.cl", text.as_bytes()).unwrap();
     validate(&case.plan).err().unwrap_or("valid".into())
 }
 
 #[track_caller]
-fn assert_mistake(header: &str, source: &str, expected: &str) {
-    let found = mistake(header, source);
+fn assert_mistake(case_header: &str, source: &str, expected: &str) {
+    let found = mistake(case_header, source);
     assert!(
         found.contains(expected),
-        "{header}\n{source}\ngives: {found}"
+        "{case_header}\n{source}\ngives: {found}"
     );
 }
 
@@ -73,7 +75,7 @@ fn an_option_goes_to_the_call_that_takes_it() {
 }
 
 #[test]
-fn a_copy_must_not_overlap_itself_unless_the_refusal_is_expected() {
+fn a_copy_must_not_overlap_itself_unless_the_error_is_expected() {
     let buffers = "buffers.a = { type = 'int', len = 8 }\nbuffers.b = { type = 'int', len = 8 }\n\
                    buffers.tail = { parent = 'a', offset = 4 }";
     for (copy, expect, expected) in [
@@ -94,8 +96,8 @@ fn a_copy_must_not_overlap_itself_unless_the_refusal_is_expected() {
             "overlaps",
         ),
     ] {
-        let header = format!("{expect}\n{buffers}\ncopy = [{{ {copy}, len = 4 }}]");
-        assert_mistake(&header, "kernel void k() {}", expected);
+        let case_header = format!("{expect}\n{buffers}\ncopy = [{{ {copy}, len = 4 }}]");
+        assert_mistake(&case_header, "kernel void k() {}", expected);
     }
 }
 
@@ -146,9 +148,10 @@ fn an_argument_is_of_the_kind_that_the_kernel_takes() {
         ("Pointer p", buffer, "valid"),
         ("float x", long, "valid"),
     ] {
-        let header = format!("launch = [{{ kernel = 'k', global = [1], args = [{{ {arg} }}] }}]");
+        let case_header =
+            format!("launch = [{{ kernel = 'k', global = [1], args = [{{ {arg} }}] }}]");
         let source = format!("#define float double\nkernel void k({parameter}) {{}}");
-        assert_mistake(&header, &source, expected);
+        assert_mistake(&case_header, &source, expected);
     }
 }
 

@@ -1,0 +1,8 @@
+//! Reads the kinds of value that keys of several tables take.
+
+pub mod comparison;
+pub mod data;
+mod numbers;
+pub mod settings;
+pub mod shape;
+pub mod text;
