@@ -219,7 +219,7 @@ fn including_cases(candidates: &[Candidate]) -> HashMap<PathBuf, CaseId> {
 fn has_nothing_to_test(candidate: &Candidate) -> bool {
     match &candidate.case {
         Ok(case) => case.plan.only_builds() && kernels(&case.plan.build.source).is_empty(),
-        // The file may fail to load only because its own includes need the including case's options.
+        // The error may only mean that its own includes need the including case's options.
         Err(_) => read_limited(&candidate.path)
             .is_ok_and(|text| !formats::may_have_case_header(&text) && kernels(&text).is_empty()),
     }

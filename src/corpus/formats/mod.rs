@@ -1,6 +1,6 @@
 //! Tells the formats of a case file apart, and hands a file to the parser of its format.
 //!
-//! A format has two parts: the case header, which says what to do and expect, and OpenCL C.
+//! In every format, a case has two parts: OpenCL C, and a case header that says what to do with it.
 //!
 //! To add a format, write a module beside `native` and `piglit` that returns a [`ParsedCase`], and
 //! name it in each function of this file. A new file extension goes into `corpus::case_names`.

@@ -1,4 +1,4 @@
-//! Finds what a Plan asks wrongly, whatever format it came from. No driver is judged on such a Plan.
+//! Finds what a Plan asks wrongly, whatever its format was. No driver is judged on such a Plan.
 //!
 //! A message from this folder is stored as the message of a `blocked` verdict.
 

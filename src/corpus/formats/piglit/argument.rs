@@ -1,4 +1,4 @@
-//! Parses the value of an `arg_in` or an `arg_out`, such as `0 buffer float[2] 1 2 tolerance 3 ulp`.
+//! Parses the value of an `arg_in` or an `arg_out`, such as `0 buffer int[2] 5 6 tolerance 1`.
 
 use itertools::Itertools;
 
