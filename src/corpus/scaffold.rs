@@ -46,8 +46,8 @@ pub fn scaffold(name: &str, code: &[u8], options: &str) -> Option<Vec<u8>> {
 fn launch_table(kernel: &Kernel) -> String {
     let mut argument_lines = String::new();
     let mut has_unknown_type = false;
-    for parameter in parameters(kernel) {
-        let argument = example_argument(&parameter);
+    for parameter in &kernel.parameters {
+        let argument = example_argument(parameter);
         if argument.is_none() {
             has_unknown_type = true;
         }
@@ -67,15 +67,6 @@ fn launch_table(kernel: &Kernel) -> String {
     } else {
         table
     }
-}
-
-/// Returns the declaration of each parameter, with single spaces between its words.
-fn parameters(kernel: &Kernel) -> impl Iterator<Item = String> {
-    kernel
-        .parameters
-        .split(',')
-        .map(|parameter| parameter.split_whitespace().join(" "))
-        .filter(|parameter| !parameter.is_empty() && parameter != "void")
 }
 
 /// Returns an argument that fits the parameter, or `None` if its type is not one of OpenCL C's.

@@ -4,10 +4,10 @@ use std::{io, path::Path};
 
 use super::{
     CaseError,
-    case_files::CaseFiles,
+    case_files::{CaseFiles, SearchScope},
     disk::read_if_present,
     formats::description_length,
-    headers::{Relocation, SearchScope},
+    header_relocation::Relocation,
     option_paths::options_from_folder,
     parse::UnparsedCase,
 };

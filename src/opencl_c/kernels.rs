@@ -13,22 +13,12 @@ pub const KERNEL_KEYWORDS: &[&str] = &["kernel", "__kernel"];
 
 pub struct Kernel {
     pub name: String,
-    /// The text between the parentheses, without attributes and comments.
-    pub parameters: String,
+    /// The declaration of each, such as `global int *values`, without attributes and comments.
+    pub parameters: Vec<String>,
     /// The sizes in `reqd_work_group_size`, where those are three plain numbers.
     pub group_size: Option<[usize; 3]>,
     /// Whether it stands inside an `#if`.
     pub is_conditional: bool,
-}
-
-impl Kernel {
-    /// Returns the declaration of each parameter, such as `global int *values`.
-    pub fn parameter_declarations(&self) -> impl Iterator<Item = &str> {
-        self.parameters
-            .split(',')
-            .map(str::trim)
-            .filter(|declaration| !matches!(*declaration, "" | "void"))
-    }
 }
 
 pub fn kernels(source: &[u8]) -> Vec<Kernel> {
@@ -64,7 +54,11 @@ fn kernel_of_head(whole_head: &[Token]) -> Option<Kernel> {
 
     Some(Kernel {
         name: name.text.to_str_lossy().into_owned(),
-        parameters: spelling(parameters),
+        parameters: parameters
+            .split(|token| token.is(","))
+            .map(spelling)
+            .filter(|declaration| !declaration.is_empty() && declaration != "void")
+            .collect(),
         group_size: required_group_size(whole_head),
         is_conditional: name.is_conditional,
     })
@@ -153,9 +147,6 @@ mod tests {
             kernel void k(global  int *v /* a, b */,\n float __attribute__((aligned(8))) x) {}";
         let found = kernels(text);
         assert_eq!(found.len(), 1);
-        assert_eq!(
-            found[0].parameter_declarations().collect_vec(),
-            ["global int *v", "float x"]
-        );
+        assert_eq!(found[0].parameters, ["global int *v", "float x"]);
     }
 }

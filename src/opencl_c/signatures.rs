@@ -36,12 +36,13 @@ impl Signatures {
             let [kernel] = definitions.as_slice() else {
                 continue;
             };
-            let may_call_a_macro = kernel.parameters.contains('(');
+            let may_call_a_macro = kernel.parameters.iter().any(|text| text.contains('('));
             if kernel.is_conditional || may_call_a_macro || macros.contains(&name) {
                 continue;
             }
             let parameters = kernel
-                .parameter_declarations()
+                .parameters
+                .iter()
                 .map(|declaration| parameter(declaration, &macros));
             signatures.insert(name, parameters.collect());
         }

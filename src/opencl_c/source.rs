@@ -20,8 +20,13 @@ pub fn plain(text: &[u8]) -> Vec<u8> {
     text.replace("\r\n", "\n").replace("\r", "\n")
 }
 
-/// Normalises a source and removes the blank lines around it.
-pub fn tidy(text: &[u8]) -> (Bytes, usize) {
+/// A normalised source without the blank lines around it.
+pub struct TidySource {
+    pub code: Bytes,
+    pub blank_lines_before: usize,
+}
+
+pub fn tidy(text: &[u8]) -> TidySource {
     let text = plain(text);
     let leading_space = &text[..text.len() - text.trim_ascii_start().len()];
 
@@ -32,7 +37,14 @@ pub fn tidy(text: &[u8]) -> (Bytes, usize) {
     if !code.is_empty() {
         code.push(b'\n');
     }
-    (Bytes(code), line_ends(leading_space))
+    TidySource {
+        code: Bytes(code),
+        blank_lines_before: line_ends(leading_space),
+    }
+}
+
+pub fn is_tidy(text: &[u8]) -> bool {
+    *tidy(text).code == *text
 }
 
 pub fn line_ends(text: &[u8]) -> usize {

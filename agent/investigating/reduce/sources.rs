@@ -39,10 +39,9 @@ pub fn with_edited_source(plan: &Plan, number: usize, edit: impl FnOnce(&[u8]) -
     };
 
     // A source that was tidy stays so, since only then can a case file leave out `exact`.
-    let was_tidy = source::tidy(original).0 == *original;
     let mut edited = Bytes(edit(original));
-    if was_tidy {
-        edited = source::tidy(&edited).0;
+    if source::is_tidy(original) {
+        edited = source::tidy(&edited).code;
     }
     if let Some(text) = edited_plan.build.texts_mut().nth(number) {
         *text = edited;

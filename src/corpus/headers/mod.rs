@@ -10,9 +10,9 @@ mod tests;
 
 use includes::Unresolved;
 use itertools::Itertools;
+pub use search::HeaderText;
 use search::Search;
 
-pub use super::case_files::SearchScope;
 use super::{case_files::CaseFiles, error::Problem, header_relocation::Relocation};
 use crate::model::{
     Plan, UnresolvedCause, header_path,
@@ -20,7 +20,11 @@ use crate::model::{
 };
 
 /// Adds the files that the Plan's sources include. One that is missing would fail on every driver.
-pub fn gather_includes(plan: &mut Plan, exact: bool, files: &mut CaseFiles) -> Result<(), Problem> {
+pub fn gather_includes(
+    plan: &mut Plan,
+    header_text: HeaderText,
+    files: &mut CaseFiles,
+) -> Result<(), Problem> {
     let build = &mut plan.build;
     if !files.more_options.is_empty() {
         build.add_options(&files.more_options);
@@ -29,7 +33,7 @@ pub fn gather_includes(plan: &mut Plan, exact: bool, files: &mut CaseFiles) -> R
         return Ok(());
     }
 
-    let mut found = Search::new(build, exact, files)
+    let mut found = Search::new(build, header_text, files)
         .run()
         .map_err(|message| Problem::new(1, message))?;
     if plan.refusal.is_some() {

@@ -30,6 +30,15 @@ use crate::{
 /// Paths are absolute or from the case's folder, so that folder's own path is empty.
 const CASE_FOLDER: &str = "";
 
+/// How an included file is kept in the Plan.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum HeaderText {
+    /// Its line ends and its last blank lines make no difference.
+    Normalised,
+    /// It is kept byte for byte, as `build.exact` asks.
+    Exact,
+}
+
 #[derive(Default)]
 pub struct Found {
     pub headers: BTreeMap<String, Bytes>,
@@ -40,8 +49,7 @@ pub struct Found {
 pub struct Search<'a, 'b> {
     files: &'a mut CaseFiles<'b>,
     build: &'a Build,
-    /// Whether headers are kept byte for byte, with their line ends and last blank lines.
-    keeps_exact_bytes: bool,
+    header_text: HeaderText,
     /// Each list has the `-I` folders of one pass, as they are spelled, and last the case's own.
     folder_lists: Vec<Vec<String>>,
     macros: Macros,
@@ -53,11 +61,11 @@ pub struct Search<'a, 'b> {
 }
 
 impl<'a, 'b> Search<'a, 'b> {
-    pub fn new(build: &'a Build, keeps_exact_bytes: bool, files: &'a mut CaseFiles<'b>) -> Self {
+    pub fn new(build: &'a Build, header_text: HeaderText, files: &'a mut CaseFiles<'b>) -> Self {
         let mut search = Self {
             files,
             build,
-            keeps_exact_bytes,
+            header_text,
             folder_lists: Vec::new(),
             macros: Macros::new(),
             texts_to_follow: Vec::new(),
@@ -227,7 +235,7 @@ impl<'a, 'b> Search<'a, 'b> {
         let Some(mut file) = self.files.read(&path)? else {
             return Ok(false);
         };
-        if !self.keeps_exact_bytes {
+        if self.header_text == HeaderText::Normalised {
             file = Bytes([source::plain(&file).trim_ascii_end(), b"\n"].concat());
         }
 

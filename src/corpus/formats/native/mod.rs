@@ -20,7 +20,11 @@ use key_error::KeyError;
 pub use split::{CLOSE, OPEN};
 
 use super::ParsedCase;
-use crate::corpus::{case_files::CaseFiles, error::Problem, headers::gather_includes};
+use crate::corpus::{
+    case_files::CaseFiles,
+    error::Problem,
+    headers::{HeaderText, gather_includes},
+};
 
 /// Parses a case file. One without a case header is read as if it had an empty one.
 pub fn parse(text: &[u8], files: &mut CaseFiles) -> Result<ParsedCase, Problem> {
@@ -29,7 +33,12 @@ pub fn parse(text: &[u8], files: &mut CaseFiles) -> Result<ParsedCase, Problem> 
 
     let case_header = CaseHeader::from_toml(&file.toml).map_err(with_line)?;
     let mut plan = case_header.plan(&file.code, files).map_err(with_line)?;
-    gather_includes(&mut plan, case_header.is_exact(), files)?;
+    let header_text = if case_header.is_exact() {
+        HeaderText::Exact
+    } else {
+        HeaderText::Normalised
+    };
+    gather_includes(&mut plan, header_text, files)?;
 
     Ok(ParsedCase {
         plan,

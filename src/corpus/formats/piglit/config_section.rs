@@ -59,7 +59,7 @@ pub fn requires(config: &Section) -> Result<Requires, Problem> {
 }
 
 pub fn build(config: &Section, code: &[u8]) -> Result<Build, Problem> {
-    let (source, lines_before) = source::tidy(code);
+    let tidy = source::tidy(code);
     let options = config.parse_value("build_options", checked_options)?;
 
     let oldest = config.parse_value("clc_version_min", values::version)?;
@@ -70,8 +70,8 @@ pub fn build(config: &Section, code: &[u8]) -> Result<Build, Problem> {
     };
 
     Ok(Build {
-        source,
-        lines_before,
+        source: tidy.code,
+        lines_before: tidy.blank_lines_before,
         options: options.unwrap_or_default(),
         standard: Some(languages),
         ..Build::default()

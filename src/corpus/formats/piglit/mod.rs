@@ -22,7 +22,11 @@ use split::{SplitFile, find_description_comment, is_program_test, split};
 
 use super::{ParsedCase, native};
 use crate::{
-    corpus::{case_files::CaseFiles, error::Problem, headers::gather_includes},
+    corpus::{
+        case_files::CaseFiles,
+        error::Problem,
+        headers::{HeaderText, gather_includes},
+    },
     model::{CaseInfo, Plan},
 };
 
@@ -63,9 +67,7 @@ pub fn parse(file_name: &str, text: &[u8], files: &mut CaseFiles) -> Result<Pars
             .extend(test_section::steps(test, &config, number)?);
     }
 
-    // piglit has no key like `build.exact`.
-    let is_exact = false;
-    gather_includes(&mut plan, is_exact, files)?;
+    gather_includes(&mut plan, HeaderText::Normalised, files)?;
 
     Ok(ParsedCase {
         info: info(&config),

@@ -158,9 +158,9 @@ impl BuildTable {
             bytes.extend_from_slice(code.bytes);
             0
         } else {
-            let (tidy_code, blank_lines) = source::tidy(code.bytes);
-            bytes.extend_from_slice(&tidy_code);
-            code.lines_before + blank_lines
+            let tidy = source::tidy(code.bytes);
+            bytes.extend_from_slice(&tidy.code);
+            code.lines_before + tidy.blank_lines_before
         };
 
         if let Some(append) = &self.append {

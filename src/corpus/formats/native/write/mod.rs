@@ -83,8 +83,7 @@ fn build_keys(build: &Build) -> TomlKeys {
 
 /// Returns whether reading the case back without `build.exact` would change one of its sources.
 fn needs_exact(build: &Build) -> bool {
-    let (tidy_source, _blank_lines) = source::tidy(&build.source);
-    tidy_source != build.source || build.includes.values().any(|text| text.contains(&b'\r'))
+    !source::is_tidy(&build.source) || build.includes.values().any(|text| text.contains(&b'\r'))
 }
 
 fn steps_toml(tables: &[StepTable]) -> String {
