@@ -1,37 +1,43 @@
 //! Source text that is kept byte for byte.
 
-use std::ops::Deref;
+use std::{fmt, ops::Deref};
 
+use bstr::BStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-/// Bytes that are usually text. In JSON they are a string, or `{"hex": ...}` where they are not UTF-8.
+/// Bytes that are usually text. In JSON they are a string, or `{"hex": ...}` if they are not UTF-8.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Bytes(pub Vec<u8>);
 
+/// The two ways in which [`Bytes`] are serialised. `T` is `&str` for writing and `String` for
+/// reading.
 #[derive(Serialize, Deserialize)]
-#[serde(untagged)]
-enum Written<T> {
+#[serde(
+    untagged,
+    expecting = "a file must be a string, or an object with the key `hex`"
+)]
+enum JsonForm<T> {
     Text(T),
     Hex { hex: String },
 }
 
 impl Serialize for Bytes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match str::from_utf8(&self.0) {
-            Ok(text) => Written::Text(text),
-            Err(_) => Written::Hex {
+        let form = match str::from_utf8(&self.0) {
+            Ok(text) => JsonForm::Text(text),
+            Err(_) => JsonForm::Hex {
                 hex: hex::encode(&self.0),
             },
-        }
-        .serialize(serializer)
+        };
+        form.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Bytes {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Written::<String>::deserialize(deserializer)? {
-            Written::Text(text) => Ok(Self(text.into_bytes())),
-            Written::Hex { hex } => hex::decode(hex).map(Self).map_err(D::Error::custom),
+        match JsonForm::<String>::deserialize(deserializer)? {
+            JsonForm::Text(text) => Ok(Self(text.into_bytes())),
+            JsonForm::Hex { hex } => hex::decode(hex).map(Self).map_err(D::Error::custom),
         }
     }
 }
@@ -50,8 +56,8 @@ impl From<&str> for Bytes {
     }
 }
 
-impl std::fmt::Debug for Bytes {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        bstr::BStr::new(&self.0).fmt(f)
+impl fmt::Debug for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        BStr::new(&self.0).fmt(f)
     }
 }

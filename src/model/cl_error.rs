@@ -1,7 +1,7 @@
 //! The names of OpenCL's error codes.
 
-/// From −1 down.
-const RUNTIME: [&str; 19] = [
+/// These errors have consecutive codes, from −1 down.
+const RUNTIME_ERRORS: [&str; 19] = [
     "CL_DEVICE_NOT_FOUND",
     "CL_DEVICE_NOT_AVAILABLE",
     "CL_COMPILER_NOT_AVAILABLE",
@@ -23,8 +23,8 @@ const RUNTIME: [&str; 19] = [
     "CL_KERNEL_ARG_INFO_NOT_AVAILABLE",
 ];
 
-/// From −30 down.
-const INVALID: [&str; 43] = [
+/// These errors have consecutive codes, from −30 down.
+const INVALID_USE_ERRORS: [&str; 43] = [
     "CL_INVALID_VALUE",
     "CL_INVALID_DEVICE_TYPE",
     "CL_INVALID_PLATFORM",
@@ -70,27 +70,31 @@ const INVALID: [&str; 43] = [
     "CL_MAX_SIZE_RESTRICTION_EXCEEDED",
 ];
 
-/// Each code of the core specification, with its name.
+/// Returns each error code of the core specification, with its name.
 pub fn all() -> impl Iterator<Item = (i32, &'static str)> {
-    (1..)
-        .zip(RUNTIME)
-        .chain((30..).zip(INVALID))
-        .map(|(number, name)| (-number, name))
+    let runtime = (1..).zip(RUNTIME_ERRORS);
+    let invalid_use = (30..).zip(INVALID_USE_ERRORS);
+    runtime
+        .chain(invalid_use)
+        .map(|(magnitude, name)| (-magnitude, name))
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     all().map(|(_, name)| name)
 }
 
+/// Returns the code of the error with this name, if the core specification has one.
 pub fn code(name: &str) -> Option<i32> {
-    all().find(|known| known.1 == name).map(|known| known.0)
+    let (code, _) = all().find(|(_, known_name)| *known_name == name)?;
+    Some(code)
 }
 
-/// A vendor's own code is named by its number.
+/// Returns the name of an error code. A vendor's own code is named by its number: `error -9999`.
 pub fn name(code: i32) -> String {
-    all()
-        .find(|known| known.0 == code)
-        .map_or_else(|| format!("error {code}"), |known| known.1.to_owned())
+    match all().find(|(known_code, _)| *known_code == code) {
+        Some((_, name)) => name.to_owned(),
+        None => format!("error {code}"),
+    }
 }
 
 #[cfg(test)]
@@ -100,12 +104,10 @@ mod tests {
         let header = std::fs::read_to_string("/usr/include/CL/cl.h").unwrap();
         for (code, name) in super::all() {
             let definition = ["#define", name, &code.to_string()];
-            assert!(
-                header
-                    .lines()
-                    .any(|line| line.split_whitespace().eq(definition)),
-                "{name}"
-            );
+            let is_defined = header
+                .lines()
+                .any(|line| line.split_whitespace().eq(definition));
+            assert!(is_defined, "{name}");
         }
     }
 }

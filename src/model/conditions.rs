@@ -7,31 +7,36 @@ use strum::{Display, EnumString};
 
 use super::limits;
 
-/// How many entries each part of [`Conditions`] may have.
+/// Each field of [`Conditions`] may have at most this many entries.
 pub const MOST_CONDITIONS: usize = 256;
 
-/// What the agent found around a driver. Nobody asked for these, so unlike the user's own variables
-/// they start no lineage: a step across which they differ names them as its cause.
+/// What the agent found around a driver.
+///
+/// The user did not ask for these, so they start no lineage, unlike the variables of `--env`. If a
+/// verdict changes between two stacks whose conditions differ, the difference is named as a cause.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Conditions {
-    /// The limits of the process, by the names of [`ProcessLimit`]. One that is missing is unlimited.
+    /// The keys are the names of [`ProcessLimit`]. A limit that is missing is unlimited.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub limits: BTreeMap<String, u64>,
-    /// The inherited variables that the driver reads. Their values have lost all folders and secrets.
+    /// The driver reads these inherited variables. Folders and secrets have been removed from their
+    /// values.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub variables: BTreeMap<String, String>,
-    /// The loader's layers, in the order of `OPENCL_LAYERS`.
+    /// The loader's layers are in the order of `OPENCL_LAYERS`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub layers: Vec<Layer>,
-    /// A fingerprint for each part of the driver, by a name without a version: `libLLVM`, `libclc`.
+    /// Each part of the driver has a fingerprint, under a name without a version such as `libLLVM`
+    /// or `libclc`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
 }
 
+/// A library that the OpenCL loader puts between the program and the driver.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layer {
-    /// The name of the layer's file, without its folder.
+    /// The layer is named by its file, without the folder.
     pub name: String,
     /// The fingerprint is `missing` if the file could not be read.
     pub fingerprint: String,
@@ -49,44 +54,42 @@ pub enum ProcessLimit {
 }
 
 impl Conditions {
-    /// Whether the limits, variables and layers are the same. These are what a user can set and
-    /// unset at will, while the files come with a package.
+    /// Returns whether the limits, variables and layers are the same. A user can set and unset
+    /// those at will, whereas the files come with a package.
     pub fn same_settings(&self, other: &Self) -> bool {
         self.limits == other.limits
             && self.variables == other.variables
             && self.layers == other.layers
     }
 
-    pub(super) fn check(&self) -> Result<(), String> {
-        let Self {
-            limits,
-            variables,
-            layers,
-            files,
-        } = self;
-        let counts = [
-            ("limits", limits.len()),
-            ("variables", variables.len()),
-            ("layers", layers.len()),
-            ("files", files.len()),
+    /// Refuses conditions that have too many entries, or a name or a value that is too long.
+    pub(super) fn validate(&self) -> Result<(), String> {
+        let entry_counts = [
+            ("limits", self.limits.len()),
+            ("variables", self.variables.len()),
+            ("layers", self.layers.len()),
+            ("files", self.files.len()),
         ];
-        if let Some((part, _)) = counts.iter().find(|(_, count)| *count > MOST_CONDITIONS) {
-            return Err(format!(
-                "the stack's conditions have more than {MOST_CONDITIONS} {part}"
-            ));
+        for (field, count) in entry_counts {
+            if count > MOST_CONDITIONS {
+                return Err(format!(
+                    "the stack's conditions have more than {MOST_CONDITIONS} {field}"
+                ));
+            }
         }
-        let layers = layers.iter().map(|layer| (&layer.name, &layer.fingerprint));
-        let pairs = variables.iter().chain(files).chain(layers);
-        let mut texts = pairs
-            .flat_map(|(name, value)| [name, value])
-            .chain(limits.keys());
-        match texts.find(|text| text.len() > limits::NAME) {
-            Some(long) => Err(format!(
-                "the stack's condition `{}...` is longer than the limit of {}",
-                limits::name(long),
-                limits::describe(limits::NAME)
-            )),
-            None => Ok(()),
+
+        let check_length = |text| limits::check_length("the stack's condition", text);
+        for (name, value) in self.variables.iter().chain(&self.files) {
+            check_length(name)?;
+            check_length(value)?;
         }
+        for layer in &self.layers {
+            check_length(&layer.name)?;
+            check_length(&layer.fingerprint)?;
+        }
+        for name in self.limits.keys() {
+            check_length(name)?;
+        }
+        Ok(())
     }
 }

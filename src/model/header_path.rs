@@ -1,56 +1,61 @@
-//! Paths of headers as text with `/`, read the same way on every system.
+//! Works with the paths of headers as text with `/`, so that they mean the same on every system.
 
 use crate::text::pattern;
 
-/// The part of an absolute path that names no folder: `/`, `D:\` or the `\\` before a server.
+/// Returns the start of an absolute path: `/`, `D:\`, or the `\\` before a server's name.
 fn root(path: &str) -> Option<&str> {
-    pattern!(r"^(?:[A-Za-z]:[/\\]|\\\\|//|[/\\])")
-        .find(path)
-        .map(|root| root.as_str())
+    let root = pattern!(r"^(?:[A-Za-z]:[/\\]|\\\\|//|[/\\])").find(path)?;
+    Some(root.as_str())
 }
 
 pub fn is_absolute(path: &str) -> bool {
     root(path).is_some()
 }
 
-/// `name` from `folder`, with `..` only at the start of a relative path.
+/// Returns the normalised path to which `name` leads from `folder`.
 pub fn joined(folder: &str, name: &str) -> String {
-    let whole = match is_absolute(name) || folder.is_empty() {
-        true => name.to_owned(),
-        false => format!("{}/{name}", folder.trim_end_matches('/')),
-    };
-    let root = root(&whole).unwrap_or_default();
-    let mut parts = Vec::new();
-    for part in whole[root.len()..].split(['/', '\\']) {
-        match part {
+    if is_absolute(name) || folder.is_empty() {
+        return plain(name);
+    }
+    let folder = folder.trim_end_matches('/');
+    plain(&format!("{folder}/{name}"))
+}
+
+/// Normalises a path. The result has no `.`, no backslash and no doubled slash after its root, and
+/// it has `..` only at the start of a relative path.
+pub fn plain(path: &str) -> String {
+    let root = root(path).unwrap_or_default();
+
+    let mut components = Vec::new();
+    for component in path[root.len()..].split(['/', '\\']) {
+        match component {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            ".." if components.last().is_some_and(|last| *last != "..") => {
+                components.pop();
+            }
+            // The root is its own parent.
             ".." if !root.is_empty() => {}
-            part => parts.push(part),
+            _ => components.push(component),
         }
     }
-    root.replace('\\', "/") + &parts.join("/")
+    root.replace('\\', "/") + &components.join("/")
 }
 
-/// The path without `.`, inner `..`, backslashes and doubled slashes.
-pub fn plain(path: &str) -> String {
-    joined("", path)
-}
-
-/// The folder that holds a file.
+/// Returns the folder that holds a file.
 pub fn parent(file: &str) -> String {
     joined(file, "..")
 }
 
-/// How many folders a relative path goes up.
+/// Returns how many folders a relative path goes up: 2 for `../../a.h`.
 pub fn climbs(path: &str) -> usize {
     plain(path)
         .split('/')
-        .take_while(|part| *part == "..")
+        .take_while(|component| *component == "..")
         .count()
 }
 
-/// What follows `folder` in `path`, if that is in it. Both are absolute and plain.
+/// Returns the rest of `path` after `folder`, or `None` if it lies outside that folder. Both must
+/// be absolute and normalised.
 pub fn inside<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder)?;
     if rest.is_empty() || folder.ends_with('/') {

@@ -1,9 +1,10 @@
-//! Names that must not be mixed up with each other.
+//! The ids of cases, revisions, runs and stacks, each with its own type so that none is mixed up.
 
 use std::{fmt, num::ParseIntError, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
+/// Defines an id that is text. Its clones share that text.
 macro_rules! text_id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
@@ -42,14 +43,16 @@ text_id! {
     CaseId
 }
 text_id! {
-    /// Tells the edits of a case apart. Only results of one revision are compared.
+    /// A hash of what a case does and expects. Only results of one revision are compared.
     Revision
 }
 text_id! {
-    /// Chosen by whoever makes the run, so that sending it twice stores it once.
+    /// A run's id in every database. Whoever makes the run chooses it, so a run that is sent twice
+    /// is stored once.
     RunId
 }
 
+/// Defines an id that is a row number. It is parsed from `7` or from `@7`.
 macro_rules! number_id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
@@ -83,14 +86,20 @@ number_id! {
 }
 
 impl CaseId {
-    /// The first folder of the id, by which the matrix groups its rows.
+    /// Returns the first folder of the id, by which the matrix groups its rows.
     pub fn kind(&self) -> &str {
-        self.0.split_once('/').map_or("other", |(kind, _)| kind)
+        match self.as_str().split_once('/') {
+            Some((kind, _)) => kind,
+            None => "other",
+        }
     }
 
-    /// The id without its kind.
+    /// Returns the id without its first folder.
     pub fn name(&self) -> &str {
-        self.0.split_once('/').map_or(&self.0, |(_, name)| name)
+        match self.as_str().split_once('/') {
+            Some((_, name)) => name,
+            None => self.as_str(),
+        }
     }
 }
 

@@ -1,90 +1,115 @@
-//! The sizes past which input is refused, or cut. `docs/limits.md` states them.
+//! The sizes, in bytes, past which input is refused or shortened. `docs/limits.md` states them.
 
 const KIB: usize = 1024;
 const MIB: usize = 1024 * KIB;
 
-/// A case file, and each file that it includes or names.
+/// This limits a case file, and each file that it includes or names.
 pub const CASE_FILE: usize = 16 * MIB;
-/// All sources of one case, once generated text is expanded.
+/// This limits all sources of one case together, once generated text is expanded.
 pub const CASE_SOURCES: usize = 32 * MIB;
-/// One buffer or image.
+/// This limits one buffer or image.
 pub const BUFFER: usize = 256 * MIB;
-/// All buffers and images of a case that exist at one time.
+/// This limits all buffers and images of a case that exist at one time.
 pub const CASE_MEMORY: usize = 2048 * MIB;
-/// A worker that cannot get this much more is short of memory, and what fails in it proves nothing.
+/// A worker that cannot allocate this much more is short of memory, so a failure in it proves
+/// nothing about the driver.
 pub const SPARE_MEMORY: usize = BUFFER;
-/// One log as it is stored: a build log, stdout or stderr. A longer one loses its middle.
+/// This limits one stored log, such as a build log, stdout or stderr. A longer one loses its middle.
 pub const LOG: usize = 256 * KIB;
-/// A name in a run document: of a case, a machine, a device, a driver version.
+/// This limits a name in a run document, such as that of a case, a machine, a device or a version.
 pub const NAME: usize = KIB;
-/// A result's message, of which a longer one loses its end; a note on a fault.
+/// This limits a result's message and a note on a fault. A longer message loses its end.
 pub const LINE: usize = 4 * KIB;
-/// What one launch may be expected to print.
+/// This limits what one launch may be expected to print.
 pub const EXPECTED_OUTPUT: usize = 4 * MIB;
-/// One run document, uploaded or in a file, after decompression.
+/// This limits one run document, uploaded or in a file, after decompression.
 pub const RUN_DOCUMENT: usize = 64 * MIB;
-/// The size at which a run is cut into several documents.
+/// A run that is larger than this is split into several documents.
 pub const RUN_PART: usize = 8 * MIB;
-/// One JSON value of an imported file, after decompression: another tool's results, or a list of runs.
+/// This limits one JSON value of an imported file after decompression, which is another tool's
+/// results or a list of runs.
 pub const IMPORTED_DOCUMENT: usize = 128 * MIB;
 
-/// A size as error messages name it.
+/// This text takes the place of the middle of a log that was too long.
+pub const CUT: &str = "\n[... the middle of this log is left out ...]\n";
+
+/// Returns a size as error messages name it: `16 MiB`.
 pub fn describe(bytes: usize) -> String {
-    match bytes {
-        _ if bytes.is_multiple_of(MIB) => format!("{} MiB", bytes / MIB),
-        _ if bytes.is_multiple_of(KIB) => format!("{} KiB", bytes / KIB),
-        _ => format!("{bytes} bytes"),
+    if bytes.is_multiple_of(MIB) {
+        format!("{} MiB", bytes / MIB)
+    } else if bytes.is_multiple_of(KIB) {
+        format!("{} KiB", bytes / KIB)
+    } else {
+        format!("{bytes} bytes")
     }
 }
 
-/// The seconds of a deadline, if they can be one.
+/// Returns the seconds unchanged if they are a valid timeout.
 pub fn timeout(seconds: f64) -> Result<f64, String> {
-    if seconds > 0.0 && seconds <= 86_400.0 {
+    const MAX_SECONDS: f64 = 24.0 * 60.0 * 60.0;
+
+    if seconds > 0.0 && seconds <= MAX_SECONDS {
         Ok(seconds)
     } else {
-        Err("a timeout must be more than 0 and at most 86400 seconds".to_owned())
+        Err(format!(
+            "a timeout must be more than 0 and at most {MAX_SECONDS} seconds"
+        ))
     }
 }
 
-/// Seconds as they are recorded.
+/// Rounds seconds to whole microseconds, which is how times are recorded.
 pub fn to_microseconds(seconds: f64) -> f64 {
     (seconds * 1e6).round() / 1e6
 }
 
-/// A log as text of at most [`LOG`] bytes, with its start and its end.
+/// Returns a log as text of at most [`LOG`] bytes. A longer log keeps its start and its end.
 pub fn clip(log: &[u8]) -> String {
+    /// Each half gives up this many bytes, which leaves room for the marker between them.
+    const MARGIN: usize = 64;
+    const KEPT_AT_EACH_END: usize = LOG / 2 - MARGIN;
+
     let text = String::from_utf8_lossy(log);
     if text.len() <= LOG {
         return text.into_owned();
     }
-    let keep = LOG / 2 - 64;
-    let (head, tail) = (
-        text.floor_char_boundary(keep),
-        text.ceil_char_boundary(text.len() - keep),
-    );
-    format!("{}{CUT}{}", &text[..head], &text[tail..])
+
+    let head = &text[..text.floor_char_boundary(KEPT_AT_EACH_END)];
+    let tail = &text[text.ceil_char_boundary(text.len() - KEPT_AT_EACH_END)..];
+    [head, CUT, tail].concat()
 }
 
-/// Stands for the middle of a log that was too long.
-pub const CUT: &str = "\n[... the middle of this log is left out ...]\n";
-
-/// A message of at most [`LINE`] bytes.
-pub fn line(text: &str) -> String {
-    text[..text.floor_char_boundary(LINE)].to_owned()
+/// Returns as much of a message as is stored.
+pub fn line(message: &str) -> String {
+    message[..message.floor_char_boundary(LINE)].to_owned()
 }
 
-/// As much of a name as an error should quote.
+/// Returns as much of a text from the input as an error message should quote.
 pub fn name(text: &str) -> &str {
-    &text[..text.floor_char_boundary(100)]
+    const QUOTED_BYTES: usize = 100;
+
+    &text[..text.floor_char_boundary(QUOTED_BYTES)]
 }
 
-pub fn check_name(what: &str, text: &str) -> Result<(), String> {
-    match text.len() {
-        _ if text.trim().is_empty() => Err(format!("`{what}` is empty")),
-        0..=NAME => Ok(()),
-        _ => Err(format!(
-            "`{what}` is longer than the limit of {}",
-            describe(NAME)
-        )),
+/// Refuses a name that is blank or longer than [`NAME`]. The error names its `field`.
+pub fn check_name(field: &str, name: &str) -> Result<(), String> {
+    if name.trim().is_empty() {
+        return Err(format!("`{field}` is empty"));
     }
+    if name.len() > NAME {
+        let limit = describe(NAME);
+        return Err(format!("`{field}` is longer than the limit of {limit}"));
+    }
+    Ok(())
+}
+
+/// Refuses a text that is longer than [`NAME`]. The error quotes its start, after `subject`.
+pub(super) fn check_length(subject: &str, text: &str) -> Result<(), String> {
+    if text.len() > NAME {
+        let start = name(text);
+        let limit = describe(NAME);
+        return Err(format!(
+            "{subject} `{start}...` is longer than the limit of {limit}"
+        ));
+    }
+    Ok(())
 }

@@ -1,34 +1,38 @@
-//! The words of the product as types. Nothing here does IO.
+//! The types that every other layer works with: cases, plans, stacks, outcomes and run documents.
+//!
+//! Nothing here does IO. The serialised forms are released formats, so a field that gets another
+//! name in Rust keeps its old one with `#[serde(rename)]`.
 
 mod bytes;
 mod case;
 pub mod cl_error;
 mod conditions;
-mod curation;
+mod defaults;
 pub mod header_path;
 mod ids;
 pub mod limits;
+mod marks_and_rules;
+mod mismatch;
 mod outcome;
-mod packed;
-mod parts;
+mod packed_source;
 pub mod plan;
 mod run;
+mod run_parts;
 mod stack;
+mod status;
 
 pub use bytes::Bytes;
 pub use case::{
     Case, CaseInfo, CaseSource, UnresolvedCause, UnresolvedInclude, WEAKNESS, Workaround,
 };
 pub use conditions::{Conditions, Layer, MOST_CONDITIONS, ProcessLimit};
-pub use curation::{CaseMark, RunDeviceRule};
+use defaults::is_default;
 pub use ids::{CaseId, Revision, RunId, RunNo, StackNo};
-pub use outcome::{Difference, Mismatch, Outcome, Phase, Status};
-pub use packed::PackedSource;
+pub use marks_and_rules::{CaseMark, RunDeviceRule};
+pub use mismatch::{Difference, Mismatch};
+pub use outcome::Outcome;
+pub use packed_source::PackedSource;
 pub use plan::Plan;
 pub use run::{Attempt, CaseResult, Lockup, Run, check_format};
 pub use stack::{DeviceKind, Limit, Stack};
-
-/// Keeps a default out of serialised forms, so that a new field changes no old document or revision.
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
+pub use status::{Phase, Status};

@@ -1,134 +1,42 @@
-//! How one attempt at a case ended, with the evidence.
+//! The outcome of one attempt at a case: its status, its times and its evidence.
 
-use std::fmt;
+use serde::{Deserialize, Serialize};
 
-use itertools::{EitherOrBoth, Itertools};
-use serde::{Deserialize, Deserializer, Serialize, de};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+use super::{Mismatch, Phase, Status};
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Status {
-    Pass,
-    Fail,
-    Hang,
-    Crash,
-    /// The device lacks what the case requires.
-    Skip,
-    /// No verdict: the set-up is broken, or the harness failed.
-    Blocked,
-}
-
-impl Status {
-    /// Whether this blames the driver.
-    pub fn is_failure(self) -> bool {
-        matches!(self, Self::Fail | Self::Hang | Self::Crash)
-    }
-
-    /// Whether this says anything about the driver, good or bad.
-    pub fn is_verdict(self) -> bool {
-        self == Self::Pass || self.is_failure()
-    }
-}
-
-/// Where an attempt ended.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Phase {
-    Setup,
-    Build,
-    Link,
-    /// Taking a program's binary, and loading and building it in a new context.
-    Reload,
-    Launch,
-    Read,
-    Check,
-    Release,
-}
-
-/// Reads a word in any letter case, as other harnesses write it.
-macro_rules! deserialize_word {
-    ($kind:ident, $name:literal) => {
-        impl<'de> Deserialize<'de> for $kind {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let word = String::deserialize(deserializer)?;
-                word.trim().parse().map_err(|_| {
-                    let (word, known) =
-                        (super::limits::name(&word), Self::VARIANTS.iter().join(", "));
-                    de::Error::custom(format!(
-                        "unknown {} `{word}`, expected one of {known}",
-                        $name
-                    ))
-                })
-            }
-        }
-    };
-}
-
-deserialize_word!(Status, "status");
-deserialize_word!(Phase, "phase");
-
+/// How one attempt ended. Only the status is required, because other harnesses record little else.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub status: Status,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub phase: Option<Phase>,
+    /// The whole attempt took this long.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
-    /// One line that says what happened.
+    /// The message says in one line what happened.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// The build log, or all that another harness has to show.
+    /// This is the build log, or all the output that another harness recorded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub log: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stdout: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
-    /// The name of the OpenCL error: `CL_BUILD_PROGRAM_FAILURE`.
+    /// The driver returned the OpenCL error of this name, such as `CL_BUILD_PROGRAM_FAILURE`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// What ended a crashed worker: `SIGSEGV`, or `exit code 1` where the driver called `exit`.
+    /// This ended a crashed worker: `SIGSEGV`, say, or `exit code 1` if the driver called `exit`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signal: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mismatch: Option<Mismatch>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub build_seconds: Option<f64>,
-    /// The sum over all launches, by the device's own clock.
+    /// All launches together took this long, by the device's own clock.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kernel_seconds: Option<f64>,
-    /// GPU resets and faults that the operating system's kernel logged meanwhile.
+    /// The operating system's kernel logged these GPU resets and faults during the attempt.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kernel_log: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -136,7 +44,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// An outcome with no evidence yet.
+    /// Creates an outcome that has nothing but its status.
     pub fn bare(status: Status) -> Self {
         Self {
             status,
@@ -164,98 +72,32 @@ impl Outcome {
         }
     }
 
+    /// Creates the failure of a case that computed or printed something wrong.
     pub fn of_mismatch(mismatch: Mismatch) -> Self {
-        let failed = Self::new(Status::Fail, Phase::Check, mismatch.to_string());
+        let message = mismatch.to_string();
         Self {
             mismatch: Some(mismatch),
-            ..failed
+            ..Self::new(Status::Fail, Phase::Check, message)
         }
     }
 
-    /// Whether it is a skip for what the device lacks, and not one out of caution.
+    /// Returns whether the case was skipped because the device lacks something, and not out of
+    /// caution.
     pub fn is_for_a_lack(&self) -> bool {
-        let states_a_need = self
-            .message
-            .as_ref()
-            .is_some_and(|text| text.starts_with("needs "));
-        self.status == Status::Skip && states_a_need
+        let message = self.message.as_deref().unwrap_or_default();
+        self.status == Status::Skip && message.starts_with("needs ")
     }
 
-    /// The logs that it has, each with its name.
+    /// Returns the title and the text of each log that the outcome has.
     pub fn logs(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let all = [
+        let logs = [
             ("build log", &self.log),
             ("stdout", &self.stdout),
             ("stderr", &self.stderr),
             ("kernel log", &self.kernel_log),
             ("backtrace", &self.backtrace),
         ];
-        all.into_iter()
-            .filter_map(|(name, text)| Some((name, text.as_deref()?)))
+        logs.into_iter()
+            .filter_map(|(title, text)| Some((title, text.as_deref()?)))
     }
-}
-
-/// Expected against actual.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub enum Mismatch {
-    Values {
-        /// Which memory: `argument 1 of twice`.
-        subject: String,
-        compared: usize,
-        wrong: usize,
-        /// The first few of the wrong ones.
-        first: Vec<Difference>,
-    },
-    Stdout {
-        expected: String,
-        actual: String,
-    },
-}
-
-/// In one line.
-impl fmt::Display for Mismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Values {
-                subject,
-                compared,
-                wrong,
-                first,
-            } => match first.first() {
-                Some(Difference {
-                    index,
-                    expected,
-                    actual,
-                }) => write!(
-                    f,
-                    "{subject}: element {index} is {actual}, expected {expected} \
-                     ({wrong} of {compared} wrong)"
-                ),
-                None => write!(f, "{subject} has the values that it must not have"),
-            },
-            Self::Stdout { expected, actual } => {
-                let mut pairs = expected
-                    .split_inclusive('\n')
-                    .zip_longest(actual.split_inclusive('\n'));
-                let differing = pairs.find(|pair| pair.as_ref().left() != pair.as_ref().right());
-                let (expected, actual) =
-                    differing.map(EitherOrBoth::or_default).unwrap_or_default();
-                let start = |line: &str| line.chars().take(80).collect::<String>();
-                write!(
-                    f,
-                    "printed {:?}, expected {:?}",
-                    start(actual),
-                    start(expected)
-                )
-            }
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Difference {
-    pub index: usize,
-    pub expected: String,
-    pub actual: String,
 }

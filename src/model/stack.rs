@@ -1,4 +1,4 @@
-//! What a case ran on, as the driver and the system describe it.
+//! A stack: what a case ran on, as the driver and the system describe it.
 
 use std::collections::BTreeMap;
 
@@ -7,42 +7,75 @@ use strum::{Display, EnumString, VariantArray};
 
 use super::{Conditions, limits};
 
-/// Device × driver × SDK × OS. The strings are raw; `analysis` reads versions and names out of them.
+/// A device, a driver, an SDK and an OS: one column of the matrix.
+///
+/// The strings are kept as they were reported. `analysis::vendors` reads versions and names out of
+/// them.
+///
+/// # Adding a field
+///
+/// 1. **Format.** Make it optional, and leave it out of the JSON while it is unset. The store finds
+///    a stack by the exact text of its JSON, so the existing fields must also keep their names and
+///    their order. List the field in `docs/api.md`, and limit its length in `Stack::validate`.
+/// 2. **Value.** The agent records what the driver reports in `agent/worker/describe.rs`, and what
+///    the system knows in `agent/system`. Imports build their stacks in `src/import`.
+/// 3. **Identity.** Decide whether another value makes another stack, in the method below that
+///    lists every field and does not compile until you have. If it does, a machine gets a new
+///    column with its first run that has the field.
+/// 4. **Lineage.** If stacks with different values must never be compared, add the field to the
+///    lineage's key in `src/analysis/history`. If a change of it can break a case, make it a
+///    `Cause` in `src/analysis/columns`. Something that merely surrounds the driver belongs in
+///    [`Conditions`] instead.
+/// 5. **Storage.** No migration is needed. The table `descriptions` holds the whole stack of each
+///    run as JSON, and `stacks` holds its identity. A column of the matrix has only the identity
+///    and the driver's name, so read any other field from a run.
+/// 6. **Privacy.** The field is uploaded and exported. `src/report/privacy` takes host names, user
+///    names and folders out of every string of a stack, but it cannot recognise other private data,
+///    such as a serial number.
+/// 7. **Display.** The pages and the vendors' forms in `templates/` name each field that they show.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stack {
+    /// The driver reports this as `CL_PLATFORM_NAME`.
     pub platform_name: String,
+    /// The driver reports this as `CL_PLATFORM_VERSION`.
     pub platform_version: String,
+    /// The driver reports this as `CL_DEVICE_NAME`.
     pub device_name: String,
+    /// The driver reports this as `CL_DEVICE_VERSION`.
     pub device_version: String,
+    /// The driver reports this as `CL_DRIVER_VERSION`.
     pub driver_version: String,
+    /// The operating system is named with its version, as in `Ubuntu 24.04`.
     pub os: String,
-    /// Set by the user. Without it, the SDK is read from `platform_version`.
+    /// The user names the SDK. Without that, it is read from `platform_version`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sdk: Option<String>,
-    /// The name that people know the driver by: `Catalyst 10.3`.
+    /// People know the driver by this name, such as `Catalyst 10.3`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub driver_name: Option<String>,
-    /// `linux`, `windows` or `macos`. Without it, the family is read from `os`.
+    /// The family is `linux`, `windows` or `macos`. If it is missing, it is read from `os`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub os_family: Option<String>,
-    /// The release of the operating system's kernel.
+    /// This is the release of the operating system's kernel, not an OpenCL kernel.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kernel: Option<String>,
-    /// The GPU's kernel module, with its version if it has one: `nvidia 580.178.04`.
+    /// The GPU's kernel module is named with its version if it has one: `nvidia 580.178.04`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kernel_module: Option<String>,
-    /// Vendor and device: `10de:2330`.
+    /// The PCI id names the vendor and the device: `10de:2330`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pci_id: Option<String>,
-    /// 32 or 64: the process that loaded the driver.
+    /// The process that loaded the driver had this many bits: 32 or 64.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bits: Option<u8>,
+    /// The user gives a label to keep a stack in a lineage of its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
-    /// The variables that the user set for the driver.
+    /// The user set these environment variables for the driver.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub env: BTreeMap<String, String>,
-    /// `None` where they were not recorded, which is no difference from any that were.
+    /// `None` means that the conditions were not recorded. That counts as no difference from any
+    /// that were.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Conditions>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,63 +86,20 @@ pub struct Stack {
     pub device_kind: Option<DeviceKind>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opencl_c_version: Option<String>,
-    /// The host's processor, which vendors' forms ask for.
+    /// The host's processor is recorded because vendors' forms ask for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu: Option<String>,
-    /// Extensions and OpenCL C features.
+    /// The list holds both extensions and OpenCL C features.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub extensions: Vec<String>,
-    /// Keyed by the names of [`Limit`]; text, so that a newer agent's limits are kept.
+    /// The keys are the names of the device's limits. They are text and not an enum, so that the
+    /// limits that only a newer agent knows are kept.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub limits: BTreeMap<String, u64>,
 }
 
 impl Stack {
-    /// `CL_DRIVER_VERSION`, trimmed.
-    pub fn driver(&self) -> &str {
-        self.driver_version.trim()
-    }
-
-    pub(super) fn check(&self) -> Result<(), String> {
-        let Self {
-            platform_name,
-            platform_version,
-            device_name,
-            device_version,
-            driver_version,
-            os,
-            ..
-        } = self;
-        let required = [
-            platform_name,
-            platform_version,
-            device_name,
-            device_version,
-            driver_version,
-            os,
-        ];
-        let optional = [
-            &self.sdk,
-            &self.driver_name,
-            &self.label,
-            &self.kernel,
-            &self.kernel_module,
-        ];
-        match required
-            .into_iter()
-            .chain(optional.into_iter().flatten())
-            .find(|it| it.len() > limits::NAME)
-        {
-            Some(long) => Err(format!(
-                "the stack's `{}...` is longer than the limit of {}",
-                limits::name(long),
-                limits::describe(limits::NAME)
-            )),
-            None => self.conditions.as_ref().map_or(Ok(()), Conditions::check),
-        }
-    }
-
-    /// Only what tells one stack from another.
+    /// Returns the stack's identity: a copy with only the fields that tell one stack from another.
     pub fn essentials(&self) -> Self {
         let trimmed = |text: &str| text.trim().to_owned();
         Self {
@@ -119,16 +109,30 @@ impl Stack {
             device_version: trimmed(&self.device_version),
             driver_version: trimmed(&self.driver_version),
             os: trimmed(&self.os),
+            sdk: self.sdk.clone(),
+            os_family: self.os_family.clone(),
+            kernel: self.kernel.clone(),
+            kernel_module: self.kernel_module.clone(),
+            pci_id: self.pci_id.clone(),
+            bits: self.bits,
+            label: self.label.clone(),
+            env: self.env.clone(),
+            conditions: self.conditions.clone(),
+            platform_vendor: self.platform_vendor.clone(),
+            device_vendor: self.device_vendor.clone(),
+            device_kind: self.device_kind,
+
+            // These fields only describe a stack, and may differ between its runs.
             driver_name: None,
-            cpu: None,
             opencl_c_version: None,
+            cpu: None,
             extensions: Vec::new(),
             limits: BTreeMap::new(),
-            ..self.clone()
         }
     }
 
-    /// The essentials that all runs of one driver on one device and system share.
+    /// Returns the identity without the conditions. All runs of one driver on one device and system
+    /// share it.
     pub fn without_conditions(&self) -> Self {
         Self {
             conditions: None,
@@ -136,18 +140,55 @@ impl Stack {
         }
     }
 
-    /// Whether both can describe the same stack, where one may have left its conditions unsaid.
+    /// Returns whether both can describe the same stack, although one may lack its conditions.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        let both = self.conditions.as_ref().zip(other.conditions.as_ref());
-        both.is_none_or(|(ours, theirs)| ours == theirs)
-            && self.without_conditions() == other.without_conditions()
+        if let (Some(ours), Some(theirs)) = (&self.conditions, &other.conditions)
+            && ours != theirs
+        {
+            return false;
+        }
+        self.without_conditions() == other.without_conditions()
     }
 
+    /// Returns the driver's version without the spaces that some drivers put around it.
+    pub fn driver(&self) -> &str {
+        self.driver_version.trim()
+    }
+
+    /// Returns the value of one of the device's limits, if it was recorded.
     pub fn limit(&self, limit: Limit) -> Option<u64> {
         self.limits.get(&limit.to_string()).copied()
     }
+
+    /// Refuses a stack with a name that is too long, or with conditions that are too large.
+    pub(super) fn validate(&self) -> Result<(), String> {
+        let required = [
+            &self.platform_name,
+            &self.platform_version,
+            &self.device_name,
+            &self.device_version,
+            &self.driver_version,
+            &self.os,
+        ];
+        let optional = [
+            &self.sdk,
+            &self.driver_name,
+            &self.label,
+            &self.kernel,
+            &self.kernel_module,
+        ];
+        for text in required.into_iter().chain(optional.into_iter().flatten()) {
+            limits::check_length("the stack's", text)?;
+        }
+
+        match &self.conditions {
+            Some(conditions) => conditions.validate(),
+            None => Ok(()),
+        }
+    }
 }
 
+/// The device's type, as `CL_DEVICE_TYPE` reports it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -155,12 +196,12 @@ pub enum DeviceKind {
     Cpu,
     Gpu,
     Accelerator,
-    /// Also a simulator, which claims to be every kind at once.
+    /// This includes a simulator, which reports every type at once.
     #[serde(other)]
     Other,
 }
 
-/// A number that a device reports: `CL_DEVICE_` and the name in upper case.
+/// A number that a device reports. OpenCL's name for it is `CL_DEVICE_` and this one in upper case.
 #[derive(
     Clone,
     Copy,

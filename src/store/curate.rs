@@ -25,7 +25,7 @@ impl Store {
     /// Takes the place of the fault's earlier marks. A blank one removes them.
     pub fn mark(&self, fault: &Fault, mark: &Mark) -> Result<()> {
         let new = for_case(fault.case(), mark.clone());
-        new.check().map_err(Error::Invalid)?;
+        new.validate().map_err(Error::Invalid)?;
         // A blank row stays where a mark was removed, so that an older export cannot bring it back.
         let blank = for_case(fault.case(), Mark::blank(mark.stack, mark.updated));
         self.write(|db| {

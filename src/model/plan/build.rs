@@ -1,7 +1,8 @@
-//! How a Plan's program is made.
+//! How a Plan's program is built: its sources, its headers and its options.
 
 use std::{
     collections::BTreeMap,
+    iter,
     path::{MAIN_SEPARATOR, Path},
 };
 
@@ -14,155 +15,182 @@ use crate::{
     text::pattern,
 };
 
+/// Everything that the driver's compiler and linker are given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Build {
-    /// OpenCL C without the case's header, or a SPIR-V module.
+    /// The source is OpenCL C without the case's header, or a SPIR-V module.
     pub source: Bytes,
-    /// How many lines of the case file stand before `source`. Not part of the revision.
+    /// This many lines of the case file stand before `source`. They do not change the revision.
     #[serde(skip_serializing_if = "is_default")]
     pub lines_before: usize,
     #[serde(skip_serializing_if = "is_default")]
     pub via: Via,
+    /// The compiler gets these options.
     #[serde(skip_serializing_if = "is_default")]
     pub options: String,
-    /// The whole Plan is carried out once for each of these, added to `options`.
+    /// The whole Plan is carried out once with each of these added to `options`.
     #[serde(skip_serializing_if = "is_default")]
     pub option_sets: Vec<String>,
-    /// Adds `-cl-std` for the newest language that the device has in this range, as piglit does.
+    /// A `-cl-std` is added for the device's newest language in this range, as piglit does.
     #[serde(skip_serializing_if = "is_default")]
     pub standard: Option<StandardRange>,
-    /// Files that the sources include, by their path from the case's folder, which may begin with `../`.
-    /// The driver reads copies of them, in a folder that stands for the case's.
+    /// The sources include these files. Each path starts from the case's folder, and may begin with
+    /// `../`. The driver reads copies of them, in a folder that stands for the case's.
     #[serde(skip_serializing_if = "is_default")]
     pub includes: BTreeMap<String, Bytes>,
-    /// Compiled one by one, and linked with `source`.
+    /// These sources are compiled one by one, and linked with `source`.
     #[serde(skip_serializing_if = "is_default")]
     pub units: Vec<Bytes>,
-    /// Compiled, linked with `-create-library`, and that library linked with `source`.
+    /// These sources are compiled and linked with `-create-library`, and that library is then
+    /// linked with `source`.
     #[serde(skip_serializing_if = "is_default")]
     pub library: Vec<Bytes>,
-    /// Handed to `clCompileProgram` as header programs, by name.
+    /// `clCompileProgram` gets these as header programs, each under its name.
     #[serde(skip_serializing_if = "is_default")]
     pub headers: BTreeMap<String, Bytes>,
     #[serde(skip_serializing_if = "is_default")]
     pub link_options: String,
-    /// Once built, the program's binary is loaded and built in a new context, and that one is used.
+    /// If this is set, the built program's binary is loaded and built again in a new context, and
+    /// the steps use that program.
     #[serde(skip_serializing_if = "is_default")]
     pub reload: bool,
-    /// Seconds for the build alone.
+    /// The build alone may take this many seconds.
     #[serde(skip_serializing_if = "is_default")]
     pub timeout: Option<f64>,
 }
 
+/// Which OpenCL calls make the program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Via {
+    /// `clBuildProgram` builds it from OpenCL C.
     #[default]
     Source,
+    /// `clCompileProgram` compiles each source, and `clLinkProgram` links them.
     Link,
+    /// `clBuildProgram` builds it from a SPIR-V module.
     Spirv,
 }
 
 impl Build {
-    /// The bytes that the driver gets. Empty lines stand for the header, so that the compiler's
-    /// line numbers are those of the case file.
+    /// Returns the source as the driver gets it. Empty lines stand for the case's header, so that
+    /// the compiler's line numbers are those of the case file.
     pub fn numbered_source(&self) -> Vec<u8> {
-        [&vec![b'\n'; self.lines_before], &*self.source].concat()
+        let empty_lines = vec![b'\n'; self.lines_before];
+        [empty_lines.as_slice(), &self.source].concat()
     }
 
-    /// Every text that the driver is handed or may include.
+    /// Returns every source and header that the driver is given or may include.
     pub fn texts(&self) -> impl Iterator<Item = &Bytes> {
-        let units = std::iter::once(&self.source)
+        iter::once(&self.source)
             .chain(&self.units)
-            .chain(&self.library);
-        units
+            .chain(&self.library)
             .chain(self.headers.values())
             .chain(self.includes.values())
     }
 
+    /// Returns every source and header for editing, in the same order.
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut Bytes> {
-        let units = std::iter::once(&mut self.source).chain(&mut self.units);
-        let headers = self.headers.values_mut().chain(self.includes.values_mut());
-        units.chain(&mut self.library).chain(headers)
+        iter::once(&mut self.source)
+            .chain(&mut self.units)
+            .chain(&mut self.library)
+            .chain(self.headers.values_mut())
+            .chain(self.includes.values_mut())
     }
 
-    pub fn add_options(&mut self, more: &str) {
-        self.options = format!("{} {more}", self.options).trim().to_owned();
+    pub fn add_options(&mut self, extra_options: &str) {
+        self.options = self.options_with(extra_options);
     }
 
-    /// The options of each pass over the Plan. There is always at least one.
+    /// Returns the compiler's options for each pass over the Plan. There is always at least one.
     pub fn passes(&self) -> Vec<String> {
         if self.option_sets.is_empty() {
             return vec![self.options.clone()];
         }
         self.option_sets
             .iter()
-            .map(|set| format!("{} {set}", self.options).trim().to_owned())
+            .map(|option_set| self.options_with(option_set))
             .collect()
     }
 
-    /// Whether the compiler may look for a file, and so must be kept from all but the copies.
-    pub fn may_read_files(&self) -> bool {
-        let include = pattern!(bytes r"(?m-u)^[ \t]*#[ \t]*include");
-        !self.includes.is_empty() || self.texts().any(|text| include.is_match(text))
+    fn options_with(&self, extra_options: &str) -> String {
+        let options = format!("{} {extra_options}", self.options);
+        options.trim().to_owned()
     }
 
-    /// One pass's options as the driver gets them, once the included files are in `include_folder`.
-    /// Each relative `-I` starts from there, and the folder itself is searched last.
+    /// Returns whether the compiler may look for a file. If so, it must find only the copies.
+    pub fn may_read_files(&self) -> bool {
+        let include_directive = pattern!(bytes r"(?m-u)^[ \t]*#[ \t]*include");
+        !self.includes.is_empty() || self.texts().any(|text| include_directive.is_match(text))
+    }
+
+    /// Returns one pass's options as the driver gets them, once the included files have been copied
+    /// to `include_folder`. Each relative `-I` starts from there, and the folder itself is searched
+    /// last.
     pub fn options_for_driver(&self, options: &str, include_folder: Option<&Path>) -> String {
-        let Some(folder) = include_folder else {
+        let Some(include_folder) = include_folder else {
             return options.to_owned();
         };
         // Some drivers read a backslash in their options as an escape.
-        let folder = folder.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        let include_folder = include_folder
+            .to_string_lossy()
+            .replace(MAIN_SEPARATOR, "/");
+
         let options = preprocessor::rewrite(options, |option| {
-            let copy = header_path::joined(&folder, &option.relative_folder()?);
-            Some(preprocessor::path_value(&copy))
+            let copied_folder = header_path::joined(&include_folder, &option.relative_folder()?);
+            Some(preprocessor::path_value(&copied_folder))
         });
         if self.includes.is_empty() {
             return options;
         }
-        format!("{options} -I {}", preprocessor::path_value(&folder))
+        format!("{options} -I {}", preprocessor::path_value(&include_folder))
     }
 
-    /// The folders in which the compiler looks, from the case's own, which is the first.
-    /// One that holds no header must still exist for `../name.h` to lead anywhere.
+    /// Returns the folders in which the compiler looks, as paths from the case's own folder, which
+    /// comes first. Even one without a header must exist, or `../name.h` would lead nowhere from it.
     pub fn search_folders(&self) -> Vec<String> {
-        let mut folders = vec![String::new()];
+        let case_folder = String::new();
+        let mut folders = vec![case_folder];
         for options in self.passes() {
-            let named = preprocessor::options(&options).filter_map(|it| it.relative_folder());
-            folders.extend(
-                named
-                    .filter(|it| !it.contains(':'))
-                    .map(|it| header_path::plain(&it)),
-            );
+            for option in preprocessor::options(&options) {
+                // On Windows, a name with a colon is a drive or cannot be created.
+                if let Some(folder) = option.relative_folder()
+                    && !folder.contains(':')
+                {
+                    folders.push(header_path::plain(&folder));
+                }
+            }
         }
         folders.into_iter().unique().collect()
     }
 
-    /// What stands for the case's folder, as a relative path deep enough that nothing climbs out of it.
+    /// Returns the relative path of the folder that stands for the case's, such as `include/_/_`.
+    /// It is deep enough that no path with `..` leads out of `include`.
     pub fn include_folder(&self) -> String {
-        let folders = self.search_folders();
-        let climbs = self
-            .includes
-            .keys()
-            .chain(&folders)
-            .map(|path| header_path::climbs(path));
-        format!("include{}", "/_".repeat(climbs.max().unwrap_or(0)))
+        let search_folders = self.search_folders();
+        let paths = self.includes.keys().chain(&search_folders);
+        let depth = paths.map(|path| header_path::climbs(path)).max();
+        format!("include{}", "/_".repeat(depth.unwrap_or(0)))
     }
 }
 
-/// A device whose language is older than `min` skips the case.
+/// The versions of OpenCL C in which a case may be built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StandardRange {
+    /// A device whose language is older than this skips the case.
     pub min: ClVersion,
     pub max: ClVersion,
 }
 
 impl StandardRange {
-    /// The language to use, given the device's OpenCL and OpenCL C versions.
-    pub fn choose(self, device: ClVersion, language: ClVersion) -> Option<ClVersion> {
-        Some(device.min(language).min(self.max)).filter(|chosen| *chosen >= self.min)
+    /// Returns the newest language in the range that a device with these versions has, if any.
+    pub fn choose(self, opencl: ClVersion, opencl_c: ClVersion) -> Option<ClVersion> {
+        let newest = opencl.min(opencl_c).min(self.max);
+        if newest >= self.min {
+            Some(newest)
+        } else {
+            None
+        }
     }
 }

@@ -1,134 +1,158 @@
-//! What to do with a driver, and what it must answer. Every case format becomes a [`Plan`]; the
-//! worker executes it, the reproducer prints it as C, and the reducer shrinks it.
+//! A [`Plan`] says what to do with a driver, and what the driver must answer.
 //!
-//! The JSON form of a Plan, which leaves out defaults, is hashed into the revision. So a field is
-//! never renamed or moved, and a new one has a default that is left out.
+//! Every case format becomes a Plan. The worker executes it, the reproducer prints it as C, and the
+//! reducer shrinks it.
+//!
+//! A Plan's JSON, which leaves out defaults, is hashed into the case's revision. So the fields of
+//! every type in this folder keep their order and their serialised names, and a new field needs a
+//! default that is left out. Otherwise every stored result would lose its case.
 
 mod build;
+mod cl_version;
 mod data;
-mod expected;
+mod element;
+mod expected_error;
+mod expected_stdout;
+mod expected_values;
+mod image;
+mod launch;
+mod layout;
+mod memory;
 pub mod options;
 mod parameter;
 pub mod preprocessor;
-mod printed;
 mod requires;
 pub mod spirv;
 mod step;
+mod tolerance;
 
 use std::collections::BTreeMap;
 
 pub use build::{Build, StandardRange, Via};
-pub use data::{Data, Element, Layout, Member, Values};
-pub use expected::{Expected, Tolerance};
+pub use cl_version::ClVersion;
+pub use data::{Data, Values};
+pub use element::Element;
+pub use expected_error::ExpectedError;
+pub use expected_stdout::{ExpectedStdout, Matching};
+pub use expected_values::Expected;
+pub use image::{Addressing, ChannelOrder, ChannelType, Filter, ImageKind, Sampler};
+pub use launch::{Arg, Launch};
+pub use layout::{Layout, Member};
+pub use memory::{Access, HostMemory, Image, Memory};
 pub use parameter::Parameter;
-pub use printed::{ExpectedStdout, Matching};
-pub use requires::{ClVersion, Requires};
+pub use requires::Requires;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-pub use step::{
-    Access, Addressing, Arg, ChannelOrder, ChannelType, Filter, HostMemory, Image, ImageKind,
-    Launch, Memory, Sampler, Step,
-};
+pub use step::Step;
+pub use tolerance::Tolerance;
 
-use super::{Phase, Revision, is_default};
+use super::{Revision, is_default};
 
+/// A revision is this many bytes from the start of a SHA-256 hash.
+const REVISION_BYTES: usize = 8;
+
+/// Everything that a case does and expects: a build, then `setup` once, then `steps`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Plan {
     #[serde(skip_serializing_if = "is_default")]
     pub requires: Requires,
-    /// Set for the driver before it is loaded.
+    /// These environment variables are set before the driver is loaded.
     #[serde(skip_serializing_if = "is_default")]
     pub env: BTreeMap<String, String>,
-    /// Seconds for one attempt. The build counts, unless it has a deadline of its own.
+    /// One attempt may take this many seconds. The build counts, unless it has its own timeout.
     #[serde(skip_serializing_if = "is_default")]
     pub timeout: Option<f64>,
     pub build: Build,
-    /// Done once after the build: creates the memory that persists.
+    /// These steps are done once after the build, and create the memory that outlasts a launch.
     #[serde(skip_serializing_if = "is_default")]
     pub setup: Vec<Step>,
     #[serde(skip_serializing_if = "is_default")]
     pub steps: Vec<Step>,
-    /// How many more times `steps` is done after the first.
+    /// After the first time, `steps` is done this many more times.
     #[serde(skip_serializing_if = "is_default")]
     pub repeats: u32,
-    #[serde(skip_serializing_if = "is_default")]
+    /// A correct driver answers the Plan with this error.
+    #[serde(rename = "refusal", skip_serializing_if = "is_default")]
     pub refusal: Option<ExpectedError>,
 }
 
 impl Plan {
-    /// Seconds, where neither the case nor the user says.
+    /// An attempt may take this many seconds if neither the case nor the user sets a timeout.
     pub const TIMEOUT: f64 = 30.0;
 
+    /// Hashes the Plan into the revision of its case.
     pub fn revision(&self) -> Revision {
+        // A longer description in the case's header moves the source down, but is the same test.
         let mut canonical = self.clone();
         canonical.build.lines_before = 0;
+
         let json = serde_json::to_vec(&canonical).expect("a Plan has only text keys");
-        hex::encode(&Sha256::digest(json)[..8]).into()
+        let hash = Sha256::digest(json);
+        hex::encode(&hash[..REVISION_BYTES]).into()
     }
 
-    /// Whether only an error passes. Such a Plan is launched whatever its sizes.
+    /// Returns whether only an error passes. Such a Plan is launched even if its sizes are too large
+    /// for the device.
     pub fn demands_an_error(&self) -> bool {
-        self.refusal
-            .as_ref()
-            .is_some_and(|refusal| !refusal.optional)
+        self.refusal.as_ref().is_some_and(|error| !error.optional)
     }
 
-    /// Whether it asks for nothing but a build.
+    /// Returns whether the Plan asks for nothing but a successful build.
     pub fn only_builds(&self) -> bool {
         self.steps.is_empty() && self.refusal.is_none()
     }
 
-    /// Whether it expects values, output or an error.
+    /// Returns whether the Plan expects an error, printed output or values.
     pub fn compares(&self) -> bool {
-        self.refusal.is_some()
-            || self.launches().any(|launch| launch.stdout.is_some())
-            || self
-                .steps
-                .iter()
-                .any(|step| matches!(step, Step::Check { .. }))
+        let expects_error = self.refusal.is_some();
+        let expects_output = self.launches().any(|launch| launch.stdout.is_some());
+        let is_check = |step: &Step| matches!(step, Step::Check { .. });
+        expects_error || expects_output || self.steps.iter().any(is_check)
     }
 
-    /// Whether anything follows the build. A program that had to be refused is not safe to launch.
+    /// Returns whether anything is done after the build. A program that the driver should have
+    /// refused to build is not safe to launch.
     pub fn takes_steps(&self) -> bool {
-        !self.steps.is_empty()
-            && !self
-                .refusal
-                .as_ref()
-                .is_some_and(ExpectedError::forbids_the_build)
+        let must_fail_before_launch = self
+            .refusal
+            .as_ref()
+            .is_some_and(ExpectedError::is_required_before_launch);
+        !self.steps.is_empty() && !must_fail_before_launch
     }
 
-    /// All values that the device is given or must give back.
+    /// Returns all values that the device is given or must give back.
     pub fn data(&self) -> impl Iterator<Item = &Data> {
-        self.setup.iter().chain(&self.steps).flat_map(Step::data)
+        self.setup_and_steps().flat_map(Step::data)
     }
 
-    /// The most bytes that its buffers and images take at one time.
+    /// Returns the most bytes that the Plan's buffers and images take at one time.
     pub fn memory_at_once(&self) -> usize {
-        let mut sizes = BTreeMap::new();
-        let mut held = 0_usize;
-        let mut most = 0;
-        for step in self.setup.iter().chain(&self.steps) {
-            if let Step::Create { name, memory } = step {
-                let released = sizes.insert(name, memory.own_size()).unwrap_or(0);
-                held = held
-                    .saturating_sub(released)
-                    .saturating_add(memory.own_size());
-                most = most.max(held);
+        let mut size_by_name = BTreeMap::new();
+        let mut in_use = 0_usize;
+        let mut peak = 0;
+        for step in self.setup_and_steps() {
+            let Step::Create { name, memory } = step else {
+                continue;
+            };
+            let created = memory.own_size();
+            let released = size_by_name.insert(name, created).unwrap_or(0);
+            in_use = in_use.saturating_sub(released).saturating_add(created);
+            peak = peak.max(in_use);
+        }
+        peak
+    }
+
+    /// Returns every output that a launch may legally print, each followed by a line break.
+    pub fn expected_output(&self) -> String {
+        let mut text = String::new();
+        for stdout in self.launches().filter_map(|launch| launch.stdout.as_ref()) {
+            for output in &stdout.any_of {
+                text.push_str(&String::from_utf8_lossy(output));
+                text.push('\n');
             }
         }
-        most
-    }
-
-    /// All that its launches may have to print.
-    pub fn expected_output(&self) -> String {
-        let outputs = self
-            .launches()
-            .flat_map(|launch| &launch.stdout)
-            .flat_map(|it| &it.any_of);
-        outputs
-            .map(|output| String::from_utf8_lossy(output) + "\n")
-            .collect()
+        text
     }
 
     pub fn launches(&self) -> impl Iterator<Item = &Launch> {
@@ -137,59 +161,8 @@ impl Plan {
             _ => None,
         })
     }
-}
 
-/// An OpenCL error that a correct driver answers with.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ExpectedError {
-    /// Names of errors. None means any.
-    #[serde(skip_serializing_if = "is_default")]
-    pub errors: Vec<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub phase: Option<Phase>,
-    /// Carrying out the whole Plan with the right results passes as well.
-    #[serde(skip_serializing_if = "is_default")]
-    pub optional: bool,
-}
-
-impl ExpectedError {
-    /// The compiler or the linker turns the program down.
-    pub fn of_build() -> Self {
-        let errors = [
-            "CL_BUILD_PROGRAM_FAILURE",
-            "CL_COMPILE_PROGRAM_FAILURE",
-            "CL_LINK_PROGRAM_FAILURE",
-        ];
-        Self {
-            errors: errors.map(String::from).into(),
-            ..Self::default()
-        }
-    }
-
-    /// Whether the error has to come before there is a program to launch.
-    fn forbids_the_build(&self) -> bool {
-        let of_build = Self::of_build().errors;
-        let by_error =
-            !self.errors.is_empty() && self.errors.iter().all(|it| of_build.contains(it));
-        !self.optional && (by_error || self.phase.is_some_and(|phase| phase < Phase::Launch))
-    }
-
-    pub fn accepts(&self, error: &str, phase: Phase) -> bool {
-        (self.errors.is_empty() || self.errors.iter().any(|name| name == error))
-            && self.phase.is_none_or(|expected| expected == phase)
-    }
-
-    /// For "expected ...".
-    pub fn describe(&self) -> String {
-        let errors = match self.errors.as_slice() {
-            [] => "an error".to_owned(),
-            names if names == Self::of_build().errors => "a refused build".to_owned(),
-            names => names.join(" or "),
-        };
-        match self.phase {
-            Some(phase) => format!("{errors} in the {phase} phase"),
-            None => errors,
-        }
+    fn setup_and_steps(&self) -> impl Iterator<Item = &Step> {
+        self.setup.iter().chain(&self.steps)
     }
 }

@@ -1,4 +1,4 @@
-//! The kinds of thing that a kernel can take.
+//! The kinds of parameter that a kernel can declare.
 
 use std::fmt;
 
@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Access, ImageKind, Member};
 
+/// What a kernel takes in one position. It is displayed for messages, as in `a read-only 2D image`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Parameter {
     GlobalPointer,
@@ -13,23 +14,27 @@ pub enum Parameter {
     LocalPointer,
     Image(ImageKind, Access),
     Sampler,
-    /// The type is given where it is one of OpenCL C's own.
+    /// The parameter is passed by value. Its type is known only if it is one of OpenCL C's own.
     Value(Option<Member>),
 }
 
 impl Parameter {
-    /// A parameter that is no pointer, by the name of its type. `access` matters to an image only.
-    pub fn of_builtin_type(name: &str, access: Access) -> Option<Self> {
-        let kind = match name {
+    /// Returns the parameter that has this type, if that is a sampler, an image, a scalar or a
+    /// vector. `access` matters only for an image.
+    pub fn of_builtin_type(type_name: &str, access: Access) -> Option<Self> {
+        let image_kind = match type_name {
             "sampler_t" => return Some(Self::Sampler),
             "image1d_t" => ImageKind::Line,
             "image1d_array_t" => ImageKind::LineArray,
             "image2d_t" => ImageKind::Plane,
             "image2d_array_t" => ImageKind::PlaneArray,
             "image3d_t" => ImageKind::Volume,
-            _ => return name.parse().ok().map(|member| Self::Value(Some(member))),
+            _ => {
+                let value_type = type_name.parse().ok()?;
+                return Some(Self::Value(Some(value_type)));
+            }
         };
-        Some(Self::Image(kind, access))
+        Some(Self::Image(image_kind, access))
     }
 }
 
@@ -40,7 +45,7 @@ impl fmt::Display for Parameter {
             Self::LocalPointer => f.write_str("local memory"),
             Self::Sampler => f.write_str("a sampler"),
             Self::Value(None) => f.write_str("a value"),
-            Self::Value(Some(member)) => write!(f, "a value of type {member}"),
+            Self::Value(Some(value_type)) => write!(f, "a value of type {value_type}"),
             Self::Image(kind, access) => {
                 let access = match access {
                     Access::ReadOnly => "read-only",

@@ -1,83 +1,32 @@
 //! What a device must have for a case to say anything about it.
 
-use std::{collections::BTreeMap, fmt, str::FromStr};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::ClVersion;
 use crate::model::{Limit, is_default};
 
-/// What the case states. What follows from its steps (a linker, images, a work-group size, a
-/// `-cl-std`) is required without being stated.
+/// The requirements that a case states. A device that does not meet them skips the case.
+///
+/// What follows from the Plan itself is required without being stated here, such as a linker,
+/// images, a work-group size or the language of a `-cl-std`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Requires {
+    /// The device must have at least this version of OpenCL.
     #[serde(skip_serializing_if = "is_default")]
     pub opencl: Option<ClVersion>,
-    /// Extensions of the device or the platform, or OpenCL C features.
+    /// Each name is an extension of the device or the platform, or an OpenCL C feature.
     #[serde(skip_serializing_if = "is_default")]
     pub extensions: Vec<String>,
-    /// Lowest values.
+    /// The device's limits must have at least these values.
     #[serde(skip_serializing_if = "is_default")]
     pub limits: BTreeMap<Limit, u64>,
-    /// A regular expression that the platform's name must match.
+    /// The platform's name must match this regular expression.
     #[serde(skip_serializing_if = "is_default")]
     pub platform: Option<String>,
-    /// A regular expression that the device's name must match.
+    /// The device's name must match this regular expression.
     #[serde(skip_serializing_if = "is_default")]
     pub device: Option<String>,
-}
-
-/// A version of OpenCL or of OpenCL C: major and minor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct ClVersion(pub u8, pub u8);
-
-impl ClVersion {
-    /// From a string of the form that the specification fixes: `OpenCL 1.2 ...`, `OpenCL C 1.2 ...`.
-    pub fn reported(text: &str) -> Option<Self> {
-        text.split_whitespace()
-            .find(|word| !matches!(*word, "OpenCL" | "C"))?
-            .parse()
-            .ok()
-    }
-
-    /// The language that build options ask for with `-cl-std=CLx.y`.
-    pub fn requested(options: &str) -> Option<Self> {
-        options
-            .split_whitespace()
-            .rev()
-            .find_map(|option| option.strip_prefix("-cl-std=CL"))?
-            .parse()
-            .ok()
-    }
-}
-
-impl FromStr for ClVersion {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        text.split_once('.')
-            .and_then(|(major, minor)| Some(Self(major.parse().ok()?, minor.parse().ok()?)))
-            .ok_or_else(|| format!("`{text}` is not an OpenCL version such as \"1.2\""))
-    }
-}
-
-impl TryFrom<String> for ClVersion {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
-}
-
-impl From<ClVersion> for String {
-    fn from(version: ClVersion) -> Self {
-        version.to_string()
-    }
-}
-
-impl fmt::Display for ClVersion {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.0, self.1)
-    }
 }

@@ -1,21 +1,27 @@
-//! What a SPIR-V module asks of a device.
+//! Reads from a SPIR-V module what it requires of a device.
 
 use super::ClVersion;
 
-const MAGIC: u32 = 0x0723_0203;
-const HEADER_WORDS: usize = 5;
+/// Every module starts with this word, in the module's own byte order.
+const MAGIC_NUMBER: u32 = 0x0723_0203;
+
 const OP_MEMORY_MODEL: u32 = 14;
 const OP_CAPABILITY: u32 = 17;
 
+const ADDRESSING_PHYSICAL_32: u32 = 1;
+const ADDRESSING_PHYSICAL_64: u32 = 2;
+
+/// The requirements of one SPIR-V module.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Module {
+    /// The module is written in this version of SPIR-V.
     pub version: ClVersion,
-    /// The width of its pointers.
+    /// The module's pointers have this many bits, if it says so.
     pub address_bits: Option<u64>,
     capabilities: Vec<u32>,
 }
 
-/// The capabilities that stand for optional types, as SPIR-V numbers them.
+/// A capability that stands for an optional type. Each has the number that SPIR-V gives it.
 #[derive(Clone, Copy)]
 pub enum Capability {
     Float16 = 9,
@@ -24,35 +30,33 @@ pub enum Capability {
 }
 
 impl Module {
-    /// Returns `None` if the bytes do not begin as a module does.
+    /// Returns `None` if the bytes do not start with the header of a module.
     pub fn read(bytes: &[u8]) -> Option<Self> {
-        let is_swapped = bytes.starts_with(&MAGIC.to_be_bytes());
-        let word = if is_swapped {
-            u32::from_be_bytes
-        } else {
-            u32::from_le_bytes
-        };
-        let words: Vec<u32> = bytes.as_chunks().0.iter().copied().map(word).collect();
-        let (header, mut rest) = words.split_at_checked(HEADER_WORDS)?;
-        if header[0] != MAGIC {
+        let words = to_words(bytes);
+        let (header, mut instructions) = words.split_first_chunk()?;
+        let [magic_number, version, _generator, _id_bound, _reserved] = *header;
+        if magic_number != MAGIC_NUMBER {
             return None;
         }
-        let [_, major, minor, _] = header[1].to_be_bytes();
-        let version = ClVersion(major, minor);
+
+        let [_, major, minor, _] = version.to_be_bytes();
         let mut module = Self {
-            version,
+            version: ClVersion(major, minor),
             address_bits: None,
             capabilities: Vec::new(),
         };
-        while let [first, operand, ..] = *rest {
-            match (first & 0xffff, operand) {
-                (OP_CAPABILITY, _) => module.capabilities.push(operand),
-                (OP_MEMORY_MODEL, 1) => module.address_bits = Some(32),
-                (OP_MEMORY_MODEL, 2) => module.address_bits = Some(64),
+
+        while let [first_word, operand, ..] = *instructions {
+            let opcode = first_word & 0xffff;
+            let word_count = (first_word >> 16) as usize;
+            match (opcode, operand) {
+                (OP_CAPABILITY, capability) => module.capabilities.push(capability),
+                (OP_MEMORY_MODEL, ADDRESSING_PHYSICAL_32) => module.address_bits = Some(32),
+                (OP_MEMORY_MODEL, ADDRESSING_PHYSICAL_64) => module.address_bits = Some(64),
                 _ => {}
             }
-            let length = (first >> 16).max(1) as usize;
-            rest = rest.get(length..).unwrap_or_default();
+            // A damaged module may give a count of 0, or one that reaches past its end.
+            instructions = instructions.get(word_count.max(1)..).unwrap_or_default();
         }
         Some(module)
     }
@@ -60,4 +64,15 @@ impl Module {
     pub fn uses(&self, capability: Capability) -> bool {
         self.capabilities.contains(&(capability as u32))
     }
+}
+
+fn to_words(bytes: &[u8]) -> Vec<u32> {
+    let is_big_endian = bytes.starts_with(&MAGIC_NUMBER.to_be_bytes());
+    let to_word = if is_big_endian {
+        u32::from_be_bytes
+    } else {
+        u32::from_le_bytes
+    };
+    let (chunks, _incomplete) = bytes.as_chunks();
+    chunks.iter().copied().map(to_word).collect()
 }
