@@ -18,6 +18,7 @@ mod image;
 mod launch;
 mod layout;
 mod memory;
+mod option_words;
 pub mod options;
 mod parameter;
 pub mod preprocessor;

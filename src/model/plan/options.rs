@@ -1,37 +1,49 @@
 //! The build and link options that the specification defines, and which call takes each.
 
-use super::ClVersion;
-use crate::text::pattern;
+use super::{ClVersion, option_words::split_words};
 
-/// A call that takes options.
+/// The part of a driver that takes an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
-    /// `clBuildProgram` and `clCompileProgram`.
+    /// The compiler gets the options of `clBuildProgram` and `clCompileProgram`.
     Compiler,
-    /// `clLinkProgram`.
+    /// The linker gets the options of `clLinkProgram`.
     Linker,
 }
 
 /// What the specification says of one option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Definition {
+    /// These tools take the option.
     pub tools: &'static [Tool],
+    /// This version of OpenCL introduced the option.
     pub since: ClVersion,
 }
 
+/// This option asks for correctly rounded division and square roots, which not every device has.
 pub const CORRECT_ROUNDING: &str = "-cl-fp32-correctly-rounded-divide-sqrt";
 
-/// Each option, in one piece with the argument of a `-D` or an `-I`.
+/// Returns each option. A `-D` or an `-I` stays in one piece with the word that follows it.
 pub fn split(options: &str) -> impl Iterator<Item = &str> {
-    let option = pattern!(r#"(?:-[DI]\s+)?(?:"[^"]*"|'[^']*'|\S)+"#);
-    option.find_iter(options).map(|found| found.as_str())
+    let mut words = split_words(options);
+    std::iter::from_fn(move || {
+        let word = words.next()?;
+        if matches!(word.as_str(), "-D" | "-I")
+            && let Some(value) = words.next()
+        {
+            return Some(&options[word.start()..value.end()]);
+        }
+        Some(word.as_str())
+    })
 }
 
-/// An option without a definition is a vendor's own, which any driver may refuse.
+/// Returns what the specification says of an option. An option without a definition is a vendor's
+/// own, which any driver may refuse.
 pub fn definition(option: &str) -> Option<Definition> {
     const COMPILER: &[Tool] = &[Tool::Compiler];
     const LINKER: &[Tool] = &[Tool::Linker];
     const BOTH: &[Tool] = &[Tool::Compiler, Tool::Linker];
+
     let (tools, since) = match option {
         "-w"
         | "-Werror"
@@ -48,7 +60,7 @@ pub fn definition(option: &str) -> Option<Definition> {
         "-g" | "-cl-uniform-work-group-size" => (COMPILER, ClVersion(2, 0)),
         "-cl-no-subgroup-ifp" => (BOTH, ClVersion(2, 1)),
         _ if option.starts_with("-cl-std=") => (COMPILER, ClVersion(1, 1)),
-        // Quotes are defined only around the folder of an `-I`.
+        // The specification defines quotes only around the folder of an `-I`.
         _ if option.starts_with("-D") && option.contains(['"', '\'']) => return None,
         _ if option.starts_with("-D") || option.starts_with("-I") => (COMPILER, ClVersion(1, 0)),
         _ => return None,
