@@ -1,13 +1,17 @@
-//! What can go wrong with the store, in words that say what to do.
+//! The store's errors, with messages that say what to do.
 
 use std::{io, path::PathBuf};
 
-use rusqlite::ErrorCode;
+use rusqlite::{
+    ErrorCode,
+    ffi::{SQLITE_IOERR_SHMSIZE, SQLITE_IOERR_WRITE},
+};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// This wraps every error in opening, so the messages of its causes can call the file "it".
     #[error("cannot open the database {}", path.display())]
     Open { path: PathBuf, source: Box<Self> },
     #[error("there is no such file; `clmatrix run` or `clmatrix import` creates it")]
@@ -15,11 +19,11 @@ pub enum Error {
     #[error("the file is not a database")]
     NotADatabase,
     #[error("it is another program's SQLite database")]
-    Foreign,
+    OtherApplication,
     #[error(
         "it is from a newer release (schema {found}; this one knows {known}), so upgrade clmatrix"
     )]
-    Newer { found: usize, known: usize },
+    NewerSchema { found: usize, known: usize },
     #[error("the database is damaged or cut off; restore a backup")]
     Damaged,
     #[error("another process has kept the database busy for too long; try again")]
@@ -33,10 +37,10 @@ pub enum Error {
          copy both files to another folder"
     )]
     UnreadableWal,
-    /// A document or a request that is wrong in itself.
+    /// A document or a request is wrong in itself.
     #[error("{0}")]
     Invalid(String),
-    /// One that contradicts what is stored.
+    /// A document or a request contradicts what is stored.
     #[error("{0}")]
     Conflict(String),
     #[error(transparent)]
@@ -49,9 +53,9 @@ pub enum Error {
     Json(#[from] serde_json::Error),
 }
 
+/// Gives the failures that a user can mend their own variants, in place of SQLite's wording.
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
-        use rusqlite::ffi::{SQLITE_IOERR_SHMSIZE, SQLITE_IOERR_WRITE};
         let Some(cause) = error.sqlite_error() else {
             return Self::Sqlite(error);
         };

@@ -1,4 +1,4 @@
-//! Opens a file, refuses one that is not ours, and brings it to the current schema.
+//! Opens the database file, for writing or, where that is not possible, for reading only.
 
 use std::{
     fs,
@@ -7,182 +7,162 @@ use std::{
 };
 
 use backon::{BlockingRetryable, ConstantBuilder};
-use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use parking_lot::Mutex;
 use r2d2_sqlite::SqliteConnectionManager;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
-use rusqlite_migration::Migrations;
 
-use super::{Error, Result, Store};
+use super::{Error, Result, Store, history_cache::HistoryCache, schema};
 
-static MIGRATIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/migrations");
-const APPLICATION_ID: i32 = i32::from_be_bytes(*b"CLMX");
-const READERS: u32 = 16;
-/// Long enough for another process to import a large file.
-const PATIENCE: Duration = Duration::from_secs(120);
-const FOR_READING: OpenFlags = OpenFlags::SQLITE_OPEN_READ_ONLY
+const MAX_READERS: u32 = 16;
+const CACHED_STATEMENTS: usize = 64;
+const WRITER_CACHE_KIB: i64 = 16_000;
+/// After a large transaction, the `-wal` file is cut back to this size.
+const KEPT_WAL_BYTES: i64 = 64 * 1024 * 1024;
+/// A connection waits this long for a lock, which is enough for another process's large import.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(120);
+const READER_FLAGS: OpenFlags = OpenFlags::SQLITE_OPEN_READ_ONLY
     .union(OpenFlags::SQLITE_OPEN_NO_MUTEX)
     .union(OpenFlags::SQLITE_OPEN_URI);
 
 impl Store {
-    /// For commands that write. Creates the file and its folder where they are missing.
+    /// Opens the database for a command that writes. A missing file or folder is created.
     pub fn open(path: &Path) -> Result<Self> {
-        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-        folder
-            .map_err(Error::from)
-            .and_then(|()| Self::writable(path))
-            .map_err(|it| at(path, it))
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder).map_err(|error| cannot_open(path, error.into()))?;
+        }
+        Self::open_writable(path).map_err(|error| cannot_open(path, error))
     }
 
-    /// For commands where a new, empty file would hide a slip in the path. A read-only file
-    /// opens too, and each write to it then fails.
+    /// Opens the database for a command to which a new, empty file would hide a typo in the path.
+    /// A read-only file opens too, and each write to it then fails.
     pub fn open_existing(path: &Path) -> Result<Self> {
         if !path.exists() {
-            return Err(at(path, Error::Missing));
+            return Err(cannot_open(path, Error::Missing));
         }
-        let opened = match Self::writable(path) {
-            Err(Error::ReadOnly) => Self::read_only(path),
+        let opened = match Self::open_writable(path) {
+            Err(Error::ReadOnly) => Self::open_read_only(path),
             other => other,
         };
-        opened.map_err(|error| at(path, error))
+        opened.map_err(|error| cannot_open(path, error))
     }
 
     pub fn is_read_only(&self) -> Result<bool> {
         Ok(self.writer.lock().is_readonly(MAIN_DB)?)
     }
 
-    fn writable(path: &Path) -> Result<Self> {
-        // An absolute path is never read as a URI or as `:memory:`.
+    fn open_writable(path: &Path) -> Result<Self> {
+        // SQLite never reads an absolute path as a URI or as `:memory:`.
         let path = std::path::absolute(path)?;
         let mut writer = Connection::open(&path)?;
         if writer.is_readonly(MAIN_DB)? {
             return Err(Error::ReadOnly);
         }
-        writer.busy_timeout(PATIENCE)?;
-        // Of two processes that find the file new, one loses the race and must look again.
-        let again = ConstantBuilder::new()
-            .with_delay(Duration::from_millis(50))
-            .with_max_times(20);
-        let may_be_the_race = |error: &Error| matches!(error, Error::Busy | Error::Sqlite(_));
-        let migrated = (|| migrate(&mut writer))
-            .retry(again)
-            .when(may_be_the_race)
-            .call();
-        migrated.map_err(|error| {
-            if lacks_side_files(&error) {
-                Error::ReadOnly
-            } else {
-                error
-            }
-        })?;
-        writer.execute_batch(
-            "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -16000;
-             PRAGMA journal_size_limit = 67108864",
-        )?;
-        writer.set_prepared_statement_cache_capacity(64);
+        writer.busy_timeout(BUSY_TIMEOUT)?;
+
+        match migrate_with_retries(&mut writer) {
+            Ok(()) => {}
+            Err(error) if cannot_create_wal_files(&error) => return Err(Error::ReadOnly),
+            Err(error) => return Err(error),
+        }
+
+        writer.pragma_update(None, "synchronous", "FULL")?;
+        writer.pragma_update(None, "foreign_keys", "ON")?;
+        // SQLite reads a negative size as KiB, and a positive one as pages.
+        writer.pragma_update(None, "cache_size", -WRITER_CACHE_KIB)?;
+        writer.pragma_update(None, "journal_size_limit", KEPT_WAL_BYTES)?;
+        writer.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         Ok(Self::with_readers(&path, path.clone(), writer))
     }
 
-    fn read_only(path: &Path) -> Result<Self> {
+    fn open_read_only(path: &Path) -> Result<Self> {
         let path = std::path::absolute(path)?;
-        let name = if stands_alone(&path)? {
+        let path_or_uri = if is_complete_and_unused(&path)? {
             immutable_uri(&path)
         } else {
             path.clone()
         };
-        let connection = Connection::open_with_flags(&name, FOR_READING)?;
-        connection.busy_timeout(PATIENCE)?;
-        match missing_migrations(&connection) {
-            Ok(0) => Ok(Self::with_readers(&name, path, connection)),
+        let connection = Connection::open_with_flags(&path_or_uri, READER_FLAGS)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+
+        match schema::count_missing_migrations(&connection) {
+            Ok(0) => Ok(Self::with_readers(&path_or_uri, path, connection)),
             Ok(_) => Err(Error::ReadOnly),
-            Err(error) if lacks_side_files(&error) => Err(Error::UnreadableWal),
+            Err(error) if cannot_create_wal_files(&error) => Err(Error::UnreadableWal),
             Err(error) => Err(error),
         }
     }
 
-    /// `name` is the path, or a URI that stands for it.
-    fn with_readers(name: &Path, path: PathBuf, writer: Connection) -> Self {
-        let manager = SqliteConnectionManager::file(name).with_flags(FOR_READING);
-        let manager = manager.with_init(|reader| {
-            reader.set_prepared_statement_cache_capacity(64);
-            reader.busy_timeout(PATIENCE)
-        });
+    /// Adds a pool of readers, each of which opens `path_or_uri` when it is first needed.
+    fn with_readers(path_or_uri: &Path, path: PathBuf, writer: Connection) -> Self {
+        let manager = SqliteConnectionManager::file(path_or_uri)
+            .with_flags(READER_FLAGS)
+            .with_init(|reader| {
+                reader.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+                reader.busy_timeout(BUSY_TIMEOUT)
+            });
         let readers = r2d2::Builder::new()
-            .max_size(READERS)
+            .max_size(MAX_READERS)
             .min_idle(Some(0))
-            .test_on_check_out(false);
-        let readers = readers.build_unchecked(manager);
+            .test_on_check_out(false)
+            .build_unchecked(manager);
+
         Self {
             path,
             readers,
             writer: Mutex::new(writer),
-            loaded: Default::default(),
+            history_cache: HistoryCache::default(),
         }
     }
 }
 
-fn at(path: &Path, source: Error) -> Error {
+fn cannot_open(path: &Path, cause: Error) -> Error {
     Error::Open {
         path: path.to_owned(),
-        source: source.into(),
+        source: Box::new(cause),
     }
 }
 
-/// Whether SQLite, which has the database open, could not create its `-wal` or `-shm` file.
-fn lacks_side_files(error: &Error) -> bool {
+/// If two processes both find the file new, one loses the race to migrate it and must look again.
+fn migrate_with_retries(writer: &mut Connection) -> Result<()> {
+    let backoff = ConstantBuilder::new()
+        .with_delay(Duration::from_millis(50))
+        .with_max_times(20);
+    let may_have_lost_race = |error: &Error| matches!(error, Error::Busy | Error::Sqlite(_));
+
+    let migrate = || schema::migrate(writer);
+    migrate.retry(backoff).when(may_have_lost_race).call()
+}
+
+/// Returns whether SQLite, which has the database open, could not create its `-wal` or `-shm` file.
+fn cannot_create_wal_files(error: &Error) -> bool {
     match error {
+        Error::ReadOnly => true,
         Error::Sqlite(error) => error.sqlite_error_code() == Some(ErrorCode::CannotOpen),
-        other => matches!(other, Error::ReadOnly),
+        _ => false,
     }
 }
 
-/// Whether the file is the whole database, and no process has it open.
-fn stands_alone(path: &Path) -> Result<bool> {
+/// Returns whether the file is the whole database, and no process has it open.
+fn is_complete_and_unused(path: &Path) -> Result<bool> {
+    // SQLite puts its other files next to the target of a symbolic link.
     let target = fs::canonicalize(path)?;
-    let size_beside = |suffix: &str| {
+    let size_of_file = |suffix: &str| {
         let mut name = target.clone().into_os_string();
         name.push(suffix);
-        fs::metadata(name).ok().map(|file| file.len())
+        Some(fs::metadata(name).ok()?.len())
     };
-    Ok(match size_beside("-wal") {
+
+    Ok(match size_of_file("-wal") {
         None => true,
-        Some(0) => size_beside("-shm").is_none(),
+        Some(0) => size_of_file("-shm").is_none(),
         Some(_) => false,
     })
 }
 
-/// Has SQLite read the file without locks, and without creating files beside it.
+/// Returns a URI under which SQLite reads the file without locks, and creates no files next to it.
 fn immutable_uri(path: &Path) -> PathBuf {
     let bytes = path.as_os_str().as_encoded_bytes();
     let escaped = bytes.iter().map(|byte| format!("%{byte:02X}")).join("");
     format!("file:{escaped}?immutable=1").into()
-}
-
-/// Refuses a file that is another program's or a newer release's.
-fn missing_migrations(connection: &Connection) -> Result<usize> {
-    let (application, found, tables): (i32, u32, u32) = connection.query_one(
-        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-         FROM pragma_application_id, pragma_user_version",
-        [],
-        |row| row.try_into(),
-    )?;
-    if application != APPLICATION_ID && (application != 0 || tables > 0) {
-        return Err(Error::Foreign);
-    }
-    let found = found as usize;
-    let known = MIGRATIONS.dirs().count();
-    known
-        .checked_sub(found)
-        .ok_or(Error::Newer { found, known })
-}
-
-/// Writes nothing to a file that it refuses.
-fn migrate(connection: &mut Connection) -> Result<()> {
-    let missing = missing_migrations(connection)?;
-    connection.pragma_update(None, "journal_mode", "WAL")?;
-    if missing > 0 {
-        Migrations::from_directory(&MIGRATIONS)?.to_latest(connection)?;
-    }
-    Ok(())
 }

@@ -1,157 +1,127 @@
-//! Single results with their evidence, and what else is kept of a case.
+//! Reads whole results: each with its details, its earlier attempts and its workarounds.
 
-use std::collections::HashMap;
-
-use chrono::{DateTime, Utc};
-use itertools::Itertools;
-use rusqlite::{Connection, OptionalExtension, Params};
+use rusqlite::{Connection, Params, Row};
 
 use super::{
-    Result, Store, evidence,
-    values::{At, Json},
+    Result, Store,
+    details::DetailsReader,
+    sql_types::{CaseRowId, RowExt, to_seconds},
+    statements::column_indexes,
 };
-use crate::model::{
-    Attempt, CaseId, CaseResult, CaseSource, Revision, RunNo, Stack, StackNo, Status, Workaround,
-};
+use crate::model::{Attempt, CaseId, CaseResult, Outcome, RunNo};
 
-/// One line of a case's list of runs.
-pub struct ResultRow {
-    pub run: RunNo,
-    pub started: DateTime<Utc>,
-    pub machine: String,
-    pub status: Status,
+impl Store {
+    pub fn result(&self, run: RunNo, case: &CaseId) -> Result<Option<CaseResult>> {
+        let condition = "results.run = ? AND cases.name = ?";
+        let mut results = self.read(|db| select(db, condition, (run, case)))?;
+        Ok(results.pop())
+    }
+
+    /// Returns all results of a run, ordered by case.
+    pub fn results(&self, run: RunNo) -> Result<Vec<CaseResult>> {
+        self.read(|db| load_for_run(db, run))
+    }
 }
 
-fn select(db: &Connection, which: &str, values: impl Params) -> Result<Vec<CaseResult>> {
-    let columns = evidence::COLUMNS;
-    let mut results = db.prepare_cached(&format!(
-        "SELECT {columns}, c.name, v.name, lockup, w.workarounds, r.run, r.case_id,
-             EXISTS (SELECT 1 FROM attempts a WHERE a.run = r.run AND a.case_id = r.case_id)
-         FROM results r JOIN cases c ON c.id = r.case_id JOIN revisions v ON v.id = r.revision
-         LEFT JOIN workarounds w ON w.run = r.run AND w.case_id = r.case_id
-         WHERE {which} ORDER BY c.name"
+pub fn load_for_run(db: &Connection, run: RunNo) -> Result<Vec<CaseResult>> {
+    select(db, "results.run = ?", [run])
+}
+
+column_indexes! {
+    struct ResultColumns { run, case_id, case_name, revision, lockup, workarounds, has_attempts }
+}
+
+// `results` and `attempts` both have these columns.
+column_indexes! {
+    struct OutcomeColumns { status, phase, total_ns, build_ns, kernel_ns, detail }
+}
+
+fn select(db: &Connection, condition: &str, parameters: impl Params) -> Result<Vec<CaseResult>> {
+    let mut query = db.prepare_cached(&format!(
+        "SELECT results.run, results.case_id, cases.name AS case_name, revisions.name AS revision,
+             status, phase, total_ns, build_ns, kernel_ns, detail,
+             results.lockup, workarounds.workarounds,
+             EXISTS (
+                 SELECT 1 FROM attempts
+                 WHERE attempts.run = results.run AND attempts.case_id = results.case_id
+             ) AS has_attempts
+         FROM results
+         JOIN cases ON cases.id = results.case_id
+         JOIN revisions ON revisions.id = results.revision
+         LEFT JOIN workarounds
+             ON workarounds.run = results.run AND workarounds.case_id = results.case_id
+         WHERE {condition}
+         ORDER BY cases.name"
     ))?;
-    let mut attempts = db.prepare_cached(&format!(
-        "SELECT {columns}, fresh FROM attempts WHERE run = ? AND case_id = ? ORDER BY number"
-    ))?;
-    let results = results.query_and_then(values, |row| {
-        let mut result = CaseResult::new(row.get(6)?, row.get(7)?, evidence::read(db, row)?);
-        result.lockup = row.get(8)?;
-        result.workarounds = row
-            .get::<_, Option<Json<_>>>(9)?
-            .map_or_else(Vec::new, |json| json.0);
-        if row.get(12)? {
-            let key: (i64, i64) = (row.get(10)?, row.get(11)?);
-            let earlier = attempts.query_and_then(key, |row| {
-                Result::<_>::Ok(Attempt {
-                    fresh: row.get(6)?,
-                    outcome: evidence::read(db, row)?,
-                })
-            })?;
-            result.attempts = earlier.try_collect()?;
-        }
-        Ok(result)
+    let column = ResultColumns::of(&query)?;
+    let outcome_columns = OutcomeColumns::of(&query)?;
+    let mut details = DetailsReader::new(db)?;
+
+    let results = query.query_and_then(parameters, |row| {
+        let has_attempts: bool = row.get(column.has_attempts)?;
+        let attempts = if has_attempts {
+            load_attempts(
+                db,
+                row.get(column.run)?,
+                row.get(column.case_id)?,
+                &mut details,
+            )?
+        } else {
+            Vec::new()
+        };
+
+        Ok(CaseResult {
+            case: row.get(column.case_name)?,
+            revision: row.get(column.revision)?,
+            outcome: read_outcome(row, &outcome_columns, &mut details)?,
+            attempts,
+            lockup: row.get(column.lockup)?,
+            workarounds: row
+                .get_optional_json(column.workarounds)?
+                .unwrap_or_default(),
+        })
     })?;
     results.collect()
 }
 
-pub fn of_run(db: &Connection, run: RunNo) -> Result<Vec<CaseResult>> {
-    select(db, "r.run = ?", [run])
-}
-
-pub fn source(db: &Connection, case: &CaseId, revision: &Revision) -> Result<Option<CaseSource>> {
+/// Loads the attempts before a result's last one, oldest first.
+fn load_attempts(
+    db: &Connection,
+    run: RunNo,
+    case: CaseRowId,
+    details: &mut DetailsReader,
+) -> Result<Vec<Attempt>> {
     let mut query = db.prepare_cached(
-        "SELECT source FROM sources s JOIN revisions r ON r.id = s.revision
-         JOIN cases c ON c.id = r.case_id WHERE c.name = ? AND r.name = ?",
+        "SELECT fresh, status, phase, total_ns, build_ns, kernel_ns, detail
+         FROM attempts
+         WHERE run = ? AND case_id = ?
+         ORDER BY number",
     )?;
-    let packed: Option<Vec<u8>> = query
-        .query_one((case, revision), |row| row.get(0))
-        .optional()?;
-    packed
-        .map(|packed| Ok(serde_json::from_slice(&zstd::decode_all(&packed[..])?)?))
-        .transpose()
+    let outcome_columns = OutcomeColumns::of(&query)?;
+
+    let attempts = query.query_and_then((run, case), |row| {
+        Ok(Attempt {
+            fresh: row.get("fresh")?,
+            outcome: read_outcome(row, &outcome_columns, details)?,
+        })
+    })?;
+    attempts.collect()
 }
 
-impl Store {
-    pub fn result(&self, run: RunNo, case: &CaseId) -> Result<Option<CaseResult>> {
-        self.read(|db| Ok(select(db, "r.run = ? AND c.name = ?", (run, case))?.pop()))
+fn read_outcome(
+    row: &Row,
+    column: &OutcomeColumns,
+    details: &mut DetailsReader,
+) -> Result<Outcome> {
+    let mut outcome = Outcome {
+        phase: row.get(column.phase)?,
+        seconds: to_seconds(row.get(column.total_ns)?),
+        build_seconds: to_seconds(row.get(column.build_ns)?),
+        kernel_seconds: to_seconds(row.get(column.kernel_ns)?),
+        ..Outcome::bare(row.get(column.status)?)
+    };
+    if let Some(details_id) = row.get(column.detail)? {
+        details.fill_in(&mut outcome, details_id)?;
     }
-
-    pub fn results(&self, run: RunNo) -> Result<Vec<CaseResult>> {
-        self.read(|db| of_run(db, run))
-    }
-
-    pub fn source(&self, case: &CaseId, revision: &Revision) -> Result<Option<CaseSource>> {
-        self.read(|db| source(db, case, revision))
-    }
-
-    /// The case's latest results on a stack up to a moment, the newest first.
-    pub fn sightings(
-        &self,
-        case: &CaseId,
-        stack: StackNo,
-        until: DateTime<Utc>,
-        limit: u32,
-    ) -> Result<Vec<ResultRow>> {
-        self.read(|db| {
-            let mut query = db.prepare_cached(
-                "SELECT u.id, u.started, m.name, r.status
-                 FROM runs u CROSS JOIN results r ON r.run = u.id JOIN machines m ON m.id = u.machine
-                 WHERE u.stack = ? AND u.started <= ? AND u.excluded IS NULL
-                     AND r.case_id = (SELECT id FROM cases WHERE name = ?)
-                 ORDER BY u.started DESC LIMIT ?",
-            )?;
-            let sightings = query.query_map((stack, At(until), case, limit), |row| {
-                let (run, At(started), machine, status) = row.try_into()?;
-                Ok(ResultRow { run, started, machine, status })
-            })?;
-            Ok(sightings.try_collect()?)
-        })
-    }
-
-    /// For each stack, those that were found last.
-    pub fn workarounds(
-        &self,
-        case: &CaseId,
-        revision: &Revision,
-    ) -> Result<HashMap<StackNo, Vec<Workaround>>> {
-        self.read(|db| {
-            let mut query = db.prepare_cached(
-                "SELECT u.stack, w.workarounds FROM cases c JOIN workarounds w ON w.case_id = c.id
-                 JOIN runs u ON u.id = w.run JOIN results r ON r.run = w.run AND r.case_id = c.id
-                 JOIN revisions v ON v.id = r.revision
-                 WHERE c.name = ? AND v.name = ? AND u.excluded IS NULL ORDER BY u.started",
-            )?;
-            let found = query.query_map((case, revision), |row| {
-                Ok((row.get(0)?, row.get::<_, Json<_>>(1)?.0))
-            })?;
-            Ok(found.try_collect()?)
-        })
-    }
-
-    /// The stack's number, if one of the user's own runs has been on it.
-    pub fn stack_no(&self, stack: &Stack) -> Result<Option<StackNo>> {
-        self.read(|db| {
-            let mut query =
-                db.prepare_cached("SELECT id FROM stacks WHERE stack = ? AND NOT reference")?;
-            Ok(query
-                .query_one([Json(stack.essentials())], |row| row.get(0))
-                .optional()?)
-        })
-    }
-
-    /// How long each case took in the last few runs on a stack.
-    pub fn durations(&self, stack: StackNo) -> Result<HashMap<CaseId, f64>> {
-        self.read(|db| {
-            let mut query = db.prepare_cached(
-                "SELECT c.name, max(total_ns) / 1e9 FROM results r JOIN cases c ON c.id = r.case_id
-                 WHERE total_ns IS NOT NULL
-                     AND run IN (SELECT id FROM runs WHERE stack = ? ORDER BY started DESC LIMIT 3)
-                 GROUP BY c.id",
-            )?;
-            Ok(query
-                .query_map([stack], |row| row.try_into())?
-                .try_collect()?)
-        })
-    }
+    Ok(outcome)
 }

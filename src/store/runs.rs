@@ -1,21 +1,20 @@
-//! Runs: as lines of a list, and as whole documents.
-
-use std::collections::HashSet;
+//! Finds, lists and excludes runs, without loading their results.
 
 use chrono::{DateTime, Utc};
-use itertools::Itertools;
-use rusqlite::{Connection, OptionalExtension, Row};
+use rusqlite::{Connection, OptionalExtension, Params, Row, named_params};
 use serde::Serialize;
 
 use super::{
-    Error, Result, Store, results,
-    values::{At, Json},
+    Error, Result, Store, cells,
+    sql_types::{END_OF_TIME, RowExt, Timestamp},
+    statements::column_indexes,
 };
 use crate::{
     analysis::Tally,
     model::{Run, RunId, RunNo, Stack, StackNo},
 };
 
+/// A stored run with the counts of its results, as lists of runs show it.
 #[derive(Clone, Debug, Serialize)]
 pub struct RunSummary {
     #[serde(rename = "run")]
@@ -25,185 +24,188 @@ pub struct RunSummary {
     pub started: DateTime<Utc>,
     #[serde(rename = "stack_number")]
     pub stack_no: StackNo,
+    /// This is the whole stack as the run described it, with its limits and extensions.
     pub stack: Stack,
     pub reference: bool,
     pub finished: bool,
     pub planned: Option<u32>,
     pub agent: Option<String>,
-    /// The reason.
+    /// If the run is excluded from the history, this is the reason.
     pub excluded: Option<String>,
     pub tally: Tally,
 }
 
 impl RunSummary {
-    /// What sets it apart from an ordinary run, if anything.
+    /// Returns what sets the run apart, such as `not finished`. An ordinary run has no remark.
     pub fn remark(&self) -> String {
-        match (&self.excluded, self.planned) {
-            (Some(reason), _) => format!("excluded: {reason}"),
-            _ if !self.finished => "not finished".into(),
-            (_, Some(planned)) if planned as usize > self.tally.total() => "stopped early".into(),
-            _ if self.reference => "reference".into(),
-            _ => String::new(),
+        if let Some(reason) = &self.excluded {
+            format!("excluded: {reason}")
+        } else if !self.finished {
+            "not finished".into()
+        } else if self.has_fewer_results_than_planned() {
+            "stopped early".into()
+        } else if self.reference {
+            "reference".into()
+        } else {
+            String::new()
         }
     }
 
-    /// With no results yet.
+    fn has_fewer_results_than_planned(&self) -> bool {
+        self.planned
+            .is_some_and(|planned| self.tally.total() < planned as usize)
+    }
+
+    /// Returns a document of the run that has neither its results nor a reason for its exclusion.
     pub fn into_document(self) -> Run {
-        let Self {
-            id,
-            machine,
-            started,
-            stack,
-            reference,
-            finished,
-            planned,
-            agent,
-            ..
-        } = self;
-        let planned = planned.map(|planned| planned as usize);
         Run {
-            reference,
-            finished,
-            planned,
-            agent,
-            ..Run::new(id, machine, started, stack)
+            reference: self.reference,
+            finished: self.finished,
+            planned: self.planned.map(|count| count as usize),
+            agent: self.agent,
+            ..Run::new(self.id, self.machine, self.started, self.stack)
         }
     }
 }
 
+/// Which runs are listed.
 pub struct RunFilter {
     pub stack: Option<StackNo>,
+    /// Only runs that started before this time are listed.
     pub before: Option<DateTime<Utc>>,
-    /// Whether reference results are listed too.
+    /// If this is set, reference runs are listed as well as the user's own.
     pub reference: bool,
     pub limit: u32,
 }
 
-const SUMMARY: &str = "
-    SELECT u.id, u.uid, m.name, u.started, u.stack, d.stack, s.reference, u.finished, u.planned,
-        u.agent, u.excluded, pass, fail, hang, crash, skip, blocked
-    FROM runs u JOIN machines m ON m.id = u.machine JOIN stacks s ON s.id = u.stack
-    JOIN descriptions d ON d.id = u.description";
-
-fn summary(row: &Row) -> rusqlite::Result<RunSummary> {
-    let count = |index| row.get::<_, u32>(index).map(|count| count as usize);
-    Ok(RunSummary {
-        no: row.get(0)?,
-        id: row.get(1)?,
-        machine: row.get(2)?,
-        started: row.get::<_, At>(3)?.0,
-        stack_no: row.get(4)?,
-        stack: row.get::<_, Json<_>>(5)?.0,
-        reference: row.get(6)?,
-        finished: row.get(7)?,
-        planned: row.get(8)?,
-        agent: row.get(9)?,
-        excluded: row.get(10)?,
-        tally: Tally {
-            pass: count(11)?,
-            fail: count(12)?,
-            hang: count(13)?,
-            crash: count(14)?,
-            skip: count(15)?,
-            blocked: count(16)?,
-            flaky: 0,
-        },
-    })
-}
-
-pub(super) fn find(db: &Connection, no: RunNo) -> Result<Option<RunSummary>> {
-    Ok(db
-        .prepare_cached(&format!("{SUMMARY} WHERE u.id = ?"))?
-        .query_one([no], summary)
-        .optional()?)
-}
-
 impl Store {
-    pub fn run(&self, no: RunNo) -> Result<Option<RunSummary>> {
-        self.read(|db| find(db, no))
+    pub fn run(&self, run_no: RunNo) -> Result<Option<RunSummary>> {
+        self.read(|db| find_by_number(db, run_no))
     }
 
     pub fn run_with_id(&self, id: &RunId) -> Result<Option<RunSummary>> {
-        self.read(|db| {
-            let mut by_id = db.prepare_cached(&format!("{SUMMARY} WHERE u.uid = ?"))?;
-            Ok(by_id.query_one([id], summary).optional()?)
-        })
+        self.read(|db| find_by_id(db, id))
     }
 
-    /// By its id, or else by its number.
+    /// Finds the run that a user means by `name`, which is its id or else its number.
     pub fn run_named(&self, name: &str) -> Result<RunSummary> {
-        let found = match (self.run_with_id(&name.into())?, name.parse()) {
-            (None, Ok(no)) => self.run(no)?,
-            (found, _) => found,
-        };
-        found.ok_or_else(|| {
-            Error::Invalid(format!(
-                "there is no run `{name}`; `clmatrix runs` lists them"
-            ))
-        })
+        if let Some(run) = self.run_with_id(&name.into())? {
+            return Ok(run);
+        }
+        if let Ok(run_no) = name.parse()
+            && let Some(run) = self.run(run_no)?
+        {
+            return Ok(run);
+        }
+        Err(Error::Invalid(format!(
+            "there is no run `{name}`; `clmatrix runs` lists them"
+        )))
     }
 
-    /// The newest first.
+    /// Lists runs, the newest first.
     pub fn runs(&self, filter: &RunFilter) -> Result<Vec<RunSummary>> {
-        let which = if filter.stack.is_some() {
-            "u.stack = ?1"
-        } else {
-            "?1 IS NULL"
+        // Joining these two with OR would keep SQLite from using the index on the stack.
+        let stack_condition = match filter.stack {
+            Some(_) => "runs.stack = :stack",
+            None => ":stack IS NULL",
         };
         let sql = format!(
-            "{SUMMARY} WHERE {which} AND u.started < ?2 AND s.reference <= ?3 ORDER BY u.started DESC LIMIT ?4"
+            "{SELECT_SUMMARIES}
+             WHERE {stack_condition} AND runs.started < :before
+                 AND (:with_reference OR NOT stacks.reference)
+             ORDER BY runs.started DESC
+             LIMIT :limit"
         );
-        let before = At(filter.before.unwrap_or(DateTime::<Utc>::MAX_UTC));
+        let parameters = named_params! {
+            ":stack": filter.stack,
+            ":before": Timestamp(filter.before.unwrap_or(END_OF_TIME)),
+            ":with_reference": filter.reference,
+            ":limit": filter.limit,
+        };
+
         self.read(|db| {
-            Ok(db
-                .prepare_cached(&sql)?
-                .query_map(
-                    (filter.stack, before, filter.reference, filter.limit),
-                    summary,
-                )?
-                .try_collect()?)
+            let mut query = db.prepare_cached(&sql)?;
+            let columns = SummaryColumns::of(&query)?;
+            let runs = query.query_and_then(parameters, |row| Ok(read_summary(row, &columns)?))?;
+            runs.collect()
         })
     }
 
-    /// Hands over each wanted run with its stack's number, oldest first, one at a time. With
-    /// `sources`, each revision's source goes with the first run that has it.
-    pub fn each_run<E: From<Error>>(
-        &self,
-        sources: bool,
-        wanted: impl Fn(&RunSummary) -> bool,
-        mut take: impl FnMut(StackNo, Run) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let numbers: Vec<RunNo> = self.read(|db| {
-            let mut all = db.prepare("SELECT id FROM runs ORDER BY started, id")?;
-            Result::<_>::Ok(all.query_map([], |row| row.get(0))?.try_collect()?)
-        })?;
-        let mut sent = HashSet::new();
-        // Each run is a read of its own, so that a slow taker does not hold the log from being trimmed.
-        for no in numbers {
-            let found = self.read(|db| {
-                let Some(summary) = find(db, no)?.filter(&wanted) else {
-                    return Ok(None);
-                };
-                let stack = summary.stack_no;
-                let excluded = summary.excluded.clone();
-                let results = results::of_run(db, no)?;
-                let mut run = Run {
-                    results,
-                    excluded,
-                    ..summary.into_document()
-                };
-                for result in &run.results {
-                    if sources && sent.insert((result.case.clone(), result.revision.clone())) {
-                        run.cases
-                            .extend(results::source(db, &result.case, &result.revision)?);
-                    }
-                }
-                Result::<_>::Ok(Some((stack, run)))
-            })?;
-            if let Some((stack, run)) = found {
-                take(stack, run)?;
-            }
-        }
-        Ok(())
+    /// Excludes the run from the history for a reason, or includes it again if that is `None`.
+    /// Its results stay in the database either way.
+    pub fn exclude(&self, run: &RunSummary, reason: Option<&str>) -> Result<()> {
+        self.write(|db| {
+            set_exclusion(db, run.no, reason)?;
+            cells::rebuild(db, run.stack_no)
+        })
     }
+}
+
+/// Changes only the run's row. If the run has results, the caller must rebuild its stack's cells.
+pub fn set_exclusion(db: &Connection, run: RunNo, reason: Option<&str>) -> Result<()> {
+    db.execute("UPDATE runs SET excluded = ? WHERE id = ?", (reason, run))?;
+    Ok(())
+}
+
+pub fn find_by_number(db: &Connection, run_no: RunNo) -> Result<Option<RunSummary>> {
+    select_one(db, "runs.id = ?", [run_no])
+}
+
+pub fn find_by_id(db: &Connection, id: &RunId) -> Result<Option<RunSummary>> {
+    select_one(db, "runs.uid = ?", [id])
+}
+
+fn select_one(
+    db: &Connection,
+    condition: &str,
+    parameters: impl Params,
+) -> Result<Option<RunSummary>> {
+    let mut query = db.prepare_cached(&format!("{SELECT_SUMMARIES} WHERE {condition}"))?;
+    let columns = SummaryColumns::of(&query)?;
+    let run = query.query_one(parameters, |row| read_summary(row, &columns));
+    Ok(run.optional()?)
+}
+
+const SELECT_SUMMARIES: &str = "
+    SELECT runs.id, runs.uid, machines.name AS machine, runs.started, runs.stack,
+        descriptions.stack AS description, stacks.reference,
+        runs.finished, runs.planned, runs.agent, runs.excluded,
+        runs.pass, runs.fail, runs.hang, runs.crash, runs.skip, runs.blocked
+    FROM runs
+    JOIN machines ON machines.id = runs.machine
+    JOIN stacks ON stacks.id = runs.stack
+    JOIN descriptions ON descriptions.id = runs.description";
+
+column_indexes! {
+    struct SummaryColumns {
+        id, uid, machine, started, stack, description, reference,
+        finished, planned, agent, excluded,
+        pass, fail, hang, crash, skip, blocked,
+    }
+}
+
+fn read_summary(row: &Row, column: &SummaryColumns) -> rusqlite::Result<RunSummary> {
+    Ok(RunSummary {
+        no: row.get(column.id)?,
+        id: row.get(column.uid)?,
+        machine: row.get(column.machine)?,
+        started: row.get_time(column.started)?,
+        stack_no: row.get(column.stack)?,
+        stack: row.get_json(column.description)?,
+        reference: row.get(column.reference)?,
+        finished: row.get(column.finished)?,
+        planned: row.get(column.planned)?,
+        agent: row.get(column.agent)?,
+        excluded: row.get(column.excluded)?,
+        tally: Tally {
+            pass: row.get_count(column.pass)?,
+            fail: row.get_count(column.fail)?,
+            hang: row.get_count(column.hang)?,
+            crash: row.get_count(column.crash)?,
+            skip: row.get_count(column.skip)?,
+            blocked: row.get_count(column.blocked)?,
+            // Only a cell can be flaky, since that takes several runs.
+            flaky: 0,
+        },
+    })
 }

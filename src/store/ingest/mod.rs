@@ -1,192 +1,170 @@
-//! The one way in for local runs, uploads and imports.
+//! Stores run documents. Local runs, uploads and imports all enter the database here.
 
-mod cases;
-mod curation;
-mod header;
-mod result;
-mod stacks;
+mod marks_and_rules;
+mod pending_cells;
+mod results;
+mod run_row;
+mod stack_row;
 
-use std::{
-    borrow::Borrow,
-    collections::{BTreeSet, HashMap, hash_map::Entry},
-};
+use std::borrow::Borrow;
 
-use cases::Revisions;
-use chrono::{DateTime, Utc};
-use header::Header;
+use pending_cells::PendingCells;
+use results::ResultWriter;
+use run_row::RunRow;
 use rusqlite::Connection;
 
-use super::{
-    Error, Result, Store,
-    cells::{self, Cells, Names},
-};
+use super::{Error, Result, Store, cells, revisions::RevisionsByName, runs, sources};
 use crate::{
     analysis::Tally,
-    model::{CaseResult, Run, RunNo, StackNo, limits},
+    model::{CaseSource, Run, RunNo, StackNo, limits},
 };
 
-/// The cells of this many stacks are held before they are written, which bounds an import's memory.
-const HELD_STACKS: usize = 128;
-
+/// What one ingest has added to the database.
 #[derive(Debug, Default)]
 pub struct IngestSummary {
+    /// This counts every document, whether or not it held anything new.
     pub documents: usize,
     pub new_runs: usize,
     pub new_results: usize,
     pub new_marks: usize,
     pub new_device_rules: usize,
-    /// Where the last document was stored.
+    /// The last document was stored as part of this run, on this stack.
     pub place: Option<(RunNo, StackNo)>,
 }
 
 impl Store {
+    /// Stores one document. Storing it twice is the same as storing it once.
     pub fn ingest(&self, run: &Run) -> Result<IngestSummary> {
         self.ingest_all([Ok(run)])
     }
 
-    /// One transaction: an error, the source's too, stores nothing. Twice is the same as once.
+    /// Stores documents in one transaction. After any error, including one that the iterator yields,
+    /// nothing is stored.
     pub fn ingest_all<E: From<Error>>(
         &self,
         runs: impl IntoIterator<Item = Result<impl Borrow<Run>, E>>,
     ) -> Result<IngestSummary, E> {
         self.write(|db| {
-            let mut batch = Batch::new(db);
+            let mut batch = Batch::new(db)?;
             for run in runs {
-                batch.take(run?.borrow())?;
+                batch.add_document(run?.borrow())?;
             }
-            batch.flush()?;
-            Ok(batch.taken)
+            Ok(batch.finish()?)
         })
     }
 }
 
-struct Batch<'a> {
-    db: &'a Connection,
-    revisions: Revisions,
-    names: Names,
-    held: HashMap<StackNo, Held>,
-    taken: IngestSummary,
+/// The state that the documents of one transaction share.
+struct Batch<'db> {
+    db: &'db Connection,
+    revisions: RevisionsByName,
+    result_writer: ResultWriter<'db>,
+    pending_cells: PendingCells<'db>,
+    summary: IngestSummary,
 }
 
-struct Held {
-    cells: Cells,
-    /// Rows of `revisions`.
-    changed: BTreeSet<i64>,
-    /// Rows of `cases` whose results came out of order.
-    disordered: BTreeSet<i64>,
-}
-
-impl<'a> Batch<'a> {
-    fn new(db: &'a Connection) -> Self {
-        let (revisions, names, held, taken) = Default::default();
-        Self {
+impl<'db> Batch<'db> {
+    fn new(db: &'db Connection) -> Result<Self> {
+        Ok(Self {
             db,
-            revisions,
-            names,
-            held,
-            taken,
-        }
+            revisions: RevisionsByName::default(),
+            result_writer: ResultWriter::new(db)?,
+            pending_cells: PendingCells::new(db),
+            summary: IngestSummary::default(),
+        })
     }
 
-    fn take(&mut self, run: &Run) -> Result<()> {
-        let invalid = |why| Error::Invalid(format!("run {}: {why}", limits::name(run.id.as_str())));
-        run.check().map_err(invalid)?;
-        let mut header = Header::of(self.db, run)?;
+    fn add_document(&mut self, run: &Run) -> Result<()> {
+        run.check().map_err(|reason| invalid_run(run, &reason))?;
+
+        let mut run_row = RunRow::find_or_insert(self.db, run)?;
         if let Some(reason) = &run.excluded {
-            self.exclude(&mut header, reason)?;
+            self.exclude(&mut run_row, reason)?;
         }
+        self.add_sources(run)?;
+        let new_results = self.add_results(run, &run_row)?;
+        run_row.record_progress(self.db, run, new_results)?;
+        let new_marks = marks_and_rules::add_marks(self.db, run_row.stack, &run.marks)?;
+        let new_device_rules = marks_and_rules::add_device_rules(self.db, &run.device_rules)?;
+
+        self.summary.documents += 1;
+        if run_row.is_new {
+            self.summary.new_runs += 1;
+        }
+        self.summary.new_results += new_results.total();
+        self.summary.new_marks += new_marks;
+        self.summary.new_device_rules += new_device_rules;
+        self.summary.place = Some((run_row.number, run_row.stack));
+
+        self.pending_cells.flush_if_full()
+    }
+
+    /// Excludes the run from the history. A run that is excluded already keeps its first reason.
+    fn exclude(&mut self, run_row: &mut RunRow, reason: &str) -> Result<()> {
+        if run_row.is_excluded {
+            return Ok(());
+        }
+        runs::set_exclusion(self.db, run_row.number, Some(reason))?;
+        run_row.is_excluded = true;
+
+        // No cell counts a new run yet.
+        if run_row.is_new {
+            return Ok(());
+        }
+        // The pending cells may count this run, and must not be written over the rebuilt ones later.
+        self.pending_cells.flush()?;
+        cells::rebuild(self.db, run_row.stack)
+    }
+
+    fn add_sources(&mut self, run: &Run) -> Result<()> {
         for source in &run.cases {
-            self.revisions.keep_source(self.db, source, run.started)?;
+            self.add_source(run, source)?;
         }
         for packed in &run.packed_cases {
-            let source = packed.unpack().map_err(invalid)?;
-            self.revisions.keep_source(self.db, &source, run.started)?;
-        }
-        let mut added = Tally::default();
-        for result in &run.results {
-            if self.result(run, &header, result)? {
-                added.count(result.outcome.status);
-            }
-        }
-
-        header.update(self.db, added, run.finished)?;
-        self.taken.new_marks += curation::add_marks(self.db, header.stack, &run.marks)?;
-        self.taken.new_device_rules += curation::add_device_rules(self.db, &run.device_rules)?;
-        self.taken.documents += 1;
-        self.taken.new_runs += usize::from(header.is_new);
-        self.taken.new_results += added.total();
-        self.taken.place = Some((header.no, header.stack));
-        if self.held.len() >= HELD_STACKS {
-            self.flush()
-        } else {
-            Ok(())
-        }
-    }
-
-    /// A run that is excluded already keeps its reason.
-    fn exclude(&mut self, header: &mut Header, reason: &str) -> Result<()> {
-        if !header.counts {
-            return Ok(());
-        }
-        header.counts = false;
-        self.db.execute(
-            "UPDATE runs SET excluded = ? WHERE id = ?",
-            (reason, header.no),
-        )?;
-        if header.is_new {
-            return Ok(());
-        }
-        // The cells that are held may count this run, and would be written over the new ones.
-        self.flush()?;
-        cells::rebuild(self.db, header.stack)
-    }
-
-    /// Whether it is new.
-    fn result(&mut self, run: &Run, header: &Header, result: &CaseResult) -> Result<bool> {
-        let (db, named) = (
-            self.db,
-            self.revisions
-                .named(self.db, &result.case, &result.revision)?,
-        );
-        let Some(observation) = result::add(db, run, header, &named, result)? else {
-            return Ok(false);
-        };
-        if header.counts {
-            let held = match self.held.entry(header.stack) {
-                Entry::Occupied(held) => held.into_mut(),
-                Entry::Vacant(slot) => {
-                    let cells = cells::load(db, &mut self.names, header.stack)?;
-                    slot.insert(Held {
-                        cells,
-                        changed: BTreeSet::new(),
-                        disordered: BTreeSet::new(),
-                    })
-                }
-            };
-            held.changed.insert(named.id);
-            if !cells::add(&mut held.cells, &named, observation) {
-                held.disordered.insert(named.case_id);
-            }
-        }
-        Ok(true)
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        for (stack, mut held) in self.held.drain() {
-            for case in held.disordered {
-                let forever = DateTime::<Utc>::MAX_UTC;
-                held.cells.extend(cells::sum_up(
-                    self.db,
-                    &mut self.names,
-                    stack,
-                    Some(case),
-                    forever,
-                )?);
-            }
-            for revision in held.changed {
-                cells::save(self.db, stack, revision, &held.cells[&revision])?;
-            }
+            let source = packed
+                .unpack()
+                .map_err(|reason| invalid_run(run, &reason))?;
+            self.add_source(run, &source)?;
         }
         Ok(())
     }
+
+    fn add_source(&mut self, run: &Run, source: &CaseSource) -> Result<()> {
+        let revision = self
+            .revisions
+            .get_or_insert(self.db, &source.case, &source.revision)?;
+        sources::save(self.db, revision.id, source, run.started)
+    }
+
+    /// Stores the results that are new, and returns how many of them have each status.
+    fn add_results(&mut self, run: &Run, run_row: &RunRow) -> Result<Tally> {
+        let mut new_results = Tally::default();
+        for result in &run.results {
+            let revision = self
+                .revisions
+                .get_or_insert(self.db, &result.case, &result.revision)?;
+            let Some(summary) = self
+                .result_writer
+                .insert_if_new(run_row, revision, result)?
+            else {
+                continue;
+            };
+
+            new_results.count(result.outcome.status);
+            if !run_row.is_excluded {
+                self.pending_cells.add(run_row.stack, revision, summary)?;
+            }
+        }
+        Ok(new_results)
+    }
+
+    fn finish(mut self) -> Result<IngestSummary> {
+        self.pending_cells.flush()?;
+        Ok(self.summary)
+    }
+}
+
+fn invalid_run(run: &Run, reason: &str) -> Error {
+    let id = limits::name(run.id.as_str());
+    Error::Invalid(format!("run {id}: {reason}"))
 }

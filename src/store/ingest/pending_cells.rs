@@ -1,0 +1,90 @@
+//! Keeps the cells that an ingest changes in memory, so that many runs cost one write of each.
+
+use std::collections::{BTreeSet, HashMap, hash_map::Entry};
+
+use rusqlite::Connection;
+
+use crate::{
+    analysis::ResultSummary,
+    model::StackNo,
+    store::{
+        Result,
+        cells::{self, CaseScope, StackCells},
+        revisions::{RevisionRow, RevisionsById},
+        sql_types::{CaseRowId, END_OF_TIME, RevisionRowId},
+    },
+};
+
+/// The cells are written once this many stacks are pending, which bounds the memory of an import.
+const MAX_PENDING_STACKS: usize = 128;
+
+/// Cells that have changed and are not written yet. They must be flushed before the commit.
+pub struct PendingCells<'db> {
+    db: &'db Connection,
+    revisions: RevisionsById,
+    stacks: HashMap<StackNo, PendingStack>,
+}
+
+struct PendingStack {
+    /// These are all cells of the stack, whether or not they have changed.
+    cells: StackCells,
+    changed: BTreeSet<RevisionRowId>,
+    /// These cases got a result out of order, so their cells have to be derived again.
+    out_of_order: BTreeSet<CaseRowId>,
+}
+
+impl<'db> PendingCells<'db> {
+    pub fn new(db: &'db Connection) -> Self {
+        Self {
+            db,
+            revisions: RevisionsById::default(),
+            stacks: HashMap::new(),
+        }
+    }
+
+    /// Adds a result, which must be stored already, to its cell.
+    pub fn add(
+        &mut self,
+        stack: StackNo,
+        revision: &RevisionRow,
+        result: ResultSummary,
+    ) -> Result<()> {
+        let pending = match self.stacks.entry(stack) {
+            Entry::Occupied(pending) => pending.into_mut(),
+            Entry::Vacant(entry) => entry.insert(PendingStack {
+                cells: cells::load(self.db, &mut self.revisions, stack)?,
+                changed: BTreeSet::new(),
+                out_of_order: BTreeSet::new(),
+            }),
+        };
+
+        pending.changed.insert(revision.id);
+        let is_cell_right = cells::add_result(&mut pending.cells, revision, result);
+        if !is_cell_right {
+            pending.out_of_order.insert(revision.case_row_id);
+        }
+        Ok(())
+    }
+
+    pub fn flush_if_full(&mut self) -> Result<()> {
+        if self.stacks.len() >= MAX_PENDING_STACKS {
+            self.flush()?;
+        }
+        Ok(())
+    }
+
+    /// Writes the changed cells, and forgets all of them.
+    pub fn flush(&mut self) -> Result<()> {
+        let db = self.db;
+        let revisions = &mut self.revisions;
+        for (stack, mut pending) in self.stacks.drain() {
+            for case in pending.out_of_order {
+                let scope = CaseScope::Only(case);
+                let derived = cells::derive_from_results(db, revisions, stack, scope, END_OF_TIME)?;
+                pending.cells.extend(derived);
+            }
+            cells::save(db, stack, &pending.cells, &pending.changed)?;
+        }
+        Ok(())
+    }
+}
