@@ -14,7 +14,8 @@ pub const CASE_MEMORY: usize = 2048 * MIB;
 /// A worker that cannot allocate this much more is short of memory, so a failure in it proves
 /// nothing about the driver.
 pub const SPARE_MEMORY: usize = BUFFER;
-/// This limits one stored log, such as a build log, stdout or stderr. A longer one loses its middle.
+/// This limits one stored log, such as a build log, stdout or stderr. A longer one loses its
+/// middle.
 pub const LOG: usize = 256 * KIB;
 /// This limits a name in a run document, such as that of a case, a machine, a device or a version.
 pub const NAME: usize = KIB;

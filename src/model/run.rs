@@ -48,7 +48,8 @@ pub struct Run {
     /// People have attached these marks to faults on this run's stack.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub marks: Vec<CaseMark>,
-    /// These rules merge and split the devices of this run and of earlier ones. The oldest is first.
+    /// These rules merge and split the devices of this run and of earlier ones. The oldest is
+    /// first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub device_rules: Vec<RunDeviceRule>,
 }

@@ -14,8 +14,8 @@ pub struct Store {
     pub(super) path: PathBuf,
     pub(super) readers: Pool<SqliteConnectionManager>,
     /// There is only one writer, so that this process's writes queue here and not in SQLite's busy
-    /// loop. It is declared after `readers` so that it is closed last, because only a writer removes
-    /// the `-wal` file.
+    /// loop. It is declared after `readers` so that it is closed last, because only a writer
+    /// removes the `-wal` file.
     pub(super) writer: Mutex<Connection>,
     pub(super) history_cache: HistoryCache,
 }

@@ -11,7 +11,8 @@ use super::{
 };
 use crate::model::{Outcome, limits};
 
-/// Returns the row id of the outcome's details, or `None` if it has only a status, a phase and times.
+/// Returns the row id of the outcome's details, or `None` if it has only a status, a phase and
+/// times.
 pub fn find_or_insert(db: &Connection, outcome: &Outcome) -> Result<Option<i64>> {
     if !has_details(outcome) {
         return Ok(None);

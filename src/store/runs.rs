@@ -204,7 +204,7 @@ fn read_summary(row: &Row, column: &SummaryColumns) -> rusqlite::Result<RunSumma
             crash: row.get_count(column.crash)?,
             skip: row.get_count(column.skip)?,
             blocked: row.get_count(column.blocked)?,
-            // Only a cell can be flaky, since that takes several runs.
+            // A run counts statuses, and flaky is not one.
             flaky: 0,
         },
     })

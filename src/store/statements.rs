@@ -1,7 +1,8 @@
 //! Lets the statements that handle every cell or every result use names without being slow.
 //!
 //! rusqlite searches for a column's or a parameter's name each time it is used. The helpers here
-//! search once for each statement. All other SQL uses `row.get("name")` and `named_params!` directly.
+//! search once for each statement. All other SQL uses `row.get("name")` and `named_params!`
+//! directly.
 
 use rusqlite::{BindIndex, CachedStatement, Connection, Result, ToSql};
 

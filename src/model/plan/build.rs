@@ -148,7 +148,8 @@ impl Build {
     }
 
     /// Returns the folders in which the compiler looks, as paths from the case's own folder, which
-    /// comes first. Even one without a header must exist, or `../name.h` would lead nowhere from it.
+    /// comes first. Even one without a header must exist, or `../name.h` would lead nowhere from
+    /// it.
     pub fn search_folders(&self) -> Vec<String> {
         let case_folder = String::new();
         let mut folders = vec![case_folder];

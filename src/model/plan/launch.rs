@@ -53,8 +53,8 @@ impl Launch {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Arg {
-    /// The data is passed by value. If the kernel refuses three scalars as a struct, they are passed
-    /// as a 3-vector, with a fourth as padding.
+    /// The data is passed by value. If the kernel refuses three scalars as a struct, they are
+    /// passed as a 3-vector, with a fourth as padding.
     Value(Data),
     /// The kernel gets this many bytes of local memory.
     Local(usize),

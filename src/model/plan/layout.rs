@@ -8,8 +8,8 @@ use strum::VariantArray;
 
 use super::Element;
 
-/// A scalar or vector type, as its element and its width: `int3` is `Member(Element::Int, 3)`.
-/// A scalar has the width 1.
+/// A scalar or vector type, as its element and its width. `int3` has the width 3, and a scalar has
+/// the width 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Member(pub Element, pub usize);
 

@@ -93,8 +93,8 @@ impl Plan {
         hex::encode(&hash[..REVISION_BYTES]).into()
     }
 
-    /// Returns whether only an error passes. Such a Plan is launched even if its sizes are too large
-    /// for the device.
+    /// Returns whether only an error passes. Such a Plan is launched even if its sizes are too
+    /// large for the device.
     pub fn demands_an_error(&self) -> bool {
         self.refusal.as_ref().is_some_and(|error| !error.optional)
     }

@@ -6,7 +6,8 @@ use crate::text::pattern;
 
 /// Returns each word with its position. White space ends a word, unless it is inside quotes.
 ///
-/// A word keeps its quotes. An escaped quote, or one that is never closed, is an ordinary character.
+/// A word keeps its quotes. An escaped quote, or one that is never closed, is an ordinary
+/// character.
 pub fn split_words(options: &str) -> impl Iterator<Item = Match<'_>> {
     let word = pattern!(
         r#"(?x)

@@ -12,7 +12,8 @@ use super::{Arg, Data, Expected, Launch, Memory};
 pub enum Step {
     /// Creates a memory object, and releases an earlier one of the same name.
     Create {
-        /// The name is a C identifier. Memory that lasts for one launch is `arg0`, `arg1` and so on.
+        /// The name is a C identifier. Memory that lasts for one launch is `arg0`, `arg1` and so
+        /// on.
         name: String,
         memory: Memory,
     },

@@ -38,8 +38,8 @@ impl Store {
         self.ingest_all([Ok(run)])
     }
 
-    /// Stores documents in one transaction. After any error, including one that the iterator yields,
-    /// nothing is stored.
+    /// Stores documents in one transaction. After any error, including one that the iterator
+    /// yields, nothing is stored.
     pub fn ingest_all<E: From<Error>>(
         &self,
         runs: impl IntoIterator<Item = Result<impl Borrow<Run>, E>>,
@@ -111,7 +111,8 @@ impl<'db> Batch<'db> {
         if run_row.is_new {
             return Ok(());
         }
-        // The pending cells may count this run, and must not be written over the rebuilt ones later.
+        // The pending cells may count this run, and must not be written over the rebuilt ones
+        // later.
         self.pending_cells.flush()?;
         cells::rebuild(self.db, run_row.stack)
     }
