@@ -1,7 +1,15 @@
-//! What results mean. These are pure functions, with no IO.
+//! Works out what results mean. Everything here is a pure function, with no IO.
 //!
-//! Results are summed up in `columns`. Along the columns of a lineage, `faults` finds where a case
-//! broke. The `history` holds both, and `queries` answers questions about it.
+//! Each folder builds on those before it:
+//!
+//! 1. `vendors` reads versions and device names, and `logs` reads what drivers print.
+//! 2. `columns` sums up the results of one stack, in one cell for each revision of a case.
+//! 3. `faults` finds the versions over which a case fails.
+//! 4. `history` groups the columns into lineages, and holds their faults.
+//! 5. `queries` answers the questions of pages, commands and the API.
+//!
+//! To learn what a given history means, read `columns/cell.rs`, `history/lineage.rs` and
+//! `faults/find.rs`, in that order.
 
 pub mod columns;
 mod faults;
@@ -13,16 +21,21 @@ mod tests;
 pub mod vendors;
 
 pub use columns::{
-    cell::{Cell, ResultRef, ResultSummary, Standing},
-    column::{Cause, Column, RunProgress},
+    cause::Cause,
+    cell::{Cell, Standing},
+    column::{Column, RunProgress},
+    column_cell::ColumnCell,
     condition_changes::ConditionChange,
+    result_summary::{ResultRef, ResultSummary},
     tally::Tally,
-    times::{Slowdown, Times},
+    times::Times,
 };
-pub use faults::fault::{ColumnCell, Fault, StackStep};
+pub use faults::fault::{Fault, StackStep};
 pub use history::{
-    Catalog, DeviceRule, History,
-    lineage::Lineage,
+    Catalog, History,
+    device_rules::DeviceRule,
+    lineage::{Lineage, LineageColumn},
     marks::{Mark, PromiseState},
+    slowdowns::Slowdown,
 };
 pub use queries::json_entries::{ComparisonEntry, FaultEntry, Release, SlowdownEntry, StackEntry};

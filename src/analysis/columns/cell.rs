@@ -1,94 +1,103 @@
-//! All results of one revision of a case on one stack, summed up.
+//! Sums up the results of one revision of a case on one stack, and says how the case stands there.
+//!
+//! [`Cell::standing`] applies the rules of "Passes and failures on one stack" in
+//! `docs/regressions.md`. The examples list verdicts from the oldest to the newest: `P` is a pass,
+//! and `F` is a `fail`, `hang` or `crash`. A skipped or blocked result is no verdict.
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use crate::{
-    analysis::Times,
-    model::{CaseId, Lockup, Revision, RunNo, Status},
+use super::{
+    result_summary::{ResultRef, ResultSummary},
+    times::Times,
 };
+use crate::model::{CaseId, Lockup, Revision, Status};
 
-/// How many failures in a row, after passes on the same stack, are no longer a flake.
-const STEADY: u32 = 3;
-/// How many it takes where the other verdict was seen only once, at the very start.
-const LASTING: u32 = 5;
-/// The chance below which failures in a row are not put down to a known flake.
-const UNLIKELY: f64 = 0.05;
-/// A flake is rare up to this share of failures.
-const RARE: f64 = 1.0 / 3.0;
-/// How many verdicts a cell remembers in order.
-const WINDOW: u32 = 62;
+/// A cell remembers the order of this many verdicts. Older ones are only counted.
+const REMEMBERED_VERDICTS: u32 = 62;
 
-/// One result, by its run. Ordered by time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ResultRef {
-    pub at: DateTime<Utc>,
-    pub run: RunNo,
-    pub status: Status,
-}
+/// It takes this many verdicts of one kind to call them steady.
+const MIN_STEADY_VERDICTS: u32 = 2;
+/// After steady verdicts, it takes this many of the other kind in a row to show a lasting change.
+const MIN_STREAK_AFTER_STEADY_VERDICTS: u32 = 3;
+/// After a single verdict, it takes this many of the other kind in a row.
+const MIN_STREAK_AFTER_SINGLE_VERDICT: u32 = 5;
 
-/// What a cell takes from a result.
-#[derive(Clone, Copy, Debug)]
-pub struct ResultSummary {
-    pub result: ResultRef,
-    /// It passed after a failure in a fresh worker.
-    pub flake: bool,
-    pub lockup: Option<Lockup>,
-    pub build_ns: Option<i64>,
-    pub kernel_ns: Option<i64>,
-}
+/// A kind of verdict is rare if it makes up at most this share of the verdicts.
+const MAX_RARE_SHARE: f64 = 1.0 / 3.0;
+/// A streak shows a change only if earlier flakes on its own stack would give it this seldom.
+const MAX_CHANCE_ON_SAME_STACK: f64 = 0.01;
+/// Failures begin a fault only if the flake of an earlier stack would give them this seldom.
+const MAX_CHANCE_ON_LATER_STACK: f64 = 0.05;
 
+/// The sum of all results of one revision of a case on one stack.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cell {
     pub case: CaseId,
     pub revision: Revision,
+    /// This is the newest result, even if it was skipped or blocked.
     pub latest: ResultRef,
-    /// Of the latest result.
+    /// This is set if the newest result is blamed for taking the machine down.
     pub lockup: Option<Lockup>,
     pub last_pass: Option<ResultRef>,
     pub last_failure: Option<ResultRef>,
     pub passes: u32,
     pub failures: u32,
+    /// Counts the passes that followed a failed attempt. They are in `passes` too, but not in
+    /// `failures`. The rules read each as two verdicts: a failure and then a pass.
     pub flakes: u32,
-    /// The latest verdicts, newest in the lowest bit, 1 for a failure. A flake is a failure and a pass.
+    /// Holds one bit for each remembered verdict, with the newest in the lowest. A failure is 1.
     pub recent: u64,
     pub build: Times,
     pub kernel: Times,
-    /// Of the last failure. The store fills it in.
+    /// The store fills this in with the message of the last failure.
     pub message: Option<Box<str>>,
-    /// When a case that has never passed here first failed. The store fills it in for stacks with
-    /// conditions, whose steps can only be ordered by time.
+    /// Says when a case that has never passed here first failed. The store fills it in for stacks
+    /// with conditions, since the steps between those can only be ordered by time.
     pub failing_since: Option<DateTime<Utc>>,
 }
 
+/// How a case stands on one stack, when all its verdicts there are taken together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {
-    /// Only skipped or blocked.
+    /// The case has no verdict, since it was only skipped or blocked.
     Unknown,
+    /// The case passes: `PP`.
     Good,
+    /// The case has only failed: `FF`.
     Bad,
-    /// Steady passes, then steady failures.
+    /// The case passed, and now fails steadily: `PPFFF`.
     TurnedBad,
-    /// Steady failures, then steady passes.
+    /// The case failed, and now passes steadily: `FFPPP`.
     TurnedGood,
+    /// Passes and failures are mixed in any other way: `PF`, `PPFF`, `PFPF`.
     Flaky,
 }
 
 impl Standing {
+    /// Returns whether the case now passes steadily. A flaky case is neither good nor bad.
     pub fn is_good(self) -> bool {
         matches!(self, Self::Good | Self::TurnedGood)
     }
 
+    /// Returns whether the case now fails steadily.
     pub fn is_bad(self) -> bool {
         matches!(self, Self::Bad | Self::TurnedBad)
     }
 }
 
-/// The latest verdicts that are all alike, and the counts of those before them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Pass,
+    Failure,
+}
+
+/// The row of equal verdicts in which a cell ends.
+///
+/// In `PPFPFFF` the streak is 3 failures long. One earlier verdict is alike, and 3 are unlike.
 struct Streak {
-    of_failures: bool,
+    verdict: Verdict,
     length: u32,
     earlier_alike: u32,
     earlier_unlike: u32,
@@ -116,50 +125,53 @@ impl Cell {
         cell
     }
 
-    /// Returns false if the result came late to a cell where order matters. The cell must then be
-    /// made again from all its results, oldest first.
-    pub fn add(&mut self, new: ResultSummary) -> bool {
-        let ResultSummary {
-            result: seen,
-            flake,
-            ..
-        } = new;
-        let in_order = seen >= self.latest;
-        if in_order {
-            (self.latest, self.lockup) = (seen, new.lockup);
+    /// Adds a result, and returns whether the cell is still right.
+    ///
+    /// It is not if the result is older than the latest one and the verdicts are mixed, because
+    /// their order then matters. The caller must make the cell again from all its results, oldest
+    /// first.
+    pub fn add(&mut self, summary: ResultSummary) -> bool {
+        let result = summary.result;
+        let is_newest = result >= self.latest;
+        if is_newest {
+            self.latest = result;
+            self.lockup = summary.lockup;
         }
-        if seen.status == Status::Pass {
+
+        if result.status == Status::Pass {
             self.passes += 1;
-            self.last_pass = self.last_pass.max(Some(seen));
-            self.build.add(new.build_ns);
-            self.kernel.add(new.kernel_ns);
-            if flake {
+            self.last_pass = self.last_pass.max(Some(result));
+            self.build.add(summary.build_ns);
+            self.kernel.add(summary.kernel_ns);
+            if summary.flake {
                 self.flakes += 1;
-                self.remember(true);
+                self.remember(Verdict::Failure);
             }
-            self.remember(false);
-        } else if seen.status.is_failure() {
+            self.remember(Verdict::Pass);
+        } else if result.status.is_failure() {
             self.failures += 1;
-            self.last_failure = self.last_failure.max(Some(seen));
-            self.remember(true);
+            self.last_failure = self.last_failure.max(Some(result));
+            self.remember(Verdict::Failure);
         }
-        in_order || !self.is_mixed()
+
+        is_newest || !self.is_mixed()
     }
 
-    fn remember(&mut self, failed: bool) {
-        self.recent = (self.recent << 1 | u64::from(failed)) & ((1 << WINDOW) - 1);
+    fn remember(&mut self, verdict: Verdict) {
+        self.recent <<= 1;
+        if verdict == Verdict::Failure {
+            self.recent |= 1;
+        }
+        self.recent &= (1 << REMEMBERED_VERDICTS) - 1;
     }
 
-    fn is_mixed(&self) -> bool {
-        self.passes > 0 && self.failures + self.flakes > 0
-    }
-
-    /// The result that stands for the cell: the latest verdict, if there is one.
+    /// Returns the result that stands for the cell: its latest verdict, or else its latest result.
     pub fn shown(&self) -> ResultRef {
-        self.last_pass.max(self.last_failure).unwrap_or(self.latest)
+        let latest_verdict = self.last_pass.max(self.last_failure);
+        latest_verdict.unwrap_or(self.latest)
     }
 
-    /// The word that the matrix has for it: a status, or `flaky`.
+    /// Returns the word that the matrix shows for the cell, which is a status or `flaky`.
     pub fn look(&self) -> &'static str {
         if self.standing() == Standing::Flaky {
             "flaky"
@@ -168,12 +180,7 @@ impl Cell {
         }
     }
 
-    /// The share of failures among the verdicts.
-    pub fn failure_rate(&self) -> f64 {
-        let failed = self.failures + self.flakes;
-        f64::from(failed) / f64::from((failed + self.passes).max(1))
-    }
-
+    /// Says how the case stands on this stack.
     pub fn standing(&self) -> Standing {
         if !self.is_mixed() {
             return match (self.passes, self.failures) {
@@ -182,68 +189,123 @@ impl Cell {
                 _ => Standing::Good,
             };
         }
+
         let streak = self.streak();
-        if self.has_turned(streak) || self.has_lasted(streak) {
-            if streak.of_failures {
-                Standing::TurnedBad
-            } else {
-                Standing::TurnedGood
-            }
-        } else if self.recent == 0 {
-            // The last failure has left the window.
-            Standing::Good
-        } else {
+        if self.has_turned_after_steady_verdicts(&streak)
+            || self.has_turned_after_single_verdict(&streak)
+        {
+            return match streak.verdict {
+                Verdict::Failure => Standing::TurnedBad,
+                Verdict::Pass => Standing::TurnedGood,
+            };
+        }
+
+        if self.remembers_a_failure() {
             Standing::Flaky
+        } else {
+            Standing::Good
         }
     }
 
+    /// Returns whether the streak follows steady verdicts of the other kind, and is too long for
+    /// chance.
+    ///
+    /// `PPFFF` has turned, and `PPFF` has not. An earlier flake calls for a longer streak. In
+    /// `PPFPFFF`, one of the four earlier verdicts failed, so chance gives three failures in a row
+    /// once in 64 times. That is still flaky, and it takes a fourth failure to turn.
+    fn has_turned_after_steady_verdicts(&self, streak: &Streak) -> bool {
+        let earlier_verdicts = streak.earlier_alike + streak.earlier_unlike;
+        let earlier_share = f64::from(streak.earlier_alike) / f64::from(earlier_verdicts);
+
+        let has_enough_of_each_kind =
+            self.passes >= MIN_STEADY_VERDICTS && self.failures >= MIN_STEADY_VERDICTS;
+        let was_steady = has_enough_of_each_kind && earlier_share <= MAX_RARE_SHARE;
+
+        was_steady
+            && streak.length >= MIN_STREAK_AFTER_STEADY_VERDICTS
+            && chance_of_streak(earlier_share, streak.length) <= MAX_CHANCE_ON_SAME_STACK
+    }
+
+    /// Returns whether the first verdict is the only one of its kind, and many of the other kind
+    /// have followed it. `PFFFFF` has turned, and `PFFFF` is flaky.
+    fn has_turned_after_single_verdict(&self, streak: &Streak) -> bool {
+        let follows_single_verdict = streak.earlier_alike == 0 && streak.earlier_unlike == 1;
+
+        follows_single_verdict
+            && streak.length >= MIN_STREAK_AFTER_SINGLE_VERDICT
+            && self.flakes == 0
+            // A single failure that is forgotten may as well have been a flake among passes.
+            && self.remembers_a_failure()
+    }
+
+    /// Returns whether the case is flaky but mostly passes, as in `PFP`. Such a stack can be the
+    /// last good one of a fault.
+    pub fn is_rare_flake(&self) -> bool {
+        self.standing() == Standing::Flaky && self.failure_rate() <= MAX_RARE_SHARE
+    }
+
+    /// Returns whether this cell has too many failures to put them down to the flake of an earlier
+    /// stack.
+    ///
+    /// One failure is never enough. After `PPPFP`, two are. After `PF`, it takes five.
+    pub fn fails_too_often_for_flake(&self, flaky: &Self) -> bool {
+        self.failures >= MIN_STEADY_VERDICTS
+            && chance_of_streak(flaky.failure_rate(), self.failures) <= MAX_CHANCE_ON_LATER_STACK
+    }
+
+    /// Returns whether the case has passed, and no failure came before its last pass: `PPF`.
+    pub fn passed_until_it_began_to_fail(&self) -> bool {
+        let failures_in_a_row = self.recent.trailing_ones();
+        self.passes > 0 && self.failures_and_flakes() == failures_in_a_row
+    }
+
     fn streak(&self) -> Streak {
-        let failed = self.failures + self.flakes;
-        let of_failures = self.recent & 1 == 1;
-        let (length, alike, unlike) = if of_failures {
-            (self.recent.trailing_ones(), failed, self.passes)
+        let ends_in_failure = self.recent & 1 == 1;
+        let (verdict, remembered_length) = if ends_in_failure {
+            (Verdict::Failure, self.recent.trailing_ones())
         } else {
-            (self.recent.trailing_zeros(), self.passes, failed)
+            (Verdict::Pass, self.recent.trailing_zeros())
         };
-        // A streak that fills the window is taken to go back to the first of its kind.
-        let length = if length >= WINDOW { alike } else { length };
+        let (alike, unlike) = match verdict {
+            Verdict::Failure => (self.failures_and_flakes(), self.passes),
+            Verdict::Pass => (self.passes, self.failures_and_flakes()),
+        };
+
+        // A streak that fills the cell's memory is taken to hold every verdict of its kind.
+        let length = if remembered_length >= REMEMBERED_VERDICTS {
+            alike
+        } else {
+            remembered_length
+        };
         Streak {
-            of_failures,
+            verdict,
             length,
             earlier_alike: alike - length,
             earlier_unlike: unlike,
         }
     }
 
-    /// Whether a streak follows steady verdicts of the other kind, and is too long for chance.
-    fn has_turned(&self, streak: Streak) -> bool {
-        let Streak {
-            length,
-            earlier_alike,
-            earlier_unlike,
-            ..
-        } = streak;
-        let earlier_rate = f64::from(earlier_alike) / f64::from(earlier_alike + earlier_unlike);
-        let was_steady = self.passes >= 2 && self.failures >= 2 && earlier_rate <= RARE;
-        let by_chance = earlier_rate.powi(length.cast_signed());
-        was_steady && length >= STEADY && by_chance <= UNLIKELY / 5.0
+    fn is_mixed(&self) -> bool {
+        self.passes > 0 && self.failures_and_flakes() > 0
     }
 
-    /// Whether the first verdict was the only one of its kind, and many of the other have followed.
-    fn has_lasted(&self, streak: Streak) -> bool {
-        let follows_the_first = streak.earlier_alike == 0 && streak.earlier_unlike == 1;
-        // One failure that has left the window may as well have been a flake among passes.
-        let is_forgotten = self.recent == 0;
-        follows_the_first && streak.length >= LASTING && self.flakes == 0 && !is_forgotten
+    fn remembers_a_failure(&self) -> bool {
+        self.recent != 0
     }
 
-    /// Whether it passes nearly always.
-    pub fn is_rare_flake(&self) -> bool {
-        self.standing() == Standing::Flaky && self.failure_rate() <= RARE
+    fn failures_and_flakes(&self) -> u32 {
+        self.failures + self.flakes
     }
 
-    /// Whether these failures are too many in a row to be the flake that `earlier` shows.
-    pub fn outweighs(&self, earlier: &Self) -> bool {
-        self.failures >= 2 && earlier.failure_rate().powi(self.failures.cast_signed()) <= UNLIKELY
+    /// Returns the share of failures among the verdicts, or 0 if there is no verdict.
+    fn failure_rate(&self) -> f64 {
+        let failed = self.failures_and_flakes();
+        let verdicts = failed + self.passes;
+        f64::from(failed) / f64::from(verdicts.max(1))
     }
+}
+
+/// Returns the chance that a verdict which makes up `share` of all comes `length` times in a row.
+fn chance_of_streak(share: f64, length: u32) -> f64 {
+    share.powi(length.cast_signed())
 }

@@ -1,10 +1,14 @@
-//! How many cases stand how.
+//! Counts results or cells by their status.
+
+use std::fmt;
 
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::cell::{Cell, Standing};
 use crate::model::Status;
 
+/// A count for each word that the matrix can show. Only a tally of cells counts any as flaky.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Tally {
     pub pass: usize,
@@ -17,18 +21,30 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// The words that the matrix has for a cell.
+    /// These are the words that the matrix can show for a cell, in the order of the fields.
     pub const LOOKS: [&str; 7] = ["pass", "fail", "hang", "crash", "flaky", "skip", "blocked"];
 
+    pub fn of_cells<'a>(cells: impl Iterator<Item = &'a Cell>) -> Self {
+        let mut tally = Self::default();
+        for cell in cells {
+            match cell.standing() {
+                Standing::Flaky => tally.flaky += 1,
+                _ => tally.count(cell.shown().status),
+            }
+        }
+        tally
+    }
+
+    /// Adds one to the count of this status.
     pub fn count(&mut self, status: Status) {
-        *match status {
-            Status::Pass => &mut self.pass,
-            Status::Fail => &mut self.fail,
-            Status::Hang => &mut self.hang,
-            Status::Crash => &mut self.crash,
-            Status::Skip => &mut self.skip,
-            Status::Blocked => &mut self.blocked,
-        } += 1;
+        match status {
+            Status::Pass => self.pass += 1,
+            Status::Fail => self.fail += 1,
+            Status::Hang => self.hang += 1,
+            Status::Crash => self.crash += 1,
+            Status::Skip => self.skip += 1,
+            Status::Blocked => self.blocked += 1,
+        }
     }
 
     pub fn failures(&self) -> usize {
@@ -39,35 +55,31 @@ impl Tally {
         self.parts().map(|(_, count)| count).sum()
     }
 
-    /// The counts that are not zero, by name.
+    /// Returns each count that is not zero, with its word.
     pub fn parts(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
-        let Self {
-            pass,
-            fail,
-            hang,
-            crash,
-            flaky,
-            skip,
-            blocked,
-        } = *self;
+        let counts = [
+            self.pass,
+            self.fail,
+            self.hang,
+            self.crash,
+            self.flaky,
+            self.skip,
+            self.blocked,
+        ];
         Self::LOOKS
             .into_iter()
-            .zip([pass, fail, hang, crash, flaky, skip, blocked])
-            .filter(|it| it.1 > 0)
+            .zip(counts)
+            .filter(|&(_, count)| count > 0)
     }
 }
 
-/// `250 pass, 3 fail`
-impl std::fmt::Display for Tally {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.total() {
-            0 => f.pad("no results"),
-            _ => f.pad(
-                &self
-                    .parts()
-                    .map(|(name, count)| format!("{count} {name}"))
-                    .join(", "),
-            ),
+/// A tally is written as `250 pass, 3 fail`.
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.total() == 0 {
+            return f.pad("no results");
         }
+        let mut parts = self.parts().map(|(word, count)| format!("{count} {word}"));
+        f.pad(&parts.join(", "))
     }
 }

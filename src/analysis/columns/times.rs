@@ -1,16 +1,12 @@
-//! Build and kernel times, and when they have grown beyond their noise.
+//! Sums up the build or kernel times of a cell's passes.
 
-use serde::Serialize;
-use strum::Display;
+/// The logarithmic scale has this many steps in a factor of e. Times are rounded to whole steps,
+/// because sums of whole numbers come out the same in any order.
+const STEPS_PER_E: f64 = 64.0;
 
-use crate::analysis::{Cell, ColumnCell};
+const NANOSECONDS_PER_SECOND: f64 = 1e9;
 
-/// Steps of the logarithmic scale in one factor of e. Sums of whole steps are the same in any order.
-const STEPS: f64 = 64.0;
-const LEAST_FACTOR: f64 = 3.0;
-const LEAST_DEVIATIONS: f64 = 3.0;
-
-/// The passes' times, as sums on a logarithmic scale.
+/// The sums from which the mean and the deviation of some times follow, on a logarithmic scale.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Times {
     pub count: u32,
@@ -19,94 +15,36 @@ pub struct Times {
 }
 
 impl Times {
+    /// Adds a time, unless it is missing or not positive.
     pub fn add(&mut self, nanoseconds: Option<i64>) {
-        if let Some(time) = nanoseconds.filter(|time| *time > 0) {
-            let steps = ((time as f64).ln() * STEPS).round() as i64;
-            (self.count, self.sum, self.squares) = (
-                self.count + 1,
-                self.sum + steps,
-                self.squares + steps * steps,
-            );
-        }
+        let Some(nanoseconds @ 1..) = nanoseconds else {
+            return;
+        };
+        let steps = ((nanoseconds as f64).ln() * STEPS_PER_E).round() as i64;
+        self.count += 1;
+        self.sum += steps;
+        self.squares += steps * steps;
     }
 
-    /// The geometric mean, in seconds.
+    /// Returns the geometric mean, in seconds.
     pub fn typical(&self) -> Option<f64> {
-        (self.count > 0).then(|| (self.sum as f64 / f64::from(self.count) / STEPS).exp() / 1e9)
+        if self.count == 0 {
+            return None;
+        }
+        let mean_steps = self.sum as f64 / f64::from(self.count);
+        let nanoseconds = (mean_steps / STEPS_PER_E).exp();
+        Some(nanoseconds / NANOSECONDS_PER_SECOND)
     }
 
-    /// Of the natural logarithm. One time says nothing about noise.
-    fn deviation(&self) -> Option<f64> {
-        let (count, sum) = (f64::from(self.count), self.sum as f64);
+    /// Returns the standard deviation of the times' natural logarithms. That takes two times, since
+    /// a single one says nothing about noise.
+    pub fn log_deviation(&self) -> Option<f64> {
+        if self.count < 2 {
+            return None;
+        }
+        let count = f64::from(self.count);
+        let sum = self.sum as f64;
         let variance = (self.squares as f64 - sum * sum / count) / (count - 1.0);
-        (self.count > 1).then(|| variance.max(0.0).sqrt() / STEPS)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Measure {
-    Build,
-    Kernel,
-}
-
-impl Measure {
-    /// Seconds below which a time is mostly the scheduler's doing.
-    fn floor(self) -> f64 {
-        match self {
-            Self::Build => 0.1,
-            Self::Kernel => 0.005,
-        }
-    }
-
-    fn of(self, cell: &Cell) -> &Times {
-        match self {
-            Self::Build => &cell.build,
-            Self::Kernel => &cell.kernel,
-        }
-    }
-}
-
-#[derive(Clone)]
-pub struct Slowdown {
-    pub measure: Measure,
-    pub before: ColumnCell,
-    pub after: ColumnCell,
-    pub seconds_before: f64,
-    pub seconds_after: f64,
-}
-
-impl Slowdown {
-    pub fn factor(&self) -> f64 {
-        self.seconds_after / self.seconds_before
-    }
-
-    /// Of one revision's cells, in version order.
-    pub fn among(points: &[ColumnCell]) -> Vec<Self> {
-        let passed: Vec<_> = points
-            .iter()
-            .filter(|point| point.cell().passes > 0)
-            .collect();
-        let steps = passed.windows(2).flat_map(|pair| {
-            [Measure::Build, Measure::Kernel]
-                .map(|measure| Self::between(measure, pair[0], pair[1]))
-        });
-        steps.flatten().collect()
-    }
-
-    fn between(measure: Measure, before: &ColumnCell, after: &ColumnCell) -> Option<Self> {
-        let (old, new) = (measure.of(before.cell()), measure.of(after.cell()));
-        let noise = old.deviation()? + new.deviation()?;
-        let (seconds_before, seconds_after) = (old.typical()?, new.typical()?);
-        let factor = seconds_after / seconds_before;
-        let stands_out = factor >= LEAST_FACTOR && factor.ln() >= LEAST_DEVIATIONS * noise;
-        (stands_out && seconds_after >= measure.floor()).then(|| Self {
-            measure,
-            before: before.clone(),
-            after: after.clone(),
-            seconds_before,
-            seconds_after,
-        })
+        Some(variance.max(0.0).sqrt() / STEPS_PER_E)
     }
 }

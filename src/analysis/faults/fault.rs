@@ -1,39 +1,9 @@
-//! One case failing over a range of versions, and the steps at which that began and ended.
+//! Describes one fault: the stacks on which a case fails, and the steps that broke and fixed it.
 
-use std::sync::Arc;
-
-use super::find;
 use crate::{
-    analysis::{Cause, Cell, Column, ConditionChange},
+    analysis::{Cause, Column, ColumnCell, ConditionChange},
     model::{CaseId, Revision, StackNo, Status},
 };
-
-/// A cell with its column.
-#[derive(Clone)]
-pub struct ColumnCell {
-    pub column: Arc<Column>,
-    index: usize,
-}
-
-impl ColumnCell {
-    pub fn all(column: &Arc<Column>) -> impl Iterator<Item = Self> {
-        (0..column.cells().len()).map(|index| Self {
-            column: Arc::clone(column),
-            index,
-        })
-    }
-
-    pub fn cell(&self) -> &Cell {
-        &self.column.cells()[self.index]
-    }
-
-    /// How it fails there.
-    pub fn failure(&self) -> Status {
-        self.cell()
-            .last_failure
-            .map_or(Status::Fail, |seen| seen.status)
-    }
-}
 
 /// A move from one stack to another.
 #[derive(Clone, Copy)]
@@ -43,6 +13,7 @@ pub struct StackStep<'a> {
 }
 
 impl StackStep<'_> {
+    /// Returns what differs across the step. That is nothing if a case turned on a single stack.
     pub fn causes(self) -> Vec<Cause> {
         self.from.differences(self.to)
     }
@@ -50,17 +21,23 @@ impl StackStep<'_> {
     pub fn conditions_changed(self) -> Vec<ConditionChange> {
         self.from.conditions_changed(self.to)
     }
+
+    fn is_ordered_by_time(self) -> bool {
+        self.from.no != self.to.no && self.from.lacks_order_with(self.to)
+    }
 }
 
 /// One case failing in one lineage over a range of versions.
 #[derive(Clone)]
 pub struct Fault {
+    /// This is `None` if no version before the fault is known to be good.
     pub last_good: Option<ColumnCell>,
-    /// In version order; never empty.
+    /// The failing cells are in version order, and there is at least one.
     pub bad: Vec<ColumnCell>,
     pub fixed_in: Option<ColumnCell>,
-    /// How many of `bad` come before the fix. More follow where an old setting meets a newer driver.
-    pub(super) before_fix: usize,
+    /// Says how many of `bad` come before the fix. More can follow it, where a newer driver runs
+    /// with the old SDK, OS or settings.
+    pub(super) bad_count_at_fix: usize,
     /// Another revision of the case has run since.
     pub outdated: bool,
 }
@@ -75,11 +52,11 @@ impl Fault {
     }
 
     pub fn first_bad(&self) -> &ColumnCell {
-        &self.bad[0]
+        self.bad.first().expect("a fault has a bad stack")
     }
 
     pub fn last_bad(&self) -> &ColumnCell {
-        &self.bad[self.bad.len() - 1]
+        self.bad.last().expect("a fault has a bad stack")
     }
 
     pub fn is_regression(&self) -> bool {
@@ -90,70 +67,107 @@ impl Fault {
         self.fixed_in.is_none()
     }
 
+    /// Returns whether the stack is one of the bad ones.
     pub fn includes(&self, stack: StackNo) -> bool {
-        self.bad.iter().any(|point| point.column.no == stack)
+        self.bad.iter().any(|bad| bad.column.no == stack)
     }
 
-    /// How it fails on the last bad version.
+    pub fn is_fixed_in(&self, stack: StackNo) -> bool {
+        self.fixed_in
+            .as_ref()
+            .is_some_and(|fixed| fixed.column.no == stack)
+    }
+
+    /// Returns how the case fails on the last bad stack.
     pub fn status(&self) -> Status {
         self.last_bad().failure()
     }
 
-    /// How it failed on the first bad version.
+    /// Returns the message with which the case failed on the first bad stack.
     pub fn message(&self) -> &str {
-        self.first_bad()
-            .cell()
-            .message
-            .as_deref()
-            .unwrap_or_default()
+        let cell = self.first_bad().cell();
+        cell.message.as_deref().unwrap_or_default()
     }
 
-    /// Where a `fail` turned into the `hang` or `crash` that it is now.
+    /// Returns where a `fail` turned into the `hang` or `crash` that it is now.
     pub fn worse_in(&self) -> Option<&ColumnCell> {
-        let last_mild = self
+        let last_plain_fail = self
             .bad
             .iter()
-            .rposition(|point| point.failure() == Status::Fail)?;
-        self.bad.get(last_mild + 1)
+            .rposition(|bad| bad.failure() == Status::Fail)?;
+        self.bad.get(last_plain_fail + 1)
     }
 
-    /// The step from the last good stack to the first bad one.
+    /// Returns the step from the last good stack to the first bad one.
     pub fn breaking_step(&self) -> Option<StackStep<'_>> {
+        let last_good = self.last_good.as_ref()?;
         Some(StackStep {
-            from: &self.last_good.as_ref()?.column,
+            from: &last_good.column,
             to: &self.first_bad().column,
         })
     }
 
-    /// The step to the stack that passes again, from the bad one that is most like it.
+    /// Returns the step to the stack that passes again, from the bad stack that is most like it.
     pub fn fixing_step(&self) -> Option<StackStep<'_>> {
         let fixed = self.fixed_in.as_ref()?;
-        let bad = find::nearest(&self.bad[..self.before_fix], fixed)?;
+        let bad = closest_predecessor(self.bad_before_fix(), fixed)?;
         Some(StackStep {
             from: &bad.column,
             to: &fixed.column,
         })
     }
 
+    /// Returns what may have broken the case.
     pub fn cause(&self) -> Vec<Cause> {
         self.breaking_step()
             .map(StackStep::causes)
             .unwrap_or_default()
     }
 
+    /// Returns what may have fixed the case.
     pub fn fixed_by(&self) -> Vec<Cause> {
         self.fixing_step()
             .map(StackStep::causes)
             .unwrap_or_default()
     }
 
-    /// Whether one of its steps rests on the time first seen, since the versions have no order.
+    /// Returns whether the break or the fix rests on the time at which the stacks were first seen,
+    /// because their versions have no order.
     pub fn ordered_by_time(&self) -> bool {
-        let fix = self.fixed_in.as_ref().map(|fixed| StackStep {
-            from: &self.bad[self.before_fix - 1].column,
-            to: &fixed.column,
-        });
-        let mut steps = self.breaking_step().into_iter().chain(fix);
-        steps.any(|StackStep { from, to }| from.no != to.no && from.lacks_order_with(to))
+        [self.breaking_step(), self.step_from_last_bad_to_fix()]
+            .into_iter()
+            .flatten()
+            .any(StackStep::is_ordered_by_time)
     }
+
+    fn step_from_last_bad_to_fix(&self) -> Option<StackStep<'_>> {
+        Some(StackStep {
+            from: &self.bad_before_fix().last()?.column,
+            to: &self.fixed_in.as_ref()?.column,
+        })
+    }
+
+    fn bad_before_fix(&self) -> &[ColumnCell] {
+        &self.bad[..self.bad_count_at_fix]
+    }
+}
+
+/// Picks the cell of `earlier` from which the step to `target` has the fewest causes.
+///
+/// Only cells with the driver of the last one are considered. The target's own stack is closest of
+/// all, and the later cell wins a tie.
+pub(super) fn closest_predecessor<'a>(
+    earlier: &'a [ColumnCell],
+    target: &ColumnCell,
+) -> Option<&'a ColumnCell> {
+    let last = earlier.last()?;
+    earlier
+        .iter()
+        .rev()
+        .filter(|candidate| candidate.column.same_driver(&last.column))
+        .min_by_key(|candidate| {
+            let is_another_stack = candidate.column.no != target.column.no;
+            let cause_count = candidate.column.differences(&target.column).len();
+            (is_another_stack, cause_count)
+        })
 }

@@ -1,199 +1,269 @@
-//! From one revision's results along a lineage to its faults. `docs/regressions.md` has the rules.
+//! Finds the faults of one revision of a case, by walking over its cells in version order.
+//!
+//! In the common case, a failure begins a fault or continues the open one, and a pass fixes the
+//! open one. The other rules of `docs/regressions.md` are for flaky stacks, and for lineages in
+//! which more than the driver changes. They use these words:
+//!
+//! - *Settings* are the limits, variables and layers. With the driver's files they make up the
+//!   conditions of a stack.
+//! - *Variants* are stacks that differ only in their conditions.
+//! - The *precedent* of a cell is the last verdict before it under the same SDK, OS and settings.
+//!
+//! The examples list runs in the order of time:
+//!
+//! | run | meaning |
+//! |---|---|
+//! | `1:P` | Driver 1 passes. |
+//! | `2:PF` | Driver 2 passes once, and then fails. |
+//! | `2/new:F` | Driver 2 fails with the newer of two SDKs. |
+//! | `2+X:F` | Driver 2 fails with the variable X set. |
 
-use std::cmp::Ordering;
+use std::sync::Arc;
 
+use chrono::{DateTime, Utc};
 use itertools::Itertools;
 
-use crate::analysis::{ColumnCell, Fault, Standing};
+use super::fault::{Fault, closest_predecessor};
+use crate::analysis::{Column, ColumnCell, Standing};
 
-/// `points` are one revision's cells, in version order.
-pub fn faults(points: &[ColumnCell]) -> Vec<Fault> {
-    let mut walk = Walk::default();
-    for variants in points.chunk_by(|a, b| a.column.is_variant_of(&b.column)) {
-        for point in walk.in_order(variants) {
-            walk.visit(point);
+/// Returns the faults in the order in which they begin. The cells must be those of one revision in
+/// one lineage, in version order.
+pub fn faults(cells: &[ColumnCell]) -> Vec<Fault> {
+    let mut finder = FaultFinder::default();
+    for variants in cells.chunk_by(|a, b| a.column.is_variant_of(&b.column)) {
+        for variant in finder.order_variants(variants) {
+            finder.visit(variant);
         }
     }
-    walk.faults
+    finder.faults
 }
 
-/// Among the points with the driver of the last, the one that differs least from `to`.
-pub fn nearest<'a>(points: &'a [ColumnCell], to: &ColumnCell) -> Option<&'a ColumnCell> {
-    let last = &points.last()?.column;
-    let alike = points.iter().rev().filter(|it| it.column.same_driver(last));
-    alike.min_by_key(|it| {
-        (
-            it.column.no != to.column.no,
-            it.column.differences(&to.column).len(),
-        )
-    })
-}
-
+/// What the walk has learned from the cells that it has visited.
 #[derive(Default)]
-struct Walk {
+struct FaultFinder {
     faults: Vec<Fault>,
-    /// The passes since the last fix.
-    good: Vec<ColumnCell>,
+    /// The last good stack of the next fault is one of these.
+    good_since_last_fix: Vec<ColumnCell>,
+    /// Holds every pass and failure that has counted, in the order of the walk.
     verdicts: Vec<Verdict>,
-    /// The last flaky version, unless a steady one has come since.
-    flaky: Option<ColumnCell>,
+    /// Holds the last flaky cell, until a pass or a failure counts after it.
+    last_flaky: Option<ColumnCell>,
 }
 
 struct Verdict {
-    point: ColumnCell,
-    /// The index of the fault that a failure is part of. A pass has none.
-    fault: Option<usize>,
+    column: Arc<Column>,
+    kind: VerdictKind,
 }
 
-impl Walk {
-    /// Orders stacks that differ only in their conditions.
-    ///
-    /// The driver's files follow each other like versions. Under the same files, settings that an
-    /// older version has run under come first, so that each step changes one thing if it can. The
-    /// rest goes by time, in which a failure stands where it began: its stack may be much older.
-    fn in_order<'a>(&self, variants: &'a [ColumnCell]) -> Vec<&'a ColumnCell> {
+#[derive(Clone, Copy)]
+enum VerdictKind {
+    Pass,
+    Failure { fault_index: usize },
+}
+
+/// Sorts variants, which have no versions to order them. The fields count from first to last.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct VariantOrder {
+    /// Sets of the driver's files follow each other like versions, as they were first seen.
+    first_with_same_files: Option<usize>,
+    /// Settings that an older version has run under come first, so that each step changes only one
+    /// thing if it can. `1+X:P 2:F 2+X:P` is walked as `1+X:P 2+X:P 2:F`, which clears driver 2.
+    has_new_settings: bool,
+    /// The rest goes by time. A failure stands where it began, since its stack may be much older.
+    time: DateTime<Utc>,
+}
+
+impl FaultFinder {
+    fn order_variants<'a>(&self, variants: &'a [ColumnCell]) -> Vec<&'a ColumnCell> {
         let mut ordered = variants.iter().collect_vec();
-        ordered.sort_by_cached_key(|point| {
-            let column = &point.column;
-            let files = variants
-                .iter()
-                .position(|other| other.column.same_files(column));
-            let mut earlier = self.comparable_verdicts(point);
-            let is_new = !earlier.any(|verdict| verdict.point.column.same_settings(column));
-            (
-                files,
-                is_new,
-                point.cell().failing_since.unwrap_or(column.first_seen),
-            )
+        ordered.sort_by_cached_key(|variant| {
+            let column = &variant.column;
+            VariantOrder {
+                first_with_same_files: variants
+                    .iter()
+                    .position(|other| other.column.same_files(column)),
+                has_new_settings: !self.has_verdict_under_settings_of(column),
+                time: variant.cell().failing_since.unwrap_or(column.first_seen),
+            }
         });
         ordered
     }
 
-    fn visit(&mut self, point: &ColumnCell) {
-        match point.cell().standing() {
+    fn visit(&mut self, current: &ColumnCell) {
+        match current.cell().standing() {
+            // A stack without a verdict is passed over.
             Standing::Unknown => {}
-            Standing::Flaky => self.flaky = Some(point.clone()),
-            Standing::Good => self.pass(point),
-            Standing::Bad => self.fail(point),
+            // A flaky stack neither begins nor fixes a fault.
+            Standing::Flaky => self.last_flaky = Some(current.clone()),
+            Standing::Good => self.visit_pass(current),
+            Standing::Bad => self.visit_failure(current),
+            // A stack that has turned counts twice. So `1:PPFFF` is both the last good stack and
+            // the first bad one of a regression, which has no known cause.
             Standing::TurnedBad => {
-                self.pass(point);
-                self.fail(point);
+                self.visit_pass(current);
+                self.visit_failure(current);
             }
             Standing::TurnedGood => {
-                self.fail(point);
-                self.pass(point);
+                self.visit_failure(current);
+                self.visit_pass(current);
             }
         }
     }
 
-    /// The verdicts so far, newest first. Those without conditions are taken to have had the next
-    /// that were recorded, so they say nothing about a point with other conditions after that.
-    fn comparable_verdicts(&self, point: &ColumnCell) -> impl Iterator<Item = &Verdict> {
-        let has_conditions = |point: &ColumnCell| point.column.stack.conditions.is_some();
-        let mut is_superseded = false;
-        self.verdicts.iter().rev().filter(move |verdict| {
-            let is_recorded = has_conditions(&verdict.point);
-            is_superseded |= is_recorded && has_conditions(point);
-            is_recorded || !is_superseded
-        })
-    }
-
-    /// The last verdict under the same SDK, OS and settings. Where those take turns along the
-    /// driver's versions, going back to one neither breaks nor fixes anything.
-    fn precedent(&self, point: &ColumnCell) -> Option<&Verdict> {
-        self.comparable_verdicts(point)
-            .find(|verdict| verdict.point.column.same_but_for_driver(&point.column))
-    }
-
-    fn last_open(&self) -> Option<usize> {
-        self.faults.iter().rposition(Fault::is_open)
-    }
-
-    fn pass(&mut self, point: &ColumnCell) {
-        self.flaky = None;
-        if let Some(index) = self.fault_ended_by(point) {
-            let fault = &mut self.faults[index];
-            fault.fixed_in = Some(point.clone());
-            fault.before_fix = fault.bad.len();
-            self.good.clear();
+    fn visit_pass(&mut self, pass: &ColumnCell) {
+        if let Some(fault_index) = self.fault_fixed_by(pass) {
+            let fault = &mut self.faults[fault_index];
+            fault.fixed_in = Some(pass.clone());
+            fault.bad_count_at_fix = fault.bad.len();
+            self.good_since_last_fix.clear();
         }
-        self.good.push(point.clone());
-        self.verdicts.push(Verdict {
-            point: point.clone(),
-            fault: None,
-        });
+        self.good_since_last_fix.push(pass.clone());
+        self.record_verdict(pass, VerdictKind::Pass);
     }
 
-    fn fault_ended_by(&self, pass: &ColumnCell) -> Option<usize> {
-        let own = match self.precedent(pass) {
-            Some(Verdict { fault: None, .. }) => return None,
-            Some(Verdict { fault, .. }) => fault.filter(|index| self.faults[*index].is_open()),
-            None => None,
+    fn visit_failure(&mut self, failure: &ColumnCell) {
+        let fault_index = match self.fault_continued_by(failure) {
+            Some(fault_index) => fault_index,
+            None if self.may_be_the_earlier_flake(failure) => return,
+            None => self.begin_fault(failure),
         };
-        let index = own.or(self.last_open())?;
-        (!is_only_avoided(&self.faults[index], pass)).then_some(index)
+        self.faults[fault_index].bad.push(failure.clone());
+        self.record_verdict(failure, VerdictKind::Failure { fault_index });
     }
 
-    fn fail(&mut self, point: &ColumnCell) {
-        let known = self.fault_continued_by(point);
-        if known.is_none()
-            && let Some(flaky) = &self.flaky
-        {
-            if !point.cell().outweighs(flaky.cell()) {
-                return;
+    fn record_verdict(&mut self, current: &ColumnCell, kind: VerdictKind) {
+        let column = Arc::clone(&current.column);
+        self.verdicts.push(Verdict { column, kind });
+        self.last_flaky = None;
+    }
+
+    /// Returns the index of the fault that the pass fixes, if it fixes one.
+    fn fault_fixed_by(&self, pass: &ColumnCell) -> Option<usize> {
+        let precedent = self.precedent(&pass.column);
+        let fault_index = match precedent.map(|verdict| verdict.kind) {
+            // Going back to an SDK, OS or setting under which the case passed fixes nothing. The
+            // fault of `1/old:P 1/new:F 2/old:P` is still open.
+            Some(VerdictKind::Pass) => return None,
+            // A pass fixes the fault of its precedent, even if a later fault is open too.
+            Some(VerdictKind::Failure { fault_index }) if self.faults[fault_index].is_open() => {
+                fault_index
             }
-            if flaky.cell().is_rare_flake() {
-                self.good.push(flaky.clone());
-            }
+            _ => self.last_open_fault()?,
+        };
+
+        if is_only_avoided(&self.faults[fault_index], &pass.column) {
+            return None;
         }
-        self.flaky = None;
-        let index = known.unwrap_or_else(|| self.begin_fault(point));
-        self.faults[index].bad.push(point.clone());
-        self.verdicts.push(Verdict {
-            point: point.clone(),
-            fault: Some(index),
-        });
+        Some(fault_index)
     }
 
+    /// Returns the index of the fault that the failure is part of, unless it needs a new one.
     fn fault_continued_by(&self, failure: &ColumnCell) -> Option<usize> {
-        match self.precedent(failure) {
-            Some(Verdict {
-                fault: Some(index), ..
-            }) => Some(*index),
-            Some(Verdict { point: pass, .. }) => self
-                .last_open()
-                .filter(|index| !spares(&self.faults[*index], pass)),
-            None => self.last_open(),
+        let Some(precedent) = self.precedent(&failure.column) else {
+            return self.last_open_fault();
+        };
+        match precedent.kind {
+            // Going back to an SDK, OS or setting under which the case failed breaks nothing. So
+            // `1/old:F 1/new:P 2/old:F` is a single fault, and the new SDK still fixes it.
+            VerdictKind::Failure { fault_index } => Some(fault_index),
+            VerdictKind::Pass => {
+                let fault_index = self.last_open_fault()?;
+                if needs_other_settings(&self.faults[fault_index], &precedent.column) {
+                    return None;
+                }
+                Some(fault_index)
+            }
         }
     }
 
+    /// Returns whether the failures are so few that the flake of an earlier stack explains them.
+    ///
+    /// `1:P 2:PFPF 3:F` has no fault, but `1:P 2:PFPF 3:FFFFF` is broken by driver 3.
+    fn may_be_the_earlier_flake(&self, failure: &ColumnCell) -> bool {
+        match &self.last_flaky {
+            Some(flaky) => !failure.cell().fails_too_often_for_flake(flaky.cell()),
+            None => false,
+        }
+    }
+
+    /// Adds a fault that has no bad stack yet, and returns its index. The fault is a regression if
+    /// a good stack has come before it.
     fn begin_fault(&mut self, first_bad: &ColumnCell) -> usize {
+        // A stack that mostly passes counts as good here. So `1:PPPFP 2:FF` is a regression, and
+        // `1:PFPF 2:FFFFF` is not.
+        if let Some(flaky) = &self.last_flaky
+            && flaky.cell().is_rare_flake()
+        {
+            self.good_since_last_fix.push(flaky.clone());
+        }
+
+        let last_good = closest_predecessor(&self.good_since_last_fix, first_bad);
         self.faults.push(Fault {
-            last_good: nearest(&self.good, first_bad).cloned(),
+            last_good: last_good.cloned(),
             bad: Vec::new(),
             fixed_in: None,
-            before_fix: 0,
+            bad_count_at_fix: 0,
             outdated: false,
         });
         self.faults.len() - 1
     }
+
+    fn last_open_fault(&self) -> Option<usize> {
+        self.faults.iter().rposition(Fault::is_open)
+    }
+
+    /// Returns the last verdict under the same SDK, OS and settings as the column's.
+    fn precedent(&self, column: &Column) -> Option<&Verdict> {
+        self.comparable_verdicts(column)
+            .find(|verdict| verdict.column.same_sdk_os_and_settings(column))
+    }
+
+    fn has_verdict_under_settings_of(&self, column: &Column) -> bool {
+        self.comparable_verdicts(column)
+            .any(|verdict| verdict.column.same_settings(column))
+    }
+
+    /// Returns the verdicts so far that say something about the column, starting with the last.
+    ///
+    /// A verdict without recorded conditions would match any settings. It is taken to have had the
+    /// next conditions that were recorded, and the verdict with those stands in for it. So even if
+    /// the first run of `1:P 2:F 2+X:P` recorded none, it is no precedent for the last one.
+    fn comparable_verdicts(&self, column: &Column) -> impl Iterator<Item = &Verdict> {
+        let column_has_conditions = column.stack.conditions.is_some();
+        let mut later_verdict_has_conditions = false;
+
+        self.verdicts.iter().rev().filter(move |verdict| {
+            if verdict.column.stack.conditions.is_some() {
+                later_verdict_has_conditions = true;
+                return true;
+            }
+            let is_superseded = column_has_conditions && later_verdict_has_conditions;
+            !is_superseded
+        })
+    }
 }
 
-/// Whether the pass has only other settings, and the failure has been seen again since those came
-/// into use. Both settings are then in use, and nothing is fixed.
-fn is_only_avoided(fault: &Fault, pass: &ColumnCell) -> bool {
+/// Returns whether the passing stack only avoids the fault by its settings, while the settings that
+/// fail are still in use.
+///
+/// `2:F 2+X:P` is fixed by X. `2:F 2+X:P 2:F` is open, because the case has failed again since X
+/// came into use. Other files of the driver are a fix in either case.
+fn is_only_avoided(fault: &Fault, passing: &Column) -> bool {
     fault.bad.iter().any(|bad| {
-        let has_only_other_settings =
-            bad.column.is_variant_of(&pass.column) && bad.column.same_files(&pass.column);
+        let only_settings_differ =
+            bad.column.is_variant_of(passing) && bad.column.same_files(passing);
         let last_failure = bad.cell().last_failure;
-        has_only_other_settings && last_failure.is_some_and(|it| it.at > pass.column.first_seen)
+        let has_failed_since = last_failure.is_some_and(|failure| failure.at > passing.first_seen);
+        only_settings_differ && has_failed_since
     })
 }
 
-/// Whether the pass shows that the fault needs other settings than the pass had. A later failure
-/// under the settings of the pass is then a new fault, which the old one's ticket must not hide.
-fn spares(fault: &Fault, pass: &ColumnCell) -> bool {
+/// Returns whether the passing stack shows that the fault does not occur under its settings. A
+/// later failure under those settings is then a new fault, which the old one's ticket must not hide.
+///
+/// `1:P 1+X:F 2:F` is two regressions: one by X, and one by driver 2. `1:P 2+X:F 3:F` is only one,
+/// because a pass on an older version does not show that the fault needs X.
+fn needs_other_settings(fault: &Fault, passing: &Column) -> bool {
     let first_bad = &fault.first_bad().column;
-    let is_older = pass.column.order(first_bad) == Some(Ordering::Less);
-    !is_older && !pass.column.same_settings(first_bad)
+    !passing.is_older_than(first_bad) && !passing.same_settings(first_bad)
 }

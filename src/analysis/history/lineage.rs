@@ -1,7 +1,15 @@
-//! The stacks that are compared with each other, in version order, and what they show.
+//! Puts the stacks of one lineage in version order, and finds their faults and slowdowns.
+//!
+//! Three rules of `docs/regressions.md` are applied here:
+//!
+//! 1. Only stacks with the same [`LineageKey`] are compared.
+//! 2. Stacks are ordered by their versions, not by their dates. See [`in_version_order`].
+//! 3. Only results of one revision are compared. See [`cells_by_revision`].
+//!
+//! `faults/find.rs` then reads the cells of each revision. `labels.rs` has the methods that name a
+//! lineage and its columns.
 
 use std::{
-    cmp::Ordering,
     collections::{BTreeMap, HashMap},
     sync::Arc,
 };
@@ -9,79 +17,80 @@ use std::{
 use chrono::{DateTime, Utc};
 use itertools::Itertools;
 
+use super::slowdowns::{self, Slowdown};
 use crate::{
-    analysis::{
-        Cell, Column, ColumnCell, Fault, Slowdown, columns::condition_changes, faults::find,
-        vendors::Family,
-    },
+    analysis::{Cell, Column, ColumnCell, Fault, faults::find, vendors::Family},
     model::{CaseId, Revision, StackNo},
 };
 
-/// What all stacks of a lineage have in common.
+/// A stack that does not say how many bits its process had is taken to have this many.
+pub(super) const DEFAULT_BITS: u8 = 64;
+
+/// What all stacks of a lineage have in common. Lineages sort by these fields, from first to last.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Key {
+pub struct LineageKey {
+    /// Reference results have lineages of their own.
     pub reference: bool,
+    /// Identifies both the driver's family and the device, once the user's rules are applied.
     pub device: String,
     pub os_family: String,
     pub bits: u8,
+    /// These are the variables of `--env`. Inherited ones are conditions, which start no lineage.
     pub env: BTreeMap<String, String>,
     pub label: Option<String>,
 }
 
-impl Key {
-    pub fn of(column: &Column, device: String) -> Self {
+impl LineageKey {
+    pub fn new(column: &Column, device: String) -> Self {
         Self {
             reference: column.reference,
             device,
             os_family: column.identity.os_family.clone(),
-            bits: column.stack.bits.unwrap_or(64),
+            bits: column.stack.bits.unwrap_or(DEFAULT_BITS),
             env: column.stack.env.clone(),
             label: column.stack.label.clone(),
         }
     }
 }
 
+/// The stacks that are compared with each other, and what the comparison shows.
 pub struct Lineage {
-    pub key: Key,
-    /// Never empty.
+    pub key: LineageKey,
+    /// The columns are in version order, and there is at least one.
     pub columns: Vec<Arc<Column>>,
-    /// Of each case, the revision that ran last.
+    /// Holds the current revision of each case, which is the one that ran last in this lineage.
     pub revisions: BTreeMap<CaseId, Revision>,
-    /// By case, then by version.
+    /// The faults are sorted by case. Those of one revision are in version order.
     pub faults: Vec<Fault>,
     pub slowdowns: Vec<Slowdown>,
 }
 
+/// A column with the lineage that it belongs to.
+#[derive(Clone, Copy)]
+pub struct LineageColumn<'a> {
+    pub lineage: &'a Lineage,
+    pub column: &'a Column,
+}
+
 impl Lineage {
-    pub fn new(key: Key, columns: Vec<Arc<Column>>) -> Self {
-        let columns = in_order(columns);
-        let mut tracks: HashMap<(CaseId, Revision), Vec<ColumnCell>> = HashMap::new();
-        let mut latest = BTreeMap::new();
-        for point in columns.iter().flat_map(ColumnCell::all) {
-            let cell = point.cell();
-            let candidate = (cell.latest, cell.revision.clone());
-            let entry = latest
-                .entry(cell.case.clone())
-                .or_insert_with(|| candidate.clone());
-            *entry = candidate.max(entry.clone());
-            tracks
-                .entry((cell.case.clone(), cell.revision.clone()))
-                .or_default()
-                .push(point);
-        }
-        let revisions: BTreeMap<_, _> = latest.into_iter().map(|(case, it)| (case, it.1)).collect();
-        let (mut faults, mut slowdowns) = (Vec::new(), Vec::new());
-        for ((case, revision), track) in tracks.iter().sorted_by_key(|track| track.0) {
-            let outdated = revisions[case] != *revision;
-            faults.extend(
-                find::faults(track)
-                    .into_iter()
-                    .update(|fault| fault.outdated = outdated),
-            );
+    pub fn new(key: LineageKey, columns: Vec<Arc<Column>>) -> Self {
+        let columns = in_version_order(columns);
+        let revisions = current_revisions(&columns);
+
+        let mut faults = Vec::new();
+        let mut slowdowns = Vec::new();
+        for ((case, revision), cells) in cells_by_revision(&columns) {
+            // The faults of an edited case stay, marked as outdated. Its slowdowns do not.
+            let outdated = revisions[&case] != revision;
+            for mut fault in find::faults(&cells) {
+                fault.outdated = outdated;
+                faults.push(fault);
+            }
             if !outdated {
-                slowdowns.extend(Slowdown::among(track));
+                slowdowns.extend(slowdowns::find(&cells));
             }
         }
+
         Self {
             key,
             columns,
@@ -91,208 +100,168 @@ impl Lineage {
         }
     }
 
-    /// The stack that names the lineage in URLs: the first that was stored.
+    /// Returns the number that names the lineage in URLs: that of its first stored stack.
     pub fn no(&self) -> StackNo {
-        self.columns
-            .iter()
-            .map(|column| column.no)
-            .min()
-            .expect("a lineage has a stack")
-    }
-
-    /// The newest version, under the conditions that it last ran in.
-    pub fn newest(&self) -> &Arc<Column> {
-        let column = &self.columns[self.columns.len() - 1];
-        let variants = self
-            .columns
-            .iter()
-            .filter(|other| other.is_variant_of(column));
-        variants
-            .chain([column])
-            .max_by_key(|it| it.last_seen)
-            .unwrap_or(column)
+        let numbers = self.columns.iter().map(|column| column.no);
+        numbers.min().expect("a lineage has a stack")
     }
 
     pub fn last_seen(&self) -> DateTime<Utc> {
-        self.columns
-            .iter()
-            .map(|column| column.last_seen)
-            .max()
-            .expect("a lineage has a stack")
-    }
-
-    /// Whether there is a stack, and it is one of these.
-    pub fn has(&self, stack: Option<StackNo>) -> bool {
-        stack.is_some_and(|no| self.column(no).is_some())
-    }
-
-    pub fn open_regressions(&self) -> impl Iterator<Item = &Fault> {
-        self.faults
-            .iter()
-            .filter(|fault| fault.is_regression() && fault.is_open() && !fault.outdated)
+        let times = self.columns.iter().map(|column| column.last_seen);
+        times.max().expect("a lineage has a stack")
     }
 
     pub fn family(&self) -> Family {
         self.newest().identity.family
     }
 
-    pub fn device(&self) -> &str {
-        &self.newest().identity.device_name
+    /// Returns the column of the newest version, under the conditions in which that last ran.
+    pub fn newest(&self) -> &Arc<Column> {
+        let last = self.columns.last().expect("a lineage has a stack");
+        self.variants_of(last)
+            .chain([last])
+            .max_by_key(|column| column.last_seen)
+            .unwrap_or(last)
     }
 
-    /// What sets it apart from other lineages of the device.
-    pub fn qualifiers(&self) -> Vec<String> {
-        let Key {
-            os_family,
-            bits,
-            env,
-            label,
-            ..
-        } = &self.key;
-        let system = Some(os_family.clone()).filter(|name| name != "linux");
-        let bits = (*bits != 64).then(|| format!("{bits}-bit"));
-        let env = env.iter().map(|(name, value)| format!("{name}={value}"));
-        label
+    /// Returns the other columns that differ from this one only in their conditions.
+    pub(super) fn variants_of(&self, column: &Column) -> impl Iterator<Item = &Arc<Column>> {
+        self.columns
             .iter()
-            .cloned()
-            .chain(system)
-            .chain(bits)
-            .chain(env)
-            .collect()
-    }
-
-    /// `PoCL on AMD EPYC 7R13 (32-bit)`
-    pub fn name(&self) -> String {
-        let name = format!("{} on {}", self.family().name(), self.device());
-        match self.qualifiers().as_slice() {
-            [] => name,
-            qualifiers => format!("{name} ({})", qualifiers.join(", ")),
-        }
+            .filter(move |other| other.is_variant_of(column))
     }
 
     pub fn column(&self, no: StackNo) -> Option<&Arc<Column>> {
         self.columns.iter().find(|column| column.no == no)
     }
 
-    /// A column's driver, with the SDK, the OS and the conditions where those tell it from the others.
-    pub fn label(&self, column: &Column) -> String {
-        let versions = self.versions_label(column);
-        match self.conditions_label(column) {
-            Some(conditions) => format!("{versions} · {conditions}"),
-            None => versions,
-        }
+    /// Returns whether a stack is given, and belongs to this lineage.
+    pub fn has(&self, stack: Option<StackNo>) -> bool {
+        stack.is_some_and(|no| self.column(no).is_some())
     }
 
-    /// The part of the label that tells a column from those with the same versions.
-    pub fn conditions_label(&self, column: &Column) -> Option<String> {
-        let own = column.stack.conditions.as_ref()?;
-        let variants = self
-            .columns
+    /// Returns whether only the time first seen orders some neighbours, since their versions do not.
+    pub fn ordered_by_time(&self) -> bool {
+        let mut neighbours = self.columns.iter().tuple_windows();
+        neighbours.any(|(earlier, later)| earlier.lacks_order_with(later))
+    }
+
+    /// Returns the cell that stands for the case in the column. It is that of the current revision,
+    /// or else that of the revision which ran last on the column.
+    pub fn cell<'a>(&self, column: &'a Column, case: &CaseId) -> Option<&'a Cell> {
+        let current_revision = self.revisions.get(case)?;
+        column.cell_of(case, current_revision).or(column.cell(case))
+    }
+
+    /// Returns the cell that stands for each case that ran on the column, sorted by case.
+    pub fn current<'a>(&'a self, column: &'a Column) -> impl Iterator<Item = &'a Cell> {
+        column.cells_by_case().map(|cells| match cells {
+            [only] => only,
+            _ => self
+                .cell(column, &cells[0].case)
+                .expect("the column has the case"),
+        })
+    }
+
+    /// Returns the open regressions of current revisions.
+    pub fn open_regressions(&self) -> impl Iterator<Item = &Fault> {
+        self.faults
             .iter()
-            .filter(|other| other.is_variant_of(column));
-        let others = variants
-            .filter_map(|other| other.stack.conditions.as_ref())
-            .collect_vec();
-        condition_changes::label(own, &others, column.no)
+            .filter(|fault| fault.is_regression() && fault.is_open() && !fault.outdated)
     }
 
-    /// The label without the conditions.
-    pub fn versions_label(&self, column: &Column) -> String {
-        let twins = || {
-            self.columns
-                .iter()
-                .filter(|it| it.version() == column.version())
-        };
-        let sdk = column
-            .sdk()
-            .filter(|_| !twins().map(|it| it.sdk()).all_equal());
-        let twins = twins().filter(|it| it.sdk() == column.sdk()).collect_vec();
-        let system = match twins.iter().map(|it| &it.stack.os).all_equal() {
-            true => (!twins.iter().map(|it| it.system()).all_equal()).then(|| column.system()),
-            false => Some(column.stack.os.clone()),
-        };
-        [Some(column.version()), sdk.map(String::from), system]
-            .into_iter()
-            .flatten()
-            .join(" · ")
-    }
-
+    /// Returns the faults of all revisions of the case.
     pub fn faults_of(&self, case: &CaseId) -> &[Fault] {
         let start = self.faults.partition_point(|fault| fault.case() < case);
-        let rest = &self.faults[start..];
-        &rest[..rest.partition_point(|fault| fault.case() == case)]
+        let end = self.faults.partition_point(|fault| fault.case() <= case);
+        &self.faults[start..end]
     }
 
-    /// The fault that a failure on this stack is part of.
+    /// Returns the fault that a failure on this stack is part of.
     pub fn fault_at(&self, case: &CaseId, revision: &Revision, stack: StackNo) -> Option<&Fault> {
         self.faults_of(case)
             .iter()
-            .rfind(|it| it.revision() == revision && it.includes(stack))
+            .rfind(|fault| fault.revision() == revision && fault.includes(stack))
     }
 
-    /// The fault that a pass on this stack ends.
+    /// Returns the fault that a pass on this stack fixes.
     pub fn fixed_at(&self, case: &CaseId, revision: &Revision, stack: StackNo) -> Option<&Fault> {
-        let ends_here = |fault: &Fault| {
-            fault
-                .fixed_in
-                .as_ref()
-                .is_some_and(|it| it.column.no == stack)
-        };
         self.faults_of(case)
             .iter()
-            .find(|it| it.revision() == revision && ends_here(it))
-    }
-
-    /// Of each case that ran on a column, the revision that the lineage ran last; or else the
-    /// column's own last.
-    pub fn current<'a>(&'a self, column: &'a Column) -> impl Iterator<Item = &'a Cell> {
-        column
-            .cells()
-            .chunk_by(|a, b| a.case == b.case)
-            .map(|cells| match cells {
-                [only] => only,
-                _ => self
-                    .cell(column, &cells[0].case)
-                    .expect("the column has the case"),
-            })
-    }
-
-    /// As [`Self::current`], for one case.
-    pub fn cell<'a>(&self, column: &'a Column, case: &CaseId) -> Option<&'a Cell> {
-        column
-            .cell_of(case, self.revisions.get(case)?)
-            .or(column.cell(case))
-    }
-
-    /// Whether two neighbours stand as they were first seen, since their versions have no order.
-    pub fn ordered_by_time(&self) -> bool {
-        self.columns
-            .windows(2)
-            .any(|pair| pair[0].lacks_order_with(&pair[1]))
+            .find(|fault| fault.revision() == revision && fault.is_fixed_in(stack))
     }
 }
 
-/// No stack comes before an older version. Apart from that, they stand as they were first seen.
-fn in_order(mut columns: Vec<Arc<Column>>) -> Vec<Arc<Column>> {
+/// Returns the cases that have a result in any of the lineages, sorted by id.
+pub fn cases_of<'a>(
+    lineages: impl Iterator<Item = &'a Lineage>,
+) -> impl Iterator<Item = &'a CaseId> {
+    let sorted_cases = lineages.map(|lineage| lineage.revisions.keys());
+    sorted_cases.kmerge().dedup()
+}
+
+/// Orders stacks by the version of the driver, then of the SDK, then of the OS.
+///
+/// If driver 2 fails today and driver 1 passes tomorrow, the order is still 1, 2. So the rollback is
+/// no fix, and driver 2 has a regression. The time first seen decides only where versions have no
+/// order, as between `zebra` and `apple`.
+fn in_version_order(mut columns: Vec<Arc<Column>>) -> Vec<Arc<Column>> {
+    struct Unplaced<'a> {
+        column: &'a Arc<Column>,
+        /// Counts the older versions that have to be placed first.
+        waits_for: usize,
+    }
+
     columns.sort_by_key(|column| (column.first_seen, column.no));
-    let precedes = |a: &Column, b: &Column| a.order(b) == Some(Ordering::Less);
-    let older = |column: &Column| {
-        columns
-            .iter()
-            .filter(|other| precedes(other, column))
-            .count()
-    };
-    let mut waiting = columns
-        .iter()
-        .map(|column| (older(column), column))
-        .collect_vec();
+
+    // A plain sort needs an order between any two, so this one is topological.
+    let mut unplaced = Vec::new();
+    for column in &columns {
+        let older = columns.iter().filter(|other| other.is_older_than(column));
+        let waits_for = older.count();
+        unplaced.push(Unplaced { column, waits_for });
+    }
+
     let mut ordered = Vec::new();
-    while let Some(next) = waiting.iter().position_min_by_key(|(older, _)| *older) {
-        let (_, column) = waiting.remove(next);
-        for (older, other) in &mut waiting {
-            *older -= usize::from(precedes(column, other));
+    while let Some(index) = unplaced.iter().position_min_by_key(|next| next.waits_for) {
+        let placed = unplaced.remove(index).column;
+        for other in &mut unplaced {
+            if placed.is_older_than(other.column) {
+                other.waits_for -= 1;
+            }
         }
-        ordered.push(Arc::clone(column));
+        ordered.push(Arc::clone(placed));
     }
     ordered
+}
+
+/// Returns the cells of each revision in the order of the columns. The revisions are sorted by case.
+///
+/// If driver 1 passes a case, the case is edited, and driver 2 fails it, that is no regression: the
+/// new revision has never passed.
+fn cells_by_revision(
+    columns: &[Arc<Column>],
+) -> impl Iterator<Item = ((CaseId, Revision), Vec<ColumnCell>)> {
+    let mut by_revision: HashMap<_, Vec<_>> = HashMap::new();
+    for column_cell in columns.iter().flat_map(ColumnCell::all_in) {
+        let cell = column_cell.cell();
+        let key = (cell.case.clone(), cell.revision.clone());
+        by_revision.entry(key).or_default().push(column_cell);
+    }
+    by_revision.into_iter().sorted_by(|(a, _), (b, _)| a.cmp(b))
+}
+
+/// Returns the revision of each case that ran last, on whichever column that was.
+fn current_revisions(columns: &[Arc<Column>]) -> BTreeMap<CaseId, Revision> {
+    let mut latest_cells: BTreeMap<&CaseId, &Cell> = BTreeMap::new();
+    for cell in columns.iter().flat_map(|column| column.cells()) {
+        let latest = latest_cells.entry(&cell.case).or_insert(cell);
+        if (cell.latest, &cell.revision) > (latest.latest, &latest.revision) {
+            *latest = cell;
+        }
+    }
+    latest_cells
+        .into_values()
+        .map(|cell| (cell.case.clone(), cell.revision.clone()))
+        .collect()
 }

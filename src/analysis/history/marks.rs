@@ -1,30 +1,26 @@
-//! What people note on a fault, and what later runs make of a vendor's promise.
+//! Holds what people note on a fault, and says what has become of a promised fix.
 
-use std::{cmp::Ordering, fmt};
+use std::fmt;
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use crate::{
-    analysis::{
-        Column, Fault, Lineage,
-        vendors::{Version, numbers},
-    },
-    model::StackNo,
-    text::letters,
-};
+use super::{lineage::Lineage, promised_version::PromisedVersion};
+use crate::{analysis::Fault, model::StackNo};
 
-/// It hangs on a stack where the fault was seen, since a fault's bounds move as versions arrive.
+/// What someone has noted on a fault.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Mark {
+    /// A mark is attached to a stack on which the fault was seen, because the bounds of the fault
+    /// move as versions arrive.
     #[serde(skip)]
     pub stack: StackNo,
-    /// Left out by `run --fail-on`.
+    /// `run --fail-on` leaves out a fault that is known.
     pub known: bool,
-    /// The vendor's number for it, or a URL.
+    /// This is the vendor's number for the fault, or a URL.
     pub ticket: Option<String>,
     pub note: Option<String>,
-    /// A driver version or name, or `SDK 2.1`.
+    /// Names the version that is to bring the fix: a driver's version or name, or `SDK 2.1`.
     pub promised: Option<String>,
     pub updated: DateTime<Utc>,
 }
@@ -41,45 +37,48 @@ impl Mark {
         }
     }
 
-    /// A text as typed. An empty one is none.
-    pub fn field(text: &str) -> Option<String> {
-        Some(text.trim().to_owned()).filter(|text| !text.is_empty())
-    }
-
-    /// `known; ticket 1234; promised for 10.4`
-    pub fn summary(&self, lineage: &Lineage, fault: &Fault) -> String {
-        let known = self.known.then(|| "known".to_owned());
-        let ticket = self
-            .ticket
-            .as_ref()
-            .map(|ticket| format!("ticket {ticket}"));
-        let outlook = Some(self.outlook(lineage, fault).to_string());
-        itertools::join(
-            [known, ticket, self.note.clone(), outlook]
-                .into_iter()
-                .flatten(),
-            "; ",
-        )
-    }
-
-    /// `ticket 1234: seen fixed in 10.4`, where a later version has settled what was waited for.
-    pub fn news(&self, lineage: &Lineage, fault: &Fault) -> Option<String> {
-        let outlook = self.outlook(lineage, fault);
-        let ticket = self
-            .ticket
-            .as_ref()
-            .map(|ticket| format!("ticket {ticket}: "));
-        matches!(
-            outlook,
-            PromiseState::SeenFixed(_) | PromiseState::StillFailing(_)
-        )
-        .then(|| format!("{}{outlook}", ticket.unwrap_or_default()))
-    }
-
     pub fn is_blank(&self) -> bool {
         *self == Self::blank(self.stack, self.updated)
     }
 
+    /// Trims a text that was typed for one of the fields. An empty text clears the field.
+    pub fn field(text: &str) -> Option<String> {
+        match text.trim() {
+            "" => None,
+            trimmed => Some(trimmed.to_owned()),
+        }
+    }
+
+    /// Returns the whole mark on one line, as in `known; ticket 1234; promised for 10.4`.
+    pub fn summary(&self, lineage: &Lineage, fault: &Fault) -> String {
+        let mut parts = Vec::new();
+        if self.known {
+            parts.push("known".to_owned());
+        }
+        if let Some(ticket) = &self.ticket {
+            parts.push(format!("ticket {ticket}"));
+        }
+        if let Some(note) = &self.note {
+            parts.push(note.clone());
+        }
+        parts.push(self.outlook(lineage, fault).to_string());
+        parts.join("; ")
+    }
+
+    /// Returns a line such as `ticket 1234: seen fixed in 10.4`, once a later version has fixed the
+    /// fault or broken the promise.
+    pub fn news(&self, lineage: &Lineage, fault: &Fault) -> Option<String> {
+        let state = self.outlook(lineage, fault);
+        if matches!(state, PromiseState::Waiting | PromiseState::Promised(_)) {
+            return None;
+        }
+        Some(match &self.ticket {
+            Some(ticket) => format!("ticket {ticket}: {state}"),
+            None => state.to_string(),
+        })
+    }
+
+    /// Says what has become of the fix that the mark waits for.
     pub fn outlook(&self, lineage: &Lineage, fault: &Fault) -> PromiseState {
         if let Some(fixed) = &fault.fixed_in {
             return PromiseState::SeenFixed(lineage.label(&fixed.column));
@@ -87,22 +86,26 @@ impl Mark {
         let Some(promised) = &self.promised else {
             return PromiseState::Waiting;
         };
-        match fault
-            .bad
-            .iter()
-            .rfind(|bad| has_reached(&bad.column, promised))
-        {
-            Some(bad) => PromiseState::StillFailing(lineage.label(&bad.column)),
+
+        let version = PromisedVersion::new(promised);
+        let mut bad_columns = fault.bad.iter().map(|bad| &bad.column);
+        match bad_columns.rfind(|column| version.is_reached_by(column)) {
+            Some(column) => PromiseState::StillFailing(lineage.label(column)),
             None => PromiseState::Promised(promised.clone()),
         }
     }
 }
 
+/// What has become of the fix for a marked fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PromiseState {
+    /// The fault is open, and no fix is promised.
     Waiting,
+    /// A fix is promised for this version, which has not been seen to fail.
     Promised(String),
+    /// The column with this label has the promised version or a later one, and fails.
     StillFailing(String),
+    /// The fault is fixed in the column with this label.
     SeenFixed(String),
 }
 
@@ -111,35 +114,8 @@ impl fmt::Display for PromiseState {
         match self {
             Self::Waiting => write!(f, "not fixed yet"),
             Self::Promised(version) => write!(f, "promised for {version}"),
-            Self::StillFailing(version) => write!(f, "promised, and still failing in {version}"),
-            Self::SeenFixed(version) => write!(f, "seen fixed in {version}"),
+            Self::StillFailing(label) => write!(f, "promised, and still failing in {label}"),
+            Self::SeenFixed(label) => write!(f, "seen fixed in {label}"),
         }
     }
-}
-
-/// Whether the stack has the promised version or a later one. In doubt it has not.
-fn has_reached(column: &Column, promised: &str) -> bool {
-    let said = letters(promised);
-    let wanted = numbers(promised);
-    let at_least = |name: &str| !wanted.is_empty() && numbers(name) >= wanted;
-    if let Some(sdk) = column
-        .sdk()
-        .filter(|sdk| said == "sdk" || !said.is_empty() && said == letters(sdk))
-    {
-        return at_least(sdk);
-    }
-    // A bare number is of the name's scheme only if it is near it: `10.4` for Catalyst 10.3.
-    let is_of = |name: &&String| match said.is_empty() {
-        true => numbers(name)
-            .first()
-            .zip(wanted.first())
-            .is_some_and(|(a, b)| a.abs_diff(*b) <= 1),
-        false => said == letters(name),
-    };
-    if let Some(name) = column.stack.driver_name.as_ref().filter(is_of) {
-        return at_least(name);
-    }
-    let driver = &column.identity.driver;
-    let version = Version::promised(column.identity.family, promised);
-    driver.to_string() == promised.trim() || driver.compare(&version).is_some_and(Ordering::is_ge)
 }

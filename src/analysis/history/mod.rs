@@ -1,7 +1,13 @@
-//! Everything that pages and commands show, short of logs. Its size follows stacks and cases, not runs.
+//! Holds everything that pages and commands show, apart from logs.
+//!
+//! The size of a [`History`] follows the number of stacks and cases, not the number of runs.
 
+pub mod device_rules;
+mod labels;
 pub mod lineage;
 pub mod marks;
+mod promised_version;
+pub mod slowdowns;
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -10,222 +16,221 @@ use std::{
 
 use itertools::Itertools;
 
-use super::{Cell, Column, Fault, Lineage, Mark, Slowdown, history::lineage::Key};
-use crate::model::{CaseId, CaseInfo, Revision, StackNo, WEAKNESS};
+use self::{
+    device_rules::DeviceRule,
+    lineage::{Lineage, LineageColumn, LineageKey},
+    marks::Mark,
+    slowdowns::Slowdown,
+};
+use crate::{
+    analysis::{Cell, Column, Fault},
+    model::{CaseId, CaseInfo, Revision, StackNo, WEAKNESS},
+};
 
-/// What is known apart from results.
+/// Everything that is known apart from results.
 #[derive(Default)]
 pub struct Catalog {
     pub cases: BTreeMap<CaseId, CaseInfo>,
     pub marks: HashMap<CaseId, Vec<Mark>>,
-    /// Oldest first.
+    /// The oldest rule comes first.
     pub rules: Vec<DeviceRule>,
 }
 
-/// What a user has said about the device of a stack.
-#[derive(Clone, Copy, Debug)]
-pub enum DeviceRule {
-    /// The first's device is the second's.
-    Merge(StackNo, StackNo),
-    /// The name that this stack's driver reports is a device of its own.
-    Split(StackNo),
-}
-
+/// All columns, grouped into lineages that hold their faults.
 #[derive(Clone, Default)]
 pub struct History {
-    /// The user's own first, then by family and device.
+    /// The user's own lineages come before the reference. Each part is sorted by family and device.
     pub lineages: Vec<Arc<Lineage>>,
     pub catalog: Arc<Catalog>,
 }
 
 impl History {
-    /// A lineage of `earlier` whose columns are the very same is not analysed again.
+    /// Groups the columns into lineages. A lineage of `earlier` whose columns have not been loaded
+    /// again is shared, so that it need not be analysed again.
     pub fn new(columns: &[Arc<Column>], catalog: Arc<Catalog>, earlier: &Self) -> Self {
-        let devices = devices(columns, &catalog.rules);
-        let mut grouped: BTreeMap<Key, Vec<Arc<Column>>> = BTreeMap::new();
-        for (column, device) in columns.iter().zip(devices) {
-            grouped
-                .entry(Key::of(column, device))
-                .or_default()
-                .push(Arc::clone(column));
+        let earlier_lineages: BTreeMap<_, _> = earlier
+            .lineages
+            .iter()
+            .map(|lineage| (&lineage.key, lineage))
+            .collect();
+
+        let mut lineages = Vec::new();
+        for (key, columns) in group_by_lineage(columns, &catalog.rules) {
+            let lineage = match earlier_lineages.get(&key) {
+                Some(&lineage) if are_same_objects(&lineage.columns, &columns) => {
+                    Arc::clone(lineage)
+                }
+                _ => Arc::new(Lineage::new(key, columns)),
+            };
+            lineages.push(lineage);
         }
-        let known: BTreeMap<_, _> = earlier.lineages.iter().map(|it| (&it.key, it)).collect();
-        let lineages = grouped.into_iter().map(|(key, columns)| {
-            let unchanged = known.get(&key).filter(|known| {
-                known
-                    .columns
-                    .iter()
-                    .map(Arc::as_ptr)
-                    .sorted()
-                    .eq(columns.iter().map(Arc::as_ptr).sorted())
-            });
-            unchanged.map_or_else(|| Arc::new(Lineage::new(key, columns)), |it| Arc::clone(it))
-        });
-        Self {
-            lineages: lineages.collect(),
-            catalog,
-        }
+        Self { lineages, catalog }
     }
 
     pub fn without_reference(&self) -> Self {
-        let own = self
-            .lineages
-            .iter()
-            .filter(|lineage| !lineage.key.reference);
-        Self {
-            lineages: own.cloned().collect(),
-            catalog: Arc::clone(&self.catalog),
-        }
+        let mut history = self.clone();
+        history.lineages.retain(|lineage| !lineage.key.reference);
+        history
     }
 
+    fn each_lineage(&self) -> impl Iterator<Item = &Lineage> {
+        self.lineages.iter().map(Arc::as_ref)
+    }
+
+    /// Returns every column, lineage by lineage and in version order.
+    pub fn lineage_columns(&self) -> impl Iterator<Item = LineageColumn<'_>> {
+        self.each_lineage().flat_map(|lineage| {
+            let columns = lineage.columns.iter();
+            columns.map(move |column| LineageColumn { lineage, column })
+        })
+    }
+
+    pub fn find_column(&self, stack: StackNo) -> Option<LineageColumn<'_>> {
+        self.lineage_columns()
+            .find(|candidate| candidate.column.no == stack)
+    }
+
+    /// Returns the same as [`Self::lineage_columns`], as pairs.
     pub fn columns(&self) -> impl Iterator<Item = (&Lineage, &Arc<Column>)> {
-        self.lineages
-            .iter()
-            .flat_map(|lineage| lineage.columns.iter().map(move |it| (&**lineage, it)))
+        self.each_lineage()
+            .flat_map(|lineage| lineage.columns.iter().map(move |column| (lineage, column)))
     }
 
+    /// Returns the same as [`Self::find_column`], as a pair.
     pub fn find(&self, stack: StackNo) -> Option<(&Lineage, &Arc<Column>)> {
         self.columns().find(|(_, column)| column.no == stack)
     }
 
-    /// `PoCL 7.1`, with the conditions where those tell the column from others.
+    /// Returns a label such as `PoCL 7.1`, with the conditions where those tell the column from
+    /// others.
     pub fn driver_label(&self, column: &Column) -> String {
-        match self
-            .find(column.no)
-            .and_then(|(lineage, _)| lineage.conditions_label(column))
-        {
+        let conditions = self
+            .find_column(column.no)
+            .and_then(|found| found.lineage.conditions_label(column));
+        match conditions {
             Some(conditions) => format!("{} · {conditions}", column.driver()),
             None => column.driver(),
         }
     }
 
     pub fn faults(&self) -> impl Iterator<Item = (&Lineage, &Fault)> {
-        self.lineages
-            .iter()
-            .flat_map(|lineage| lineage.faults.iter().map(move |it| (&**lineage, it)))
+        self.each_lineage()
+            .flat_map(|lineage| lineage.faults.iter().map(move |fault| (lineage, fault)))
     }
 
     pub fn faults_of(&self, case: &CaseId) -> impl Iterator<Item = (&Lineage, &Fault)> {
-        self.lineages.iter().flat_map(|lineage| {
-            lineage
-                .faults_of(case)
-                .iter()
-                .map(move |it| (&**lineage, it))
+        self.each_lineage().flat_map(|lineage| {
+            let faults = lineage.faults_of(case).iter();
+            faults.map(move |fault| (lineage, fault))
         })
     }
 
     pub fn slowdowns(&self) -> impl Iterator<Item = (&Lineage, &Slowdown)> {
-        self.lineages
-            .iter()
-            .flat_map(|lineage| lineage.slowdowns.iter().map(move |it| (&**lineage, it)))
+        self.each_lineage().flat_map(|lineage| {
+            let slowdowns = lineage.slowdowns.iter();
+            slowdowns.map(move |slowdown| (lineage, slowdown))
+        })
     }
 
-    /// Those that have a result, by id.
+    /// Returns the cases that have a result, sorted by id.
     pub fn cases(&self) -> Vec<&CaseId> {
-        self.lineages
-            .iter()
-            .map(|lineage| lineage.revisions.keys())
-            .kmerge()
-            .dedup()
-            .collect()
+        lineage::cases_of(self.each_lineage()).collect()
     }
 
-    /// Of each lineage, the newest version that has a verdict on this revision.
+    /// Returns, for each lineage, the newest version that has a verdict on this revision.
     pub fn newest_verdicts<'a>(
         &'a self,
         case: &'a CaseId,
         revision: &'a Revision,
     ) -> impl Iterator<Item = (&'a Lineage, &'a Column, &'a Cell)> {
-        self.lineages.iter().filter_map(|lineage| {
-            lineage.columns.iter().rev().find_map(|column| {
-                let cell = column
-                    .cell_of(case, revision)
-                    .filter(|it| it.shown().status.is_verdict())?;
-                Some((&**lineage, &**column, cell))
-            })
+        self.each_lineage().filter_map(|lineage| {
+            for column in lineage.columns.iter().rev() {
+                if let Some(cell) = column.cell_of(case, revision)
+                    && cell.shown().status.is_verdict()
+                {
+                    return Some((lineage, column.as_ref(), cell));
+                }
+            }
+            None
         })
     }
 
-    /// Of the case's revision that ran last.
+    /// Returns the cell that holds the case's latest result, on whichever stack that was.
     pub fn latest(&self, case: &CaseId) -> Option<&Cell> {
-        self.columns()
-            .filter_map(|(_, column)| column.cell(case))
+        self.lineage_columns()
+            .filter_map(|LineageColumn { column, .. }| column.cell(case))
             .max_by_key(|cell| cell.latest)
     }
 
+    /// Returns the title of the case, which is empty if the catalog does not have the case.
     pub fn title(&self, case: &CaseId) -> &str {
-        self.catalog.cases.get(case).map_or("", |info| &info.title)
+        match self.catalog.cases.get(case) {
+            Some(info) => &info.title,
+            None => "",
+        }
     }
 
     pub fn has_tag(&self, case: &CaseId, tag: &str) -> bool {
-        self.catalog
-            .cases
-            .get(case)
-            .is_some_and(|info| info.has_tag(tag))
+        let info = self.catalog.cases.get(case);
+        info.is_some_and(|info| info.has_tag(tag))
     }
 
-    /// Whether the case tests what no clause of the specification forbids, such as a very slow build.
+    /// Returns whether the case tests what no clause of the specification forbids, such as a very
+    /// slow build.
     pub fn is_weakness(&self, case: &CaseId) -> bool {
         self.has_tag(case, WEAKNESS)
     }
 
-    /// The word with which the feed and the webhook announce a fault.
+    /// Returns the words with which the feed and the webhook announce a fault.
     pub fn headline(&self, fault: &Fault) -> &'static str {
-        match (fault.is_open(), self.is_weakness(fault.case())) {
-            (false, _) => "Fixed",
-            (true, false) => "Regression",
-            (true, true) => "New weakness",
+        if !fault.is_open() {
+            "Fixed"
+        } else if self.is_weakness(fault.case()) {
+            "New weakness"
+        } else {
+            "Regression"
         }
     }
 
-    /// The latest that anyone has put on one of the fault's bad stacks. Where an edited case
-    /// fails there too, it is the current revision's.
+    /// Returns the latest mark that anyone has put on one of the fault's bad stacks.
     pub fn mark(&self, fault: &Fault) -> Option<&Mark> {
-        let marks = self.catalog.marks.get(fault.case())?.iter();
-        let is_anothers = |mark: &Mark| {
-            let mut others = self.faults_of(fault.case());
-            fault.outdated && others.any(|(_, it)| !it.outdated && it.includes(mark.stack))
-        };
+        let marks = self.catalog.marks.get(fault.case())?;
         marks
-            .filter(|mark| fault.includes(mark.stack) && !is_anothers(mark))
+            .iter()
+            .filter(|mark| self.mark_belongs_to(mark, fault))
             .max_by_key(|mark| mark.updated)
+    }
+
+    fn mark_belongs_to(&self, mark: &Mark, fault: &Fault) -> bool {
+        if !fault.includes(mark.stack) {
+            return false;
+        }
+        // Where an edited case fails on the marked stack too, the current revision gets the mark.
+        !(fault.outdated && self.has_current_fault_on(mark.stack, fault.case()))
+    }
+
+    fn has_current_fault_on(&self, stack: StackNo, case: &CaseId) -> bool {
+        self.faults_of(case)
+            .any(|(_, fault)| !fault.outdated && fault.includes(stack))
     }
 }
 
-/// Each column's device, once the user's rules are applied. A rule also holds for later stacks.
-fn devices(columns: &[Arc<Column>], rules: &[DeviceRule]) -> Vec<String> {
-    let mut devices = columns
-        .iter()
-        .map(|column| column.identity.device_key.clone())
-        .collect_vec();
-    let place = |no| columns.iter().position(|column| column.no == no);
-    for (number, rule) in rules.iter().enumerate() {
-        match *rule {
-            DeviceRule::Merge(from, into) => {
-                let Some((from, into)) = place(from).zip(place(into)) else {
-                    continue;
-                };
-                let (from, into) = (devices[from].clone(), devices[into].clone());
-                devices
-                    .iter_mut()
-                    .filter(|it| **it == from)
-                    .for_each(|it| it.clone_from(&into));
-            }
-            DeviceRule::Split(stack) => {
-                let Some(split) = place(stack).map(|index| &columns[index]) else {
-                    continue;
-                };
-                let name =
-                    |it: &Column| (it.identity.family, it.stack.device_name.trim().to_owned());
-                for (device, _) in devices
-                    .iter_mut()
-                    .zip(columns)
-                    .filter(|it| name(it.1) == name(split))
-                {
-                    *device = format!("{}#{number}", split.identity.device_key);
-                }
-            }
-        }
+fn group_by_lineage(
+    columns: &[Arc<Column>],
+    rules: &[DeviceRule],
+) -> BTreeMap<LineageKey, Vec<Arc<Column>>> {
+    let devices = device_rules::device_keys(columns, rules);
+
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (column, device) in columns.iter().zip(devices) {
+        let key = LineageKey::new(column, device);
+        groups.entry(key).or_default().push(Arc::clone(column));
     }
-    devices
+    groups
+}
+
+/// Returns whether both lists point to the same columns in memory, in any order.
+fn are_same_objects(first: &[Arc<Column>], second: &[Arc<Column>]) -> bool {
+    let addresses = |columns: &[Arc<Column>]| columns.iter().map(Arc::as_ptr).sorted();
+    addresses(first).eq(addresses(second))
 }

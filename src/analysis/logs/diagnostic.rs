@@ -1,12 +1,17 @@
-//! Reads what compilers and Oclgrind say about a kernel.
+//! Picks out what a compiler, a crashing driver or Oclgrind says about a kernel.
 
 use serde::Serialize;
 
+use super::diff::without_noise;
 use crate::{model::Outcome, text::pattern};
 
+/// A line that is quoted in a verdict's message is cut after this many characters.
+const MAX_QUOTE_CHARS: usize = 200;
+
+/// One error, warning or report of undefined behaviour.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Diagnostic {
-    /// The included file that `line` is in; none for the kernel's own.
+    /// Names the included file that `line` is in. It is `None` for the kernel's own source.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     pub line: Option<usize>,
@@ -14,103 +19,135 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// The message without the numbers and addresses that change as a kernel shrinks.
+    /// Returns the message without the paths, addresses and numbers that change as a kernel shrinks.
     pub fn gist(&self) -> String {
         let varying = pattern!(r"\S*/\S*|0x[[:xdigit:]]+|\d+");
         varying.replace_all(&self.message, "").into_owned()
     }
 
-    /// Whether it says only that the device lacks an optional feature.
+    /// Returns whether the message says only that the device lacks an optional feature.
     pub fn names_a_missing_feature(&self) -> bool {
-        let missing = pattern!(
+        let missing_feature = pattern!(
             r"requires .*(support|extension)|unsupported OpenCL extension|without __opencl_c_"
         );
-        missing.is_match(&self.message)
+        missing_feature.is_match(&self.message)
     }
 }
 
-/// The compiler's first complaint, or the linker's, without the file that it names.
+/// Returns the first error of the compiler or the linker, without the file that it names.
 pub fn first_error(outcome: &Outcome) -> Option<String> {
-    let unlocated = || {
-        let complaint = pattern!(r"(?i)error|undefined|unresolved|not found|cannot|multiply");
-        let line = outcome
-            .log
-            .as_deref()?
-            .lines()
-            .find(|line| complaint.is_match(line))?;
-        Some(super::diff::without_noise(line.trim()))
-    };
-    let first = errors(outcome)
-        .into_iter()
-        .next()
-        .map(|first| first.message)
-        .or_else(unlocated)?;
-    Some(first.chars().take(200).collect())
+    if let Some(error) = errors(outcome).first() {
+        return Some(shorten(&error.message));
+    }
+
+    // An error without a line number, such as a linker's, is recognised by its words.
+    let complaint = pattern!(r"(?i)error|undefined|unresolved|not found|cannot|multiply");
+    let log = outcome.log.as_deref()?;
+    let line = log.lines().find(|line| complaint.is_match(line))?;
+    Some(shorten(&without_noise(line.trim())))
 }
 
-/// What a driver said as it gave up, which tells one abort from another.
+/// Returns what a driver printed as it aborted, which tells one crash from another.
 pub fn last_words(outcome: &Outcome) -> Option<String> {
-    // An assertion begins with the name of our program and a path of the driver's builder.
+    // The line of an assertion begins with our program's name and a path on the machine that built
+    // the driver, so only the rest of it is matched.
     let assertion = pattern!(r"Assertion .* failed|UNREACHABLE executed.*|panicked at .*");
     let complaint = pattern!(r"(?i)error|what\(\)|\binvalid[A-Z]|failed|unsupported|unexpected");
+
     let stderr = outcome.stderr.as_deref()?;
-    let words = assertion.find(stderr).map(|found| found.as_str());
-    let words = words.or_else(|| stderr.lines().find(|line| complaint.is_match(line)))?;
+    let message = match assertion.find(stderr) {
+        Some(found) => found.as_str(),
+        None => stderr.lines().find(|line| complaint.is_match(line))?,
+    };
+    let message = without_noise(message.trim());
+
     // The numbers of a compiler's nodes and registers differ from one kernel to the next.
-    let words = super::diff::without_noise(words.trim());
-    let words = pattern!(r"(?s)(Cannot select): .*?= (\S+).*").replace(&words, "$1: $2");
-    Some(words.chars().take(200).collect())
+    let cannot_select = pattern!(r"(?s)(Cannot select): .*?= (\S+).*");
+    Some(shorten(&cannot_select.replace(&message, "$1: $2")))
 }
 
+fn shorten(text: &str) -> String {
+    text.chars().take(MAX_QUOTE_CHARS).collect()
+}
+
+/// Returns the compiler's errors that name a line.
 pub fn errors(outcome: &Outcome) -> Vec<Diagnostic> {
-    of_compiler(outcome, "error")
+    compiler_diagnostics(outcome, "error")
 }
 
+/// Returns the compiler's warnings that name a line.
 pub fn warnings(outcome: &Outcome) -> Vec<Diagnostic> {
-    of_compiler(outcome, "warning")
+    compiler_diagnostics(outcome, "warning")
 }
 
-/// Clang writes `file:3:5: error: text`; PoCL moves the severity to the front. NVIDIA writes to stderr.
-fn of_compiler(outcome: &Outcome, severity: &str) -> Vec<Diagnostic> {
-    let located = pattern!(
-        r"^(?:(error|warning): )?(.*?):(\d+):\d+(?: <[^>]*>)?: (?:(?:fatal )?(error|warning): )?(.*)"
+fn compiler_diagnostics(outcome: &Outcome, severity: &str) -> Vec<Diagnostic> {
+    // NVIDIA's compiler writes to stderr.
+    let outputs = [&outcome.log, &outcome.stderr].into_iter().flatten();
+    outputs
+        .flat_map(|output| output.lines())
+        .filter_map(|line| parse_compiler_line(line, severity))
+        .collect()
+}
+
+/// Reads a line of this severity. Clang writes `file:3:5: error: text`, and PoCL moves the severity
+/// to the front.
+fn parse_compiler_line(line: &str, severity: &str) -> Option<Diagnostic> {
+    let diagnostic = pattern!(
+        r"(?x) ^
+          (?: (?<pocl_severity> error|warning ) :\x20 )?
+          (?<path> .*? ) : (?<line> \d+ ) : \d+ (?: \x20<[^>]*> )? :\x20
+          (?: (?: fatal\x20 )? (?<clang_severity> error|warning ) :\x20 )?
+          (?<message> .* )"
     );
-    let lines = [&outcome.log, &outcome.stderr]
-        .into_iter()
-        .flatten()
-        .flat_map(|text| text.lines());
-    let found = lines.filter_map(|line| {
-        let found = located.captures(line)?;
-        (found.get(1).or(found.get(4))?.as_str() == severity).then(|| Diagnostic {
-            file: included_file(&found[2]),
-            line: found[3].parse().ok(),
-            message: found[5].trim().to_owned(),
-        })
-    });
-    found.collect()
+    let found = diagnostic.captures(line)?;
+
+    let found_severity = found
+        .name("pocl_severity")
+        .or(found.name("clang_severity"))?;
+    if found_severity.as_str() != severity {
+        return None;
+    }
+    Some(Diagnostic {
+        file: included_file(&found["path"]),
+        line: found["line"].parse().ok(),
+        message: found["message"].trim().to_owned(),
+    })
 }
 
-/// Drivers name the source itself `<kernel>`, a number, or a temporary `.cl` file.
+/// Returns the name of the file, unless it is the kernel's own source. Drivers call that
+/// `<kernel>`, a number, or a temporary `.cl` file.
 fn included_file(path: &str) -> Option<String> {
     let name = path.rsplit(['/', '\\']).next()?;
-    (name.contains('.') && !name.ends_with(".cl")).then(|| name.to_owned())
+    let is_own_source = !name.contains('.') || name.ends_with(".cl");
+    if is_own_source {
+        return None;
+    }
+    Some(name.to_owned())
 }
 
-/// Oclgrind's reports of undefined behaviour: a heading, and under it indented lines that name the kernel.
+/// Returns Oclgrind's reports of undefined behaviour.
 pub fn undefined_behaviour(outcome: &Outcome) -> Vec<Diagnostic> {
-    let report = pattern!(r"(?m)^(\S.*)\n(\tKernel: .*\n(?:\t.*\n)*)");
-    let place = pattern!(r"At line (\d+).* of (\S+):");
-    let reports = report.captures_iter(outcome.stderr.as_deref().unwrap_or_default());
-    let reports = reports.filter(|report| !report[1].starts_with("OCLGRIND FATAL ERROR"));
-    let diagnostics = reports.map(|report| {
-        let place = place.captures(&report[2]);
-        Diagnostic {
-            file: place.as_ref().and_then(|place| included_file(&place[2])),
-            line: place.and_then(|place| place[1].parse().ok()),
-            message: report[1].to_owned(),
-        }
-    });
-    diagnostics.collect()
+    // A report is a heading with indented details under it, of which the first names the kernel.
+    let report = pattern!(r"(?m)^(?<heading>\S.*)\n(?<details>\tKernel: .*\n(?:\t.*\n)*)");
+    let stderr = outcome.stderr.as_deref().unwrap_or_default();
+    report
+        .captures_iter(stderr)
+        .filter(|found| !found["heading"].starts_with("OCLGRIND FATAL ERROR"))
+        .map(|found| parse_oclgrind_report(&found["heading"], &found["details"]))
+        .collect()
+}
+
+fn parse_oclgrind_report(heading: &str, details: &str) -> Diagnostic {
+    let mut diagnostic = Diagnostic {
+        file: None,
+        line: None,
+        message: heading.to_owned(),
+    };
+    if let Some(location) = pattern!(r"At line (?<line>\d+).* of (?<path>\S+):").captures(details) {
+        diagnostic.file = included_file(&location["path"]);
+        diagnostic.line = location["line"].parse().ok();
+    }
+    diagnostic
 }
 
 #[cfg(test)]
@@ -120,28 +157,28 @@ mod tests {
 
     #[test]
     fn each_compilers_way_of_naming_a_line_is_understood() {
-        let log = "error: /tmp/pocl/tempfile_ab.cl:3:5: no a\n1:4:9: error: no b\n\
-                   <kernel>:5:1: warning: odd\n/tmp/x/table.h:6:2: fatal error: no c\nLink failed";
+        let log = "error: /tmp/pocl/tempfile_ab.cl:3:5: no a\n\
+                   1:4:9: error: no b\n\
+                   <kernel>:5:1: warning: odd\n\
+                   /tmp/x/table.h:6:2: fatal error: no c\n\
+                   Link failed";
         let outcome = Outcome {
             log: Some(log.into()),
             ..Outcome::bare(Status::Fail)
         };
-        let found: Vec<_> = errors(&outcome)
-            .into_iter()
-            .map(|it| (it.file, it.line, it.message))
-            .collect();
-        let expected = [
-            (None, 3, "no a"),
-            (None, 4, "no b"),
-            (Some("table.h"), 6, "no c"),
-        ];
+        let diagnostic = |file: Option<&str>, line, message: &str| Diagnostic {
+            file: file.map(String::from),
+            line: Some(line),
+            message: message.into(),
+        };
+
         assert_eq!(
-            found,
-            expected.map(|(file, line, text)| (
-                file.map(String::from),
-                Some(line),
-                text.to_owned()
-            ))
+            errors(&outcome),
+            [
+                diagnostic(None, 3, "no a"),
+                diagnostic(None, 4, "no b"),
+                diagnostic(Some("table.h"), 6, "no c"),
+            ]
         );
         assert_eq!(warnings(&outcome).len(), 1);
     }

@@ -1,26 +1,46 @@
-//! Compares logs without what differs from one run to the next anyway.
+//! Compares two logs, and ignores what differs from one run to the next anyway.
 
-use std::time::Duration;
+use std::{borrow::Cow, time::Duration};
 
+use regex::Captures;
 use similar::{ChangeTag, TextDiff};
 
 use crate::text::pattern;
 
-/// With placeholders for temporary paths and addresses.
+/// After this long, the comparison settles for a diff that is not the shortest.
+const DIFF_TIMEOUT: Duration = Duration::from_millis(300);
+/// This many unchanged lines are shown on each side of a change.
+const CONTEXT_LINES: usize = 3;
+
+/// Replaces temporary paths, the numbers of sources, and addresses with placeholders.
 pub fn without_noise(log: &str) -> String {
-    let temporary = pattern!(
-        r#"(?i)(?:[a-z]:)?[^\s:'"(<\[]*[/\\](?:tmp|temp|\.cache|kcache|clmatrix-\w+)[/\\](?:[^\s:'"()>\]]*[/\\])?([^\s:'"()>\]]*)"#
-    );
-    // A backtrace is worth little without the names of its libraries.
-    let log = temporary.replace_all(log, |found: &regex::Captures| match &found[1] {
-        name if pattern!(r"^lib.*\.so\b").is_match(name) => format!("<temporary>/{name}"),
-        _ => "<temporary>".to_owned(),
-    });
+    let log = without_temporary_paths(log);
+
     // Intel's compiler names each source by a counter of the process.
-    let log = pattern!(r"(?m)(^|: )\d+:(\d+:\d+:)").replace_all(&log, "$1<source>:$2");
-    pattern!(r"0x[[:xdigit:]]{9,}")
-        .replace_all(&log, "<address>")
-        .into_owned()
+    let numbered_source = pattern!(r"(?m)(^|: )\d+:(\d+:\d+:)");
+    let log = numbered_source.replace_all(&log, "$1<source>:$2");
+
+    let address = pattern!(r"0x[[:xdigit:]]{9,}");
+    address.replace_all(&log, "<address>").into_owned()
+}
+
+fn without_temporary_paths(log: &str) -> Cow<'_, str> {
+    let temporary_path = pattern!(concat!(
+        r#"(?i)(?:[a-z]:)?[^\s:'"(<\[]*"#,
+        r"[/\\](?:tmp|temp|\.cache|kcache|clmatrix-\w+)[/\\]",
+        r#"(?:[^\s:'"()>\]]*[/\\])?"#,
+        r#"(?<file_name>[^\s:'"()>\]]*)"#,
+    ));
+    temporary_path.replace_all(log, |found: &Captures| {
+        let file_name = &found["file_name"];
+        // A backtrace is worth little without the names of its libraries.
+        let is_library = pattern!(r"^lib.*\.so\b").is_match(file_name);
+        if is_library {
+            format!("<temporary>/{file_name}")
+        } else {
+            "<temporary>".to_owned()
+        }
+    })
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -28,34 +48,33 @@ pub enum DiffLine {
     Same(String),
     Removed(String),
     Added(String),
-    /// Lines that are the same are left out here.
+    /// Lines that are the same in both logs are left out here.
     Gap,
 }
 
-/// Empty where they say the same.
-pub fn diff(good: &str, bad: &str) -> Vec<DiffLine> {
-    let [good, bad] = [good, bad].map(without_noise);
-    let [good, bad] = [&good, &bad].map(|log| log.lines().collect::<Vec<_>>());
+/// Returns the lines that differ, with some context. It returns none if the logs say the same.
+pub fn diff(good_log: &str, bad_log: &str) -> Vec<DiffLine> {
+    let good_log = without_noise(good_log);
+    let bad_log = without_noise(bad_log);
+    let good_lines: Vec<_> = good_log.lines().collect();
+    let bad_lines: Vec<_> = bad_log.lines().collect();
     let diff = TextDiff::configure()
-        .timeout(Duration::from_millis(300))
-        .diff_slices(&good, &bad);
+        .timeout(DIFF_TIMEOUT)
+        .diff_slices(&good_lines, &bad_lines);
+
     let mut lines = Vec::new();
-    for hunk in diff.grouped_ops(3) {
+    for hunk in diff.grouped_ops(CONTEXT_LINES) {
         if !lines.is_empty() {
             lines.push(DiffLine::Gap);
         }
-        lines.extend(
-            hunk.iter()
-                .flat_map(|op| diff.iter_changes(op))
-                .map(|change| {
-                    let text = change.value().to_string();
-                    match change.tag() {
-                        ChangeTag::Equal => DiffLine::Same(text),
-                        ChangeTag::Delete => DiffLine::Removed(text),
-                        ChangeTag::Insert => DiffLine::Added(text),
-                    }
-                }),
-        );
+        for change in hunk.iter().flat_map(|op| diff.iter_changes(op)) {
+            let text = change.value().to_string();
+            lines.push(match change.tag() {
+                ChangeTag::Equal => DiffLine::Same(text),
+                ChangeTag::Delete => DiffLine::Removed(text),
+                ChangeTag::Insert => DiffLine::Added(text),
+            });
+        }
     }
     lines
 }
@@ -69,17 +88,17 @@ mod tests {
         let good =
             "/home/a/.cache/pocl/kcache/tempfile_x1.cl:3:1: note at 0x7f12aa003000\n4:2:9: hm";
         let bad = "/tmp/clmatrix-Zk/tempfile_Q9.cl:3:1: note at 0x55d0c0ffee00\n17:2:9: hm\nerror";
-        assert_eq!(
-            diff(good, bad)
-                .iter()
-                .filter(|it| !matches!(it, DiffLine::Same(_)))
-                .count(),
-            1
-        );
-        assert_eq!(
-            diff(good, bad).last(),
-            Some(&DiffLine::Added("error".into()))
-        );
+
+        let lines = diff(good, bad);
+        let changed = lines
+            .iter()
+            .filter(|line| !matches!(line, DiffLine::Same(_)));
+        assert_eq!(changed.count(), 1);
+        assert_eq!(lines.last(), Some(&DiffLine::Added("error".into())));
+    }
+
+    #[test]
+    fn names_of_libraries_and_short_numbers_are_no_noise() {
         assert_eq!(
             without_noise("/tmp/a/libcl.so.2(+0x1f)"),
             "<temporary>/libcl.so.2(+0x1f)"

@@ -1,23 +1,27 @@
-//! Which recorded versions are safe for the cases that a user cares about.
+//! Says which recorded versions are safe for the cases that a user cares about.
 
 use serde::Serialize;
 use strum::Display;
 
+use super::json_entries::Release;
 use crate::{
-    analysis::{Column, Lineage, Release, Standing},
-    model::{CaseId, StackNo, Status},
+    analysis::{Cell, Column, Lineage, Standing},
+    model::{CaseId, Revision, StackNo, Status},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Safety {
+    /// Every case passes, and there is at least one.
     Safe,
-    /// Nothing fails, but some cases have no verdict there.
+    /// No case fails, but some have no verdict.
     Unproven,
+    /// A case fails or is flaky.
     Unsafe,
 }
 
+/// How the chosen cases stand on one stack. Programs rely on these fields.
 #[derive(Serialize)]
 pub struct Advice<'a> {
     #[serde(skip)]
@@ -27,48 +31,61 @@ pub struct Advice<'a> {
     pub release: Release<'a>,
     pub safety: Safety,
     pub passing: usize,
-    /// Also those that fail now and then.
+    /// Flaky cases count as failing.
     pub failing: Vec<&'a CaseId>,
     pub untested: Vec<&'a CaseId>,
 }
 
-/// In version order. A case that the device skips on every version is left out.
-pub fn advise(lineage: &Lineage, cares: impl Fn(&CaseId) -> bool) -> Vec<Advice<'_>> {
-    let cases = lineage.revisions.iter().filter(|(case, revision)| {
-        let mut cells = lineage
-            .columns
-            .iter()
-            .filter_map(|column| column.cell_of(case, revision));
-        cares(case) && cells.any(|cell| cell.shown().status != Status::Skip)
-    });
-    let cases: Vec<_> = cases.collect();
-    let advice = lineage.columns.iter().map(|column| {
-        let (mut passing, mut failing, mut untested) = (0, Vec::new(), Vec::new());
-        for &(case, revision) in &cases {
-            match column
-                .cell_of(case, revision)
-                .map_or(Standing::Unknown, |cell| cell.standing())
-            {
-                Standing::Unknown => untested.push(case),
-                standing if standing.is_good() => passing += 1,
-                _ => failing.push(case),
+/// Returns the advice for each stack of the lineage, in version order. Only the current revision
+/// of a case counts, and a case that the device skips on every version is left out.
+pub fn advise(lineage: &Lineage, is_chosen: impl Fn(&CaseId) -> bool) -> Vec<Advice<'_>> {
+    let cases: Vec<_> = lineage
+        .revisions
+        .iter()
+        .filter(|(case, revision)| is_chosen(case) && !is_always_skipped(lineage, case, revision))
+        .collect();
+
+    let columns = lineage.columns.iter();
+    columns.map(|column| Advice::new(column, &cases)).collect()
+}
+
+fn is_always_skipped(lineage: &Lineage, case: &CaseId, revision: &Revision) -> bool {
+    lineage
+        .columns
+        .iter()
+        .filter_map(|column| column.cell_of(case, revision))
+        .all(|cell| cell.shown().status == Status::Skip)
+}
+
+impl<'a> Advice<'a> {
+    fn new(column: &'a Column, cases: &[(&'a CaseId, &Revision)]) -> Self {
+        let mut passing = 0;
+        let mut failing = Vec::new();
+        let mut untested = Vec::new();
+        for &(case, revision) in cases {
+            match column.cell_of(case, revision).map(Cell::standing) {
+                None | Some(Standing::Unknown) => untested.push(case),
+                Some(Standing::Good | Standing::TurnedGood) => passing += 1,
+                Some(Standing::Bad | Standing::TurnedBad | Standing::Flaky) => failing.push(case),
             }
         }
-        let safety = match (failing.is_empty(), untested.is_empty() && passing > 0) {
-            (false, _) => Safety::Unsafe,
-            (true, false) => Safety::Unproven,
-            (true, true) => Safety::Safe,
+
+        let safety = if !failing.is_empty() {
+            Safety::Unsafe
+        } else if untested.is_empty() && passing > 0 {
+            Safety::Safe
+        } else {
+            Safety::Unproven
         };
-        let (stack, release) = (column.no, Release::of(column));
-        Advice {
+
+        Self {
             column,
-            stack,
-            release,
+            stack: column.no,
+            release: Release::of(column),
             safety,
             passing,
             failing,
             untested,
         }
-    });
-    advice.collect()
+    }
 }

@@ -1,25 +1,29 @@
-//! Reasons to think that a failure is the case's own doing.
+//! Finds reasons to think that the case is to blame for a failure, and not the driver.
 
 use std::fmt;
 
 use crate::{
-    analysis::History,
+    analysis::{History, LineageColumn},
     model::{
         Case, Difference, Mismatch, Outcome,
         plan::{Step, Tolerance},
     },
 };
 
-/// Wide enough for `half` and the `native_` functions.
-const ROUNDING: f64 = 1e-3;
+/// A float that is off by at most this share may only be rounded differently. The share is wide
+/// enough for `half` and the `native_` functions.
+const MAX_ROUNDING_ERROR: f64 = 1e-3;
 
+/// A reason not to report a failure to the vendor as it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum BlameCaveat {
-    /// The failure was recorded by a release that did not validate cases.
+    /// The case is invalid, and the release that recorded the failure did not validate cases.
     InvalidCase,
     /// A later run on the same stack found that the device lacks something.
     SkippedSince,
+    /// The wrong values may only be rounded differently.
     Rounding,
+    /// No driver has passed this revision of the case.
     NeverPassed,
 }
 
@@ -45,41 +49,68 @@ impl fmt::Display for BlameCaveat {
 }
 
 impl BlameCaveat {
-    /// `vetted`: the case is a built-in one, which reference drivers have passed.
-    pub fn of(history: &History, case: &Case, outcome: &Outcome, vetted: bool) -> Option<Self> {
+    /// Returns the caveat that applies to a failure, if one does. A built-in case needs no pass in
+    /// the history, since reference drivers have passed it.
+    pub fn of(history: &History, case: &Case, outcome: &Outcome, is_builtin: bool) -> Option<Self> {
         if may_be_rounding(case, outcome) {
-            return Some(Self::Rounding);
+            Some(Self::Rounding)
+        } else if !is_builtin && !has_ever_passed(history, case) {
+            Some(Self::NeverPassed)
+        } else {
+            None
         }
-        let mut cells = history
-            .columns()
-            .filter_map(|(_, it)| it.cell_of(case.id(), case.revision()));
-        (!vetted && !cells.any(|cell| cell.passes > 0)).then_some(Self::NeverPassed)
     }
 }
 
-/// Whether floats are only a little off, where the case has not said how exact they must be.
+fn has_ever_passed(history: &History, case: &Case) -> bool {
+    history
+        .lineage_columns()
+        .filter_map(|LineageColumn { column, .. }| column.cell_of(case.id(), case.revision()))
+        .any(|cell| cell.passes > 0)
+}
+
+/// Returns whether the wrong values are floats that are only a little off, in a case that has not
+/// said how exact they must be.
 pub fn may_be_rounding(case: &Case, outcome: &Outcome) -> bool {
-    let Some(Mismatch::Values { subject, first, .. }) = &outcome.mismatch else {
+    let Some(Mismatch::Values {
+        subject,
+        first: differences,
+        ..
+    }) = &outcome.mismatch
+    else {
         return false;
     };
-    let is_exact = |step: &Step| {
-        matches!(step, Step::Check { subject: checked, expected, .. }
-            if checked == subject && expected.tolerance == Tolerance::Exact)
+
+    let cites_specification = !case.info().spec.is_empty();
+    !cites_specification
+        && is_checked_without_tolerance(case, subject)
+        && !differences.is_empty()
+        && differences.iter().all(is_close_float)
+}
+
+fn is_checked_without_tolerance(case: &Case, wrong_subject: &str) -> bool {
+    case.plan.steps.iter().any(|step| match step {
+        Step::Check {
+            subject, expected, ..
+        } => subject == wrong_subject && expected.tolerance == Tolerance::Exact,
+        _ => false,
+    })
+}
+
+fn is_close_float(difference: &Difference) -> bool {
+    let Some(expected) = parse_float(&difference.expected) else {
+        return false;
     };
-    // A float is always shown with a point or an exponent.
-    let float = |text: &str| {
-        text.parse::<f64>()
-            .ok()
-            .filter(|_| text.contains(['.', 'e']))
+    let Some(actual) = parse_float(&difference.actual) else {
+        return false;
     };
-    let is_close = |it: &Difference| {
-        let pair = float(&it.expected).zip(float(&it.actual));
-        pair.is_some_and(|(expected, actual)| {
-            (expected - actual).abs() <= ROUNDING * expected.abs()
-        })
-    };
-    case.info().spec.is_empty()
-        && case.plan.steps.iter().any(is_exact)
-        && !first.is_empty()
-        && first.iter().all(is_close)
+    (expected - actual).abs() <= MAX_ROUNDING_ERROR * expected.abs()
+}
+
+/// Reads a value that is shown as a float. Unlike an integer, it has a point or an exponent.
+fn parse_float(text: &str) -> Option<f64> {
+    if !text.contains(['.', 'e']) {
+        return None;
+    }
+    text.parse().ok()
 }

@@ -1,4 +1,4 @@
-//! What moving from one stack to another breaks and fixes.
+//! Says what moving from one stack to another breaks and fixes.
 
 use serde::Serialize;
 use strum::{Display, VariantArray};
@@ -8,55 +8,78 @@ use crate::{
     model::{CaseId, Status},
 };
 
+/// How a case differs between two stacks. A comparison lists the kinds in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Display, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "lowercase")]
 pub enum ChangeKind {
     Broke,
-    /// From `fail` to `hang` or `crash`.
+    /// A `fail` turned into a `hang` or a `crash`.
     Worse,
     Fixed,
     #[strum(serialize = "still failing")]
     StillFailing,
     Flaky,
-    /// It fails on one side, and the other has no verdict on that revision.
+    /// The case fails on one side, and the other side has no verdict on that revision.
     #[strum(serialize = "not comparable")]
     NotComparable,
 }
 
 impl ChangeKind {
+    /// Returns whether the verdict is known to have changed.
     pub fn is_change(self) -> bool {
-        self <= Self::Fixed
+        matches!(self, Self::Broke | Self::Worse | Self::Fixed)
     }
 
-    /// `None` where there is nothing to tell.
+    /// Compares the cells of one case. Returns `None` if there is nothing to report, as when the
+    /// case passes on both sides.
     pub fn between(from: Option<&Cell>, to: Option<&Cell>) -> Option<Self> {
-        let [from, to] =
-            [from, to].map(|cell| cell.filter(|it| it.standing() != Standing::Unknown));
-        let Some((from, to)) = from
-            .zip(to)
-            .filter(|(from, to)| from.revision == to.revision)
-        else {
-            let fails = [from, to]
-                .iter()
-                .flatten()
-                .any(|cell| cell.standing().is_bad());
-            return fails.then_some(Self::NotComparable);
-        };
-        let (before, after) = (from.standing(), to.standing());
-        let was_good = before.is_good() || from.is_rare_flake() && to.outweighs(from);
-        let statuses = (from.shown().status, to.shown().status);
-        Some(match statuses {
-            _ if was_good && after.is_bad() => Self::Broke,
-            _ if before == Standing::Flaky || after == Standing::Flaky => Self::Flaky,
-            (Status::Pass, _) => return None,
-            (_, Status::Pass) => Self::Fixed,
-            (Status::Fail, Status::Hang | Status::Crash) => Self::Worse,
-            _ => Self::StillFailing,
-        })
+        if let (Some(from), Some(to)) = (from, to)
+            && are_comparable(from, to)
+        {
+            return Self::between_comparable(from, to);
+        }
+
+        let mut cells = [from, to].into_iter().flatten();
+        if cells.any(|cell| cell.standing().is_bad()) {
+            Some(Self::NotComparable)
+        } else {
+            None
+        }
+    }
+
+    fn between_comparable(from: &Cell, to: &Cell) -> Option<Self> {
+        if has_broken(from, to) {
+            return Some(Self::Broke);
+        }
+        if from.standing() == Standing::Flaky || to.standing() == Standing::Flaky {
+            return Some(Self::Flaky);
+        }
+        match (from.shown().status, to.shown().status) {
+            (Status::Pass, _) => None,
+            (_, Status::Pass) => Some(Self::Fixed),
+            (Status::Fail, Status::Hang | Status::Crash) => Some(Self::Worse),
+            _ => Some(Self::StillFailing),
+        }
     }
 }
 
+/// Returns whether both cells have a verdict, and on the same revision.
+fn are_comparable(from: &Cell, to: &Cell) -> bool {
+    from.revision == to.revision
+        && from.standing() != Standing::Unknown
+        && to.standing() != Standing::Unknown
+}
+
+/// Returns whether a good case is now bad. As with faults, a rare flake counts as good if it cannot
+/// explain the later failures.
+fn has_broken(from: &Cell, to: &Cell) -> bool {
+    let was_good_enough = from.is_rare_flake() && to.fails_too_often_for_flake(from);
+    let was_good = from.standing().is_good() || was_good_enough;
+    was_good && to.standing().is_bad()
+}
+
+/// One case in the comparison of two stacks. A side is `None` if the case has not run there.
 pub struct Change<'a> {
     pub case: &'a CaseId,
     pub shift: ChangeKind,
@@ -65,31 +88,34 @@ pub struct Change<'a> {
 }
 
 impl<'a> Change<'a> {
+    fn between(case: &'a CaseId, from: Option<&'a Cell>, to: Option<&'a Cell>) -> Option<Self> {
+        Some(Self {
+            case,
+            shift: ChangeKind::between(from, to)?,
+            from,
+            to,
+        })
+    }
+
     pub fn sides(&self) -> [Option<&'a Cell>; 2] {
         [self.from, self.to]
     }
 }
 
-/// By kind of change, then by case.
+/// Returns the cases that there is something to report about, sorted by kind of change and by case.
 pub fn compare<'a>(from: &'a Column, to: &'a Column) -> Vec<Change<'a>> {
-    let kept = to.current().map(|cell| {
-        let earlier = from
-            .cell_of(&cell.case, &cell.revision)
-            .or(from.cell(&cell.case));
-        (&cell.case, earlier, Some(cell))
-    });
-    let dropped = from.current().filter(|cell| to.cell(&cell.case).is_none());
-    let mut changes: Vec<_> = kept
-        .chain(dropped.map(|cell| (&cell.case, Some(cell), None)))
-        .filter_map(|(case, from, to)| {
-            Some(Change {
-                case,
-                shift: ChangeKind::between(from, to)?,
-                from,
-                to,
-            })
-        })
-        .collect();
+    let mut changes = Vec::new();
+    for after in to.current() {
+        let case = &after.case;
+        let before = from.cell_of(case, &after.revision).or(from.cell(case));
+        changes.extend(Change::between(case, before, Some(after)));
+    }
+    for before in from.current() {
+        if to.cell(&before.case).is_none() {
+            changes.extend(Change::between(&before.case, Some(before), None));
+        }
+    }
+
     changes.sort_by_key(|change| (change.shift, change.case));
     changes
 }

@@ -1,8 +1,8 @@
-//! Which faults a reader wants: on the page, in the API and in the terminal.
+//! Picks the faults that a reader asks for, on the page, in the API or in the terminal.
 
 use serde::Deserialize;
 
-use super::matrix::MatrixFilter;
+use super::case_search;
 use crate::{
     analysis::{Fault, History, Lineage},
     model::StackNo,
@@ -17,43 +17,62 @@ pub enum FaultState {
     Fixed,
 }
 
+/// Which faults to keep. The default keeps every regression, and no other fault.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct FaultFilter {
-    /// Also those with no good version before them.
+    /// Also keeps the faults that are no regressions.
     pub all: bool,
     pub state: FaultState,
-    /// Only those with nothing attached.
+    /// Keeps only the faults without a mark.
     pub untriaged: bool,
-    /// Only those with something attached, whether or not they have a good version before them.
+    /// Keeps only the faults with a mark, whether or not they are regressions.
     pub triaged: bool,
-    /// The lineage of this stack.
+    /// Keeps the lineage of this stack.
     pub device: Option<StackNo>,
-    /// Words that must all be in the case's id, title or tags.
+    /// Keeps the cases that have all these words in their id, title or tags.
+    #[serde(rename = "q")]
     pub q: String,
 }
 
 impl FaultFilter {
-    pub fn takes_device(&self, lineage: &Lineage) -> bool {
-        self.device.is_none() || lineage.has(self.device)
-    }
-
+    /// Returns the faults that the filter keeps.
     pub fn faults<'a>(
         &self,
         history: &'a History,
     ) -> impl Iterator<Item = (&'a Lineage, &'a Fault)> {
-        let search = MatrixFilter {
-            q: self.q.clone(),
-            ..MatrixFilter::default()
-        };
         history.faults().filter(move |(lineage, fault)| {
-            (self.all || self.triaged || fault.is_regression())
-                && (self.state == FaultState::Any
-                    || fault.is_open() == (self.state == FaultState::Open))
-                && (!self.untriaged || history.mark(fault).is_none())
-                && (!self.triaged || history.mark(fault).is_some())
+            self.keeps_kind_of(fault)
+                && self.keeps_state_of(fault)
+                && self.keeps_triage_of(history, fault)
                 && self.takes_device(lineage)
-                && search.takes_case(history, fault.case())
+                && case_search::matches(history, fault.case(), &self.q)
         })
+    }
+
+    pub fn takes_device(&self, lineage: &Lineage) -> bool {
+        self.device.is_none() || lineage.has(self.device)
+    }
+
+    fn keeps_kind_of(&self, fault: &Fault) -> bool {
+        fault.is_regression() || self.all || self.triaged
+    }
+
+    fn keeps_state_of(&self, fault: &Fault) -> bool {
+        match self.state {
+            FaultState::Any => true,
+            FaultState::Open => fault.is_open(),
+            FaultState::Fixed => !fault.is_open(),
+        }
+    }
+
+    fn keeps_triage_of(&self, history: &History, fault: &Fault) -> bool {
+        if self.untriaged && history.mark(fault).is_some() {
+            return false;
+        }
+        if self.triaged && history.mark(fault).is_none() {
+            return false;
+        }
+        true
     }
 }

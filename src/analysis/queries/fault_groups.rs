@@ -1,156 +1,152 @@
-//! Faults that began at the same step with the same message, so that one driver bug is one entry.
+//! Groups the faults that have the same steps and message, so that one driver bug is one entry.
 
 use std::cmp::Reverse;
 
+use chrono::NaiveDate;
 use itertools::Itertools;
 
-use crate::analysis::{Cause, ColumnCell, Fault, History, Lineage, StackStep, logs::diff};
+pub use super::fault_description::story;
+use crate::{
+    analysis::{Fault, History, Lineage, logs::diff},
+    model::{CaseId, StackNo, Status},
+};
 
 pub struct FaultGroup<'a> {
     pub lineage: &'a Lineage,
-    /// Never empty.
+    /// A group has at least one fault.
     pub faults: Vec<&'a Fault>,
 }
 
-/// Those of current revisions first, then open ones, then the user's own, then the newest step.
-pub fn group<'a>(
-    faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>,
-) -> Vec<FaultGroup<'a>> {
-    let no = |point: &Option<ColumnCell>| point.as_ref().map(|point| point.column.no);
-    let groups = faults.into_iter().into_group_map_by(|(_, fault)| {
-        let steps = (
-            no(&fault.last_good),
-            fault.first_bad().column.no,
-            no(&fault.fixed_in),
-        );
-        // With no message there is nothing to tie two cases together.
-        let alone = Some(fault.case()).filter(|_| fault.message().is_empty());
-        (
-            steps,
-            fault.status(),
-            fault.outdated,
-            diff::without_noise(fault.message()),
-            alone,
-        )
-    });
-    let groups = groups.into_values().map(|members| FaultGroup {
-        lineage: members[0].0,
-        faults: members.into_iter().map(|member| member.1).collect(),
-    });
-    let sorted = groups.sorted_by_cached_key(|group| {
-        let (first, lineage) = (group.first(), group.lineage);
-        let step = &first.fixed_in.as_ref().unwrap_or(first.first_bad()).column;
-        let place = lineage
-            .columns
-            .iter()
-            .rev()
-            .position(|column| column.no == step.no);
-        let state = (
-            first.outdated,
-            !first.is_open(),
-            !first.is_regression(),
-            lineage.key.reference,
-        );
-        let recency = (Reverse(step.first_seen.date_naive()), place, lineage.no());
-        (
-            state,
-            recency,
-            Reverse(group.faults.len()),
-            first.case().clone(),
-        )
-    });
-    sorted.collect()
-}
-
-/// Groups of faults against the specification, and apart from them those of weaknesses.
-pub struct Sections<'a> {
-    pub faults: Vec<FaultGroup<'a>>,
-    pub weaknesses: Vec<FaultGroup<'a>>,
-}
-
-pub fn sections<'a>(
-    history: &History,
-    faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>,
-) -> Sections<'a> {
-    let (weaknesses, faults): (Vec<_>, Vec<_>) = faults
-        .into_iter()
-        .partition(|(_, fault)| history.is_weakness(fault.case()));
-    Sections {
-        faults: group(faults),
-        weaknesses: group(weaknesses),
-    }
-}
-
-impl<'a> Sections<'a> {
-    /// The weaknesses come last.
-    pub fn into_groups(mut self) -> Vec<FaultGroup<'a>> {
-        self.faults.append(&mut self.weaknesses);
-        self.faults
-    }
-}
-
-/// How many faults the groups hold.
-pub fn count(groups: &[FaultGroup]) -> usize {
-    groups.iter().map(|group| group.faults.len()).sum()
-}
-
 impl<'a> FaultGroup<'a> {
+    /// Returns the fault that stands for the group.
     pub fn first(&self) -> &'a Fault {
         self.faults[0]
     }
 }
 
-/// `broken by driver 10.3, still broken in 10.4, fixed by SDK 2.1`
-pub fn story(lineage: &Lineage, fault: &Fault) -> String {
-    let (first, last) = (fault.first_bad(), fault.last_bad());
-    let label = |point: &ColumnCell| lineage.label(&point.column);
-    let start = match fault.breaking_step() {
-        Some(step) => format!("broken {}", blame(lineage, step)),
-        None => format!("broken in {}, the first version tried", label(first)),
-    };
-    let worse = fault
-        .worse_in()
-        .map(|it| format!("worse in {} ({})", label(it), fault.status()));
-    let told = fault.worse_in().unwrap_or(first);
-    let still = (last.column.no != told.column.no).then(|| {
-        let is_plain = last.column.differences(&told.column) == [Cause::Driver];
-        format!(
-            "still broken in {}",
-            if is_plain {
-                last.column.version()
-            } else {
-                label(last)
-            }
-        )
-    });
-    let end = fault
-        .fixing_step()
-        .map(|step| format!("fixed {}", blame(lineage, step)));
-    [Some(start), worse, still, end]
+/// Groups the faults, and sorts the groups by [`GroupOrder`].
+pub fn group<'a>(
+    faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>,
+) -> Vec<FaultGroup<'a>> {
+    let members_by_key = faults
         .into_iter()
-        .flatten()
-        .join(", ")
+        .into_group_map_by(|&(_, fault)| GroupKey::new(fault));
+
+    let mut groups = Vec::new();
+    for members in members_by_key.into_values() {
+        let (lineage, _) = members[0];
+        let faults = members.into_iter().map(|(_, fault)| fault).collect();
+        groups.push(FaultGroup { lineage, faults });
+    }
+    groups.sort_by_cached_key(GroupOrder::new);
+    groups
 }
 
-/// `by driver 7.1 or a change of conditions (stack limit 64 MiB to 8 MiB)`
-fn blame(lineage: &Lineage, step: StackStep) -> String {
-    let StackStep { from, to } = step;
-    let versions = step.causes().into_iter().filter_map(|cause| match cause {
-        Cause::Driver => Some(format!("driver {}", to.version())),
-        Cause::Sdk => Some(format!("SDK {}", to.sdk().unwrap_or("none"))),
-        Cause::Os => Some(format!("OS {}", to.system())),
-        Cause::Limits | Cause::Variables | Cause::Layers | Cause::Files => None,
-    });
-    let versions = versions.collect_vec().join(" or ");
-    let conditions = from
-        .conditions_in_words(to)
-        .map(|words| format!("a change of conditions ({words})"));
-    match conditions {
-        None if versions.is_empty() => format!("on {} with no known cause", lineage.label(to)),
-        None => format!("by {versions}"),
-        Some(conditions) if versions.is_empty() => {
-            format!("on {} by {conditions}", lineage.versions_label(to))
+/// Counts the faults in all the groups.
+pub fn count(groups: &[FaultGroup]) -> usize {
+    groups.iter().map(|group| group.faults.len()).sum()
+}
+
+/// What the faults of a group have in common.
+#[derive(PartialEq, Eq, Hash)]
+struct GroupKey<'a> {
+    last_good: Option<StackNo>,
+    first_bad: StackNo,
+    fixed_in: Option<StackNo>,
+    status: Status,
+    outdated: bool,
+    symptom: Symptom<'a>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Symptom<'a> {
+    /// The message is compared without its temporary paths and addresses.
+    Message(String),
+    /// Without a message, nothing ties this case to another.
+    NoMessage(&'a CaseId),
+}
+
+impl<'a> GroupKey<'a> {
+    fn new(fault: &'a Fault) -> Self {
+        let symptom = match fault.message() {
+            "" => Symptom::NoMessage(fault.case()),
+            message => Symptom::Message(diff::without_noise(message)),
+        };
+        Self {
+            last_good: fault.last_good.as_ref().map(|good| good.column.no),
+            first_bad: fault.first_bad().column.no,
+            fixed_in: fault.fixed_in.as_ref().map(|fixed| fixed.column.no),
+            status: fault.status(),
+            outdated: fault.outdated,
+            symptom,
         }
-        Some(conditions) => format!("by {versions} or {conditions}"),
+    }
+}
+
+/// Sorts groups so that the most pressing is first.
+///
+/// The fields count from first to last, and `false` comes before `true`. The latest step of a group
+/// is its fix, or else its break.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct GroupOrder<'a> {
+    is_outdated: bool,
+    is_fixed: bool,
+    lacks_good_version: bool,
+    is_reference: bool,
+    day_of_latest_step: Reverse<NaiveDate>,
+    stacks_after_latest_step: Option<usize>,
+    lineage: StackNo,
+    fault_count: Reverse<usize>,
+    first_case: &'a CaseId,
+}
+
+impl<'a> GroupOrder<'a> {
+    fn new(group: &FaultGroup<'a>) -> Self {
+        let fault = group.first();
+        let lineage = group.lineage;
+        let latest_step = fault.fixed_in.as_ref().unwrap_or(fault.first_bad());
+        let mut newest_first = lineage.columns.iter().rev();
+
+        Self {
+            is_outdated: fault.outdated,
+            is_fixed: !fault.is_open(),
+            lacks_good_version: !fault.is_regression(),
+            is_reference: lineage.key.reference,
+            day_of_latest_step: Reverse(latest_step.column.first_seen.date_naive()),
+            stacks_after_latest_step: newest_first
+                .position(|column| column.no == latest_step.column.no),
+            lineage: lineage.no(),
+            fault_count: Reverse(group.faults.len()),
+            first_case: fault.case(),
+        }
+    }
+}
+
+/// The groups of faults against the specification, and apart from them the groups of weaknesses.
+pub struct Sections<'a> {
+    pub faults: Vec<FaultGroup<'a>>,
+    pub weaknesses: Vec<FaultGroup<'a>>,
+}
+
+/// Groups the weaknesses and the other faults separately.
+pub fn sections<'a>(
+    history: &History,
+    faults: impl IntoIterator<Item = (&'a Lineage, &'a Fault)>,
+) -> Sections<'a> {
+    let (weaknesses, others): (Vec<_>, Vec<_>) = faults
+        .into_iter()
+        .partition(|(_, fault)| history.is_weakness(fault.case()));
+    Sections {
+        faults: group(others),
+        weaknesses: group(weaknesses),
+    }
+}
+
+impl<'a> Sections<'a> {
+    /// Returns all groups in one list, with the weaknesses last.
+    pub fn into_groups(self) -> Vec<FaultGroup<'a>> {
+        let mut groups = self.faults;
+        groups.extend(self.weaknesses);
+        groups
     }
 }

@@ -1,14 +1,19 @@
-//! `--fail-on`: what one run's own verdicts come to.
+//! Decides for `--fail-on` whether a result makes its run fail.
+//!
+//! The run's own status decides whether a case failed. The history only says whether that failure
+//! is known, and whether it is new.
 
 use crate::{
-    analysis::{Cell, Column, History, Lineage, Standing},
+    analysis::{Cell, Column, Fault, History, Lineage, LineageColumn, Standing},
     model::{CaseId, CaseResult, Lockup, Revision, StackNo, Status},
 };
 
 /// What the gate looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gate {
+    /// The gate finds the failures of cases that used to pass.
     Regression,
+    /// The gate finds every failure.
     Failure,
 }
 
@@ -33,6 +38,7 @@ impl GateResult {
         }
     }
 
+    /// Returns the latest result of the cell, without its message.
     pub fn last_of(cell: &Cell) -> Self {
         Self {
             case: cell.case.clone(),
@@ -44,187 +50,108 @@ impl GateResult {
     }
 }
 
+/// What the gate makes of one result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GateFinding {
-    /// It passed, was skipped, is known to fail, or fails in a way that the gate does not look for.
+    /// The case passed, was skipped, is known to fail, or fails in a way that the gate does not
+    /// look for.
     Clear,
+    /// The case fails in the way that the gate looks for.
     Found,
-    /// It was blocked, so nobody knows whether it holds.
+    /// The case was blocked, so nobody knows whether it passes.
     Unjudged,
 }
 
-/// The history only says whether a failure is known, and whether it is new.
+/// The history without the run that is judged, and with it.
 pub struct GateHistory<'a> {
     pub before_run: &'a History,
     pub after_run: &'a History,
-    /// The stack that the run was on.
+    /// This is the stack that the run was on.
     pub stack: Option<StackNo>,
 }
 
 impl Gate {
-    pub fn judge(self, verdict: &GateResult, background: &GateHistory) -> GateFinding {
-        let place = background
-            .stack
-            .and_then(|no| background.after_run.find(no));
-        let fault = place.and_then(|(lineage, column)| {
-            lineage.fault_at(&verdict.case, &verdict.revision, column.no)
-        });
-        let mark = fault.and_then(|fault| background.after_run.mark(fault));
-        let is_known = mark.is_some_and(|mark| mark.known);
-        match verdict.status {
+    pub fn judge(self, result: &GateResult, history: &GateHistory) -> GateFinding {
+        match result.status {
             Status::Pass | Status::Skip => GateFinding::Clear,
-            Status::Blocked if is_known && verdict.lockup.is_some() => GateFinding::Clear,
-            Status::Blocked => GateFinding::Unjudged,
-            _ if is_known => GateFinding::Clear,
-            _ if self == Self::Failure => GateFinding::Found,
-            _ => {
-                let is_regression = match (fault, place) {
-                    (Some(fault), _) => fault.is_regression(),
-                    (None, Some((lineage, column))) => {
-                        held_here(verdict, column, background.before_run)
-                            || held_on_version_before(verdict, lineage, column)
-                    }
-                    (None, None) => false,
-                };
-                if is_regression {
-                    GateFinding::Found
-                } else {
+            Status::Blocked => {
+                let is_known_lockup = result.lockup.is_some() && history.is_known(result);
+                if is_known_lockup {
                     GateFinding::Clear
+                } else {
+                    GateFinding::Unjudged
                 }
             }
+            Status::Fail | Status::Hang | Status::Crash => self.judge_failure(result, history),
+        }
+    }
+
+    fn judge_failure(self, failure: &GateResult, history: &GateHistory) -> GateFinding {
+        if history.is_known(failure) {
+            return GateFinding::Clear;
+        }
+        match self {
+            Self::Failure => GateFinding::Found,
+            Self::Regression if history.is_regression(failure) => GateFinding::Found,
+            Self::Regression => GateFinding::Clear,
         }
     }
 }
 
-/// Whether it passed on this stack every time, until it began to fail. The history waits for more
-/// failures before it calls that a fault, and a gate must not.
-fn held_here(verdict: &GateResult, column: &Column, before_run: &History) -> bool {
-    let earlier = before_run.find(column.no);
-    let cell = earlier.and_then(|(_, column)| column.cell_of(&verdict.case, &verdict.revision));
-    cell.is_some_and(|cell| {
-        let failures_in_a_row = cell.recent.trailing_ones();
-        cell.standing().is_good()
-            || cell.passes > 0 && cell.failures + cell.flakes == failures_in_a_row
-    })
+impl GateHistory<'_> {
+    /// Returns whether the result is part of a fault that someone has marked as known.
+    fn is_known(&self, result: &GateResult) -> bool {
+        let Some(fault) = self.fault_of(result) else {
+            return false;
+        };
+        self.after_run.mark(fault).is_some_and(|mark| mark.known)
+    }
+
+    fn is_regression(&self, failure: &GateResult) -> bool {
+        if let Some(fault) = self.fault_of(failure) {
+            return fault.is_regression();
+        }
+
+        // The history waits for more failures before it sees a fault, and a gate must not wait.
+        let Some(LineageColumn { lineage, column }) = self.column_of_run() else {
+            return false;
+        };
+        used_to_pass_on(column.no, failure, self.before_run)
+            || passes_on_previous_version(lineage, column, failure)
+    }
+
+    fn fault_of(&self, result: &GateResult) -> Option<&Fault> {
+        let LineageColumn { lineage, column } = self.column_of_run()?;
+        lineage.fault_at(&result.case, &result.revision, column.no)
+    }
+
+    fn column_of_run(&self) -> Option<LineageColumn<'_>> {
+        self.after_run.find_column(self.stack?)
+    }
 }
 
-fn held_on_version_before(verdict: &GateResult, lineage: &Lineage, column: &Column) -> bool {
-    let older = lineage
+/// Returns whether the case was good on the stack before the run, or passed there every time until
+/// it began to fail.
+fn used_to_pass_on(stack: StackNo, failure: &GateResult, before_run: &History) -> bool {
+    let Some(LineageColumn { column, .. }) = before_run.find_column(stack) else {
+        return false;
+    };
+    let Some(cell) = column.cell_of(&failure.case, &failure.revision) else {
+        return false;
+    };
+    cell.standing().is_good() || cell.passed_until_it_began_to_fail()
+}
+
+/// Returns whether the case is good on the nearest older stack that has a verdict on it.
+fn passes_on_previous_version(lineage: &Lineage, column: &Column, failure: &GateResult) -> bool {
+    let older_columns = lineage
         .columns
         .iter()
         .take_while(|older| older.no != column.no);
-    let cells = older.filter_map(|older| older.cell_of(&verdict.case, &verdict.revision));
-    let standings = cells
+    let previous_standing = older_columns
+        .filter_map(|older| older.cell_of(&failure.case, &failure.revision))
         .map(Cell::standing)
-        .filter(|standing| *standing != Standing::Unknown);
-    standings.last().is_some_and(Standing::is_good)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::{collections::HashMap, sync::Arc};
-
-    use super::*;
-    use crate::analysis::{Catalog, Mark, tests::of};
-
-    fn verdict(status: Status) -> GateResult {
-        GateResult {
-            case: "a".into(),
-            revision: "1".into(),
-            status,
-            lockup: None,
-            message: None,
-        }
-    }
-
-    /// The run is on the last stack of `after_run`, which is an invented history.
-    fn judged(
-        gate: Gate,
-        verdict: &GateResult,
-        before_run: &str,
-        after_run: &History,
-    ) -> GateFinding {
-        let stack = after_run.columns().map(|(_, column)| column.no).max();
-        gate.judge(
-            verdict,
-            &GateHistory {
-                before_run: &of(before_run),
-                after_run,
-                stack,
-            },
-        )
-    }
-
-    #[test]
-    fn a_failure_is_a_regression_if_the_case_held_before() {
-        for (before, after, expected) in [
-            ("1:P", "1:P 2:F", GateFinding::Found),
-            ("1:", "1:F", GateFinding::Clear),
-            ("1:F", "1:F 2:F", GateFinding::Clear),
-            // The history calls none of these a fault yet.
-            ("1:P", "1:PF", GateFinding::Found),
-            ("1:PF", "1:PFF", GateFinding::Found),
-            ("1:P 2:S 3:FP", "1:P 2:S 3:FPF", GateFinding::Found),
-            // The pass is dated ahead of this run.
-            ("1:P", "1:FP", GateFinding::Found),
-            // It has come and gone all along.
-            ("1:PFP", "1:PFPF", GateFinding::Clear),
-            ("1:fF", "1:fFF", GateFinding::Clear),
-            ("1:FPfF", "1:FPfFF", GateFinding::Clear),
-            ("1:P 2:PFPF 3:F", "1:P 2:PFPF 3:FF", GateFinding::Clear),
-            ("1:P 2:PFPF", "1:P 2:PFPF 3:F", GateFinding::Clear),
-        ] {
-            let found = judged(Gate::Regression, &verdict(Status::Fail), before, &of(after));
-            assert_eq!(found, expected, "{after}");
-        }
-    }
-
-    #[test]
-    fn the_runs_own_status_decides_whatever_the_history_holds() {
-        for (status, history, expected) in [
-            (Status::Pass, "1:P 2:F", GateFinding::Clear),
-            (Status::Skip, "1:P 2:F", GateFinding::Clear),
-            (Status::Crash, "1:PPPP", GateFinding::Found),
-            (Status::Fail, "1:F", GateFinding::Found),
-            (Status::Blocked, "1:PPPP", GateFinding::Unjudged),
-        ] {
-            assert_eq!(
-                judged(Gate::Failure, &verdict(status), history, &of(history)),
-                expected
-            );
-        }
-    }
-
-    #[test]
-    fn a_known_fault_excuses_a_failure_and_a_lock_up_but_no_other_block() {
-        let marked = |known| {
-            let mark = Mark {
-                known,
-                ..Mark::blank(StackNo(1), chrono::Utc::now())
-            };
-            let marks = HashMap::from([("a".into(), vec![mark])]);
-            History {
-                catalog: Arc::new(Catalog {
-                    marks,
-                    ..Catalog::default()
-                }),
-                ..of("1:P 2:H")
-            }
-        };
-        let locked_up = GateResult {
-            lockup: Some(Lockup::Confirmed),
-            ..verdict(Status::Blocked)
-        };
-        for (verdict, known, expected) in [
-            (&verdict(Status::Hang), true, GateFinding::Clear),
-            (&verdict(Status::Hang), false, GateFinding::Found),
-            (&locked_up, true, GateFinding::Clear),
-            (&locked_up, false, GateFinding::Unjudged),
-            (&verdict(Status::Blocked), true, GateFinding::Unjudged),
-        ] {
-            for gate in [Gate::Regression, Gate::Failure] {
-                assert_eq!(judged(gate, verdict, "1:P", &marked(known)), expected);
-            }
-        }
-    }
+        .filter(|standing| *standing != Standing::Unknown)
+        .last();
+    previous_standing.is_some_and(Standing::is_good)
 }

@@ -1,4 +1,6 @@
-//! Faults, stacks and slowdowns as `--json` and the API write them. Programs rely on these fields.
+//! Defines how `--json` and the API write faults, comparisons, stacks and slowdowns.
+//!
+//! Programs rely on these fields, so none may be renamed or removed.
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
@@ -7,39 +9,12 @@ use super::compare::{Change, ChangeKind};
 use crate::{
     analysis::{
         Cause, Column, ColumnCell, ConditionChange, Fault, History, Lineage, Mark, Slowdown,
-        StackStep, Tally, columns::times::Measure,
+        StackStep, Tally, history::slowdowns::Measure,
     },
     model::{CaseId, Revision, Stack, StackNo, Status},
 };
 
-#[derive(Serialize)]
-pub struct FaultEntry<'a> {
-    pub case: &'a CaseId,
-    pub device: &'a str,
-    pub status: Status,
-    pub last_good: Option<Release<'a>>,
-    pub first_bad: Release<'a>,
-    pub fixed_in: Option<Release<'a>>,
-    pub cause: Vec<Cause>,
-    pub fixed_by: Vec<Cause>,
-    pub revision: &'a Revision,
-    pub lineage: String,
-    pub message: &'a str,
-    pub last_bad: Release<'a>,
-    pub worse_in: Option<Release<'a>>,
-    pub stacks: Stacks,
-    pub outdated: bool,
-    pub ordered_by_time: bool,
-    pub reference: bool,
-    pub mark: Option<&'a Mark>,
-    pub outlook: Option<String>,
-    /// What differs between the last good stack and the first bad one, apart from versions.
-    pub conditions_changed: Vec<ConditionChange>,
-    pub conditions_changed_at_fix: Vec<ConditionChange>,
-    /// The case tests what no clause of the specification forbids.
-    pub weakness: bool,
-}
-
+/// The versions of a stack's driver and SDK. The driver's is as the driver reports it.
 #[derive(Serialize)]
 pub struct Release<'a> {
     pub driver: &'a str,
@@ -56,19 +31,39 @@ impl<'a> Release<'a> {
 }
 
 #[derive(Serialize)]
-pub struct Stacks {
-    pub last_good: Option<StackNo>,
-    pub bad: Vec<StackNo>,
-    pub fixed_in: Option<StackNo>,
+pub struct FaultEntry<'a> {
+    pub case: &'a CaseId,
+    pub device: &'a str,
+    pub status: Status,
+    pub last_good: Option<Release<'a>>,
+    pub first_bad: Release<'a>,
+    pub fixed_in: Option<Release<'a>>,
+    pub cause: Vec<Cause>,
+    pub fixed_by: Vec<Cause>,
+    pub revision: &'a Revision,
+    pub lineage: String,
+    pub message: &'a str,
+    pub last_bad: Release<'a>,
+    pub worse_in: Option<Release<'a>>,
+    pub stacks: FaultStacks,
+    pub outdated: bool,
+    pub ordered_by_time: bool,
+    pub reference: bool,
+    pub mark: Option<&'a Mark>,
+    /// Says what has become of the fix that the mark waits for.
+    pub outlook: Option<String>,
+    /// Lists what differs between the last good stack and the first bad one, apart from versions.
+    pub conditions_changed: Vec<ConditionChange>,
+    pub conditions_changed_at_fix: Vec<ConditionChange>,
+    /// The case tests what no clause of the specification forbids.
+    pub weakness: bool,
 }
 
 impl<'a> FaultEntry<'a> {
     pub fn new(history: &'a History, lineage: &'a Lineage, fault: &'a Fault) -> Self {
-        let release = |point: &'a ColumnCell| Release::of(&point.column);
-        let no = |point: &ColumnCell| point.column.no;
+        let release = |cell: &'a ColumnCell| Release::of(&cell.column);
         let mark = history.mark(fault);
-        let changed =
-            |step: Option<StackStep>| step.map(StackStep::conditions_changed).unwrap_or_default();
+
         Self {
             case: fault.case(),
             device: fault.last_bad().column.stack.device_name.trim(),
@@ -83,23 +78,42 @@ impl<'a> FaultEntry<'a> {
             message: fault.message(),
             last_bad: release(fault.last_bad()),
             worse_in: fault.worse_in().map(release),
-            stacks: Stacks {
-                last_good: fault.last_good.as_ref().map(no),
-                bad: fault.bad.iter().map(no).collect(),
-                fixed_in: fault.fixed_in.as_ref().map(no),
-            },
+            stacks: FaultStacks::new(fault),
             outdated: fault.outdated,
             ordered_by_time: fault.ordered_by_time(),
             reference: lineage.key.reference,
             mark,
             outlook: mark.map(|mark| mark.outlook(lineage, fault).to_string()),
-            conditions_changed: changed(fault.breaking_step()),
-            conditions_changed_at_fix: changed(fault.fixing_step()),
+            conditions_changed: conditions_changed_by(fault.breaking_step()),
+            conditions_changed_at_fix: conditions_changed_by(fault.fixing_step()),
             weakness: history.is_weakness(fault.case()),
         }
     }
 }
 
+fn conditions_changed_by(step: Option<StackStep>) -> Vec<ConditionChange> {
+    step.map(StackStep::conditions_changed).unwrap_or_default()
+}
+
+/// The numbers of a fault's stacks.
+#[derive(Serialize)]
+pub struct FaultStacks {
+    pub last_good: Option<StackNo>,
+    pub bad: Vec<StackNo>,
+    pub fixed_in: Option<StackNo>,
+}
+
+impl FaultStacks {
+    fn new(fault: &Fault) -> Self {
+        Self {
+            last_good: fault.last_good.as_ref().map(|good| good.column.no),
+            bad: fault.bad.iter().map(|bad| bad.column.no).collect(),
+            fixed_in: fault.fixed_in.as_ref().map(|fixed| fixed.column.no),
+        }
+    }
+}
+
+/// One case in the comparison of two stacks.
 #[derive(Serialize)]
 pub struct ComparisonEntry<'a> {
     pub case: &'a CaseId,
@@ -128,7 +142,7 @@ impl<'a> ComparisonEntry<'a> {
 #[derive(Serialize)]
 pub struct StackEntry<'a> {
     pub number: StackNo,
-    /// The number of the lineage's first stack.
+    /// A lineage has the number of its first stack.
     pub lineage_number: StackNo,
     pub lineage: String,
     pub device: &'a str,

@@ -1,55 +1,58 @@
-//! Cases by stacks, narrowed by filters: what the matrix page and the exports show.
+//! Lays out cases by stacks and narrows them by filters, for the matrix page and the exports.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ptr, sync::Arc};
 
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::compare::ChangeKind;
+use super::{case_search, compare::ChangeKind};
 use crate::{
-    analysis::{Cell, Column, History, Lineage, Standing},
+    analysis::{Cell, Column, Fault, History, Lineage, Standing, history::lineage::cases_of},
     model::{CaseId, StackNo},
 };
 
-/// An empty text, or no number, leaves all in.
+/// Which columns and rows a matrix keeps. A field that is empty or not set keeps them all.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct MatrixFilter {
-    /// Words that must all be in the id, the title or the tags.
+    /// Keeps the cases that have all these words in their id, title or tags.
+    #[serde(rename = "q")]
     pub q: String,
     pub kind: String,
     pub tag: String,
-    /// Rows with a cell of this status, or `flaky`.
+    /// Keeps the rows with a cell of this status, which may also be `flaky`.
     pub status: String,
     pub vendor: String,
-    /// The lineage of this stack.
+    /// Keeps the lineage of this stack.
     pub device: Option<StackNo>,
     pub sdk: String,
     pub machine: String,
-    /// Only the newest so many stacks of each lineage.
+    /// Keeps this many of the newest stacks of each lineage. Zero keeps them all.
     pub versions: Option<usize>,
-    /// Rows whose verdicts are not all the same.
+    /// Keeps the rows whose verdicts are not all the same.
     pub differ: bool,
-    /// Rows whose verdict changes between two versions of one device.
+    /// Keeps the rows whose verdict changes between two versions of one lineage.
     pub changes: bool,
 }
 
 pub struct Matrix<'a> {
     pub history: &'a History,
+    /// Holds each lineage that is shown, with those of its columns that are.
     pub groups: Vec<(&'a Lineage, Vec<&'a Column>)>,
-    /// By kind, then by id.
+    /// The rows are sorted by the kind of the case, then by its id.
     pub rows: Vec<Row<'a>>,
 }
 
 pub struct Row<'a> {
     pub case: &'a CaseId,
-    /// One for each column.
+    /// Holds an entry for each column, which is `None` where the case has not run.
     pub spots: Vec<Option<MatrixCell<'a>>>,
 }
 
 #[derive(Clone, Copy)]
 pub struct MatrixCell<'a> {
     pub cell: &'a Cell,
+    /// This is set if a regression begins in the cell, or a fault is fixed in it.
     pub turn: Option<FaultBoundary>,
 }
 
@@ -60,178 +63,199 @@ pub enum FaultBoundary {
     Fixed,
 }
 
-fn wanted(given: &str, has: impl FnOnce(&str) -> bool) -> bool {
-    given.trim().is_empty() || has(given.trim())
-}
-
-impl MatrixFilter {
-    fn takes_column(&self, column: &Column) -> bool {
-        wanted(&self.vendor, |it| {
-            column
-                .identity
-                .family
-                .vendor()
-                .to_string()
-                .eq_ignore_ascii_case(it)
-        }) && wanted(&self.sdk, |it| column.sdk() == Some(it))
-            && wanted(&self.machine, |it| {
-                column.machines.iter().any(|machine| machine == it)
-            })
-    }
-
-    /// By lineage.
-    pub fn columns<'a>(&self, history: &'a History) -> Vec<(&'a Lineage, Vec<&'a Column>)> {
-        let lineages = history
-            .lineages
-            .iter()
-            .filter(|it| self.device.is_none() || it.has(self.device));
-        let groups = lineages.map(|lineage| {
-            let columns = lineage
-                .columns
-                .iter()
-                .map(|it| &**it)
-                .filter(|it| self.takes_column(it));
-            let most = self.versions.filter(|most| *most > 0).unwrap_or(usize::MAX);
-            (
-                &**lineage,
-                columns.tail(most.min(lineage.columns.len())).collect_vec(),
-            )
-        });
-        groups.filter(|(_, columns)| !columns.is_empty()).collect()
-    }
-
-    pub fn takes_case(&self, history: &History, case: &CaseId) -> bool {
-        let has_words = |words: &str| {
-            let tags = history
-                .catalog
-                .cases
-                .get(case)
-                .map(|info| info.tags.join(" "))
-                .unwrap_or_default();
-            let text = format!("{case} {} {tags}", history.title(case)).to_lowercase();
-            words
-                .to_lowercase()
-                .split_whitespace()
-                .all(|word| text.contains(word))
-        };
-        wanted(&self.kind, |it| case.kind().eq_ignore_ascii_case(it))
-            && wanted(&self.tag, |it| history.has_tag(case, it))
-            && wanted(&self.q, has_words)
-    }
-
-    fn takes_row(&self, row: &Row, widths: &[usize]) -> bool {
-        let verdicts = |spots: &'_ [Option<MatrixCell<'_>>]| {
-            let known = spots
-                .iter()
-                .flatten()
-                .filter(|it| it.cell.standing() != Standing::Unknown);
-            known.map(|it| it.cell.look()).collect_vec()
-        };
-        let changes = || {
-            let mut rest = row.spots.as_slice();
-            widths
-                .iter()
-                .filter_map(|width| rest.split_off(..*width))
-                .any(|spots| {
-                    let known = spots
-                        .iter()
-                        .flatten()
-                        .filter(|it| it.cell.standing() != Standing::Unknown);
-                    let shifts = |(a, b): (&MatrixCell, &MatrixCell)| {
-                        ChangeKind::between(Some(a.cell), Some(b.cell))
-                            .is_some_and(ChangeKind::is_change)
-                    };
-                    spots.iter().flatten().any(|it| it.turn.is_some())
-                        || known.tuple_windows().any(shifts)
-                })
-        };
-        wanted(&self.status, |it| {
-            row.spots
-                .iter()
-                .flatten()
-                .any(|spot| spot.cell.look().eq_ignore_ascii_case(it))
-        }) && (!self.differ || !verdicts(&row.spots).iter().all_equal())
-            && (!self.changes || changes())
-    }
-}
-
 impl<'a> Matrix<'a> {
     pub fn new(history: &'a History, filter: &MatrixFilter) -> Self {
-        let groups = filter.columns(history);
-        let widths = groups
+        let mut matrix = Self {
+            history,
+            groups: filter.columns(history),
+            rows: Vec::new(),
+        };
+        let group_widths = matrix
+            .groups
             .iter()
             .map(|(_, columns)| columns.len())
             .collect_vec();
+        let width = group_widths.iter().sum();
 
-        let cases = groups
-            .iter()
-            .map(|(lineage, _)| lineage.revisions.keys())
-            .kmerge()
-            .dedup();
-        let cases = cases.filter(|case| filter.takes_case(history, case));
-        let mut rows = cases
+        let mut rows = cases_of(matrix.lineages())
+            .filter(|case| filter.keeps_case(history, case))
             .map(|case| Row {
                 case,
-                spots: vec![None; widths.iter().sum()],
+                spots: vec![None; width],
             })
             .collect_vec();
-        let turns: HashMap<_, _> = groups
-            .iter()
-            .flat_map(|(lineage, _)| turns(lineage))
-            .collect();
-        let columns = groups
-            .iter()
-            .flat_map(|(lineage, columns)| columns.iter().map(|it| lineage.current(it)));
-        for (index, cells) in columns.enumerate() {
-            let pairs = rows
+        matrix.fill_in_cells(&mut rows);
+
+        rows.retain(|row| !row.is_empty() && filter.keeps_row(row, &group_widths));
+        rows.sort_by_key(|row| row.case.kind());
+        matrix.rows = rows;
+        matrix
+    }
+
+    /// Puts each column's cells into the rows, which must be sorted by case as the cells are.
+    fn fill_in_cells(&self, rows: &mut [Row<'a>]) {
+        let boundaries = fault_boundaries(self.lineages());
+
+        for (index, (lineage, column)) in self.columns().enumerate() {
+            let rows_with_cells = rows
                 .iter_mut()
-                .merge_join_by(cells, |row, cell| row.case.cmp(&cell.case));
-            for (row, cell) in pairs.filter_map(|pair| pair.both()) {
+                .merge_join_by(lineage.current(column), |row, cell| {
+                    row.case.cmp(&cell.case)
+                })
+                .filter_map(|pair| pair.both());
+            for (row, cell) in rows_with_cells {
                 row.spots[index] = Some(MatrixCell {
                     cell,
-                    turn: turns.get(&std::ptr::from_ref(cell)).copied(),
+                    turn: boundaries.get(&ptr::from_ref(cell)).copied(),
                 });
             }
         }
-        rows.retain(|row| row.spots.iter().any(Option::is_some) && filter.takes_row(row, &widths));
-        rows.sort_by_key(|row| row.case.kind());
-        Self {
-            history,
-            groups,
-            rows,
-        }
     }
 
+    fn lineages(&self) -> impl Iterator<Item = &'a Lineage> {
+        self.groups.iter().map(|&(lineage, _)| lineage)
+    }
+
+    /// Returns the columns from left to right.
     pub fn columns(&self) -> impl Iterator<Item = (&'a Lineage, &'a Column)> {
         self.groups
             .iter()
             .flat_map(|(lineage, columns)| columns.iter().map(|column| (*lineage, *column)))
     }
 
-    /// The faults of the rows that touch one of the columns.
-    pub fn faults(&self) -> impl Iterator<Item = (&'a Lineage, &'a crate::analysis::Fault)> {
+    /// Returns those faults of the rows that have one of the columns among their bad stacks.
+    pub fn faults(&self) -> impl Iterator<Item = (&'a Lineage, &'a Fault)> {
         self.groups.iter().flat_map(|(lineage, columns)| {
-            let faults = self.rows.iter().flat_map(|row| lineage.faults_of(row.case));
-            faults
-                .filter(|fault| columns.iter().any(|it| fault.includes(it.no)))
+            self.rows
+                .iter()
+                .flat_map(|row| lineage.faults_of(row.case))
+                .filter(|fault| columns.iter().any(|column| fault.includes(column.no)))
                 .map(|fault| (*lineage, fault))
         })
     }
 }
 
-/// By the cell's address.
-fn turns(lineage: &Lineage) -> impl Iterator<Item = (*const Cell, FaultBoundary)> {
-    lineage.faults.iter().flat_map(|fault| {
-        let regressed = fault
-            .last_good
-            .as_ref()
-            .map(|_| (fault.first_bad(), FaultBoundary::Regressed));
-        let all = regressed.into_iter().chain(
-            fault
-                .fixed_in
-                .as_ref()
-                .map(|point| (point, FaultBoundary::Fixed)),
-        );
-        all.map(|(point, turn)| (std::ptr::from_ref(point.cell()), turn))
-    })
+/// Returns the cells in which a regression begins or a fault is fixed, by their address.
+fn fault_boundaries<'a>(
+    lineages: impl Iterator<Item = &'a Lineage>,
+) -> HashMap<*const Cell, FaultBoundary> {
+    let mut boundaries = HashMap::new();
+    for fault in lineages.flat_map(|lineage| &lineage.faults) {
+        if fault.is_regression() {
+            let first_bad = fault.first_bad().cell();
+            boundaries.insert(ptr::from_ref(first_bad), FaultBoundary::Regressed);
+        }
+        if let Some(fixed) = &fault.fixed_in {
+            boundaries.insert(ptr::from_ref(fixed.cell()), FaultBoundary::Fixed);
+        }
+    }
+    boundaries
+}
+
+impl MatrixFilter {
+    /// Returns the columns that the filter keeps, grouped by lineage.
+    pub fn columns<'a>(&self, history: &'a History) -> Vec<(&'a Lineage, Vec<&'a Column>)> {
+        let mut groups = Vec::new();
+        for lineage in &history.lineages {
+            if self.device.is_some() && !lineage.has(self.device) {
+                continue;
+            }
+            let columns = self.columns_of(lineage);
+            if !columns.is_empty() {
+                groups.push((lineage.as_ref(), columns));
+            }
+        }
+        groups
+    }
+
+    fn columns_of<'a>(&self, lineage: &'a Lineage) -> Vec<&'a Column> {
+        let max_count = match self.versions {
+            None | Some(0) => lineage.columns.len(),
+            Some(count) => count.min(lineage.columns.len()),
+        };
+        lineage
+            .columns
+            .iter()
+            .map(Arc::as_ref)
+            .filter(|column| self.keeps_column(column))
+            .tail(max_count)
+            .collect()
+    }
+
+    fn keeps_column(&self, column: &Column) -> bool {
+        let vendor = column.identity.family.vendor();
+        let has_vendor = |name: &str| vendor.to_string().eq_ignore_ascii_case(name);
+        let has_sdk = |name: &str| column.sdk() == Some(name);
+        let has_machine = |name: &str| column.machines.iter().any(|machine| machine == name);
+
+        is_empty_or(&self.vendor, has_vendor)
+            && is_empty_or(&self.sdk, has_sdk)
+            && is_empty_or(&self.machine, has_machine)
+    }
+
+    fn keeps_case(&self, history: &History, case: &CaseId) -> bool {
+        is_empty_or(&self.kind, |kind| case.kind().eq_ignore_ascii_case(kind))
+            && is_empty_or(&self.tag, |tag| history.has_tag(case, tag))
+            && case_search::matches(history, case, &self.q)
+    }
+
+    fn keeps_row(&self, row: &Row, group_widths: &[usize]) -> bool {
+        if self.differ && !row.has_different_verdicts() {
+            return false;
+        }
+        if self.changes && !row.changes_within_a_lineage(group_widths) {
+            return false;
+        }
+        is_empty_or(&self.status, |status| row.has_status(status))
+    }
+}
+
+/// Returns whether a field of the filter is empty, or else whether its trimmed text matches.
+fn is_empty_or(field: &str, matches: impl FnOnce(&str) -> bool) -> bool {
+    let text = field.trim();
+    text.is_empty() || matches(text)
+}
+
+impl Row<'_> {
+    fn is_empty(&self) -> bool {
+        self.spots.iter().all(Option::is_none)
+    }
+
+    fn has_status(&self, status: &str) -> bool {
+        let mut entries = self.spots.iter().flatten();
+        entries.any(|entry| entry.cell.look().eq_ignore_ascii_case(status))
+    }
+
+    fn has_different_verdicts(&self) -> bool {
+        !cells_with_verdicts(&self.spots).map(Cell::look).all_equal()
+    }
+
+    /// Returns whether the verdict changes in any lineage. `group_widths` says how many columns
+    /// each lineage has.
+    fn changes_within_a_lineage(&self, group_widths: &[usize]) -> bool {
+        let mut start = 0;
+        for width in group_widths {
+            if has_change(&self.spots[start..start + width]) {
+                return true;
+            }
+            start += width;
+        }
+        false
+    }
+}
+
+/// Returns whether the case breaks, gets worse or is fixed along these entries of one lineage.
+fn has_change(entries: &[Option<MatrixCell>]) -> bool {
+    if entries.iter().flatten().any(|entry| entry.turn.is_some()) {
+        return true;
+    }
+    cells_with_verdicts(entries)
+        .tuple_windows()
+        .filter_map(|(from, to)| ChangeKind::between(Some(from), Some(to)))
+        .any(ChangeKind::is_change)
+}
+
+fn cells_with_verdicts<'a>(entries: &[Option<MatrixCell<'a>>]) -> impl Iterator<Item = &'a Cell> {
+    let cells = entries.iter().flatten().map(|entry| entry.cell);
+    cells.filter(|cell| cell.standing() != Standing::Unknown)
 }

@@ -1,8 +1,10 @@
-//! The questions that pages, commands and the API ask of a history.
+//! Answers the questions that pages, commands and the API ask of a history.
 
 pub mod advice;
 pub mod blame_caveats;
+mod case_search;
 pub mod compare;
+pub mod fault_description;
 pub mod fault_filter;
 pub mod fault_groups;
 pub mod gate;

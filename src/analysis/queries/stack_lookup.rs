@@ -1,19 +1,178 @@
-//! Finds the stack that a person means by a version or a device's name.
+//! Finds the stack that a person means by a version, and the lineage meant by a device's name.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::analysis::{Column, Lineage};
+use crate::analysis::{Column, Lineage, LineageColumn};
 
-pub type Candidate<'a> = (&'a Lineage, &'a Arc<Column>);
+/// An error lists at most this many stacks.
+const MAX_LISTED_STACKS: usize = 40;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StackLookupError {
-    #[error("no recorded stack matches {wanted}{}", listing("; there are:", .known))]
-    None { wanted: String, known: Vec<String> },
-    #[error("several stacks match {wanted}{}", listing("; name one as @NUMBER:", .found))]
-    Several { wanted: String, found: Vec<String> },
+    #[error("no recorded stack matches {query}{}", listing("; there are:", .recorded))]
+    NoMatch {
+        query: String,
+        recorded: Vec<String>,
+    },
+    #[error("several stacks match {query}{}", listing("; name one as @NUMBER:", .matching))]
+    Ambiguous {
+        query: String,
+        matching: Vec<String>,
+    },
+}
+
+/// Returns whether the text is part of the lineage's name, or of any name that its device has had.
+pub fn is_device(lineage: &Lineage, text: &str) -> bool {
+    let text = text.trim().to_lowercase();
+    let contains_text = |name: &str| name.to_lowercase().contains(&text);
+
+    let mut columns = lineage.columns.iter();
+    contains_text(&lineage.name()) || columns.any(|column| contains_text(&column.stack.device_name))
+}
+
+/// Finds the stack that `version` means, among candidates that are in version order.
+///
+/// `version` is `@` and a stack's number, or a driver's version or name, or the beginning of one.
+/// The user's own results come before the reference. Of several stacks with one driver the newest is
+/// meant, under the conditions in which it last ran.
+pub fn find<'a>(
+    candidates: &[LineageColumn<'a>],
+    version: &str,
+) -> Result<LineageColumn<'a>, StackLookupError> {
+    let matching = best_matches(candidates, version);
+    let Some(&newest) = matching.last() else {
+        return Err(StackLookupError::NoMatch {
+            query: quoted(version),
+            recorded: describe_all(candidates),
+        });
+    };
+
+    let is_unambiguous = matching
+        .iter()
+        .all(|&other| same_lineage(other, newest) && same_driver_version(other, newest));
+    if !is_unambiguous {
+        return Err(StackLookupError::Ambiguous {
+            query: quoted(version),
+            matching: describe_all(&matching),
+        });
+    }
+
+    let last_run_variant = matching
+        .into_iter()
+        .filter(|other| other.column.is_variant_of(newest.column))
+        .chain([newest])
+        .max_by_key(|variant| variant.column.last_seen);
+    Ok(last_run_variant.unwrap_or(newest))
+}
+
+/// Works like [`find`], but lets the preferred stacks settle what the version leaves open, such as
+/// the device or the SDK.
+pub fn find_preferring<'a>(
+    candidates: &[LineageColumn<'a>],
+    version: &str,
+    is_preferred: impl Fn(&LineageColumn<'a>) -> bool,
+) -> Result<LineageColumn<'a>, StackLookupError> {
+    let among_all = find(candidates, version);
+    let preferred_candidates = candidates.iter().copied().filter(is_preferred);
+    let Ok(preferred) = find(&preferred_candidates.collect_vec(), version) else {
+        return among_all;
+    };
+
+    match among_all {
+        // A preference does not change the version, nor swap the user's own stack for the reference.
+        Ok(found) if !same_driver_version(found, preferred) => Ok(found),
+        Ok(found) if found.column.reference != preferred.column.reference => Ok(found),
+        // A beginning that fits several versions of one lineage stays ambiguous.
+        Err(error) if matches_another_version(candidates, version, preferred) => Err(error),
+        _ => Ok(preferred),
+    }
+}
+
+/// Returns whether `version` also matches another driver in the lineage of `found`.
+fn matches_another_version(
+    candidates: &[LineageColumn],
+    version: &str,
+    found: LineageColumn,
+) -> bool {
+    let other_versions = candidates
+        .iter()
+        .copied()
+        .filter(|&other| same_lineage(other, found) && !same_driver_version(other, found));
+    !best_matches(&other_versions.collect_vec(), version).is_empty()
+}
+
+/// Returns the candidates that `version` names in full, or else those whose names begin with it.
+/// Reference stacks are left out if one of the user's own matches.
+fn best_matches<'a>(candidates: &[LineageColumn<'a>], version: &str) -> Vec<LineageColumn<'a>> {
+    let text = version.trim().to_lowercase();
+
+    let mut matching = with_name(candidates, |name| name == text);
+    let is_stack_number = text.starts_with('@');
+    if matching.is_empty() && !is_stack_number {
+        matching = with_name(candidates, |name| name.starts_with(&text));
+    }
+
+    if matching.iter().any(|found| !found.column.reference) {
+        matching.retain(|found| !found.column.reference);
+    }
+    matching
+}
+
+fn with_name<'a>(
+    candidates: &[LineageColumn<'a>],
+    matches: impl Fn(&str) -> bool,
+) -> Vec<LineageColumn<'a>> {
+    candidates
+        .iter()
+        .copied()
+        .filter(|candidate| names(candidate.column).iter().any(|name| matches(name)))
+        .collect()
+}
+
+/// Returns every name by which a person can mean the stack, in lower case.
+fn names(column: &Column) -> [String; 4] {
+    [
+        format!("@{}", column.no),
+        column.stack.driver().to_lowercase(),
+        column.version().to_lowercase(),
+        column.driver().to_lowercase(),
+    ]
+}
+
+fn same_lineage(a: LineageColumn, b: LineageColumn) -> bool {
+    a.lineage.no() == b.lineage.no()
+}
+
+fn same_driver_version(a: LineageColumn, b: LineageColumn) -> bool {
+    a.column.stack.driver() == b.column.stack.driver()
+}
+
+fn quoted(version: &str) -> String {
+    if version.trim().is_empty() {
+        "that".into()
+    } else {
+        format!("`{version}`")
+    }
+}
+
+fn describe_all(stacks: &[LineageColumn]) -> Vec<String> {
+    let listed = stacks.iter().copied().take(MAX_LISTED_STACKS);
+    listed.map(describe).collect()
+}
+
+/// Returns a line such as `@3  7.1, Debian 12: PoCL on AMD EPYC, reference`.
+fn describe(LineageColumn { lineage, column }: LineageColumn) -> String {
+    let mut details = vec![column.stack.driver()];
+    details.extend(column.own_sdk());
+    details.push(&column.stack.os);
+    let conditions = lineage.conditions_label(column);
+    details.extend(conditions.as_deref());
+
+    let details = details.join(", ");
+    let origin = if column.reference { ", reference" } else { "" };
+    format!("@{}  {details}: {}{origin}", column.no, lineage.name())
 }
 
 fn listing(heading: &str, stacks: &[String]) -> String {
@@ -24,120 +183,35 @@ fn listing(heading: &str, stacks: &[String]) -> String {
     }
 }
 
-fn describe(candidates: &[Candidate]) -> Vec<String> {
-    let line = |(lineage, column): &Candidate| {
-        let (no, driver, name) = (column.no, column.stack.driver(), lineage.name());
-        let sdk = column
-            .own_sdk()
-            .map(|sdk| format!(", {sdk}"))
-            .unwrap_or_default();
-        let origin = if column.reference { ", reference" } else { "" };
-        let conditions = lineage
-            .conditions_label(column)
-            .map(|it| format!(", {it}"))
-            .unwrap_or_default();
-        format!(
-            "@{no}  {driver}{sdk}, {}{conditions}: {name}{origin}",
-            column.stack.os
-        )
-    };
-    candidates.iter().take(40).map(line).collect()
-}
+/// A [`LineageColumn`] as a pair.
+pub type Candidate<'a> = (&'a Lineage, &'a Arc<Column>);
 
-/// Whether any of the device's names, or its driver's, has this text in it.
-pub fn is_device(lineage: &Lineage, text: &str) -> bool {
-    let has = |name: &str| name.to_lowercase().contains(&text.trim().to_lowercase());
-    has(&lineage.name())
-        || lineage
-            .columns
-            .iter()
-            .any(|column| has(&column.stack.device_name))
-}
-
-/// As [`stack`], where those that are `preferred` settle what the version leaves open.
-pub fn preferring<'a>(
-    all: Vec<Candidate<'a>>,
-    version: &str,
-    preferred: impl Fn(&Candidate) -> bool,
-) -> Result<Candidate<'a>, StackLookupError> {
-    let whole = stack(all.clone(), version);
-    let Ok(narrow) = stack(all.iter().copied().filter(preferred).collect(), version) else {
-        return whole;
-    };
-    // A beginning that fits several versions stays ambiguous, and the user's own stack stays the one meant.
-    let same_version = |it: &Candidate| it.1.stack.driver() == narrow.1.stack.driver();
-    let others = all
-        .into_iter()
-        .filter(|it| !same_version(it) && it.0.no() == narrow.0.no())
-        .collect();
-    match whole {
-        Ok(meant) if !same_version(&meant) || meant.1.reference != narrow.1.reference => Ok(meant),
-        Err(error) if !matches!(stack(others, version), Err(StackLookupError::None { .. })) => {
-            Err(error)
-        }
-        _ => Ok(narrow),
-    }
-}
-
-/// `version` is `@` and a stack's number, or a driver's version or name, or the beginning of one.
-/// The user's own results come before the reference, and of one driver's stacks the newest is meant,
-/// under the conditions that it last ran in.
+/// Does the same as [`find`], with pairs.
 pub fn stack<'a>(
-    all: Vec<Candidate<'a>>,
+    candidates: Vec<Candidate<'a>>,
     version: &str,
 ) -> Result<Candidate<'a>, StackLookupError> {
-    let text = version.trim().to_lowercase();
-    let names = |column: &Column| {
-        let names = [
-            format!("@{}", column.no),
-            column.stack.driver().into(),
-            column.version(),
-        ];
-        names
-            .into_iter()
-            .chain([column.driver()])
-            .map(|name| name.to_lowercase())
-    };
-    let matching = |accept: &dyn Fn(&str) -> bool| {
-        all.iter()
-            .copied()
-            .filter(|it| names(it.1).any(|name| accept(&name)))
-            .collect_vec()
-    };
-    let mut found = matching(&|name| name == text);
-    if found.is_empty() && !text.starts_with('@') {
-        found = matching(&|name| name.starts_with(&text));
-    }
-    if found.iter().any(|it| !it.1.reference) {
-        found.retain(|it| !it.1.reference);
-    }
-    let wanted = if text.is_empty() {
-        "that".into()
-    } else {
-        format!("`{version}`")
-    };
-    match found.last() {
-        None => Err(StackLookupError::None {
-            wanted,
-            known: describe(&all),
-        }),
-        Some(newest)
-            if found
-                .iter()
-                .map(|it| (it.0.no(), it.1.stack.driver()))
-                .all_equal() =>
-        {
-            let variants = found
-                .iter()
-                .filter(|(_, column)| column.is_variant_of(newest.1));
-            let last_run = variants
-                .chain([newest])
-                .max_by_key(|(_, column)| column.last_seen);
-            Ok(*last_run.unwrap_or(newest))
-        }
-        Some(_) => Err(StackLookupError::Several {
-            wanted,
-            found: describe(&found),
-        }),
-    }
+    find(&from_pairs(candidates), version).map(to_pair)
+}
+
+/// Does the same as [`find_preferring`], with pairs.
+pub fn preferring<'a>(
+    candidates: Vec<Candidate<'a>>,
+    version: &str,
+    is_preferred: impl Fn(&Candidate) -> bool,
+) -> Result<Candidate<'a>, StackLookupError> {
+    let is_preferred = |candidate: &LineageColumn| is_preferred(&to_pair(*candidate));
+    find_preferring(&from_pairs(candidates), version, is_preferred).map(to_pair)
+}
+
+fn from_pairs(pairs: Vec<Candidate<'_>>) -> Vec<LineageColumn<'_>> {
+    pairs
+        .into_iter()
+        .map(|(lineage, column)| LineageColumn { lineage, column })
+        .collect()
+}
+
+fn to_pair(LineageColumn { lineage, column }: LineageColumn<'_>) -> Candidate<'_> {
+    let shared = lineage.column(column.no);
+    (lineage, shared.expect("a column is in its lineage"))
 }

@@ -1,14 +1,16 @@
-//! How the invented verdicts of one stack are read, on both sides of each threshold.
+//! Tests how the invented verdicts of one stack are read, on both sides of each threshold.
 
 use super::*;
 
-/// `3P 2F` is `PPPFF`.
-fn spelled(runs: &str) -> Cell {
-    let verdicts = runs.split(' ').map(|part| {
-        let letters = part.trim_start_matches(|c: char| c.is_ascii_digit());
-        letters.repeat(part.strip_suffix(letters).unwrap().parse().unwrap_or(1))
-    });
-    cell("a", "1", &verdicts.collect::<String>(), 0, &[]).unwrap()
+/// Makes a cell from letters with counts: `3P 2F` stands for `PPPFF`.
+fn cell_of(runs: &str) -> Cell {
+    let mut all_letters = String::new();
+    for word in runs.split(' ') {
+        let letters = word.trim_start_matches(|c: char| c.is_ascii_digit());
+        let count = word.strip_suffix(letters).unwrap().parse().unwrap_or(1);
+        all_letters += &letters.repeat(count);
+    }
+    cell("a", "1", &results(&all_letters, 0))
 }
 
 #[test]
@@ -54,14 +56,14 @@ fn a_lasting_change_is_a_turn_and_any_other_mix_is_flaky() {
         ("2F 62P", TurnedGood),
         ("P F P F P 62F", TurnedBad),
     ] {
-        assert_eq!(spelled(runs).standing(), expected, "{runs}");
+        assert_eq!(cell_of(runs).standing(), expected, "{runs}");
     }
 }
 
 #[test]
 fn a_flake_is_rare_up_to_a_third_of_the_verdicts() {
     for (runs, expected) in [("PFP", true), ("Pf", true), ("PFPFP", false), ("PP", false)] {
-        assert_eq!(spelled(runs).is_rare_flake(), expected, "{runs}");
+        assert_eq!(cell_of(runs).is_rare_flake(), expected, "{runs}");
     }
 }
 
@@ -76,7 +78,7 @@ fn failures_outweigh_a_flake_that_gives_so_many_at_most_once_in_twenty() {
         ("PF", "5F", true),
     ] {
         assert_eq!(
-            spelled(later).outweighs(&spelled(flake)),
+            cell_of(later).fails_too_often_for_flake(&cell_of(flake)),
             expected,
             "{flake}, then {later}"
         );
@@ -92,28 +94,18 @@ fn a_cell_shows_its_latest_verdict_unless_it_is_flaky() {
         ("PF", "flaky"),
         ("2P 3C", "crash"),
     ] {
-        assert_eq!(spelled(runs).look(), expected, "{runs}");
+        assert_eq!(cell_of(runs).look(), expected, "{runs}");
     }
 }
 
 #[test]
 fn a_late_result_asks_for_a_new_sum_only_where_order_matters() {
-    for (runs, late, is_done) in [("PP", Status::Pass, true), ("PP", Status::Fail, false)] {
-        let mut cell = cell("a", "1", runs, 1, &[]).unwrap();
+    for (late_letter, is_still_right) in [('P', true), ('F', false)] {
+        let mut cell = cell("a", "1", &results("PP", 1));
         let latest = cell.latest;
-        let seen = ResultRef {
-            at: DateTime::UNIX_EPOCH,
-            run: RunNo(0),
-            status: late,
-        };
-        let late = ResultSummary {
-            result: seen,
-            flake: false,
-            lockup: None,
-            build_ns: None,
-            kernel_ns: None,
-        };
-        assert_eq!((cell.add(late), cell.latest), (is_done, latest));
+
+        assert_eq!(cell.add(result(late_letter, 0)), is_still_right);
+        assert_eq!(cell.latest, latest);
     }
 }
 
@@ -127,11 +119,8 @@ fn a_flaky_cell_is_neither_good_nor_bad() {
         ("PF", false, false),
         ("S", false, false),
     ] {
-        let standing = spelled(runs).standing();
-        assert_eq!(
-            (standing.is_good(), standing.is_bad()),
-            (is_good, is_bad),
-            "{runs}"
-        );
+        let standing = cell_of(runs).standing();
+        assert_eq!(standing.is_good(), is_good, "{runs}");
+        assert_eq!(standing.is_bad(), is_bad, "{runs}");
     }
 }

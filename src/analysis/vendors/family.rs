@@ -1,17 +1,25 @@
-//! The driver families. A new one is a variant here, a line in [`Family::rules`], and its
-//! [`Rules`] under `families/`.
+//! Lists the driver families, and finds the one that a stack belongs to.
+//!
+//! To add a family, write its [`Rules`] under `families/`, add a variant to [`Family`] before
+//! `Other`, and add a line to [`Family::rules`].
 
-use strum::{Display, EnumString, VariantArray};
+use strum::VariantArray;
 
-use super::families::{Rules, amd, apple, intel, mesa, mobile, nvidia, pocl, portable};
+use super::{
+    families::{amd, apple, intel, mesa, mobile, nvidia, pocl, portable},
+    rules::Rules,
+    vendor::Vendor,
+};
 use crate::model::Stack;
 
-/// Drivers that share a code base and a way of numbering. A stack belongs to the first that claims it.
+/// Drivers that share a code base and a way of numbering.
+///
+/// The order of the variants matters: a stack belongs to the first family whose rules match it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, VariantArray)]
 pub enum Family {
     Nvidia,
     AmdRocm,
-    /// ATI Stream, Catalyst, AMDGPU-PRO and Adrenalin.
+    /// This covers ATI Stream, Catalyst, AMDGPU-PRO and Adrenalin.
     Amd,
     Beignet,
     IntelFpga,
@@ -53,19 +61,19 @@ impl Family {
     }
 
     pub(super) fn of(stack: &Stack) -> Self {
-        let claims = |family: &Self| (family.rules().claims)(stack);
         Self::VARIANTS
             .iter()
             .copied()
-            .find(claims)
+            .find(|family| (family.rules().matches)(stack))
             .unwrap_or(Self::Other)
     }
 
-    /// The name in URLs, JSON and the store: `intel-cpu`.
+    /// Returns the family's name in URLs, JSON and the store, such as `intel-cpu`.
     pub fn key(self) -> &'static str {
         self.rules().key
     }
 
+    /// Returns the name that people read, such as `Intel CPU`.
     pub fn name(self) -> &'static str {
         self.rules().name
     }
@@ -73,27 +81,4 @@ impl Family {
     pub fn vendor(self) -> Vendor {
         self.rules().vendor
     }
-}
-
-/// Who maintains a driver, and so takes its bug reports.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, VariantArray,
-)]
-#[strum(ascii_case_insensitive)]
-pub enum Vendor {
-    #[strum(serialize = "AMD")]
-    Amd,
-    Apple,
-    Arm,
-    Imagination,
-    Intel,
-    Mesa,
-    Microsoft,
-    #[strum(serialize = "NVIDIA")]
-    Nvidia,
-    Oclgrind,
-    #[strum(serialize = "PoCL")]
-    Pocl,
-    Qualcomm,
-    Other,
 }

@@ -1,44 +1,40 @@
-//! The run time or toolkit, which can change while the driver stays.
+//! Finds the SDK of a stack: the run time or toolkit that can change while the driver stays.
 
-use super::{Family, Version};
+use super::{family::Family, rules::SdkName, version::Version};
 use crate::model::Stack;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sdk {
-    /// In full: `CUDA 13.0.100`.
+    /// The name includes the version, as in `CUDA 13.0.100`.
     pub name: String,
     pub version: Version,
-    /// It only ships inside the driver, so where both change, the driver is the cause.
-    pub bundled: bool,
-}
-
-/// An SDK as a family's strings name it.
-pub struct Named {
-    pub name: String,
+    /// The SDK only ships inside the driver. Where both change, the driver is the cause.
     pub bundled: bool,
 }
 
 impl Sdk {
     pub(super) fn of(family: Family, stack: &Stack) -> Option<Self> {
-        let rules = family.rules();
-        let reported = (rules.sdk)(stack);
-        let given = stack
-            .sdk
-            .as_deref()
-            .map(str::trim)
-            .filter(|name| !name.is_empty());
-        let Named { name, bundled } = match given {
-            Some(given) if reported.as_ref().is_none_or(|sdk| sdk.name != given) => Named {
-                name: given.to_owned(),
-                bundled: false,
-            },
-            _ => reported?,
-        };
-        let reading = (rules.sdk_version)(&name);
+        let SdkName { name, bundled } = sdk_name(family, stack)?;
+        let version = (family.rules().parse_sdk_version)(&name);
         Some(Self {
-            version: Version::new(family, reading),
             name,
+            version: Version::new(family, version),
             bundled,
         })
     }
+}
+
+/// Returns the SDK that the driver reports, unless the user has named another.
+fn sdk_name(family: Family, stack: &Stack) -> Option<SdkName> {
+    let reported = (family.rules().reported_sdk)(stack);
+    let given = stack.sdk.as_deref().unwrap_or_default().trim();
+
+    let is_the_reported_one = reported.as_ref().is_some_and(|sdk| sdk.name == given);
+    if given.is_empty() || is_the_reported_one {
+        return reported;
+    }
+    Some(SdkName {
+        name: given.to_owned(),
+        bundled: false,
+    })
 }

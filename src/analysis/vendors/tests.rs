@@ -1,3 +1,5 @@
+//! Tests how the strings of each driver family are read.
+
 use std::cmp::Ordering::{Equal, Less};
 
 use itertools::Itertools;
@@ -22,6 +24,7 @@ fn stack(platform: &str, platform_version: &str, device: &str, driver: &str) -> 
     }
 }
 
+/// Asserts that each version is older than every one after it.
 fn assert_rising(versions: impl IntoIterator<Item = Version>) {
     let versions = versions.into_iter().collect_vec();
     for (index, older) in versions.iter().enumerate() {
@@ -56,8 +59,10 @@ fn a_stack_gets_its_family_a_clean_name_and_a_short_label() {
         ("Oclgrind", "Oclgrind Simulator", "Oclgrind 21.10", Oclgrind, "Oclgrind Simulator", "21.10"),
         ("Acme", "Rocket", "", Other, "Rocket", "unknown"),
     ] {
-        let found = identify(&stack(platform, "", device, driver));
-        assert_eq!((found.family, &*found.device_name, &*found.driver.to_string()), (family, name, label));
+        let identity = identify(&stack(platform, "", device, driver));
+        assert_eq!(identity.family, family, "{device}");
+        assert_eq!(identity.device_name, name);
+        assert_eq!(identity.driver.to_string(), label);
     }
 }
 
@@ -103,11 +108,9 @@ fn versions_that_do_not_tell_have_no_order() {
         (Family::Pocl, "6.0", "6.0+debian", Some(Equal)),
         (Family::Beignet, "1.3", "1.3.0", Some(Equal)),
     ] {
-        assert_eq!(
-            Version::parse(family, a).compare(&Version::parse(family, b)),
-            order,
-            "{a}"
-        );
+        let first = Version::parse(family, a);
+        let second = Version::parse(family, b);
+        assert_eq!(first.compare(&second), order, "{a}");
     }
 }
 
@@ -120,10 +123,24 @@ fn the_platform_or_the_os_orders_drivers_that_report_a_constant() {
         (AMD, "2.0 (sse2)", &["OpenCL 1.1 ATI-Stream-v2.3 (451)", "OpenCL 1.1 AMD-APP-SDK-v2.5 (684.213)", "OpenCL 1.2 AMD-APP (937.2)"]),
     ];
     for (platform, driver, versions) in series {
-        assert_rising(versions.iter().map(|version| identify(&stack(platform, version, "x", driver)).driver));
+        let stacks = versions.iter().map(|version| stack(platform, version, "x", driver));
+        assert_rising(stacks.map(|stack| identify(&stack).driver));
     }
-    let on = |os: &str, built| identify(&Stack { os: os.into(), ..stack("Apple", built, "Apple M1", "1.2 1.0") }).driver;
-    assert_rising([on("macOS 13.7", "OpenCL 1.2 (Aug  1 2024 10:00:00)"), on("Mac OS 14.0.0", "OpenCL 1.2 (Aug  5 2023 10:00:00)")]);
+}
+
+#[test]
+fn the_release_of_macos_counts_before_the_date_of_the_build() {
+    let driver_on = |os: &str, platform_version| {
+        let stack = Stack {
+            os: os.into(),
+            ..stack("Apple", platform_version, "Apple M1", "1.2 1.0")
+        };
+        identify(&stack).driver
+    };
+    assert_rising([
+        driver_on("macOS 13.7", "OpenCL 1.2 (Aug  1 2024 10:00:00)"),
+        driver_on("Mac OS 14.0.0", "OpenCL 1.2 (Aug  5 2023 10:00:00)"),
+    ]);
 }
 
 #[test]
@@ -154,11 +171,16 @@ fn a_device_keeps_its_key_through_renames_and_shares_it_with_no_other() {
         ("Acme", &["Rocket"]),
         ("Zenith", &["Rocket"]),
     ];
-    let keys = devices.iter().map(|(platform, names)| {
-        let keys = names.iter().map(|name| identify(&stack(platform, "", name, "1")).device_key);
-        keys.unique().exactly_one().unwrap_or_else(|keys| panic!("{:?}", keys.collect_vec()))
-    });
-    assert_eq!(keys.duplicates().collect_vec(), [""; 0]);
+    let mut keys_of_other_devices = Vec::new();
+    for (platform, names) in devices {
+        let key_of = |name| identify(&stack(platform, "", name, "1")).device_key;
+        let key = key_of(names[0]);
+        for name in &names[1..] {
+            assert_eq!(key_of(name), key);
+        }
+        assert!(!keys_of_other_devices.contains(&key), "{key}");
+        keys_of_other_devices.push(key);
+    }
 }
 
 #[test]
@@ -176,9 +198,25 @@ fn the_sdk_is_what_the_platform_names_unless_the_user_names_one() {
         let found = identify(&stack).sdk;
         assert_eq!(found.as_ref().map(|sdk| (&*sdk.name, sdk.bundled)), sdk);
     }
-    let names = ["ATI-Stream-v2.0-beta4", "ATI-Stream-v2.0.1", "Stream SDK 2.1", "ATI-Stream-v2.3 (451)", "AMD-APP-SDK-v2.4 (595.10)", "AMD-APP (923.1)", "AMD-APP.dbg (3602.0)"];
+}
+
+#[test]
+fn amds_sdks_are_in_one_order_under_all_their_names() {
+    let names = [
+        "ATI-Stream-v2.0-beta4",
+        "ATI-Stream-v2.0.1",
+        "Stream SDK 2.1",
+        "ATI-Stream-v2.3 (451)",
+        "AMD-APP-SDK-v2.4 (595.10)",
+        "AMD-APP (923.1)",
+        "AMD-APP.dbg (3602.0)",
+    ];
     assert_rising(names.map(|name| {
-        identify(&Stack { sdk: Some(name.into()), ..stack(AMD, "", "x", "10.3") }).sdk.unwrap().version
+        let stack = Stack {
+            sdk: Some(name.into()),
+            ..stack(AMD, "", "x", "10.3")
+        };
+        identify(&stack).sdk.unwrap().version
     }));
 }
 
@@ -192,31 +230,27 @@ fn the_os_family_is_read_from_the_name_of_the_os() {
         ("Darwin 23.1", "macos"),
         ("Mac OS X 10.9", "macos"),
     ] {
-        assert_eq!(
-            identify(&Stack {
-                os: os.into(),
-                ..Stack::default()
-            })
-            .os_family,
-            family
-        );
+        let stack = Stack {
+            os: os.into(),
+            ..Stack::default()
+        };
+        assert_eq!(identify(&stack).os_family, family);
     }
 }
 
 #[test]
 fn keys_are_distinct_and_vendors_parse_from_their_names() {
-    assert!(
-        Family::VARIANTS
-            .iter()
-            .map(|family| family.key())
-            .all_unique()
-    );
+    let mut keys = Family::VARIANTS.iter().map(|family| family.key());
+    assert!(keys.all_unique());
+
     for &vendor in Vendor::VARIANTS {
         assert_eq!(vendor.to_string().to_lowercase().parse(), Ok(vendor));
     }
 }
 
+/// This pattern generates versions in many schemes, from so few numbers that ties are common.
 const VERSION: &str = r"(CAL |r|v1\.r|Compiler E|x )?([0-2]|17|100|2023)([.p]([0-2]|10|60000)){0,3}(-rc1|-devel|\+a|-1| \(VM\))?";
+/// This pattern mixes any characters with the pieces that the rules look for.
 const ANY_STRING: &str =
     r"(cpu-|gfx|AMD-APP \(|Intel |macOS |1\.2 1\.0|\[0x|Date: |[0-9./(),]{1,30}|\PC){0,8}";
 

@@ -1,5 +1,7 @@
-//! The names that Intel's Linux driver has given to GPUs that it once knew by PCI id alone.
+//! Lists the names that Intel's Linux driver has given to GPUs that it once knew by PCI id alone.
 
+/// Each entry is the name of a model, and the PCI ids of the devices that have that name.
+#[rustfmt::skip]
 const MODELS: &[(&str, &[u16])] = &[
     ("HD Graphics 500", &[0x5a85]),
     ("HD Graphics 505", &[0x5a84]),
@@ -13,37 +15,16 @@ const MODELS: &[(&str, &[u16])] = &[
     ("UHD Graphics 600", &[0x3185]),
     ("UHD Graphics 605", &[0x3184]),
     ("UHD Graphics 620", &[0x5917, 0x3ea0]),
-    (
-        "UHD Graphics 630",
-        &[0x3e91, 0x3e92, 0x3e98, 0x3e9b, 0x9bc5, 0x9bc8],
-    ),
+    ("UHD Graphics 630", &[0x3e91, 0x3e92, 0x3e98, 0x3e9b, 0x9bc5, 0x9bc8]),
     ("UHD Graphics 710", &[0x4693]),
     ("UHD Graphics 730", &[0x4682, 0x4692, 0x4c8b, 0xa782]),
     ("UHD Graphics 750", &[0x4c8a]),
     ("UHD Graphics 770", &[0x4680, 0x4690, 0xa780]),
     ("UHD Graphics P750", &[0x4c90]),
-    (
-        "UHD Graphics",
-        &[
-            0x9b41, 0x9bc4, 0x9a60, 0x9a68, 0x9a70, 0x9a78, 0x4688, 0x468a, 0x468b,
-        ],
-    ),
-    (
-        "UHD Graphics",
-        &[
-            0x4626, 0x4628, 0x462a, 0x46a3, 0x46b3, 0x46c3, 0x46d0, 0x46d1, 0x46d2,
-        ],
-    ),
-    (
-        "UHD Graphics",
-        &[0xa720, 0xa721, 0xa788, 0xa78a, 0xa78b, 0xa7a8, 0xa7a9],
-    ),
-    (
-        "Iris Xe Graphics",
-        &[
-            0x9a40, 0x9a49, 0x4908, 0x46a6, 0x46a8, 0x46aa, 0xa7a0, 0xa7a1,
-        ],
-    ),
+    ("UHD Graphics", &[0x9b41, 0x9bc4, 0x9a60, 0x9a68, 0x9a70, 0x9a78, 0x4688, 0x468a, 0x468b]),
+    ("UHD Graphics", &[0x4626, 0x4628, 0x462a, 0x46a3, 0x46b3, 0x46c3, 0x46d0, 0x46d1, 0x46d2]),
+    ("UHD Graphics", &[0xa720, 0xa721, 0xa788, 0xa78a, 0xa78b, 0xa7a8, 0xa7a9]),
+    ("Iris Xe Graphics", &[0x9a40, 0x9a49, 0x4908, 0x46a6, 0x46a8, 0x46aa, 0xa7a0, 0xa7a1]),
     ("Iris Xe MAX Graphics", &[0x4905]),
     ("Arc Graphics", &[0x64a0, 0x7d51, 0x7d55]),
     ("Arc A310 LP Graphics", &[0x56a6]),

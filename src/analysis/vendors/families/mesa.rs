@@ -1,9 +1,17 @@
-//! Mesa: Clover and rusticl, whose device names list the versions of LLVM, DRM and the kernel.
+//! Reads the strings of Clover and rusticl, whose device names list versions of other software.
 
-use super::{super::names::tidy, Device, PLAIN, Rules, Stack, Vendor, llvm, pattern, platform_has};
+use crate::{
+    analysis::vendors::{
+        Vendor,
+        device_name::{DeviceName, tidy},
+        rules::{DEFAULT_RULES, Rules, SdkName, platform_contains},
+    },
+    model::Stack,
+    text::pattern,
+};
 
-/// Chips that Mesa named before their launch, and renamed after it.
-const RENAMED: &[(&str, &str)] = &[
+/// Each entry is the name that Mesa gave a chip before its launch, and the name that it has now.
+const RENAMED_CHIPS: &[(&str, &str)] = &[
     ("sienna_cichlid", "navi21"),
     ("navy_flounder", "navi22"),
     ("dimgrey_cavefish", "navi23"),
@@ -21,36 +29,50 @@ pub const CLOVER: Rules = Rules {
     key: "clover",
     name: "Mesa Clover",
     vendor: Vendor::Mesa,
-    claims: |stack| platform_has(stack, "clover"),
-    device,
-    sdk: |stack| llvm(&stack.device_name),
-    ..PLAIN
+    matches: |stack| platform_contains(stack, "clover"),
+    device_name,
+    reported_sdk: |stack| SdkName::find_llvm(&stack.device_name),
+    ..DEFAULT_RULES
 };
 
 pub const RUSTICL: Rules = Rules {
     key: "rusticl",
     name: "Mesa rusticl",
-    claims: |stack| platform_has(stack, "rusticl"),
+    matches: |stack| platform_contains(stack, "rusticl"),
     ..CLOVER
 };
 
-/// Keeps the model and the chip: one marketing name can cover several chips, and the reverse.
-fn device(stack: &Stack) -> Device {
+/// Keeps the model and the chip of a name such as
+/// `AMD Radeon Graphics (radeonsi, renoir, LLVM 18.1.8, DRM 3.54, 6.6.62)`.
+///
+/// It takes both, because one marketing name can cover several chips, and the reverse.
+fn device_name(stack: &Stack) -> DeviceName {
     let name = tidy(&stack.device_name);
     let name = pattern!(r"^Mesa (DRI )?| Vulkan [0-9.]+").replace_all(&name, "");
     let Some((model, details)) = name.split_once('(') else {
-        return Device::named(&name);
+        return DeviceName::new(&name);
     };
-    let software = pattern!(r"^$|^(LLVM|DRM) |^[0-9]+\.[0-9]|^(radeonsi|ACO)$");
-    let details = details.split([',', '/', '(', ')']).map(str::trim);
-    details.filter(|detail| !software.is_match(detail)).fold(
-        Device::named(model),
-        |device, chip| {
-            let chip = chip.trim_start_matches("AMD ");
-            let renamed = RENAMED
-                .iter()
-                .find(|(old, _)| old.eq_ignore_ascii_case(chip));
-            device.with_detail(renamed.map_or(chip, |(_, new)| new))
-        },
-    )
+
+    let mut device = DeviceName::new(model);
+    for detail in details.split([',', '/', '(', ')']).map(str::trim) {
+        if !detail.is_empty() && !names_software(detail) {
+            device = device.with_detail(current_chip_name(detail));
+        }
+    }
+    device
+}
+
+/// Returns whether the detail is a version of LLVM, DRM or the kernel, or names a part of Mesa.
+fn names_software(detail: &str) -> bool {
+    pattern!(r"^(LLVM|DRM) |^[0-9]+\.[0-9]|^(radeonsi|ACO)$").is_match(detail)
+}
+
+fn current_chip_name(reported: &str) -> &str {
+    let chip = reported.trim_start_matches("AMD ");
+    for (old_name, new_name) in RENAMED_CHIPS {
+        if old_name.eq_ignore_ascii_case(chip) {
+            return new_name;
+        }
+    }
+    chip
 }

@@ -1,28 +1,37 @@
-//! NVIDIA: `580.178.04`, with the driver's own CUDA release in the platform version.
+//! Reads NVIDIA's strings. The platform's version names the CUDA release inside the driver.
 
-use super::{Device, Named, PLAIN, Rules, Stack, Vendor, pattern, platform_has};
+use crate::{
+    analysis::vendors::{
+        Vendor,
+        device_name::DeviceName,
+        rules::{DEFAULT_RULES, Rules, SdkName, platform_contains},
+    },
+    model::Stack,
+    text::pattern,
+};
+
+/// This is the key of the name that the driver gives to any GPU that is newer than itself.
+const UNKNOWN_GPU_KEY: &str = "graphics-device";
 
 pub const NVIDIA: Rules = Rules {
     key: "nvidia",
     name: "NVIDIA",
     vendor: Vendor::Nvidia,
-    claims: |stack| platform_has(stack, "nvidia"),
-    device,
-    sdk: |stack| {
-        let found = pattern!(r"CUDA [0-9]\S*").find(&stack.platform_version)?;
-        Some(Named {
-            name: found.as_str().to_owned(),
-            bundled: true,
-        })
-    },
-    ..PLAIN
+    matches: |stack| platform_contains(stack, "nvidia"),
+    device_name,
+    reported_sdk,
+    ..DEFAULT_RULES
 };
 
-fn device(stack: &Stack) -> Device {
-    let device = Device::named(&stack.device_name);
+fn device_name(stack: &Stack) -> DeviceName {
+    let device = DeviceName::new(&stack.device_name);
     match &stack.pci_id {
-        // The driver's name for any GPU that is newer than itself.
-        Some(id) if device.key == "graphics-device" => device.with_detail(id),
+        Some(pci_id) if device.key == UNKNOWN_GPU_KEY => device.with_detail(pci_id),
         _ => device,
     }
+}
+
+fn reported_sdk(stack: &Stack) -> Option<SdkName> {
+    let cuda = pattern!(r"CUDA [0-9]\S*").find(&stack.platform_version)?;
+    Some(SdkName::bundled(cuda.as_str()))
 }

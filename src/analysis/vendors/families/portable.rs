@@ -1,34 +1,41 @@
-//! Layers, simulators, and every platform that is not known.
+//! Reads the strings of layers, of simulators, and of every platform that is not known.
 
-use super::{
-    super::names::{slug, tidy},
-    Device, PLAIN, Rules, Vendor, platform_has,
+use crate::{
+    analysis::vendors::{
+        Vendor,
+        device_name::{DeviceName, slug, tidy},
+        rules::{DEFAULT_RULES, Rules, platform_contains},
+    },
+    model::Stack,
 };
 
 pub const OPENCL_ON_12: Rules = Rules {
     key: "openclon12",
     name: "OpenCLOn12",
     vendor: Vendor::Microsoft,
-    claims: |stack| platform_has(stack, "openclon12"),
-    ..PLAIN
+    matches: |stack| platform_contains(stack, "openclon12"),
+    ..DEFAULT_RULES
 };
 
 pub const OCLGRIND: Rules = Rules {
     key: "oclgrind",
     name: "Oclgrind",
     vendor: Vendor::Oclgrind,
-    claims: |stack| platform_has(stack, "oclgrind"),
-    ..PLAIN
+    matches: |stack| platform_contains(stack, "oclgrind"),
+    ..DEFAULT_RULES
 };
 
-/// Two unknown platforms are two drivers, even on one GPU.
 pub const OTHER: Rules = Rules {
-    device: |stack| {
-        let device = (PLAIN.device)(stack);
-        Device {
-            key: format!("{}/{}", slug(&tidy(&stack.platform_name)), device.key),
-            ..device
-        }
-    },
-    ..PLAIN
+    device_name: name_with_platform_in_key,
+    ..DEFAULT_RULES
 };
+
+/// Puts the platform into the key, since two unknown platforms are two drivers even on one GPU.
+fn name_with_platform_in_key(stack: &Stack) -> DeviceName {
+    let platform = slug(&tidy(&stack.platform_name));
+    let device = DeviceName::new(&stack.device_name);
+    DeviceName {
+        key: format!("{platform}/{}", device.key),
+        ..device
+    }
+}

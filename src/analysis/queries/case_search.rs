@@ -1,0 +1,19 @@
+//! Matches a case against the words in a search box.
+
+use crate::{analysis::History, model::CaseId};
+
+/// Returns whether every word of the search is in the case's id, title or tags, in upper or lower
+/// case. An empty search matches every case.
+pub fn matches(history: &History, case: &CaseId, search: &str) -> bool {
+    if search.trim().is_empty() {
+        return true;
+    }
+
+    let tags = match history.catalog.cases.get(case) {
+        Some(info) => info.tags.join(" "),
+        None => String::new(),
+    };
+    let text = format!("{case} {} {tags}", history.title(case)).to_lowercase();
+    let search = search.to_lowercase();
+    search.split_whitespace().all(|word| text.contains(word))
+}
