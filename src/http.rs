@@ -1,4 +1,4 @@
-//! The HTTP client that uploads and webhooks share.
+//! The HTTP client that uploads and webhooks share, and the addresses that it takes.
 
 use std::{fmt, str::FromStr, sync::Arc, time::Duration};
 
@@ -8,13 +8,15 @@ use ureq::{
     tls::{RootCerts, TlsConfig},
 };
 
-/// The variable that holds the token for a server.
+/// This environment variable holds the token for a server.
 pub const TOKEN_VARIABLE: &str = "CLMATRIX_TOKEN";
 
-/// How long the other side may be silent. A slow link that keeps moving has no deadline.
-const PATIENCE: Duration = Duration::from_secs(60);
+/// The other side may be silent for this long. A slow link that keeps moving has no deadline.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// Trusts what the operating system trusts, and leaves every status to the caller.
+/// Returns a client that trusts the certificates that the operating system trusts.
+///
+/// No HTTP status is an error to it, so the caller must check the status.
 #[allow(
     deprecated,
     reason = "the other provider needs more than a C compiler to cross-build"
@@ -30,10 +32,10 @@ pub fn client() -> Agent {
         .http_status_as_error(false)
         // A redirected POST turns into a GET, whose 200 would pass for a receipt.
         .max_redirects(0)
-        .timeout_resolve(Some(PATIENCE))
-        .timeout_connect(Some(PATIENCE))
-        .timeout_per_write(Some(PATIENCE))
-        .timeout_per_read(Some(PATIENCE))
+        .timeout_resolve(Some(IDLE_TIMEOUT))
+        .timeout_connect(Some(IDLE_TIMEOUT))
+        .timeout_per_write(Some(IDLE_TIMEOUT))
+        .timeout_per_read(Some(IDLE_TIMEOUT))
         .build()
         .into()
 }
@@ -51,7 +53,7 @@ impl Url {
         &self.0
     }
 
-    /// The address of `path`, which starts with a slash, on the server that this names.
+    /// Returns the address of `path` on this server. The path must start with a slash.
     pub fn join(&self, path: &str) -> String {
         format!("{}{path}", self.0.trim_end_matches('/'))
     }
@@ -64,8 +66,12 @@ impl FromStr for Url {
         let text = text.trim();
         let uri = Uri::from_str(text).map_err(|_| NotAUrl)?;
         let has_host = uri.host().is_some_and(|host| !host.is_empty());
-        let valid = has_host && matches!(uri.scheme_str(), Some("http" | "https"));
-        valid.then(|| Self(text.to_owned())).ok_or(NotAUrl)
+        let is_http = matches!(uri.scheme_str(), Some("http" | "https"));
+        if has_host && is_http {
+            Ok(Self(text.to_owned()))
+        } else {
+            Err(NotAUrl)
+        }
     }
 }
 

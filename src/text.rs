@@ -1,41 +1,50 @@
-//! Matching and wording text, for every layer.
+//! Small helpers that match and word text, for every layer.
 
 use std::{borrow::Borrow, fmt::Display};
 
-/// A regular expression that is compiled once. With `bytes`, for text that need not be UTF-8.
+use itertools::Itertools;
+
+/// Returns a regular expression that is compiled once, on first use.
+///
+/// `pattern!("a+")` matches a `str`, and `pattern!(bytes "a+")` matches text that need not be UTF-8.
 macro_rules! pattern {
-    (bytes $text:expr) => {
-        pattern!(@regex::bytes::Regex, $text)
+    (bytes $source:expr) => {
+        pattern!(@regex::bytes::Regex, $source)
     };
-    (@$kind:ty, $text:expr) => {{
-        static PATTERN: std::sync::LazyLock<$kind> =
-            std::sync::LazyLock::new(|| <$kind>::new($text).expect("the pattern is valid"));
+    (@$regex:ty, $source:expr) => {{
+        static PATTERN: std::sync::LazyLock<$regex> =
+            std::sync::LazyLock::new(|| <$regex>::new($source).expect("the pattern is valid"));
         &*PATTERN
     }};
-    ($text:expr) => {
-        pattern!(@regex::Regex, $text)
+    ($source:expr) => {
+        pattern!(@regex::Regex, $source)
     };
 }
 pub(crate) use pattern;
 
-/// `1 case`, `2 cases`
+/// Writes a number with its noun, as in `1 case` or `2 cases`.
+///
+/// It takes `Borrow` because templates pass their fields by reference.
 pub fn count(number: impl Borrow<usize>, noun: &str) -> String {
-    let number = *number.borrow();
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    match *number.borrow() {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
 }
 
-/// `a, b and 3 more`
-pub fn some_of(all: &[impl Display], most: usize) -> String {
-    let more = if all.len() > most {
-        format!(" and {} more", all.len() - most)
+/// Lists up to `limit` items and counts the rest, as in `a, b and 3 more`.
+pub fn some_of(items: &[impl Display], limit: usize) -> String {
+    let listed = items.iter().take(limit).join(", ");
+    if items.len() > limit {
+        format!("{listed} and {} more", items.len() - limit)
     } else {
-        String::new()
-    };
-    format!("{}{more}", itertools::join(all.iter().take(most), ", "))
+        listed
+    }
 }
 
-/// A name without its version: `Catalyst 10.3` is `catalyst`.
+/// Keeps only the letters, in lower case. That strips a name of its version: `Catalyst 10.3` becomes
+/// `catalyst`.
 pub fn letters(text: &str) -> String {
-    text.replace(|c: char| !c.is_alphabetic(), "")
-        .to_lowercase()
+    let letters = text.replace(|character: char| !character.is_alphabetic(), "");
+    letters.to_lowercase()
 }
