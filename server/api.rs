@@ -1,4 +1,4 @@
-//! The reading half of `/api/v1`. `docs/api.md` describes it.
+//! The routes of `/api/v1` that read. `docs/api.md` describes them, and `uploads` has the others.
 
 use axum::{
     Json,
@@ -7,52 +7,74 @@ use axum::{
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
-    Error, Result, find,
+    error::{Error, Result},
+    find::{self, CaseRevision, Machine},
     params::{CaseFilter, Query, RunListQuery, StackPair},
     view::View,
 };
 use crate::{
     analysis::{
-        Cell, ComparisonEntry, FaultEntry, SlowdownEntry, StackEntry, StackStep, Standing,
+        Cell, ComparisonEntry, FaultEntry, History, SlowdownEntry, StackEntry, StackStep, Standing,
         queries::{
             advice, compare,
             fault_filter::FaultFilter,
-            matrix::{Matrix, MatrixFilter},
+            matrix::{Matrix, MatrixFilter, Row},
         },
     },
     model::{CaseId, Revision, Run, RunNo, StackNo, Status},
+    store::Store,
 };
 
-/// Serialises at once, so that the value may borrow from the history.
-fn json(value: impl Serialize) -> Result<Response> {
+/// Serialises the value at once, so that it may borrow from the history.
+fn respond(value: impl Serialize) -> Result<Response> {
     Ok(Json(value).into_response())
 }
 
-pub async fn regressions(view: View, Query(choice): Query<FaultFilter>) -> Result<Response> {
-    view.with(move |_, history| {
-        json(
-            choice
-                .faults(history)
-                .map(|(lineage, fault)| FaultEntry::new(history, lineage, fault))
-                .collect_vec(),
-        )
+pub async fn regressions(view: View, Query(filter): Query<FaultFilter>) -> Result<Response> {
+    view.with_history(move |_, history| {
+        let faults = filter.faults(history);
+        let entries = faults.map(|(lineage, fault)| FaultEntry::new(history, lineage, fault));
+        respond(entries.collect_vec())
     })
     .await
 }
 
 pub async fn stacks(view: View) -> Result<Response> {
-    view.with(|_, history| {
-        json(
-            history
-                .columns()
-                .map(|(lineage, it)| StackEntry::new(lineage, it))
-                .collect_vec(),
-        )
+    view.with_history(|_, history| {
+        let columns = history.columns();
+        let entries = columns.map(|(lineage, column)| StackEntry::new(lineage, column));
+        respond(entries.collect_vec())
     })
     .await
+}
+
+#[derive(Serialize)]
+struct MatrixEntry<'a> {
+    stacks: Vec<StackEntry<'a>>,
+    rows: Vec<RowEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct RowEntry<'a> {
+    case: &'a CaseId,
+    /// There is one for each stack, and it is `None` where the case has not run.
+    cells: Vec<Option<CellEntry<'a>>>,
+}
+
+impl<'a> RowEntry<'a> {
+    fn new(row: &Row<'a>) -> Self {
+        let cells = row.spots.iter().map(|matrix_cell| {
+            let cell = matrix_cell.as_ref()?.cell;
+            Some(CellEntry::new(cell))
+        });
+        Self {
+            case: row.case,
+            cells: cells.collect(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -65,177 +87,170 @@ struct CellEntry<'a> {
     failures: u32,
 }
 
-fn cell(cell: &Cell) -> CellEntry<'_> {
-    let Cell {
-        revision,
-        passes,
-        failures,
-        ..
-    } = cell;
-    let (shown, standing) = (cell.shown(), cell.standing());
-    CellEntry {
-        status: shown.status,
-        standing,
-        revision,
-        run: shown.run,
-        passes: *passes,
-        failures: *failures,
+impl<'a> CellEntry<'a> {
+    fn new(cell: &'a Cell) -> Self {
+        let shown_result = cell.shown();
+        Self {
+            status: shown_result.status,
+            standing: cell.standing(),
+            revision: &cell.revision,
+            run: shown_result.run,
+            passes: cell.passes,
+            failures: cell.failures,
+        }
     }
 }
 
 pub async fn matrix(view: View, Query(filter): Query<MatrixFilter>) -> Result<Response> {
-    #[derive(Serialize)]
-    struct Row<'a> {
-        case: &'a CaseId,
-        cells: Vec<Option<CellEntry<'a>>>,
-    }
-    #[derive(Serialize)]
-    struct Whole<'a> {
-        stacks: Vec<StackEntry<'a>>,
-        rows: Vec<Row<'a>>,
-    }
-    view.with(move |_, history| {
+    view.with_history(move |_, history| {
         let matrix = Matrix::new(history, &filter);
-        let rows = matrix.rows.iter().map(|row| Row {
-            case: row.case,
-            cells: row
-                .spots
-                .iter()
-                .map(|it| it.map(|it| cell(it.cell)))
-                .collect(),
-        });
-        json(Whole {
-            stacks: matrix
-                .columns()
-                .map(|(lineage, it)| StackEntry::new(lineage, it))
-                .collect(),
-            rows: rows.collect(),
+        let columns = matrix.columns();
+        let stacks = columns.map(|(lineage, column)| StackEntry::new(lineage, column));
+        respond(MatrixEntry {
+            stacks: stacks.collect(),
+            rows: matrix.rows.iter().map(RowEntry::new).collect(),
         })
     })
     .await
 }
 
 pub async fn cases(view: View) -> Result<Response> {
-    view.with(|_, history| {
-        let cases = history
-            .cases()
-            .into_iter()
-            .map(|case| json!({ "case": case, "title": history.title(case) }));
-        json(cases.collect_vec())
+    view.with_history(|_, history| {
+        let cases = history.cases().into_iter();
+        let entries = cases.map(|case| json!({ "case": case, "title": history.title(case) }));
+        respond(entries.collect_vec())
     })
     .await
 }
 
-pub async fn case(view: View, Path(id): Path<CaseId>) -> Result<Response> {
-    view.with(move |store, history| {
-        let (revision, source) = find::case(store, history, &id)?;
-        let cells = history.columns().filter_map(|(lineage, column)| {
-            let own = lineage.cell(column, &id)?;
-            let mut entry = json!(cell(own));
-            entry["stack"] = json!(column.no);
-            (entry["build_seconds"], entry["kernel_seconds"]) = (json!(own.build.typical()), json!(own.kernel.typical()));
-            Some(entry)
-        });
-        let faults = history.faults_of(&id).map(|(lineage, fault)| FaultEntry::new(history, lineage, fault)).collect_vec();
-        let workarounds = store.workarounds(&id, &revision)?;
-        json(json!({ "case": id, "revision": revision, "source": source, "cells": cells.collect_vec(), "faults": faults, "workarounds": workarounds }))
+pub async fn case(view: View, Path(case): Path<CaseId>) -> Result<Response> {
+    view.with_history(move |store, history| {
+        let CaseRevision { revision, source } = find::case(store, history, &case)?;
+        let faults = history.faults_of(&case);
+        let faults = faults.map(|(lineage, fault)| FaultEntry::new(history, lineage, fault));
+        let workarounds = store.workarounds(&case, &revision)?;
+        respond(json!({
+            "case": case,
+            "revision": revision,
+            "source": source,
+            "cells": cells_with_times(history, &case),
+            "faults": faults.collect_vec(),
+            "workarounds": workarounds,
+        }))
     })
     .await
+}
+
+/// Returns an entry for each stack that has run the case.
+fn cells_with_times(history: &History, case: &CaseId) -> Vec<Value> {
+    let mut entries = Vec::new();
+    for (lineage, column) in history.columns() {
+        let Some(cell) = lineage.cell(column, case) else {
+            continue;
+        };
+        let mut entry = json!(CellEntry::new(cell));
+        entry["stack"] = json!(column.no);
+        entry["build_seconds"] = json!(cell.build.typical());
+        entry["kernel_seconds"] = json!(cell.kernel.typical());
+        entries.push(entry);
+    }
+    entries
 }
 
 pub async fn compare(
     view: View,
-    Query(pair): Query<StackPair>,
-    Query(interest): Query<CaseFilter>,
+    Query(stacks): Query<StackPair>,
+    Query(case_filter): Query<CaseFilter>,
 ) -> Result<Response> {
-    let (from, to) = pair
-        .from
-        .zip(pair.to)
-        .ok_or_else(|| Error::BadRequest("Name two stacks, with `from` and `to`.".into()))?;
-    view.with(move |_, history| {
-        let (cares, from, to) = (
-            interest.test(history)?,
-            find::stack(history, from)?.1,
-            find::stack(history, to)?.1,
-        );
-        let changes = compare::compare(from, to)
+    let (Some(from), Some(to)) = (stacks.from, stacks.to) else {
+        let message = "Name two stacks, with `from` and `to`. /api/v1/stacks lists their numbers.";
+        return Err(Error::BadRequest(message.into()));
+    };
+    view.with_history(move |_, history| {
+        let is_selected = case_filter.predicate(history)?;
+        let from = find::stack(history, from)?.column;
+        let to = find::stack(history, to)?.column;
+
+        let entries = compare::compare(from, to)
             .into_iter()
-            .filter(|change| cares(change.case));
-        let entries = changes.map(|it| ComparisonEntry::new(history, StackStep { from, to }, &it));
-        json(entries.collect_vec())
+            .filter(|change| is_selected(change.case))
+            .map(|change| ComparisonEntry::new(history, StackStep { from, to }, &change));
+        respond(entries.collect_vec())
     })
     .await
 }
 
 #[derive(Deserialize)]
-pub struct Device {
+pub struct AdviceQuery {
+    /// Any stack of a lineage stands for its device.
     device: StackNo,
 }
 
 pub async fn advice(
     view: View,
-    Query(Device { device }): Query<Device>,
-    Query(interest): Query<CaseFilter>,
+    Query(query): Query<AdviceQuery>,
+    Query(case_filter): Query<CaseFilter>,
 ) -> Result<Response> {
-    view.with(move |_, history| {
-        json(advice::advise(
-            find::stack(history, device)?.0,
-            interest.test(history)?,
-        ))
+    view.with_history(move |_, history| {
+        let lineage = find::stack(history, query.device)?.lineage;
+        let is_selected = case_filter.predicate(history)?;
+        respond(advice::advise(lineage, is_selected))
     })
     .await
 }
 
 pub async fn slowdowns(view: View) -> Result<Response> {
-    view.with(|_, history| {
-        json(
-            history
-                .slowdowns()
-                .map(|(lineage, it)| SlowdownEntry::new(lineage, it))
-                .collect_vec(),
-        )
+    view.with_history(|_, history| {
+        let slowdowns = history.slowdowns();
+        let entries = slowdowns.map(|(lineage, slowdown)| SlowdownEntry::new(lineage, slowdown));
+        respond(entries.collect_vec())
     })
     .await
 }
 
 pub async fn machines(view: View) -> Result<Response> {
-    view.with(|store, history| {
-        let machines = find::machines(store, history)?.into_iter().map(|machine| {
-            let stacks = machine
-                .stacks
-                .iter()
-                .map(|(_, column)| column.no)
-                .collect_vec();
-            json!({ "machine": machine.name, "heard": machine.heard, "stacks": stacks })
-        });
-        json(machines.collect_vec())
+    view.with_history(|store, history| {
+        let machines = find::machines(store, history)?;
+        respond(machines.iter().map(machine_entry).collect_vec())
     })
     .await
 }
 
+fn machine_entry(machine: &Machine) -> Value {
+    let stacks = machine.stacks.iter().map(|stack| stack.column.no);
+    json!({
+        "machine": machine.name,
+        "heard": machine.last_contact,
+        "stacks": stacks.collect_vec(),
+    })
+}
+
+/// Answers with a number that changes on every write. Open pages poll it.
 pub async fn generation(view: View) -> Result<Response> {
-    json(view.state.query(|store| store.generation()).await?)
+    respond(view.state.with_store(|store| store.generation()).await?)
 }
 
-pub async fn runs(view: View, Query(listing): Query<RunListQuery>) -> Result<Response> {
-    let filter = listing.filter(&view.scope);
-    json(view.state.query(move |store| store.runs(&filter)).await?)
+pub async fn runs(view: View, Query(query): Query<RunListQuery>) -> Result<Response> {
+    let filter = query.to_filter(&view.scope);
+    let runs = view.state.with_store(move |store| store.runs(&filter));
+    respond(runs.await?)
 }
 
-pub async fn run(view: View, Path(no): Path<RunNo>) -> Result<Response> {
-    let document = view.state.query(move |store| {
-        Ok::<_, Error>(Run {
-            results: store.results(no)?,
-            ..find::run(store, no)?.into_document()
-        })
-    });
-    json(document.await?)
+pub async fn run(view: View, Path(run): Path<RunNo>) -> Result<Response> {
+    let document = view.state.with_store(move |store| run_document(store, run));
+    respond(document.await?)
 }
 
-pub async fn result(view: View, Path((no, case)): Path<(RunNo, CaseId)>) -> Result<Response> {
-    json(
-        view.state
-            .query(move |store| find::result(store, no, &case))
-            .await?,
-    )
+fn run_document(store: &Store, run: RunNo) -> Result<Run> {
+    Ok(Run {
+        results: store.results(run)?,
+        ..find::run(store, run)?.into_document()
+    })
+}
+
+pub async fn result(view: View, Path((run, case)): Path<(RunNo, CaseId)>) -> Result<Response> {
+    let result = view
+        .state
+        .with_store(move |store| find::result(store, run, &case));
+    respond(result.await?)
 }

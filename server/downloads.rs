@@ -1,18 +1,23 @@
-//! Exports of a view, and bundles for vendors.
+//! The files that a reader downloads: exports of the matrix, and zips for vendors.
 
-use std::io::{self, BufWriter, Write};
+use std::{
+    io::{self, BufWriter, Write},
+    thread,
+    time::Duration,
+};
 
 use axum::{
     body::Body,
     extract::Path,
-    http::header,
     response::{IntoResponse, Response},
 };
+use axum_extra::response::Attachment;
 use tokio::{runtime::Handle, sync::mpsc};
 use tokio_stream::wrappers::ReceiverStream;
 
 use super::{
-    Error, Result, find,
+    error::{Error, Result},
+    find::{self, LineageColumn},
     params::{Query, ReportOptions},
     view::View,
 };
@@ -23,39 +28,31 @@ use crate::{
         ReportData, bundle,
         export::{Export, Format},
     },
+    store,
 };
 
-/// A reader that takes nothing for this long has gone.
-const PATIENCE: std::time::Duration = std::time::Duration::from_secs(60);
+/// A client that reads nothing for this long has gone.
+const SEND_TIMEOUT: Duration = Duration::from_secs(60);
+const CHUNK_BYTES: usize = 64 * 1024;
+const MAX_QUEUED_CHUNKS: usize = 4;
 
-/// Waits for the client, so that an export of any size takes little memory.
-struct Pipe(mpsc::Sender<io::Result<Vec<u8>>>, Handle);
-
-impl Write for Pipe {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let sent = self
-            .1
-            .block_on(self.0.send_timeout(Ok(bytes.to_vec()), PATIENCE));
-        sent.map(|()| bytes.len())
-            .map_err(|_| io::ErrorKind::BrokenPipe.into())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
+/// Streams the export as fast as the client reads it, so that one of any size takes little memory.
 pub async fn export(
     view: View,
     Path(format): Path<Format>,
     Query(filter): Query<MatrixFilter>,
 ) -> Result<Response> {
-    let (state, turn) = (view.state.clone(), view.state.export_turn().await);
-    let history = state.query(move |store| view.history(store)).await?;
-    let (sender, chunks) = mpsc::channel(4);
-    let pipe = Pipe(sender.clone(), Handle::current());
-    // A thread of its own, since a slow reader would keep one that pages need.
-    std::thread::spawn(move || {
+    let state = view.state.clone();
+    let permit = state.wait_for_export_permit().await;
+    let history = state.with_store(move |store| view.history(store)).await?;
+
+    let (sender, receiver) = mpsc::channel(MAX_QUEUED_CHUNKS);
+    let writer = BodyWriter {
+        sender: sender.clone(),
+        runtime: Handle::current(),
+    };
+    // The export gets a thread of its own, since a slow client would hold one that pages need.
+    thread::spawn(move || {
         let matrix = Matrix::new(&history, &filter);
         let export = Export {
             store: state.store(),
@@ -64,77 +61,88 @@ pub async fn export(
             anonymous: false,
             sources: true,
         };
-        let written = export.write(format, BufWriter::with_capacity(1 << 16, pipe));
-        drop(turn);
+        let written = export.write(format, BufWriter::with_capacity(CHUNK_BYTES, writer));
+        drop(permit);
+
         if let Err(error) = written {
             tracing::warn!(cause = format!("{error:#}"), "an export was cut off");
-            // This breaks the connection, so that a part is not taken for the whole.
+            // This breaks the connection, so that the client does not take a part for the whole.
             sender.blocking_send(Err(io::Error::other(error))).ok();
         }
     });
-    let (name, media_type) = format.file();
-    Ok((
-        attachment(name, media_type),
-        Body::from_stream(ReceiverStream::new(chunks)),
-    )
-        .into_response())
+
+    let (file_name, media_type) = format.file();
+    let body = Body::from_stream(ReceiverStream::new(receiver));
+    Ok(attachment(file_name, media_type, body))
 }
 
-fn attachment(name: &str, media_type: &str) -> [(header::HeaderName, String); 2] {
-    let name = name.replace(
-        |c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c),
-        "-",
-    );
-    [
-        (header::CONTENT_TYPE, media_type.to_owned()),
-        (
-            header::CONTENT_DISPOSITION,
-            format!("attachment; filename=\"{name}\""),
-        ),
-    ]
+/// Writes to the body of a response, and blocks while the client lags behind.
+struct BodyWriter {
+    sender: mpsc::Sender<io::Result<Vec<u8>>>,
+    runtime: Handle,
 }
 
-fn zip(name: &str, bytes: anyhow::Result<Vec<u8>>) -> Result<Response> {
-    let bytes = bytes.map_err(|error| {
-        error
-            .downcast::<crate::store::Error>()
-            .map_or_else(Error::internal, Error::from)
-    })?;
-    Ok((attachment(&format!("{name}.zip"), "application/zip"), bytes).into_response())
+impl Write for BodyWriter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let sending = self.sender.send_timeout(Ok(bytes.to_vec()), SEND_TIMEOUT);
+        match self.runtime.block_on(sending) {
+            Ok(()) => Ok(bytes.len()),
+            Err(_) => Err(io::ErrorKind::BrokenPipe.into()),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
+/// Answers with the vendor's zip about one case on one stack.
 pub async fn case_bundle(
     view: View,
-    Path((no, case)): Path<(StackNo, CaseId)>,
-    Query(wishes): Query<ReportOptions>,
+    Path((stack, case)): Path<(StackNo, CaseId)>,
+    Query(options): Query<ReportOptions>,
 ) -> Result<Response> {
-    view.with(move |store, history| {
-        let dossier = ReportData::gather(
-            store,
-            history,
-            find::stack(history, no)?,
-            &case,
-            wishes.private,
-        )?;
-        zip(
-            &format!("{case}-{}", dossier.column.driver()),
-            bundle::of_case(&dossier, wishes.vendor),
-        )
+    view.with_history(move |store, history| {
+        let LineageColumn { lineage, column } = find::stack(history, stack)?;
+        let report = ReportData::gather(store, history, (lineage, column), &case, options.private)?;
+        let zip = bundle::of_case(&report, options.vendor).map_err(bundle_error)?;
+
+        let file_name = format!("{case}-{}.zip", report.column.driver());
+        Ok(attachment(&file_name, "application/zip", zip))
     })
     .await
 }
 
+/// Answers with the vendor's zip about all open faults of a stack.
 pub async fn stack_bundle(
     view: View,
-    Path(no): Path<StackNo>,
-    Query(wishes): Query<ReportOptions>,
+    Path(stack): Path<StackNo>,
+    Query(ReportOptions { vendor, private }): Query<ReportOptions>,
 ) -> Result<Response> {
-    view.with(move |store, history| {
-        let place = find::stack(history, no)?;
-        zip(
-            &format!("faults-{}", place.1.driver()),
-            bundle::of_stack(store, history, place, wishes.vendor, wishes.private),
-        )
+    view.with_history(move |store, history| {
+        let LineageColumn { lineage, column } = find::stack(history, stack)?;
+        let zip = bundle::of_stack(store, history, (lineage, column), vendor, private)
+            .map_err(bundle_error)?;
+
+        let file_name = format!("faults-{}.zip", column.driver());
+        Ok(attachment(&file_name, "application/zip", zip))
     })
     .await
+}
+
+/// Keeps the status and the message of a store's error, such as that there is no fault to report.
+fn bundle_error(error: anyhow::Error) -> Error {
+    match error.downcast::<store::Error>() {
+        Ok(store_error) => Error::from(store_error),
+        Err(other) => Error::internal(other),
+    }
+}
+
+fn attachment(file_name: &str, media_type: &str, body: impl IntoResponse) -> Response {
+    let is_safe = |character: char| character.is_ascii_alphanumeric() || "-_.".contains(character);
+    let safe_name = file_name.replace(|character| !is_safe(character), "-");
+    Attachment::new(body)
+        .filename(safe_name)
+        .content_type(media_type)
+        .into_response()
 }

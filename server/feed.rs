@@ -1,4 +1,4 @@
-//! The Atom feed of regressions and their fixes.
+//! `/feed.atom` lists regressions and their fixes.
 
 use askama::Template;
 use axum::{
@@ -9,16 +9,16 @@ use chrono::{DateTime, Utc};
 use itertools::Itertools;
 use uuid::Uuid;
 
-use super::{Result, links, view::View};
+use super::{error::Result, links, view::View};
 use crate::analysis::{Fault, History, Lineage, queries::fault_groups};
 
-const ENTRIES: usize = 100;
+const MAX_ENTRIES: usize = 100;
 
 #[derive(Template)]
 #[template(path = "feed.xml")]
 struct Feed {
-    /// Empty where links are relative.
-    site: String,
+    /// Every link starts with this. Without `--public-url` it is empty, and links are relative.
+    base_url: String,
     updated: DateTime<Utc>,
     entries: Vec<Entry>,
 }
@@ -31,79 +31,84 @@ struct Entry {
     updated: DateTime<Utc>,
 }
 
-fn entry(history: &History, lineage: &Lineage, fault: &Fault) -> Entry {
-    let first = fault.first_bad();
+pub async fn atom(view: View) -> Result<Response> {
+    let base_url = match &view.state.settings().public_url {
+        Some(url) => url.join(""),
+        None => String::new(),
+    };
+    view.with_history(|_, history| {
+        let xml = Feed::new(history, base_url).render()?;
+        Ok(([(header::CONTENT_TYPE, "application/atom+xml")], xml).into_response())
+    })
+    .await
+}
+
+impl Feed {
+    fn new(history: &History, base_url: String) -> Self {
+        let entries = history
+            .faults()
+            .filter(|(_, fault)| fault.is_regression())
+            .map(|(lineage, fault)| Entry::new(history, lineage, fault))
+            .k_largest_by_key(MAX_ENTRIES, |entry| (entry.updated, entry.id))
+            .collect_vec();
+        let updated = match entries.first() {
+            Some(newest) => newest.updated,
+            None => DateTime::UNIX_EPOCH,
+        };
+        Self {
+            base_url,
+            updated,
+            entries,
+        }
+    }
+}
+
+impl Entry {
+    fn new(history: &History, lineage: &Lineage, fault: &Fault) -> Self {
+        let headline = history.headline(fault);
+        let title = format!("{headline}: {} with {}", fault.case(), lineage.name());
+
+        let last_change = fault.fixed_in.as_ref().unwrap_or(fault.first_bad());
+        let failing_since = last_change.cell().failing_since;
+        Self {
+            id: entry_id(fault),
+            title: valid_in_xml(&title),
+            summary: valid_in_xml(&summary(history, lineage, fault)),
+            link: links::last_failure(fault.first_bad()),
+            updated: failing_since.unwrap_or(last_change.column.first_seen),
+        }
+    }
+}
+
+/// Returns an id that changes when the fault is fixed, so that feed readers show the fix as new.
+fn entry_id(fault: &Fault) -> Uuid {
     let kind = if fault.is_open() {
         "Regression"
     } else {
         "Fixed"
     };
+    let first_bad_stack = fault.first_bad().column.no;
     let name = format!(
-        "{kind} {} {} {}",
+        "{kind} {} {} {first_bad_stack}",
         fault.case(),
-        fault.revision(),
-        first.column.no
+        fault.revision()
     );
-    let step = fault.fixed_in.as_ref().unwrap_or(first);
-    let headline = history.headline(fault);
-    let news = history
-        .mark(fault)
-        .and_then(|mark| mark.news(lineage, fault));
-    // XML has no way to write these.
-    let text = |text: String| {
-        text.replace(
-            |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
-            " ",
-        )
-    };
-    Entry {
-        id: Uuid::new_v5(&Uuid::NAMESPACE_OID, name.as_bytes()),
-        title: text(format!(
-            "{headline}: {} with {}",
-            fault.case(),
-            lineage.name()
-        )),
-        summary: text(format!(
-            "{}: {}{}. {}",
-            fault.status(),
-            fault_groups::story(lineage, fault),
-            news.map(|news| format!(" ({news})")).unwrap_or_default(),
-            fault.message()
-        )),
-        link: links::failure(first),
-        updated: step.cell().failing_since.unwrap_or(step.column.first_seen),
-    }
+    Uuid::new_v5(&Uuid::NAMESPACE_OID, name.as_bytes())
 }
 
-pub async fn atom(view: View) -> Result<Response> {
-    let site = view
-        .state
-        .settings()
-        .public_url
-        .as_ref()
-        .map(|url| url.join(""))
-        .unwrap_or_default();
-    view.with(|_, history| {
-        let entries = history
-            .faults()
-            .filter(|(_, it)| it.is_regression())
-            .map(|(lineage, it)| entry(history, lineage, it));
-        let entries = entries
-            .k_largest_by_key(ENTRIES, |entry| (entry.updated, entry.id))
-            .collect_vec();
-        let updated = entries
-            .first()
-            .map_or(DateTime::UNIX_EPOCH, |entry| entry.updated);
-        Ok((
-            [(header::CONTENT_TYPE, "application/atom+xml")],
-            Feed {
-                site,
-                updated,
-                entries,
-            }
-            .render()?,
-        )
-            .into_response())
-    })
-    .await
+fn summary(history: &History, lineage: &Lineage, fault: &Fault) -> String {
+    let mut story = fault_groups::story(lineage, fault);
+    if let Some(mark) = history.mark(fault)
+        && let Some(ticket_update) = mark.news(lineage, fault)
+    {
+        story += &format!(" ({ticket_update})");
+    }
+    format!("{}: {story}. {}", fault.status(), fault.message())
+}
+
+/// Puts a space for each control character and non-character, since XML cannot write most of them.
+fn valid_in_xml(text: &str) -> String {
+    let is_invalid =
+        |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
+    text.replace(is_invalid, " ")
 }

@@ -1,73 +1,108 @@
-//! What an address names, for its page and its JSON alike; or the reason for a 404.
+//! Looks up what an address names, for its page and its JSON alike. What is missing is a 404.
+
+use std::{cmp::Reverse, collections::HashMap};
 
 use chrono::{DateTime, Utc};
-use itertools::Itertools;
 
-use super::{Error, Result};
+use super::error::{Error, Result};
 use crate::{
     analysis::{Column, History, Lineage},
     corpus,
     model::{CaseId, CaseResult, CaseSource, Revision, RunNo, StackNo},
-    store::{RunSummary, Store},
+    store::{self, RunSummary, Store},
 };
 
-pub fn stack(history: &History, no: StackNo) -> Result<(&Lineage, &Column)> {
-    let found = history
-        .find(no)
-        .map(|(lineage, column)| (lineage, &**column));
-    found.ok_or_else(|| Error::NotFound(format!("Stack {no} has no results in this view.")))
+/// Returns the present history without the reference results.
+pub fn own_history(store: &Store) -> store::Result<History> {
+    let as_of = None;
+    let with_reference = false;
+    store.view(as_of, with_reference)
 }
 
-pub fn run(store: &Store, no: RunNo) -> Result<RunSummary> {
-    store
-        .run(no)?
-        .ok_or_else(|| Error::NotFound(format!("There is no run {no}.")))
+/// The column of a stack, with the lineage that it is in.
+#[derive(Clone, Copy)]
+pub struct LineageColumn<'a> {
+    pub lineage: &'a Lineage,
+    pub column: &'a Column,
+}
+
+pub fn stack(history: &History, stack: StackNo) -> Result<LineageColumn<'_>> {
+    match history.find(stack) {
+        Some((lineage, column)) => Ok(LineageColumn { lineage, column }),
+        None => Err(Error::NotFound(format!(
+            "Stack {stack} has no results in this view."
+        ))),
+    }
+}
+
+pub fn run(store: &Store, run: RunNo) -> Result<RunSummary> {
+    let summary = store.run(run)?;
+    summary.ok_or_else(|| Error::NotFound(format!("There is no run {run}.")))
 }
 
 pub fn result(store: &Store, run: RunNo, case: &CaseId) -> Result<CaseResult> {
-    store
-        .result(run, case)?
-        .ok_or_else(|| Error::NotFound(format!("Run {run} has no result for {case}.")))
+    let result = store.result(run, case)?;
+    result.ok_or_else(|| Error::NotFound(format!("Run {run} has no result for {case}.")))
 }
 
-/// The revision that ran last, with its source. A built-in case that has never run has one too.
-pub fn case(
-    store: &Store,
-    history: &History,
-    id: &CaseId,
-) -> Result<(Revision, Option<CaseSource>)> {
-    let Some(cell) = history.latest(id) else {
-        let builtin = corpus::builtin_source(id)
-            .ok_or_else(|| Error::NotFound(format!("There is no case {id}.")))?;
-        return Ok((builtin.revision.clone(), Some(builtin)));
-    };
-    Ok((
-        cell.revision.clone(),
-        corpus::or_builtin(store.source(id, &cell.revision)?, id, &cell.revision),
-    ))
+pub struct CaseRevision {
+    pub revision: Revision,
+    /// Results can be imported without the source of their case.
+    pub source: Option<CaseSource>,
+}
+
+/// Returns the revision of a case that ran last, or the built-in one if the case has never run.
+pub fn case(store: &Store, history: &History, case: &CaseId) -> Result<CaseRevision> {
+    if let Some(cell) = history.latest(case) {
+        let stored_source = store.source(case, &cell.revision)?;
+        return Ok(CaseRevision {
+            revision: cell.revision.clone(),
+            source: corpus::or_builtin(stored_source, case, &cell.revision),
+        });
+    }
+
+    match corpus::builtin_source(case) {
+        Some(source) => Ok(CaseRevision {
+            revision: source.revision.clone(),
+            source: Some(source),
+        }),
+        None => Err(Error::NotFound(format!("There is no case {case}."))),
+    }
 }
 
 pub struct Machine<'a> {
     pub name: String,
-    pub heard: DateTime<Utc>,
-    /// The most recently run first.
-    pub stacks: Vec<(&'a Lineage, &'a Column)>,
+    pub last_contact: DateTime<Utc>,
+    /// The stack that ran last comes first.
+    pub stacks: Vec<LineageColumn<'a>>,
 }
 
-/// Without those that only the reference results name.
+impl Machine<'_> {
+    fn has_only_reference_results(&self) -> bool {
+        !self.stacks.is_empty() && self.stacks.iter().all(|stack| stack.column.reference)
+    }
+}
+
+/// Returns the machines that have reported, without those that only the reference results name.
 pub fn machines<'a>(store: &Store, history: &'a History) -> Result<Vec<Machine<'a>>> {
-    let used = history
-        .columns()
-        .flat_map(|(lineage, it)| it.machines.iter().map(move |name| (name, (lineage, &**it))));
-    let mut stacks = used
-        .sorted_by_key(|(_, (_, column))| std::cmp::Reverse(column.last_seen))
-        .into_group_map();
-    let machines = store.machines()?.into_iter().map(|(name, heard)| Machine {
-        stacks: stacks.remove(&name).unwrap_or_default(),
-        name,
-        heard,
-    });
-    Ok(machines
-        .filter(|it| it.stacks.is_empty() || it.stacks.iter().any(|(_, column)| !column.reference))
-        .collect())
+    let mut stacks_by_machine: HashMap<&str, Vec<LineageColumn>> = HashMap::new();
+    for (lineage, column) in history.columns() {
+        for name in &column.machines {
+            let stacks = stacks_by_machine.entry(name).or_default();
+            stacks.push(LineageColumn { lineage, column });
+        }
+    }
+
+    let mut machines = Vec::new();
+    for (name, last_contact) in store.machines()? {
+        let mut stacks = stacks_by_machine.remove(name.as_str()).unwrap_or_default();
+        stacks.sort_by_key(|stack| Reverse(stack.column.last_seen));
+        machines.push(Machine {
+            name,
+            last_contact,
+            stacks,
+        });
+    }
+    machines.retain(|machine| !machine.has_only_reference_results());
+    Ok(machines)
 }

@@ -1,54 +1,104 @@
-//! The addresses of things.
+//! Builds the addresses of pages and downloads. `routes` has their handlers.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::{
-    analysis::{ColumnCell, ResultRef},
+    analysis::{Cell, Column, ColumnCell, Lineage},
     model::{CaseId, RunNo, StackNo},
 };
 
-const IN_QUERY: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
-const IN_PATH: &AsciiSet = &IN_QUERY.remove(b'/');
+pub const SIGN_IN: &str = "/sign-in";
+pub const SIGN_OUT: &str = "/sign-out";
 
-/// A case's id as the end of a path. A browser would resolve `..` between slashes.
-pub fn tail(case: &CaseId) -> String {
-    let is_plain = !case
-        .as_str()
-        .split('/')
-        .any(|part| matches!(part, "" | "." | ".."));
-    utf8_percent_encode(case.as_str(), if is_plain { IN_PATH } else { IN_QUERY }).to_string()
+const ESCAPED_IN_QUERY: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+const ESCAPED_IN_PATH: &AsciiSet = &ESCAPED_IN_QUERY.remove(b'/');
+
+/// Escapes a case's id for the end of a path.
+///
+/// Its slashes stay, unless a browser would rewrite what stands between them, as it does with `..`.
+pub fn escape_case(case: &CaseId) -> String {
+    let mut segments = case.as_str().split('/');
+    let browser_would_rewrite = segments.any(|segment| matches!(segment, "" | "." | ".."));
+    let escaped = if browser_would_rewrite {
+        ESCAPED_IN_QUERY
+    } else {
+        ESCAPED_IN_PATH
+    };
+    utf8_percent_encode(case.as_str(), escaped).to_string()
 }
 
-/// A value in a query.
-pub fn value(text: &str) -> String {
-    utf8_percent_encode(text, IN_QUERY).to_string()
+/// Escapes a name or a value for a query string.
+pub fn escape_for_query(text: &str) -> String {
+    utf8_percent_encode(text, ESCAPED_IN_QUERY).to_string()
+}
+
+/// Says whether a text from a user may be the target of a link.
+pub fn is_web_address(text: &str) -> bool {
+    text.starts_with("https://") || text.starts_with("http://")
+}
+
+/// Returns true for the paths that programs read, and false for those that people read.
+pub fn is_for_programs(path: &str) -> bool {
+    path.starts_with("/api/") || matches!(path, "/healthz" | "/metrics" | "/feed.atom")
 }
 
 pub fn case(case: &CaseId) -> String {
-    format!("/cases/{}", tail(case))
+    format!("/cases/{}", escape_case(case))
+}
+
+pub fn device(lineage: &Lineage) -> String {
+    format!("/devices/{}", lineage.no())
+}
+
+pub fn run(run: &RunNo) -> String {
+    format!("/runs/{run}")
+}
+
+pub fn runs_on(column: &Column) -> String {
+    format!("/runs?stack={}", column.no)
 }
 
 pub fn result(run: &RunNo, case: &CaseId) -> String {
-    format!("/runs/{run}/{}", tail(case))
+    format!("/runs/{run}/{}", escape_case(case))
 }
 
-fn seen(point: &ColumnCell, seen: Option<ResultRef>) -> String {
-    result(&seen.unwrap_or(point.cell().latest).run, &point.cell().case)
+/// Links to the result whose status the cell shows.
+pub fn shown_result(cell: &Cell) -> String {
+    result(&cell.shown().run, &cell.case)
 }
 
-pub fn pass(point: &ColumnCell) -> String {
-    seen(point, point.cell().last_pass)
+/// Links to the cell's last pass, or to its latest result if it has never passed.
+pub fn last_pass(column_cell: &ColumnCell) -> String {
+    let cell = column_cell.cell();
+    let pass = cell.last_pass.unwrap_or(cell.latest);
+    result(&pass.run, &cell.case)
 }
 
-pub fn failure(point: &ColumnCell) -> String {
-    seen(point, point.cell().last_failure)
+/// Links to the cell's last failure, or to its latest result if it has never failed.
+pub fn last_failure(column_cell: &ColumnCell) -> String {
+    let cell = column_cell.cell();
+    let failure = cell.last_failure.unwrap_or(cell.latest);
+    result(&failure.run, &cell.case)
+}
+
+pub fn compare(from: &Column, to: &Column) -> String {
+    format!("/compare?from={}&to={}", from.no, to.no)
+}
+
+pub fn compare_with_previous(column: &Column) -> String {
+    format!("/compare?to={}", column.no)
+}
+
+/// Links to the matrix with one filter set, such as `tag` or `machine`.
+pub fn matrix_where(filter: &str, value: &str) -> String {
+    format!("/matrix?{filter}={}", escape_for_query(value))
 }
 
 pub fn bundle(stack: &StackNo, case: &CaseId) -> String {
-    format!("/bundles/{stack}/{}", tail(case))
+    format!("/bundles/{stack}/{}", escape_case(case))
 }
 
-/// Whether a text from a user may be a link's target.
-pub fn is_web(text: &str) -> bool {
-    text.starts_with("https://") || text.starts_with("http://")
+/// Links to the sign-in form, which leads back to `page`.
+pub fn sign_in_and_return_to(page: &str) -> String {
+    format!("{SIGN_IN}?next={}", escape_for_query(page))
 }

@@ -1,166 +1,119 @@
-//! Logs, `/healthz` and `/metrics`.
+//! `/healthz` and `/metrics`, which monitoring systems poll.
 
-use std::{
-    fmt::Write,
-    io::{self, IsTerminal},
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-    time::Instant,
-};
+use std::fmt::Display;
 
 use axum::{
-    extract::{Request, State},
+    extract::State,
     http::header,
-    middleware::Next,
     response::{IntoResponse, Response},
 };
-use tracing_subscriber::EnvFilter;
 
-use super::{AppState, Result, Viewer};
+use super::{
+    counters::{Counters, LAST_STATUS_CLASS},
+    error::Result,
+    find,
+    state::AppState,
+};
+use crate::store::Store;
 
-pub fn start_logging(json: bool) {
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "clmatrix=info".into());
-    let logger = tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(io::stderr)
-        .with_target(false);
-    // A full disk must not take the server down through its log.
-    let logger = logger.log_internal_errors(false);
-    if json {
-        logger.json().flatten_event(true).init()
-    } else {
-        logger.with_ansi(io::stderr().is_terminal()).init()
-    }
-}
+const PROMETHEUS_MEDIA_TYPE: &str = "text/plain; version=0.0.4";
 
-#[derive(Default)]
-pub struct Counters {
-    /// By the status's first digit.
-    responses: [AtomicU64; 6],
-    microseconds: AtomicU64,
-    documents: AtomicU64,
-    results: AtomicU64,
-}
-
-impl Counters {
-    pub fn stored(&self, results: usize) {
-        self.documents.fetch_add(1, Relaxed);
-        self.results.fetch_add(results as u64, Relaxed);
-    }
-}
-
-/// Counts every request. Reads that went well are logged only at the debug level.
-pub async fn observe(State(state): State<AppState>, request: Request, next: Next) -> Response {
-    let (began, method, path) = (
-        Instant::now(),
-        request.method().clone(),
-        request.uri().path().to_owned(),
-    );
-    let response = next.run(request).await;
-    let (status, took) = (response.status().as_u16(), began.elapsed());
-    state.counters().responses[usize::from(status / 100).min(5)].fetch_add(1, Relaxed);
-    state
-        .counters()
-        .microseconds
-        .fetch_add(took.as_micros() as u64, Relaxed);
-    let token = response
-        .extensions()
-        .get::<Viewer>()
-        .and_then(|viewer| viewer.0.as_deref());
-    let milliseconds = took.as_millis() as u64;
-    if method.is_safe() && status < 500 {
-        tracing::debug!(%method, path, status, milliseconds, token, "request");
-    } else {
-        tracing::info!(%method, path, status, milliseconds, token, "request");
-    }
-    response
-}
-
+/// Answers `ok` if the database can be read.
 pub async fn health(State(state): State<AppState>) -> Result<&'static str> {
-    state
-        .query(|store| store.generation())
-        .await
-        .map(|_| "ok\n")
+    state.with_store(|store| store.generation()).await?;
+    Ok("ok\n")
 }
 
-/// In Prometheus's text format. No label holds a name, so none can break it or grow without bound.
 pub async fn metrics(State(state): State<AppState>) -> Result<Response> {
-    let (history, machines) = state
-        .query(|store| Ok::<_, super::Error>((store.view(None, false)?, store.machines()?)))
-        .await?;
-    let open = history
-        .lineages
-        .iter()
-        .flat_map(|lineage| lineage.open_regressions())
-        .count();
-    let oldest = machines.iter().map(|machine| machine.1.timestamp()).min();
-    let counters = state.counters();
-    let plain = |value: f64| vec![(String::new(), value)];
-    let read = |counter: &AtomicU64| counter.load(Relaxed) as f64;
-    let responses = (2..=5).map(|class| {
-        (
-            format!("{{status=\"{class}xx\"}}"),
-            read(&counters.responses[class]),
-        )
-    });
-    let families = [
-        (
-            "http_responses_total",
-            "Responses since the server started.",
-            responses.collect(),
-        ),
-        (
-            "http_seconds_total",
-            "Time spent on them.",
-            plain(read(&counters.microseconds) / 1e6),
-        ),
-        (
-            "uploads_total",
-            "Run documents taken since the server started.",
-            plain(read(&counters.documents)),
-        ),
-        (
-            "uploaded_results_total",
-            "New results in them.",
-            plain(read(&counters.results)),
-        ),
-        (
-            "open_regressions",
-            "Regressions with no fix seen, without the reference results.",
-            plain(open as f64),
-        ),
-        (
-            "stacks",
-            "Stacks with results, without the reference results.",
-            plain(history.columns().count() as f64),
-        ),
-        (
-            "machines",
-            "Machines that have reported.",
-            plain(machines.len() as f64),
-        ),
-        (
-            "quietest_machine_timestamp_seconds",
-            "When it was last heard from.",
-            oldest.map_or(Vec::new(), |at| plain(at as f64)),
-        ),
-    ];
-    let mut text = String::new();
-    for (name, help, samples) in families {
+    let of_store = state.with_store(store_metrics).await?;
+    let of_traffic = traffic_metrics(state.counters());
+    let text = of_traffic.text + &of_store.text;
+    Ok(([(header::CONTENT_TYPE, PROMETHEUS_MEDIA_TYPE)], text).into_response())
+}
+
+fn traffic_metrics(counters: &Counters) -> Metrics {
+    let mut metrics = Metrics::default();
+
+    let name = "http_responses_total";
+    metrics.declare(name, "Responses since the server started.");
+    for class in 2..=LAST_STATUS_CLASS {
+        let series = format!("{name}{{status=\"{class}xx\"}}");
+        metrics.sample(&series, counters.responses(class));
+    }
+
+    metrics.add(
+        "http_seconds_total",
+        "Time spent on them.",
+        counters.response_seconds(),
+    );
+    metrics.add(
+        "uploads_total",
+        "Run documents taken since the server started.",
+        counters.uploads(),
+    );
+    metrics.add(
+        "uploaded_results_total",
+        "New results in them.",
+        counters.uploaded_results(),
+    );
+    metrics
+}
+
+fn store_metrics(store: &Store) -> Result<Metrics> {
+    let history = find::own_history(store)?;
+    let machines = store.machines()?;
+    let lineages = history.lineages.iter();
+    let open_regressions = lineages.flat_map(|lineage| lineage.open_regressions());
+
+    let mut metrics = Metrics::default();
+    metrics.add(
+        "open_regressions",
+        "Regressions with no fix seen, without the reference results.",
+        open_regressions.count(),
+    );
+    metrics.add(
+        "stacks",
+        "Stacks with results, without the reference results.",
+        history.columns().count(),
+    );
+    metrics.add("machines", "Machines that have reported.", machines.len());
+
+    let name = "quietest_machine_timestamp_seconds";
+    metrics.declare(name, "When it was last heard from.");
+    let last_contacts = machines.iter().map(|(_, last_contact)| last_contact);
+    if let Some(oldest) = last_contacts.min() {
+        metrics.sample(name, oldest.timestamp());
+    }
+    Ok(metrics)
+}
+
+/// Metrics in Prometheus's text format.
+///
+/// No label holds a name from the store, so none can break the format or grow without bound.
+#[derive(Default)]
+struct Metrics {
+    text: String,
+}
+
+impl Metrics {
+    /// Adds a metric that has one value and no labels.
+    fn add(&mut self, name: &str, help: &str, value: impl Display) {
+        self.declare(name, help);
+        self.sample(name, value);
+    }
+
+    fn declare(&mut self, name: &str, help: &str) {
         let kind = if name.ends_with("_total") {
             "counter"
         } else {
             "gauge"
         };
-        writeln!(
-            text,
-            "# HELP clmatrix_{name} {help}\n# TYPE clmatrix_{name} {kind}"
-        )
-        .map_err(super::Error::internal)?;
-        text.extend(
-            samples
-                .iter()
-                .map(|(labels, value)| format!("clmatrix_{name}{labels} {value}\n")),
-        );
+        self.text += &format!("# HELP clmatrix_{name} {help}\n");
+        self.text += &format!("# TYPE clmatrix_{name} {kind}\n");
     }
-    Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], text).into_response())
+
+    /// Adds the value of a series, which is a metric's name followed by any labels.
+    fn sample(&mut self, series: &str, value: impl Display) {
+        self.text += &format!("clmatrix_{series} {value}\n");
+    }
 }

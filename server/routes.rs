@@ -1,24 +1,41 @@
-//! The table of routes, and what every request passes through.
+//! The table of routes, and the order of the layers around them.
 
 use axum::{
     Router,
-    middleware::{from_fn, from_fn_with_state, map_response},
+    middleware::{from_fn, from_fn_with_state},
+    response::IntoResponse,
     routing::{get, post},
 };
 use tower_http::{
     CompressionLevel,
     catch_panic::CatchPanicLayer,
     compression::{CompressionLayer, DefaultPredicate, Predicate, predicate::NotForContentType},
+    csrf::CsrfLayer,
 };
 
 use super::{
-    AppState, Error,
-    access::{self, sign_in},
-    api, downloads, error, feed, headers, monitoring, pages, uploads,
+    api, downloads,
+    error::Error,
+    feed,
+    layers::{access, default_headers, error_format, etag, request_log},
+    links, monitoring,
+    pages::{self, sign_in},
+    state::AppState,
+    uploads,
 };
 
-pub fn all(state: AppState) -> Router {
-    let compressible = DefaultPredicate::new().and(NotForContentType::const_new("application/zip"));
+pub fn router(state: AppState) -> Router {
+    let routes = Router::new()
+        .merge(page_routes())
+        .merge(download_routes())
+        .merge(api_routes())
+        .route("/healthz", get(monitoring::health))
+        .route("/metrics", get(monitoring::metrics))
+        .fallback(async || Error::NotFound("There is nothing at this address.".into()));
+    add_layers(routes, &state).with_state(state)
+}
+
+fn page_routes() -> Router<AppState> {
     Router::new()
         .route("/", get(pages::home::page))
         .route("/matrix", get(pages::matrix::page))
@@ -34,10 +51,20 @@ pub fn all(state: AppState) -> Router {
         .route("/machines", get(pages::machines::page))
         .route("/marks", post(pages::marks::submit))
         .route("/static/{version}/{*name}", get(pages::assets::file))
+        .route(links::SIGN_IN, get(sign_in::page).post(sign_in::submit))
+        .route(links::SIGN_OUT, post(sign_in::sign_out))
+}
+
+fn download_routes() -> Router<AppState> {
+    Router::new()
         .route("/export/{format}", get(downloads::export))
         .route("/bundles/{stack}", get(downloads::stack_bundle))
         .route("/bundles/{stack}/{*case}", get(downloads::case_bundle))
         .route("/feed.atom", get(feed::atom))
+}
+
+fn api_routes() -> Router<AppState> {
+    Router::new()
         .route("/api/v1/regressions", get(api::regressions))
         .route("/api/v1/stacks", get(api::stacks))
         .route("/api/v1/matrix", get(api::matrix))
@@ -52,23 +79,30 @@ pub fn all(state: AppState) -> Router {
         .route("/api/v1/runs/{run}", get(api::run))
         .route("/api/v1/runs/{run}/{*case}", get(api::result))
         .route("/api/v1/heartbeats", post(uploads::heartbeat))
-        .route("/healthz", get(monitoring::health))
-        .route("/metrics", get(monitoring::metrics))
-        .route(sign_in::PATH, get(sign_in::form).post(sign_in::submit))
-        .route("/sign-out", post(sign_in::sign_out))
-        .fallback(async || Error::NotFound("There is nothing at this address.".into()))
-        // A request meets the layers from the last to the first.
+}
+
+/// A request meets the layers from the last to the first, and its response from the first to the last.
+fn add_layers(routes: Router<AppState>, state: &AppState) -> Router<AppState> {
+    // This refuses a write that a browser makes for another site's page. Agents send neither
+    // `Origin` nor `Sec-Fetch-Site`, so they pass.
+    let cross_site_check =
+        CsrfLayer::new().with_rejection_response(|_| Error::CrossSite.into_response());
+
+    let compressible = DefaultPredicate::new().and(NotForContentType::const_new("application/zip"));
+    let compression = CompressionLayer::new()
+        .quality(CompressionLevel::Fastest)
+        .compress_when(compressible);
+
+    routes
         .layer(CatchPanicLayer::new())
-        .layer(from_fn_with_state(state.clone(), access::guard))
-        .layer(from_fn(access::refuse_other_sites))
-        .layer(from_fn(error::present))
-        .layer(from_fn(headers::revalidate))
-        .layer(map_response(headers::secure))
-        .layer(from_fn_with_state(state.clone(), monitoring::observe))
-        .layer(
-            CompressionLayer::new()
-                .quality(CompressionLevel::Fastest)
-                .compress_when(compressible),
-        )
-        .with_state(state)
+        .layer(from_fn_with_state(state.clone(), access::require_token))
+        .layer(cross_site_check)
+        .layer(from_fn(error_format::as_json_or_page))
+        .layer(from_fn(etag::tag_and_revalidate))
+        .layer(default_headers::layer())
+        .layer(from_fn_with_state(
+            state.clone(),
+            request_log::count_and_log,
+        ))
+        .layer(compression)
 }

@@ -1,37 +1,56 @@
-//! What all requests share.
+//! The store, the settings and the limits that all requests share.
 
-use std::sync::Arc;
+use std::{net::SocketAddr, sync::Arc};
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::{Error, Result, Settings, monitoring::Counters};
-use crate::store::Store;
+use super::{
+    counters::Counters,
+    error::{Error, Result},
+};
+use crate::{http::Url, store::Store};
 
+/// Parsing one document at a time bounds memory, and the store has only one writer anyway.
+const CONCURRENT_UPLOADS: usize = 1;
+const CONCURRENT_EXPORTS: usize = 2;
+
+pub struct Settings {
+    pub listen: SocketAddr,
+    /// A private server asks for a token for reading too.
+    pub private: bool,
+    pub webhook: Option<Url>,
+    /// The links in the feed and in the webhook's messages start with this address.
+    pub public_url: Option<Url>,
+}
+
+/// A handle that is cheap to clone.
 #[derive(Clone)]
-pub struct AppState(Arc<Shared>);
+pub struct AppState {
+    shared: Arc<Shared>,
+}
 
 struct Shared {
     store: Store,
     settings: Settings,
     counters: Counters,
-    uploads: Arc<Semaphore>,
-    exports: Arc<Semaphore>,
+    upload_permits: Arc<Semaphore>,
+    export_permits: Arc<Semaphore>,
 }
 
 impl AppState {
-    pub(super) fn new(store: Store, settings: Settings) -> Self {
-        let [uploads, exports] = [1, 2].map(|at_once| Arc::new(Semaphore::new(at_once)));
-        Self(Arc::new(Shared {
+    pub fn new(store: Store, settings: Settings) -> Self {
+        let shared = Arc::new(Shared {
             store,
             settings,
             counters: Counters::default(),
-            uploads,
-            exports,
-        }))
+            upload_permits: Arc::new(Semaphore::new(CONCURRENT_UPLOADS)),
+            export_permits: Arc::new(Semaphore::new(CONCURRENT_EXPORTS)),
+        });
+        Self { shared }
     }
 
-    /// Runs `work` on a thread that may block, as every call to the store does.
-    pub async fn query<T, E>(
+    /// Runs `work` on a thread that may block, since every call to the store blocks.
+    pub async fn with_store<T, E>(
         &self,
         work: impl FnOnce(&Store) -> Result<T, E> + Send + 'static,
     ) -> Result<T>
@@ -40,34 +59,33 @@ impl AppState {
         E: Into<Error>,
     {
         let state = self.clone();
-        tokio::task::spawn_blocking(move || work(state.store()).map_err(Into::into))
-            .await
-            .map_err(Error::internal)?
+        let task = tokio::task::spawn_blocking(move || work(state.store()).map_err(Into::into));
+        task.await.map_err(Error::internal)?
     }
 
+    /// Returns the store, whose calls block. Async code uses [`Self::with_store`] for those.
     pub fn store(&self) -> &Store {
-        &self.0.store
+        &self.shared.store
     }
 
-    pub(super) fn settings(&self) -> &Settings {
-        &self.0.settings
+    pub fn settings(&self) -> &Settings {
+        &self.shared.settings
     }
 
-    pub(super) fn counters(&self) -> &Counters {
-        &self.0.counters
+    pub fn counters(&self) -> &Counters {
+        &self.shared.counters
     }
 
-    pub async fn upload_turn(&self) -> OwnedSemaphorePermit {
-        Arc::clone(&self.0.uploads)
-            .acquire_owned()
-            .await
-            .expect("it is never closed")
+    pub async fn wait_for_upload_permit(&self) -> OwnedSemaphorePermit {
+        acquire(&self.shared.upload_permits).await
     }
 
-    pub async fn export_turn(&self) -> OwnedSemaphorePermit {
-        Arc::clone(&self.0.exports)
-            .acquire_owned()
-            .await
-            .expect("it is never closed")
+    pub async fn wait_for_export_permit(&self) -> OwnedSemaphorePermit {
+        acquire(&self.shared.export_permits).await
     }
+}
+
+async fn acquire(permits: &Arc<Semaphore>) -> OwnedSemaphorePermit {
+    let permit = Arc::clone(permits).acquire_owned().await;
+    permit.expect("nothing closes the semaphore")
 }

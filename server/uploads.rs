@@ -1,4 +1,4 @@
-//! What agents send: run documents and heartbeats.
+//! The routes that agents write to: run documents and heartbeats.
 
 use std::{
     io::{Read, Seek, Write},
@@ -12,91 +12,136 @@ use axum::{
     http::{HeaderMap, header},
 };
 use axum_extra::headers::{ContentLength, HeaderMapExt};
+use flate2::read::MultiGzDecoder;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tempfile::SpooledTempFile;
 use tokio_stream::StreamExt;
 
-use super::{AppState, Error, Result};
-use crate::{import, model::limits};
+use super::{
+    error::{Error, Result},
+    state::AppState,
+};
+use crate::{
+    import,
+    model::limits,
+    store::{IngestSummary, Store},
+};
 
-/// A larger body waits for its turn on disk.
-const IN_MEMORY: usize = 1 << 20;
-const PATIENCE: Duration = Duration::from_secs(60);
+/// A larger body waits on disk until it can be parsed.
+const MAX_BODY_IN_MEMORY: usize = 1024 * 1024;
+/// A client that sends nothing for this long has gone.
+const RECEIVE_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// Answers once the run is on disk.
+/// Stores a run document, and answers only once it is on disk.
+///
+/// The body is not decompressed as it arrives, since then every waiting upload could grow to the
+/// limit of a document at once.
 pub async fn run(
     State(state): State<AppState>,
     headers: HeaderMap,
     body: Body,
 ) -> Result<Json<Value>> {
-    if headers
-        .typed_get()
-        .is_some_and(|ContentLength(size)| size > limits::RUN_DOCUMENT as u64)
-    {
+    if declares_too_large_a_body(&headers) {
         return Err(Error::TooLarge);
     }
-    let packed = match headers
-        .get(header::CONTENT_ENCODING)
-        .map(|it| it.as_bytes().to_ascii_lowercase())
-        .as_deref()
-    {
-        None | Some(b"identity") => false,
-        Some(b"gzip") => true,
-        Some(_) => return Err(Error::UnknownEncoding),
-    };
+    let encoding = Encoding::of(&headers)?;
     let body = receive(&state, body).await?;
-    // One document at a time is unpacked and parsed, which bounds memory; the store takes one anyway.
-    let turn = state.upload_turn().await;
-    let taken = state.query(move |store| {
-        let _turn = turn;
-        let run = import::document(&unpack(body, packed)?)
-            .map_err(|error| Error::BadRequest(format!("{error:#}")))?;
-        Ok::<_, Error>(store.ingest(&run)?)
+
+    let permit = state.wait_for_upload_permit().await;
+    let storing = state.with_store(move |store| {
+        // The thread holds the permit, since it goes on when the client hangs up.
+        let _permit = permit;
+        store_document(store, body, encoding)
     });
-    let taken = taken.await?;
-    state.counters().stored(taken.new_results);
-    let run = taken.place.map(|(run, _)| run);
-    Ok(Json(
-        json!({ "stored": true, "run": run, "new_results": taken.new_results }),
-    ))
+    let summary = storing.await?;
+    state.counters().count_upload(summary.new_results);
+
+    let run = summary.place.map(|(run, _stack)| run);
+    Ok(Json(json!({
+        "stored": true,
+        "run": run,
+        "new_results": summary.new_results,
+    })))
+}
+
+fn declares_too_large_a_body(headers: &HeaderMap) -> bool {
+    let declared = headers.typed_get();
+    declared.is_some_and(|ContentLength(bytes)| bytes > limits::RUN_DOCUMENT as u64)
+}
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    Identity,
+    Gzip,
+}
+
+impl Encoding {
+    fn of(headers: &HeaderMap) -> Result<Self> {
+        let Some(name) = headers.get(header::CONTENT_ENCODING) else {
+            return Ok(Self::Identity);
+        };
+        match name.as_bytes().to_ascii_lowercase().as_slice() {
+            b"identity" => Ok(Self::Identity),
+            b"gzip" => Ok(Self::Gzip),
+            _ => Err(Error::UnknownEncoding),
+        }
+    }
 }
 
 async fn receive(state: &AppState, body: Body) -> Result<SpooledTempFile> {
-    // Beside the database, since the system's temporary folder may be memory too.
-    let mut file = SpooledTempFile::new_in(IN_MEMORY, state.store().path().with_file_name(""));
-    let (mut chunks, mut size) = (body.into_data_stream(), 0);
-    while let Some(chunk) = tokio::time::timeout(PATIENCE, chunks.next())
-        .await
-        .map_err(|_| Error::Stalled)?
-    {
-        let chunk = chunk.map_err(|_| Error::Stalled)?;
-        size += chunk.len();
-        if size > limits::RUN_DOCUMENT {
+    // The file lies beside the database, since the system's temporary folder may be memory too.
+    let database_folder = state.store().path().with_file_name("");
+    let mut file = SpooledTempFile::new_in(MAX_BODY_IN_MEMORY, database_folder);
+
+    let mut chunks = body.into_data_stream();
+    let mut received_bytes = 0;
+    loop {
+        let chunk = match tokio::time::timeout(RECEIVE_TIMEOUT, chunks.next()).await {
+            Ok(Some(Ok(chunk))) => chunk,
+            Ok(None) => break,
+            Ok(Some(Err(_))) | Err(_) => return Err(Error::BodyStalled),
+        };
+        received_bytes += chunk.len();
+        if received_bytes > limits::RUN_DOCUMENT {
             return Err(Error::TooLarge);
         }
         file.write_all(&chunk)?;
     }
+
     file.rewind()?;
     Ok(file)
 }
 
-fn unpack(body: SpooledTempFile, packed: bool) -> Result<Vec<u8>> {
-    let body: Box<dyn Read> = if packed {
-        Box::new(flate2::read::MultiGzDecoder::new(body))
-    } else {
-        Box::new(body)
+fn store_document(
+    store: &Store,
+    body: SpooledTempFile,
+    encoding: Encoding,
+) -> Result<IngestSummary> {
+    let json = decode(body, encoding)?;
+    let run = import::document(&json).map_err(|error| Error::BadRequest(format!("{error:#}")))?;
+    // The text can be large, and storing the run takes a while.
+    drop(json);
+    Ok(store.ingest(&run)?)
+}
+
+fn decode(body: SpooledTempFile, encoding: Encoding) -> Result<Vec<u8>> {
+    let reader: Box<dyn Read> = match encoding {
+        Encoding::Identity => Box::new(body),
+        Encoding::Gzip => Box::new(MultiGzDecoder::new(body)),
     };
+
+    // One byte past the limit is enough to tell that the document is too large.
+    let mut reader = reader.take(limits::RUN_DOCUMENT as u64 + 1);
     let mut json = Vec::new();
-    let read = body
-        .take(limits::RUN_DOCUMENT as u64 + 1)
-        .read_to_end(&mut json);
-    read.map_err(|error| Error::BadRequest(format!("The body is not whole gzip: {error}.")))?;
-    if json.len() > limits::RUN_DOCUMENT {
-        Err(Error::TooLarge)
-    } else {
-        Ok(json)
+    if let Err(error) = reader.read_to_end(&mut json) {
+        let message = format!("The body is not whole gzip: {error}.");
+        return Err(Error::BadRequest(message));
     }
+    if json.len() > limits::RUN_DOCUMENT {
+        return Err(Error::TooLarge);
+    }
+    Ok(json)
 }
 
 #[derive(Deserialize)]
@@ -104,12 +149,13 @@ pub struct Heartbeat {
     machine: String,
 }
 
+/// Notes that a machine is alive although it has no new results.
 pub async fn heartbeat(
     State(state): State<AppState>,
-    Json(beat): Json<Heartbeat>,
+    Json(Heartbeat { machine }): Json<Heartbeat>,
 ) -> Result<Json<Value>> {
     state
-        .query(move |store| store.heartbeat(&beat.machine))
+        .with_store(move |store| store.heartbeat(&machine))
         .await?;
     Ok(Json(json!({ "stored": true })))
 }

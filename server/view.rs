@@ -1,6 +1,4 @@
-//! What every reading request says about the history that it wants: as of when, and whose.
-
-use std::sync::Arc;
+//! The extractor that gives a handler the part of the history that its request asks for.
 
 use axum::{
     extract::FromRequestParts,
@@ -8,50 +6,51 @@ use axum::{
 };
 
 use super::{
-    AppState, Error, Result, Viewer,
-    params::{Query, Scope},
+    error::{Error, Result},
+    params::{Query, ScopeQuery},
+    state::AppState,
+    viewer::Viewer,
 };
 use crate::{analysis::History, store::Store};
 
-#[derive(Clone)]
+/// A request to read the history, as of some date and with or without the reference results.
 pub struct View {
     pub state: AppState,
-    pub scope: Scope,
-    pub viewer: Option<String>,
+    pub scope: ScopeQuery,
+    pub viewer: Option<Viewer>,
     pub uri: Uri,
 }
 
 impl FromRequestParts<AppState> for View {
     type Rejection = Error;
 
-    async fn from_request_parts(parts: &mut Parts, state: &AppState) -> Result<Self> {
-        let Query(scope) = Query::from_request_parts(parts, state).await?;
-        let Ok(Viewer(viewer)) = Viewer::from_request_parts(parts, state).await;
+    async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self> {
+        let Query(scope) = Query::from_request_parts(request, state).await?;
         Ok(Self {
             state: state.clone(),
             scope,
-            viewer,
-            uri: parts.uri.clone(),
+            viewer: Viewer::from_extensions(&request.extensions).cloned(),
+            uri: request.uri.clone(),
         })
     }
 }
 
 impl View {
-    pub fn history(&self, store: &Store) -> Result<Arc<History>> {
-        Ok(Arc::new(store.view(
-            self.scope.as_of,
-            self.scope.reference != Some(false),
-        )?))
+    pub fn history(&self, store: &Store) -> Result<History> {
+        Ok(store.view(self.scope.as_of, self.scope.includes_reference())?)
     }
 
-    /// Runs `work` on a thread that may block.
-    pub async fn with<T: Send + 'static>(
+    /// Loads the history and runs `work` with it, on a thread that may block.
+    pub async fn with_history<T: Send + 'static>(
         self,
         work: impl FnOnce(&Store, &History) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.state
-            .clone()
-            .query(move |store| work(store, &*self.history(store)?))
+        let state = self.state.clone();
+        state
+            .with_store(move |store| {
+                let history = self.history(store)?;
+                work(store, &history)
+            })
             .await
     }
 }

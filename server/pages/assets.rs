@@ -1,4 +1,4 @@
-//! The files of `static/`, embedded in the binary.
+//! Serves the files of `static/`, which are embedded in the binary.
 
 use std::sync::LazyLock;
 
@@ -10,19 +10,26 @@ use axum::{
 use include_dir::{Dir, include_dir};
 use sha2::{Digest, Sha256};
 
+const VERSION_BYTES: usize = 6;
+
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/static");
 
-/// One hash of all files, as a folder in their address, so that a style sheet can name an icon by a
-/// relative path.
+/// This is one hash of all files. It is a folder in their address, so that a style sheet can name an
+/// icon by a relative path.
 static VERSION: LazyLock<String> = LazyLock::new(|| {
-    fn feed(folder: &Dir, hash: &mut Sha256) {
-        folder.files().for_each(|file| hash.update(file.contents()));
-        folder.dirs().for_each(|folder| feed(folder, hash));
-    }
-    let mut hash = Sha256::new();
-    feed(&FILES, &mut hash);
-    hex::encode(&hash.finalize()[..6])
+    let mut hasher = Sha256::new();
+    hash_folder(&FILES, &mut hasher);
+    hex::encode(&hasher.finalize()[..VERSION_BYTES])
 });
+
+fn hash_folder(folder: &Dir, hasher: &mut Sha256) {
+    for file in folder.files() {
+        hasher.update(file.contents());
+    }
+    for subfolder in folder.dirs() {
+        hash_folder(subfolder, hasher);
+    }
+}
 
 pub fn url(name: &str) -> String {
     format!("/static/{}/{name}", *VERSION)
@@ -32,24 +39,26 @@ pub async fn file(Path((version, name)): Path<(String, String)>) -> Response {
     let Some(file) = FILES.get_file(&name) else {
         return StatusCode::NOT_FOUND.into_response();
     };
-    let media_type = match name.rsplit('.').next() {
-        Some("css") => "text/css; charset=utf-8",
-        Some("js") => "text/javascript; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "application/octet-stream",
-    };
+
     // A page from before an upgrade still gets its styles, but they must not be kept under its hash.
-    let cache = if version == *VERSION {
+    let cache_control = if version == *VERSION {
         "public, max-age=31536000, immutable"
     } else {
         "no-cache"
     };
-    (
-        [
-            (header::CONTENT_TYPE, media_type),
-            (header::CACHE_CONTROL, cache),
-        ],
-        file.contents(),
-    )
-        .into_response()
+    let headers = [
+        (header::CONTENT_TYPE, media_type(&name)),
+        (header::CACHE_CONTROL, cache_control),
+    ];
+    (headers, file.contents()).into_response()
+}
+
+fn media_type(file_name: &str) -> &'static str {
+    let extension = file_name.rsplit('.').next();
+    match extension {
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "application/octet-stream",
+    }
 }

@@ -1,97 +1,167 @@
-//! `/cases/{id}`: why a case exists, its source, and where it fails.
+//! `/cases/{id}` shows why a case exists, its source, and where it fails.
 
 use std::cmp::Reverse;
 
-use axum::extract::Path;
+use askama::Template;
+use axum::{extract::Path, response::Html};
+use itertools::Itertools;
 
 use super::{
+    assets,
+    frame::{Frame, render},
     highlight::{Piece, highlight},
-    prelude::*,
+    show,
 };
 use crate::{
-    analysis::Cell,
+    analysis::{
+        Cell, Column, History, Lineage,
+        queries::fault_groups::{self, FaultGroup},
+    },
     model::{CaseId, CaseSource, Revision, Workaround},
-    store::ResultRow,
+    opencl_c,
+    server::{
+        error::Result,
+        find::{self, CaseRevision},
+        links,
+        view::View,
+    },
+    store::{ResultRow, Store},
 };
 
-/// Of a longer source only the start is shown.
-const SOURCE: usize = 128 * 1024;
-const RUNS: usize = 15;
+const MAX_SOURCE_BYTES: usize = 128 * 1024;
+const MAX_LATEST_RESULTS: usize = 15;
 
 #[derive(Template)]
 #[template(path = "case.html")]
-struct Page<'a> {
+struct CasePage<'a> {
     frame: &'a Frame,
     history: &'a History,
-    id: &'a CaseId,
+    case: &'a CaseId,
     revision: Revision,
     source: Option<CaseSource>,
-    lines: Vec<Vec<Piece>>,
-    /// The lineages that have run it, each with those of its versions.
-    lanes: Vec<(&'a Lineage, Vec<(&'a Column, &'a Cell)>)>,
-    faults: Vec<FaultGroup<'a>>,
-    workarounds: Vec<(&'a Column, Vec<Workaround>)>,
-    runs: Vec<(&'a Column, ResultRow)>,
+    source_lines: Vec<Vec<Piece>>,
+    timelines: Vec<Timeline<'a>>,
+    fault_groups: Vec<FaultGroup<'a>>,
+    workarounds: Vec<StackWorkaround<'a>>,
+    latest_results: Vec<StackResult<'a>>,
 }
 
-pub async fn page(view: View, Path(id): Path<CaseId>) -> Result<Html<String>> {
+/// The versions of one lineage that have run the case.
+struct Timeline<'a> {
+    lineage: &'a Lineage,
+    versions: Vec<StackCell<'a>>,
+}
+
+struct StackCell<'a> {
+    column: &'a Column,
+    cell: &'a Cell,
+}
+
+struct StackWorkaround<'a> {
+    column: &'a Column,
+    workaround: Workaround,
+}
+
+struct StackResult<'a> {
+    column: &'a Column,
+    result: ResultRow,
+}
+
+pub async fn page(view: View, Path(case): Path<CaseId>) -> Result<Html<String>> {
     render(view, move |store, history, frame| {
-        let (revision, source) = find::case(store, history, &id)?;
-        let text = source
-            .as_ref()
-            .map(|it| crate::opencl_c::source::plain(&it.text[..it.text.len().min(SOURCE)]));
-        let lanes = history.lineages.iter().map(|lineage| {
-            (
-                &**lineage,
-                lineage
-                    .columns
-                    .iter()
-                    .filter_map(|it| Some((&**it, lineage.cell(it, &id)?)))
-                    .collect_vec(),
-            )
-        });
-        let lanes = lanes.filter(|(_, cells)| !cells.is_empty()).collect_vec();
-        let mut found = store.workarounds(&id, &revision)?;
-        let workarounds = history
-            .columns()
-            .filter_map(|(_, it)| Some((&**it, found.remove(&it.no)?)))
-            .collect();
-        let mut runs = Vec::new();
-        for (column, _) in lanes
-            .iter()
-            .flat_map(|lane| &lane.1)
-            .k_largest_by_key(RUNS, |it| it.1.latest)
-        {
-            let seen = store.sightings(&id, column.no, column.last_seen, RUNS as u32)?;
-            runs.extend(seen.into_iter().map(|it| (*column, it)));
-        }
-        let page = Page {
+        let CaseRevision { revision, source } = find::case(store, history, &case)?;
+        let timelines = timelines(history, &case);
+        let page = CasePage {
             frame,
             history,
-            id: &id,
+            case: &case,
+            source_lines: source.as_ref().map(highlight_start).unwrap_or_default(),
+            fault_groups: fault_groups::group(history.faults_of(&case)),
+            workarounds: workarounds(store, history, &case, &revision)?,
+            latest_results: latest_results(store, &case, &timelines)?,
             revision,
             source,
-            lines: text
-                .map(|text| highlight(&String::from_utf8_lossy(&text)))
-                .unwrap_or_default(),
-            lanes,
-            faults: fault_groups::group(history.faults_of(&id)),
-            workarounds,
-            runs: runs
-                .into_iter()
-                .k_smallest_by_key(RUNS, |it| Reverse(it.1.started))
-                .collect(),
+            timelines,
         };
         Ok(page.render()?)
     })
     .await
 }
 
-impl Page<'_> {
-    fn timed(&self) -> impl Iterator<Item = &(&Column, &Cell)> {
-        self.lanes
+fn highlight_start(source: &CaseSource) -> Vec<Vec<Piece>> {
+    let shown_bytes = source.text.len().min(MAX_SOURCE_BYTES);
+    let text = opencl_c::source::plain(&source.text[..shown_bytes]);
+    highlight(&String::from_utf8_lossy(&text))
+}
+
+fn timelines<'a>(history: &'a History, case: &CaseId) -> Vec<Timeline<'a>> {
+    let mut timelines = Vec::new();
+    for lineage in &history.lineages {
+        let mut versions = Vec::new();
+        for column in &lineage.columns {
+            if let Some(cell) = lineage.cell(column, case) {
+                versions.push(StackCell { column, cell });
+            }
+        }
+        if !versions.is_empty() {
+            timelines.push(Timeline { lineage, versions });
+        }
+    }
+    timelines
+}
+
+fn workarounds<'a>(
+    store: &Store,
+    history: &'a History,
+    case: &CaseId,
+    revision: &Revision,
+) -> Result<Vec<StackWorkaround<'a>>> {
+    let mut by_stack = store.workarounds(case, revision)?;
+    let mut in_column_order = Vec::new();
+    for (_, column) in history.columns() {
+        for workaround in by_stack.remove(&column.no).unwrap_or_default() {
+            in_column_order.push(StackWorkaround { column, workaround });
+        }
+    }
+    Ok(in_column_order)
+}
+
+/// Returns the newest results of the case on any stack, with the newest first.
+fn latest_results<'a>(
+    store: &Store,
+    case: &CaseId,
+    timelines: &[Timeline<'a>],
+) -> Result<Vec<StackResult<'a>>> {
+    // Only the stacks that ran the case last can hold one of its newest results.
+    let recent_stacks = timelines
+        .iter()
+        .flat_map(|timeline| &timeline.versions)
+        .k_largest_by_key(MAX_LATEST_RESULTS, |version| version.cell.latest);
+
+    let mut results = Vec::new();
+    for &StackCell { column, .. } in recent_stacks {
+        let limit = MAX_LATEST_RESULTS as u32;
+        for result in store.sightings(case, column.no, column.last_seen, limit)? {
+            results.push(StackResult { column, result });
+        }
+    }
+
+    let newest_first = |found: &StackResult| Reverse(found.result.started);
+    let newest = results
+        .into_iter()
+        .k_smallest_by_key(MAX_LATEST_RESULTS, newest_first);
+    Ok(newest.collect())
+}
+
+impl CasePage<'_> {
+    fn timed_versions(&self) -> impl Iterator<Item = &StackCell<'_>> {
+        self.timelines
             .iter()
-            .flat_map(|lane| &lane.1)
-            .filter(|(_, cell)| cell.build.count + cell.kernel.count > 0)
+            .flat_map(|timeline| &timeline.versions)
+            .filter(|version| version.cell.build.count > 0 || version.cell.kernel.count > 0)
+    }
+
+    fn has_times(&self) -> bool {
+        self.timed_versions().next().is_some()
     }
 }

@@ -1,85 +1,132 @@
-//! `/compare`: any two stacks.
+//! `/compare` shows what moving from one stack to another breaks and fixes.
 
-use super::prelude::*;
+use askama::Template;
+use axum::response::Html;
+
+use super::{
+    assets,
+    frame::{Frame, render},
+    show,
+};
 use crate::{
-    analysis::queries::compare::{Change, ChangeKind, compare},
-    server::params::{CaseFilter, StackPair},
+    analysis::{
+        Column, History, Lineage, StackStep,
+        queries::compare::{Change, ChangeKind, compare},
+    },
+    model::StackNo,
+    server::{
+        error::Result,
+        find::{self, LineageColumn},
+        links,
+        params::{CaseFilter, Query, StackPair},
+        view::View,
+    },
 };
 
 #[derive(Template)]
 #[template(path = "compare.html")]
-struct Page<'a> {
+struct ComparePage<'a> {
     frame: &'a Frame,
     history: &'a History,
-    interest: &'a CaseFilter,
-    sides: Option<[&'a Column; 2]>,
-    sections: Vec<&'a [Change<'a>]>,
+    case_filter: &'a CaseFilter,
+    /// An empty history has no stacks to compare.
+    step: Option<StackStep<'a>>,
+    /// The changes are sorted by kind.
+    changes: Vec<Change<'a>>,
+}
+
+/// The changes of one kind.
+struct Section<'a> {
+    kind: ChangeKind,
+    changes: &'a [Change<'a>],
 }
 
 pub async fn page(
     view: View,
-    Query(pair): Query<StackPair>,
-    Query(interest): Query<CaseFilter>,
+    Query(stacks): Query<StackPair>,
+    Query(case_filter): Query<CaseFilter>,
 ) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
-        // Unless told, the newest step of the device that ran last.
-        let latest = history
-            .lineages
-            .iter()
-            .max_by_key(|it| (it.columns.len() > 1, !it.key.reference, it.last_seen()));
-        let to = pair
-            .to
-            .or(latest.map(|it| it.newest().no))
-            .map(|no| find::stack(history, no))
-            .transpose()?;
-        let before = to.map(|(lineage, to)| {
-            lineage
-                .columns
-                .iter()
-                .take_while(|it| it.no != to.no)
-                .last()
-                .map_or(to.no, |it| it.no)
-        });
-        let from = pair
-            .from
-            .or(before)
-            .map(|no| find::stack(history, no))
-            .transpose()?;
-        let sides = from.zip(to).map(|(from, to)| [from.1, to.1]);
-        let cares = interest.test(history)?;
-        let changes = sides
-            .iter()
-            .flat_map(|[from, to]| compare(from, to))
-            .filter(|it| cares(it.case))
-            .collect_vec();
-        let sections = changes.chunk_by(|a, b| a.shift == b.shift).collect();
-        Ok(Page {
+        let step = step_to_show(history, &stacks)?;
+        let is_selected = case_filter.predicate(history)?;
+        let mut changes = match step {
+            Some(StackStep { from, to }) => compare(from, to),
+            None => Vec::new(),
+        };
+        changes.retain(|change| is_selected(change.case));
+
+        let page = ComparePage {
             frame,
             history,
-            interest: &interest,
-            sides,
-            sections,
-        }
-        .render()?)
+            case_filter: &case_filter,
+            step,
+            changes,
+        };
+        Ok(page.render()?)
     })
     .await
 }
 
-impl Page<'_> {
-    /// The name, the label and the choice of each.
-    fn menus(&self) -> impl Iterator<Item = (&str, &str, &Column)> {
-        itertools::izip!(
-            ["from", "to"],
-            ["From", "To"],
-            self.sides.into_iter().flatten()
-        )
+/// Finds the two stacks. One that the query leaves out is filled in by a default.
+fn step_to_show<'a>(history: &'a History, stacks: &StackPair) -> Result<Option<StackStep<'a>>> {
+    let find_stack = |stack| find::stack(history, stack);
+    let to = stacks.to.or_else(|| default_target(history));
+    let to = to.map(find_stack).transpose()?;
+    let from = stacks.from.map(find_stack).transpose()?;
+
+    let Some(to) = to else {
+        return Ok(None);
+    };
+    let from = match from {
+        Some(from) => from.column,
+        None => previous_or_same(to),
+    };
+    let to = to.column;
+    Ok(Some(StackStep { from, to }))
+}
+
+/// Returns the newest stack of the lineage that ran last.
+///
+/// Lineages with several stacks go before others, and the user's own before the reference results.
+fn default_target(history: &History) -> Option<StackNo> {
+    let preference = |lineage: &Lineage| {
+        let has_several_stacks = lineage.columns.len() > 1;
+        let is_own = !lineage.key.reference;
+        (has_several_stacks, is_own, lineage.last_seen())
+    };
+    let lineage = history
+        .lineages
+        .iter()
+        .max_by_key(|lineage| preference(lineage))?;
+    Some(lineage.newest().no)
+}
+
+fn previous_or_same(LineageColumn { lineage, column }: LineageColumn<'_>) -> &Column {
+    let earlier = lineage
+        .columns
+        .iter()
+        .take_while(|other| other.no != column.no);
+    match earlier.last() {
+        Some(previous) => previous,
+        None => column,
+    }
+}
+
+impl ComparePage<'_> {
+    fn sections(&self) -> impl Iterator<Item = Section<'_>> {
+        let by_kind = self
+            .changes
+            .chunk_by(|left, right| left.shift == right.shift);
+        by_kind.map(|changes| Section {
+            kind: changes[0].shift,
+            changes,
+        })
     }
 
-    fn count(&self, shift: ChangeKind) -> usize {
-        self.sections
+    fn count(&self, kind: ChangeKind) -> usize {
+        self.changes
             .iter()
-            .filter(|it| it[0].shift == shift)
-            .map(|it| it.len())
-            .sum()
+            .filter(|change| change.shift == kind)
+            .count()
     }
 }

@@ -1,80 +1,68 @@
-//! What stands around every page, and keeps a reader's date and choice of results from link to link.
+//! The header, notices and footer around every page, and the links that keep a reader's scope.
 
-use axum::response::Html;
+use std::fmt::Display;
+
+use axum::{http::Uri, response::Html};
 use chrono::Utc;
 use itertools::Itertools;
 
 use crate::{
     analysis::{History, RunProgress},
     model::StackNo,
-    server::{Result, links, params::Scope, view::View},
+    server::{error::Result, links, params::ScopeQuery, view::View, viewer::Viewer},
     store::Store,
 };
 
-#[derive(Default)]
-pub struct Frame {
-    pub scope: Scope,
-    pub viewer: Option<String>,
-    /// The state of the store that the page shows. With it, the page follows changes.
-    pub generation: Option<i64>,
-    pub has_reference: bool,
-    pub running: Vec<(String, StackNo, RunProgress)>,
-    path: String,
-    query: Vec<(String, String)>,
-    /// The scope as a query.
-    carried: String,
-}
+const MAX_RUNS_IN_PROGRESS: usize = 3;
 
-/// Hands `page` what it needs, on a thread that may block.
+/// Loads the history and the frame, and calls `render_page` with them on a thread that may block.
 pub async fn render(
     view: View,
-    page: impl FnOnce(&Store, &History, &Frame) -> Result<String> + Send + 'static,
+    render_page: impl FnOnce(&Store, &History, &Frame) -> Result<String> + Send + 'static,
 ) -> Result<Html<String>> {
     let state = view.state.clone();
-    let work = move |store: &Store| {
-        let generation = view
-            .scope
-            .as_of
-            .is_none()
-            .then(|| store.generation())
-            .transpose()?;
-        let (history, now) = (view.history(store)?, Utc::now());
-        let running = history
-            .columns()
-            .filter(|_| generation.is_some())
-            .filter_map(|(lineage, column)| {
-                let progress = column.running(now)?;
-                Some((
-                    format!("{} on {}", column.driver(), lineage.device()),
-                    column.no,
-                    progress,
-                ))
-            });
-        let query: Vec<(String, String)> =
-            serde_html_form::from_str(view.uri.query().unwrap_or_default()).unwrap_or_default();
-        let frame = Frame {
-            generation,
-            has_reference: store
-                .history()?
-                .lineages
-                .iter()
-                .any(|lineage| lineage.key.reference),
-            running: running.collect(),
-            path: view.uri.path().to_owned(),
-            query: query
-                .into_iter()
-                .filter(|(_, value)| !value.is_empty())
-                .collect(),
-            carried: serde_html_form::to_string(&view.scope).unwrap_or_default(),
-            scope: view.scope,
-            viewer: view.viewer,
+    let html = state.with_store(move |store| {
+        // The generation is read first, so that a write in between makes the page load again.
+        let generation = match view.scope.as_of {
+            None => Some(store.generation()?),
+            Some(_) => None,
         };
-        page(store, &history, &frame).map(Html)
-    };
-    state.query(work).await
+        let history = view.history(store)?;
+        let frame = Frame::new(view, store, &history, generation)?;
+        render_page(store, &history, &frame)
+    });
+    Ok(Html(html.await?))
+}
+
+/// What `base.html` shows. The default frame holds nothing from the store.
+#[derive(Default)]
+pub struct Frame {
+    pub scope: ScopeQuery,
+    pub viewer: Option<Viewer>,
+    /// The page follows changes to the store from this generation on. A page of a past date has none.
+    pub generation: Option<i64>,
+    pub has_reference_results: bool,
+    pub runs_in_progress: Vec<RunInProgress>,
+    path: String,
+    parameters: Vec<Parameter>,
+    /// This is `scope` as a query string, ready to be added to every link.
+    scope_query: String,
+}
+
+pub struct RunInProgress {
+    pub name: String,
+    pub stack: StackNo,
+    pub progress: RunProgress,
+}
+
+/// A parameter of the page's query string. Its value is never empty.
+pub struct Parameter {
+    pub name: String,
+    pub value: String,
 }
 
 impl Frame {
+    /// The navigation bar shows these paths and names.
     pub const SECTIONS: [(&str, &str); 8] = [
         ("/", "Overview"),
         ("/matrix", "Matrix"),
@@ -86,65 +74,120 @@ impl Frame {
         ("/machines", "Machines"),
     ];
 
-    pub fn is_in(&self, section: &str) -> bool {
-        self.path.split('/').nth(1) == section.split('/').nth(1)
+    fn new(view: View, store: &Store, history: &History, generation: Option<i64>) -> Result<Self> {
+        let runs_in_progress = match view.scope.as_of {
+            None => runs_in_progress(history),
+            Some(_) => Vec::new(),
+        };
+        Ok(Self {
+            generation,
+            has_reference_results: has_reference_results(store)?,
+            runs_in_progress,
+            path: view.uri.path().to_owned(),
+            parameters: parameters_of(&view.uri),
+            scope_query: serde_html_form::to_string(&view.scope).unwrap_or_default(),
+            scope: view.scope,
+            viewer: view.viewer,
+        })
     }
 
-    /// Another page, in the same scope.
-    pub fn to(&self, address: impl std::fmt::Display) -> String {
-        let address = address.to_string();
-        let joint = if address.contains('?') { '&' } else { '?' };
-        if self.carried.is_empty() {
-            address
-        } else {
-            format!("{address}{joint}{}", self.carried)
-        }
-    }
-
-    fn address<'a>(path: &str, query: impl Iterator<Item = (&'a str, &'a str)>) -> String {
-        let query = query
-            .map(|(key, value)| format!("{}={}", links::value(key), links::value(value)))
-            .join("&");
-        if query.is_empty() {
-            path.to_owned()
-        } else {
-            format!("{path}?{query}")
-        }
-    }
-
-    fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.query
-            .iter()
-            .map(|(key, value)| (key.as_str(), value.as_str()))
-    }
-
-    pub fn here(&self) -> String {
-        self.same_query(&self.path)
-    }
-
-    /// Another path with this page's query.
-    pub fn same_query(&self, path: impl std::fmt::Display) -> String {
-        Self::address(&path.to_string(), self.pairs())
-    }
-
-    /// This page with one parameter changed. An empty value removes it.
-    pub fn with(&self, key: &str, value: impl std::fmt::Display) -> String {
-        let value = value.to_string();
-        let others = self.pairs().filter(|pair| pair.0 != key);
-        Self::address(
-            &self.path,
-            others.chain((!value.is_empty()).then_some((key, value.as_str()))),
-        )
-    }
-
-    /// For a form's hidden fields.
-    pub fn kept(&self, keys: &str) -> Vec<(&str, &str)> {
-        self.pairs()
-            .filter(|pair| keys.split(' ').any(|key| key == pair.0))
-            .collect()
+    pub fn is_in_section(&self, section_path: &str) -> bool {
+        first_segment(&self.path) == first_segment(section_path)
     }
 
     pub fn hides_reference(&self) -> bool {
-        self.scope.reference == Some(false)
+        !self.scope.includes_reference()
     }
+
+    /// Says whether the reader's date or choice of results can leave some results out.
+    pub fn is_narrowed(&self) -> bool {
+        self.scope.as_of.is_some() || self.hides_reference()
+    }
+
+    /// Links to another page, and keeps the reader's date and choice of results.
+    pub fn link(&self, address: impl Display) -> String {
+        let address = address.to_string();
+        if self.scope_query.is_empty() {
+            return address;
+        }
+        let separator = if address.contains('?') { '&' } else { '?' };
+        format!("{address}{separator}{}", self.scope_query)
+    }
+
+    /// Links to another path, and keeps all of this page's query.
+    pub fn link_with_same_query(&self, path: impl Display) -> String {
+        address(path, &self.parameters)
+    }
+
+    /// Links to this page with one parameter changed. An empty value removes the parameter.
+    pub fn link_with(&self, name: &str, value: impl Display) -> String {
+        let changed = Parameter {
+            name: name.to_owned(),
+            value: value.to_string(),
+        };
+        let others = self.parameters.iter().filter(|other| other.name != name);
+        if changed.value.is_empty() {
+            address(&self.path, others)
+        } else {
+            address(&self.path, others.chain([&changed]))
+        }
+    }
+
+    /// Links to the sign-in form, which leads back to this page.
+    pub fn sign_in_link(&self) -> String {
+        links::sign_in_and_return_to(&address(&self.path, &self.parameters))
+    }
+
+    /// Returns the parameters that a form passes on as hidden fields. Spaces separate the `names`.
+    pub fn parameters_named(&self, names: &str) -> Vec<&Parameter> {
+        let is_named = |parameter: &&Parameter| names.split(' ').any(|name| name == parameter.name);
+        self.parameters.iter().filter(is_named).collect()
+    }
+}
+
+/// Looks at the whole store, so that a reader who hides the reference results can bring them back.
+fn has_reference_results(store: &Store) -> Result<bool> {
+    let history = store.history()?;
+    Ok(history.lineages.iter().any(|lineage| lineage.key.reference))
+}
+
+fn runs_in_progress(history: &History) -> Vec<RunInProgress> {
+    let now = Utc::now();
+    let runs = history.columns().filter_map(|(lineage, column)| {
+        let progress = column.running(now)?;
+        Some(RunInProgress {
+            name: format!("{} on {}", column.driver(), lineage.device()),
+            stack: column.no,
+            progress,
+        })
+    });
+    runs.take(MAX_RUNS_IN_PROGRESS).collect()
+}
+
+fn parameters_of(uri: &Uri) -> Vec<Parameter> {
+    let query = uri.query().unwrap_or_default();
+    let pairs: Vec<(String, String)> = serde_html_form::from_str(query).unwrap_or_default();
+    pairs
+        .into_iter()
+        .map(|(name, value)| Parameter { name, value })
+        .filter(|parameter| !parameter.value.is_empty())
+        .collect()
+}
+
+fn address<'a>(path: impl Display, parameters: impl IntoIterator<Item = &'a Parameter>) -> String {
+    let mut fields = parameters.into_iter().map(|parameter| {
+        let name = links::escape_for_query(&parameter.name);
+        let value = links::escape_for_query(&parameter.value);
+        format!("{name}={value}")
+    });
+    let query = fields.join("&");
+    if query.is_empty() {
+        path.to_string()
+    } else {
+        format!("{path}?{query}")
+    }
+}
+
+fn first_segment(path: &str) -> Option<&str> {
+    path.split('/').nth(1)
 }

@@ -1,83 +1,153 @@
-//! `/`: what is broken now, what was fixed, and how each device does.
+//! `/` shows what is broken now, what was fixed, and how each device does.
 
-use super::prelude::*;
-use crate::analysis::Cell;
+use askama::Template;
+use axum::response::Html;
+use itertools::Itertools;
 
-const OPEN: usize = 6;
-const FIXED: usize = 6;
-const WEAKNESSES: usize = 3;
-const DEVICES: usize = 12;
+use super::{
+    assets,
+    frame::{Frame, render},
+    show, stacked_bar,
+};
+use crate::{
+    analysis::{
+        Cell, Column, Fault, History, Lineage, Tally,
+        queries::fault_groups::{self, FaultGroup},
+    },
+    model::Lockup,
+    server::{error::Result, links, view::View},
+};
+
+const MAX_REGRESSION_GROUPS: usize = 6;
+const MAX_FIXED_GROUPS: usize = 6;
+const MAX_WEAKNESS_GROUPS: usize = 3;
+const MAX_LOCKUPS: usize = 20;
+const MAX_LINEAGES: usize = 12;
 
 #[derive(Template)]
 #[template(path = "home.html")]
-struct Home<'a> {
+struct HomePage<'a> {
     frame: &'a Frame,
     history: &'a History,
-    open: Vec<FaultGroup<'a>>,
-    fixed: Vec<FaultGroup<'a>>,
-    /// Those that are open, whether or not an earlier version was free of them.
-    weaknesses: Vec<FaultGroup<'a>>,
-    /// Counted in cases.
-    open_count: usize,
-    fixed_count: usize,
-    /// The open weaknesses that an earlier version was free of.
-    new_weaknesses: usize,
+    counts: FaultCounts,
+    open_regressions: Vec<FaultGroup<'a>>,
+    open_weaknesses: Vec<FaultGroup<'a>>,
+    fixed_faults: Vec<FaultGroup<'a>>,
+    lockups: Vec<StackLockup<'a>>,
+    recent_lineages: Vec<&'a Lineage>,
+}
+
+/// These count single faults, also those of the groups that the page has no room for.
+struct FaultCounts {
+    open_regressions: usize,
+    /// These are the open regressions that have no mark.
     untriaged: usize,
-    lockups: Vec<(&'a Column, &'a Cell)>,
-    /// The most recently run.
-    lineages: Vec<&'a Lineage>,
+    /// A new weakness is an open one that an earlier version was free of.
+    new_weaknesses: usize,
+    fixed: usize,
+}
+
+/// The faults of current revisions, by the section of the page that shows them.
+#[derive(Default)]
+struct FaultsBySection<'a> {
+    open_regressions: Vec<(&'a Lineage, &'a Fault)>,
+    /// A weakness is listed whether or not an earlier version was free of it.
+    open_weaknesses: Vec<(&'a Lineage, &'a Fault)>,
+    fixed: Vec<(&'a Lineage, &'a Fault)>,
+}
+
+struct StackLockup<'a> {
+    column: &'a Column,
+    cell: &'a Cell,
 }
 
 pub async fn page(view: View) -> Result<Html<String>> {
     render(view, |_, history, frame| {
-        let current = history.faults().filter(|(_, fault)| !fault.outdated);
-        let (open, fixed): (Vec<_>, Vec<_>) = current.partition(|(_, fault)| fault.is_open());
-        let (weaknesses, mut open): (Vec<_>, Vec<_>) = open
-            .into_iter()
-            .partition(|(_, fault)| history.is_weakness(fault.case()));
-        open.retain(|(_, fault)| fault.is_regression());
-        let lockups = history
-            .columns()
-            .flat_map(|(_, column)| column.lockups().map(move |cell| (&**column, cell)))
-            // A case is withheld under all conditions of a stack, and that is still one lock-up.
-            .unique_by(|(column, cell)| {
-                (&cell.case, column.driver(), &column.identity.device_name)
-            });
-        let recency = |it: &&Lineage| {
-            (
-                !it.key.reference,
-                it.last_seen().date_naive(),
-                it.columns.len(),
-            )
-        };
-        let home = Home {
+        let faults = FaultsBySection::new(history);
+        let page = HomePage {
             frame,
             history,
-            open_count: open.len(),
-            fixed_count: fixed.len(),
-            new_weaknesses: weaknesses
-                .iter()
-                .filter(|(_, fault)| fault.is_regression())
-                .count(),
-            untriaged: open
-                .iter()
-                .filter(|(_, fault)| history.mark(fault).is_none())
-                .count(),
-            open: fault_groups::group(open).into_iter().take(OPEN).collect(),
-            fixed: fault_groups::group(fixed).into_iter().take(FIXED).collect(),
-            weaknesses: fault_groups::group(weaknesses)
-                .into_iter()
-                .take(WEAKNESSES)
-                .collect(),
-            lockups: lockups.take(20).collect(),
-            lineages: history
-                .lineages
-                .iter()
-                .map(|it| &**it)
-                .k_largest_by_key(DEVICES, recency)
-                .collect(),
+            counts: faults.count(history),
+            open_regressions: first_groups(faults.open_regressions, MAX_REGRESSION_GROUPS),
+            open_weaknesses: first_groups(faults.open_weaknesses, MAX_WEAKNESS_GROUPS),
+            fixed_faults: first_groups(faults.fixed, MAX_FIXED_GROUPS),
+            lockups: lockups(history),
+            recent_lineages: recent_lineages(history),
         };
-        Ok(home.render()?)
+        Ok(page.render()?)
     })
     .await
+}
+
+impl<'a> FaultsBySection<'a> {
+    fn new(history: &'a History) -> Self {
+        let mut sections = Self::default();
+        for (lineage, fault) in history.faults() {
+            if fault.outdated {
+                continue;
+            }
+            if !fault.is_open() {
+                sections.fixed.push((lineage, fault));
+            } else if history.is_weakness(fault.case()) {
+                sections.open_weaknesses.push((lineage, fault));
+            } else if fault.is_regression() {
+                sections.open_regressions.push((lineage, fault));
+            }
+        }
+        sections
+    }
+
+    fn count(&self, history: &History) -> FaultCounts {
+        let regressions = self.open_regressions.iter();
+        let untriaged = regressions.filter(|(_, fault)| history.mark(fault).is_none());
+        let weaknesses = self.open_weaknesses.iter();
+        let new_weaknesses = weaknesses.filter(|(_, fault)| fault.is_regression());
+        FaultCounts {
+            open_regressions: self.open_regressions.len(),
+            untriaged: untriaged.count(),
+            new_weaknesses: new_weaknesses.count(),
+            fixed: self.fixed.len(),
+        }
+    }
+}
+
+fn first_groups<'a>(faults: Vec<(&'a Lineage, &'a Fault)>, limit: usize) -> Vec<FaultGroup<'a>> {
+    let mut groups = fault_groups::group(faults);
+    groups.truncate(limit);
+    groups
+}
+
+fn lockups(history: &History) -> Vec<StackLockup<'_>> {
+    let lockups = history.columns().flat_map(|(_, column)| {
+        let cells = column.lockups();
+        cells.map(move |cell| StackLockup { column, cell })
+    });
+    // A case is withheld under all conditions of a stack, and that is still one lock-up.
+    let distinct = lockups.unique_by(|&StackLockup { column, cell }| {
+        (&cell.case, column.driver(), &column.identity.device_name)
+    });
+    distinct.take(MAX_LOCKUPS).collect()
+}
+
+impl StackLockup<'_> {
+    fn certainty(&self) -> &'static str {
+        if self.cell.lockup == Some(Lockup::Confirmed) {
+            "Confirmed"
+        } else {
+            "Suspected"
+        }
+    }
+}
+
+/// Returns the user's own lineages first, then those that ran last, then those with more stacks.
+fn recent_lineages(history: &History) -> Vec<&Lineage> {
+    let preference = |lineage: &&Lineage| {
+        let is_own = !lineage.key.reference;
+        let last_day = lineage.last_seen().date_naive();
+        (is_own, last_day, lineage.columns.len())
+    };
+    let lineages = history.lineages.iter().map(AsRef::as_ref);
+    lineages
+        .k_largest_by_key(MAX_LINEAGES, preference)
+        .collect()
 }

@@ -1,28 +1,47 @@
-//! `/machines`
+//! `/machines` shows when each machine last reported, and which stacks it has run.
 
-use chrono::{DateTime, TimeDelta, Utc};
+use askama::Template;
+use axum::response::Html;
+use chrono::{TimeDelta, Utc};
 
-use super::prelude::*;
+use super::{
+    assets,
+    frame::{Frame, render},
+    show,
+};
+use crate::server::{
+    error::Result,
+    find::{self, Machine},
+    links,
+    view::View,
+};
 
-/// A machine on a daily timer that has been silent for this long has missed two rounds.
-const SILENT: TimeDelta = TimeDelta::hours(50);
+/// A machine on a daily timer that has not reported for this long has missed two rounds.
+const SILENT_AFTER: TimeDelta = TimeDelta::hours(50);
+const MAX_STACKS_PER_MACHINE: usize = 6;
 
 #[derive(Template)]
 #[template(path = "machines.html")]
-struct Page<'a> {
+struct MachinesPage<'a> {
     frame: &'a Frame,
-    machines: Vec<find::Machine<'a>>,
-    silent_since: DateTime<Utc>,
+    machines: Vec<Machine<'a>>,
 }
 
 pub async fn page(view: View) -> Result<Html<String>> {
     render(view, |store, _, frame| {
-        Ok(Page {
+        // The page shows the present, whatever date the reader has chosen.
+        let history = store.history()?;
+        let page = MachinesPage {
             frame,
-            machines: find::machines(store, &*store.history()?)?,
-            silent_since: Utc::now() - SILENT,
-        }
-        .render()?)
+            machines: find::machines(store, &history)?,
+        };
+        Ok(page.render()?)
     })
     .await
+}
+
+impl MachinesPage<'_> {
+    fn is_silent(machine: &Machine) -> bool {
+        Utc::now() - machine.last_contact > SILENT_AFTER
+    }
 }

@@ -1,18 +1,23 @@
-//! `POST /marks`: the form that attaches a ticket to a fault.
+//! `POST /marks` takes the form that attaches a ticket, a note or a promise to a fault.
 
 use axum::{Form, extract::State, response::Redirect};
 use chrono::Utc;
 use serde::Deserialize;
 
-use super::prelude::*;
 use crate::{
     analysis::Mark,
     model::{CaseId, RunNo},
-    server::AppState,
+    server::{
+        error::{Error, Result},
+        find, links,
+        state::AppState,
+    },
+    store::Store,
 };
 
+/// The form names its fault by one of the fault's results.
 #[derive(Deserialize)]
-pub struct Submission {
+pub struct MarkForm {
     run: RunNo,
     case: CaseId,
     #[serde(default)]
@@ -25,32 +30,29 @@ pub struct Submission {
     promised: String,
 }
 
-pub async fn submit(
-    State(state): State<AppState>,
-    Form(form): Form<Submission>,
-) -> Result<Redirect> {
-    let back = Redirect::to(&format!("{}#ticket", links::result(&form.run, &form.case)));
-    let stored = state.query(move |store| {
-        let (history, stack) = (store.history()?, find::run(store, form.run)?.stack_no);
-        let revision = find::result(store, form.run, &form.case)?.revision;
-        let fault = find::stack(&history, stack)?
-            .0
-            .fault_at(&form.case, &revision, stack);
-        let fault =
-            fault.ok_or_else(|| Error::NotFound("This result is not part of a fault.".into()))?;
-        let [ticket, note, promised] =
-            [form.ticket, form.note, form.promised].map(|text| Mark::field(&text));
-        Ok::<_, Error>(store.mark(
-            fault,
-            &Mark {
-                stack,
-                known: form.known,
-                ticket,
-                note,
-                promised,
-                updated: Utc::now(),
-            },
-        )?)
-    });
-    stored.await.map(|()| back)
+pub async fn submit(State(state): State<AppState>, Form(form): Form<MarkForm>) -> Result<Redirect> {
+    let result_page = links::result(&form.run, &form.case);
+    state.with_store(move |store| save(store, &form)).await?;
+    Ok(Redirect::to(&format!("{result_page}#ticket")))
+}
+
+fn save(store: &Store, form: &MarkForm) -> Result<()> {
+    let history = store.history()?;
+    let stack = find::run(store, form.run)?.stack_no;
+    let revision = find::result(store, form.run, &form.case)?.revision;
+    let lineage = find::stack(&history, stack)?.lineage;
+    let Some(fault) = lineage.fault_at(&form.case, &revision, stack) else {
+        let message = "This result is not part of a fault, so it cannot take a ticket.";
+        return Err(Error::NotFound(message.into()));
+    };
+
+    let mark = Mark {
+        stack,
+        known: form.known,
+        ticket: Mark::field(&form.ticket),
+        note: Mark::field(&form.note),
+        promised: Mark::field(&form.promised),
+        updated: Utc::now(),
+    };
+    Ok(store.mark(fault, &mark)?)
 }

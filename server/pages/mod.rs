@@ -1,4 +1,7 @@
-//! One file for each page, with its template of the same name in `templates/`.
+//! The dashboard. Each page has a file here, and a template of the same name in `templates/`.
+//!
+//! A template sees the names that its page's file imports. So a file also imports what `base.html`
+//! and the macros of `parts.html` use, such as `assets`, `links` and `show`.
 
 pub mod advice;
 pub mod assets;
@@ -6,32 +9,17 @@ pub mod case;
 pub mod compare;
 pub mod device;
 pub mod devices;
+pub mod error;
 mod frame;
 mod highlight;
 pub mod home;
 pub mod machines;
 pub mod marks;
 pub mod matrix;
-mod notices;
 pub mod regressions;
 pub mod result;
 pub mod run;
 pub mod runs;
 mod show;
-
-pub use notices::{error_page, sign_in_page};
-
-/// What every page's file and template uses.
-mod prelude {
-    pub use askama::Template;
-    pub use axum::response::Html;
-    pub use itertools::Itertools;
-
-    pub use super::frame::{Frame, render};
-    pub(super) use super::{assets, show};
-    pub use crate::analysis::{
-        Column, History, Lineage,
-        queries::fault_groups::{self, FaultGroup},
-    };
-    pub(super) use crate::server::{Error, Result, find, links, params::Query, view::View};
-}
+pub mod sign_in;
+mod stacked_bar;

@@ -1,70 +1,90 @@
-//! `/regressions`
+//! `/regressions` lists faults, weaknesses and slowdowns.
 
+use askama::Template;
+use axum::response::Html;
 use serde::Deserialize;
 
-use super::prelude::*;
-use crate::analysis::{
-    Slowdown,
-    queries::fault_filter::{FaultFilter, FaultState},
+use super::{
+    assets,
+    frame::{Frame, render},
+    show,
+};
+use crate::{
+    analysis::{
+        History, Lineage, Slowdown,
+        queries::{
+            fault_filter::{FaultFilter, FaultState},
+            fault_groups::{self, FaultGroup},
+        },
+    },
+    server::{error::Result, links, params::Query, view::View},
 };
 
-const PAGE: usize = 40;
+const GROUPS_PER_PAGE: usize = 40;
+const MAX_SLOWDOWNS: usize = 40;
 
 #[derive(Deserialize)]
-pub struct Paging {
+pub struct PageQuery {
     #[serde(default)]
     page: usize,
 }
 
 #[derive(Template)]
 #[template(path = "regressions.html")]
-struct Page<'a> {
+struct RegressionsPage<'a> {
     frame: &'a Frame,
     history: &'a History,
-    choice: &'a FaultFilter,
-    /// These two count the cases of all pages.
-    fault_count: usize,
-    weakness_count: usize,
+    filter: &'a FaultFilter,
+    faults_on_all_pages: usize,
+    weaknesses_on_all_pages: usize,
     faults: Vec<FaultGroup<'a>>,
     weaknesses: Vec<FaultGroup<'a>>,
-    /// Counted from 1.
-    page: usize,
-    pages: usize,
-    slowdowns: Vec<(&'a Lineage, &'a Slowdown)>,
+    /// The first page is number 1.
+    page_number: usize,
+    page_count: usize,
 }
 
 pub async fn page(
     view: View,
-    Query(choice): Query<FaultFilter>,
-    Query(paging): Query<Paging>,
+    Query(filter): Query<FaultFilter>,
+    Query(query): Query<PageQuery>,
 ) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
-        let sections = fault_groups::sections(history, choice.faults(history));
-        let fault_count = fault_groups::count(&sections.faults);
-        let weakness_count = fault_groups::count(&sections.weaknesses);
+        let sections = fault_groups::sections(history, filter.faults(history));
+        let faults_on_all_pages = fault_groups::count(&sections.faults);
+        let weaknesses_on_all_pages = fault_groups::count(&sections.weaknesses);
+
         let groups = sections.into_groups();
-        let pages = groups.len().div_ceil(PAGE).max(1);
-        let page = paging.page.clamp(1, pages);
-        let shown = groups.into_iter().skip((page - 1) * PAGE).take(PAGE);
-        let (weaknesses, faults) = shown.partition(|it| history.is_weakness(it.first().case()));
-        let slowdowns = history
-            .slowdowns()
-            .filter(|(lineage, _)| choice.takes_device(lineage))
-            .take(PAGE)
-            .collect();
-        let page = Page {
+        let page_count = groups.len().div_ceil(GROUPS_PER_PAGE).max(1);
+        let page_number = query.page.clamp(1, page_count);
+        let (weaknesses, faults) = groups
+            .into_iter()
+            .skip((page_number - 1) * GROUPS_PER_PAGE)
+            .take(GROUPS_PER_PAGE)
+            .partition(|group| history.is_weakness(group.first().case()));
+
+        let page = RegressionsPage {
             frame,
             history,
-            choice: &choice,
-            fault_count,
-            weakness_count,
+            filter: &filter,
+            faults_on_all_pages,
+            weaknesses_on_all_pages,
             faults,
             weaknesses,
-            page,
-            pages,
-            slowdowns,
+            page_number,
+            page_count,
         };
         Ok(page.render()?)
     })
     .await
+}
+
+impl RegressionsPage<'_> {
+    fn slowdowns(&self) -> Vec<(&Lineage, &Slowdown)> {
+        self.history
+            .slowdowns()
+            .filter(|(lineage, _)| self.filter.takes_device(lineage))
+            .take(MAX_SLOWDOWNS)
+            .collect()
+    }
 }

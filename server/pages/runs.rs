@@ -1,26 +1,52 @@
-//! `/runs`
+//! `/runs` lists the runs, with the newest first.
 
-use super::prelude::*;
-use crate::{analysis::vendors, server::params::RunListQuery, store::RunSummary};
+use askama::Template;
+use axum::response::Html;
+
+use super::{
+    assets,
+    frame::{Frame, render},
+    show,
+};
+use crate::{
+    analysis::vendors,
+    server::{
+        error::Result,
+        links,
+        params::{Query, RunListQuery},
+        view::View,
+    },
+    store::RunSummary,
+};
 
 #[derive(Template)]
 #[template(path = "runs.html")]
-struct Page<'a> {
+struct RunsPage<'a> {
     frame: &'a Frame,
     runs: Vec<RunSummary>,
-    /// Where the next page starts.
-    older: Option<String>,
+    limit: usize,
 }
 
-pub async fn page(view: View, Query(listing): Query<RunListQuery>) -> Result<Html<String>> {
+pub async fn page(view: View, Query(query): Query<RunListQuery>) -> Result<Html<String>> {
     render(view, move |store, _, frame| {
-        let filter = listing.filter(&frame.scope);
-        let runs = store.runs(&filter)?;
-        let older = runs
-            .last()
-            .filter(|_| runs.len() == filter.limit as usize)
-            .map(|run| run.started.to_rfc3339());
-        Ok(Page { frame, runs, older }.render()?)
+        let filter = query.to_filter(&frame.scope);
+        let page = RunsPage {
+            frame,
+            runs: store.runs(&filter)?,
+            limit: filter.limit as usize,
+        };
+        Ok(page.render()?)
     })
     .await
+}
+
+impl RunsPage<'_> {
+    /// Links to the next page. There can be one only if this page is full.
+    fn older_runs_link(&self) -> Option<String> {
+        if self.runs.len() < self.limit {
+            return None;
+        }
+        let oldest = self.runs.last()?;
+        Some(self.frame.link_with("before", oldest.started.to_rfc3339()))
+    }
 }

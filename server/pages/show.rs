@@ -1,84 +1,83 @@
-//! Values as pages word them.
+//! Words values for the templates.
+//!
+//! Askama passes fields by reference and other expressions by value, so some functions take `Borrow`.
 
 use std::borrow::Borrow;
 
 use chrono::{DateTime, Utc};
+use itertools::Itertools;
 
 pub use crate::text::count;
 use crate::{
-    analysis::{Tally, Times, columns::condition_changes},
+    analysis::{Lineage, PromiseState, Times, columns::condition_changes},
     model::Conditions,
 };
 
-pub fn day(at: impl Borrow<DateTime<Utc>>) -> String {
-    at.borrow().format("%-d %b %Y").to_string()
+/// Writes a date as in `2 Mar 2026`.
+pub fn day(time: impl Borrow<DateTime<Utc>>) -> String {
+    time.borrow().format("%-d %b %Y").to_string()
 }
 
-pub fn moment(at: impl Borrow<DateTime<Utc>>) -> String {
-    at.borrow().format("%-d %b %Y, %H:%M UTC").to_string()
+/// Writes a time as in `2 Mar 2026, 10:00 UTC`.
+pub fn day_and_time(time: impl Borrow<DateTime<Utc>>) -> String {
+    time.borrow().format("%-d %b %Y, %H:%M UTC").to_string()
 }
 
-pub fn seconds(seconds: impl Borrow<f64>) -> String {
-    match *seconds.borrow() {
-        time @ ..0.001 => format!("{:.0} µs", time * 1e6),
-        time @ ..0.01 => format!("{:.1} ms", time * 1e3),
-        time @ ..1.0 => format!("{:.0} ms", time * 1e3),
-        time => format!("{time:.1} s"),
+/// Writes a number of seconds in the unit that suits its size.
+pub fn duration(seconds: impl Borrow<f64>) -> String {
+    let seconds = *seconds.borrow();
+    match seconds {
+        ..0.001 => format!("{:.0} µs", seconds * 1e6),
+        ..0.01 => format!("{:.1} ms", seconds * 1e3),
+        ..1.0 => format!("{:.0} ms", seconds * 1e3),
+        _ => format!("{seconds:.1} s"),
     }
 }
 
-pub fn typical(times: &Times) -> String {
-    times.typical().map(seconds).unwrap_or_default()
+/// Returns an empty text if nothing was timed.
+pub fn typical_duration(times: &Times) -> String {
+    times.typical().map(duration).unwrap_or_default()
 }
 
-/// `address space limit 4 GiB, stack limit 8 MiB`
+/// Lists the limits as in `address space limit 4 GiB, stack limit 8 MiB`.
 pub fn process_limits(conditions: &Conditions) -> String {
-    let limits = conditions.limits.iter().map(|(key, value)| {
-        format!(
-            "{} {}",
-            condition_changes::limit_name(key),
-            condition_changes::limit_amount(key, *value)
-        )
+    let mut limits = conditions.limits.iter().map(|(key, value)| {
+        let name = condition_changes::limit_name(key);
+        let amount = condition_changes::limit_amount(key, *value);
+        format!("{name} {amount}")
     });
-    itertools::join(limits, ", ")
+    limits.join(", ")
 }
 
-pub fn sentence(text: impl AsRef<str>) -> String {
-    let mut letters = text.as_ref().chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
+/// Names the device, and then what tells this lineage from the device's other ones.
+pub fn qualified_device(lineage: &Lineage) -> String {
+    format!("{} {}", lineage.device(), lineage.qualifiers().join(", "))
 }
 
-/// A part of a stacked bar, in percent.
-pub struct Slice {
-    pub name: &'static str,
-    pub start: f64,
-    pub size: f64,
+/// Names a lineage in a menu, which cannot show the tag of the reference results.
+pub fn menu_name(lineage: &Lineage) -> String {
+    if lineage.key.reference {
+        format!("{} (reference)", lineage.name())
+    } else {
+        lineage.name()
+    }
 }
 
-/// Failures first, so that they line up from bar to bar. The smallest part can still be seen.
-pub fn slices(tally: &Tally) -> Vec<Slice> {
-    let mut parts: Vec<_> = tally.parts().collect();
-    parts.sort_by_key(|part| {
-        ["fail", "hang", "crash", "flaky", "pass"]
-            .iter()
-            .take_while(|it| **it != part.0)
-            .count()
-    });
-    let weight = |count: usize| (count as f64).max(tally.total() as f64 / 60.0);
-    let (whole, mut start) = (parts.iter().map(|part| weight(part.1)).sum::<f64>(), 0.0);
-    let slices = parts.into_iter().map(|(name, count)| {
-        let size = (1000.0 * weight(count) / whole).round() / 10.0;
-        start += size;
-        Slice {
-            name,
-            start: ((start - size) * 10.0).round() / 10.0,
-            size,
-        }
-    });
-    slices.collect()
+/// Returns the CSS class that colours the state of a vendor's promise.
+pub fn promise_class(state: &PromiseState) -> &'static str {
+    match state {
+        PromiseState::SeenFixed(_) => "good",
+        PromiseState::StillFailing(_) => "bad",
+        PromiseState::Waiting | PromiseState::Promised(_) => "warn",
+    }
+}
+
+/// Puts the first letter in upper case and, unlike askama's filter, leaves the others as they are.
+pub fn capitalized(text: impl ToString) -> String {
+    let text = text.to_string();
+    let mut characters = text.chars();
+    match characters.next() {
+        Some(first) => first.to_uppercase().chain(characters).collect(),
+        None => String::new(),
+    }
 }

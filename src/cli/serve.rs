@@ -8,7 +8,7 @@ use clap::Args;
 use super::{options::Database, output};
 use crate::{
     http::Url,
-    server::{self, Settings},
+    server::{self, LogFormat, Settings},
     store::Store,
 };
 
@@ -61,7 +61,12 @@ impl Serve {
         } else {
             Store::open(&path)?
         };
-        server::start_logging(log_json);
+        let log_format = if log_json {
+            LogFormat::Json
+        } else {
+            LogFormat::Text
+        };
+        server::start_logging(log_format);
         if store.is_read_only()? {
             tracing::warn!("the database is read-only, so uploads, sign-ins and tickets will fail");
         }

@@ -66,6 +66,37 @@ fn the_form_needs_a_sign_in_and_refuses_other_sites() {
 }
 
 #[test]
+fn a_write_behind_a_proxy_passes_only_from_the_servers_own_pages() {
+    let sandbox = Sandbox::new();
+    let public_url = "https://clmatrix.example.com";
+    let server = Server::start_with(&sandbox, &["--public-url", public_url]);
+    let sign_out = |headers: &[(&str, &str)]| server.send("POST", "/sign-out", headers, b"");
+    let public_host = ("host", "clmatrix.example.com");
+    let own_origin = ("origin", public_url);
+
+    // A browser that sends `Sec-Fetch-Site` does not need the proxy to pass on the host.
+    let same_origin = ("sec-fetch-site", "same-origin");
+    assert_eq!(sign_out(&[own_origin, same_origin]).status, 303);
+    assert_eq!(sign_out(&[own_origin, public_host]).status, 303);
+    // Agents and other programs send neither header.
+    assert_eq!(sign_out(&[public_host]).status, 303);
+
+    for from_elsewhere in [
+        ("origin", "https://other.example"),
+        ("origin", "null"),
+        ("sec-fetch-site", "same-site"),
+    ] {
+        let page = sign_out(&[public_host, from_elsewhere]);
+        assert_eq!(page.status, 403);
+        assert_has(page.header("content-type"), "text/html");
+        assert_has(&page.body, "comes from another site");
+
+        let json = server.post("/api/v1/runs", &[from_elsewhere], b"{}").json();
+        assert_has(json["error"].as_str().unwrap(), "comes from another site");
+    }
+}
+
+#[test]
 fn a_private_server_shows_strangers_nothing() {
     let sandbox = Sandbox::new();
     sandbox.import(&three_versions());
