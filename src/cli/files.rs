@@ -1,64 +1,94 @@
-//! Writes the files that `--out` names.
+//! Writes the files that `--out` names, and never leaves half of one.
 
 use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::{model::plan::Build, opencl_c::source};
 
-/// Whether both exist and are one file, under whatever names.
+/// Says whether both paths exist and lead to the same file.
 pub fn is_same(first: &Path, second: &Path) -> bool {
-    first
-        .canonicalize()
-        .is_ok_and(|first| second.canonicalize().is_ok_and(|it| it == first))
+    match (first.canonicalize(), second.canonicalize()) {
+        (Ok(first), Ok(second)) => first == second,
+        _ => false,
+    }
 }
 
-/// An earlier file of that name stays until the new one is whole.
-pub fn write(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    let whole = || {
-        // A device or a pipe must not be replaced.
-        if path.metadata().is_ok_and(|it| !it.is_file()) || path.is_symlink() {
-            return write(&mut File::create(path)?);
-        }
-        let folder = std::path::absolute(path)?.with_file_name("");
-        fs::create_dir_all(&folder)?;
-        let mut file =
-            BufWriter::new(tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?);
-        write(&mut file)?;
-        file.into_inner()
-            .map_err(io::IntoInnerError::into_error)?
-            .persist(path)?;
-        Ok(())
+/// Writes a file and any folders above it. An earlier file of that name stays until the new one is
+/// whole.
+pub fn write(path: &Path, write_content: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let written = if must_not_be_replaced(path) {
+        write_in_place(path, write_content)
+    } else {
+        write_and_rename(path, write_content)
     };
-    whole().with_context(|| format!("cannot write {}", path.display()))
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A device, a pipe or a symbolic link has to stay what it is.
+fn must_not_be_replaced(path: &Path) -> bool {
+    let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
+    is_special || path.is_symlink()
+}
+
+fn write_in_place(
+    path: &Path,
+    write_content: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    write_content(&mut File::create(path)?)
+}
+
+fn write_and_rename(
+    path: &Path,
+    write_content: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let folder = path::absolute(path)?.with_file_name("");
+    fs::create_dir_all(&folder)?;
+
+    // `File::create_new` gives the usual permissions, where tempfile's own would be the owner's alone.
+    let temporary = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    let mut writer = BufWriter::new(temporary);
+    write_content(&mut writer)?;
+
+    let temporary = writer
+        .into_inner()
+        .map_err(io::IntoInnerError::into_error)?;
+    temporary.persist(path)?;
+    Ok(())
 }
 
 /// Copies a build's headers to where a case in `case_file` finds them, and returns the new files.
-/// Where another file has a header's place, nothing is written.
-pub fn write_headers(build: &Build, case_file: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    let mut missing = Vec::new();
+///
+/// If a different file has the place of one header, this fails before it writes any.
+pub fn write_headers(build: &Build, case_file: &Path) -> Result<Vec<PathBuf>> {
+    let mut missing_headers = Vec::new();
     for (name, text) in &build.includes {
         let path = case_file.with_file_name(name);
-        if !path.exists() {
-            missing.push((path, text));
-            continue;
+        if path.exists() {
+            ensure_same_header(&path, text)?;
+        } else {
+            missing_headers.push((path, text));
         }
-        let there = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        ensure!(
-            source::plain(&there).trim_ascii_end() == source::plain(text).trim_ascii_end(),
-            "{} differs from the header that the case includes; give --out another folder",
-            path.display()
-        );
     }
-    for (path, text) in &missing {
-        write(path, |file| Ok(file.write_all(text)?))?;
+
+    let mut new_files = Vec::new();
+    for (path, text) in missing_headers {
+        write(&path, |file| Ok(file.write_all(text)?))?;
+        new_files.push(path);
     }
-    Ok(missing.into_iter().map(|(path, _)| path).collect())
+    Ok(new_files)
+}
+
+fn ensure_same_header(path: &Path, header: &[u8]) -> Result<()> {
+    let existing = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        source::plain(&existing).trim_ascii_end() == source::plain(header).trim_ascii_end(),
+        "{} differs from the header that the case includes; give --out another folder",
+        path.display()
+    );
+    Ok(())
 }

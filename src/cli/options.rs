@@ -1,6 +1,6 @@
-//! Flags that several commands share.
+//! The `--db` flag, and the parsers for values that several commands take.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, str::FromStr};
 
 use anyhow::{Context, Result};
 use chrono::{DateTime, NaiveDate, NaiveTime, Utc};
@@ -13,7 +13,7 @@ use crate::{model::limits, store::Store};
 
 #[derive(Args)]
 pub struct Database {
-    /// The SQLite file [default: clmatrix/clmatrix.db in your data folder]
+    /// Use this SQLite file as the database [default: clmatrix/clmatrix.db in your data folder]
     #[arg(
         long,
         value_name = "FILE",
@@ -26,50 +26,59 @@ pub struct Database {
 
 impl Database {
     pub fn path(&self) -> Result<PathBuf> {
-        let default = || Some(dirs::data_local_dir()?.join("clmatrix").join("clmatrix.db"));
-        self.db
-            .clone()
-            .or_else(default)
-            .context("this user has no data folder; name a database with --db")
+        if let Some(path) = &self.db {
+            return Ok(path.clone());
+        }
+        let data_folder = dirs::data_local_dir()
+            .context("this user has no data folder; name a database with --db")?;
+        Ok(data_folder.join("clmatrix").join("clmatrix.db"))
     }
 
     pub fn open_existing(&self) -> Result<Store> {
         Ok(Store::open_existing(&self.path()?)?)
     }
+
+    pub fn open_or_create(&self) -> Result<Store> {
+        Ok(Store::open(&self.path()?)?)
+    }
 }
 
+/// Parses a time limit.
 pub fn seconds(text: &str) -> Result<f64, String> {
-    limits::timeout(text.parse().map_err(|_| "expected a number of seconds")?)
+    let seconds = text.parse().map_err(|_| "expected a number of seconds")?;
+    limits::timeout(seconds)
 }
 
+/// Parses a name that will be stored, such as a label or the name of a machine.
 pub fn name(text: &str) -> Result<String, String> {
-    limits::check_name("the value", text).map(|()| text.trim().to_owned())
+    limits::check_name("the value", text)?;
+    Ok(text.trim().to_owned())
 }
 
-pub fn moment(text: &str) -> Result<DateTime<Utc>, &'static str> {
-    let day = text
-        .parse::<NaiveDate>()
-        .map(|day| day.and_time(NaiveTime::MIN).and_utc());
-    day.or(text.parse())
-        .map_err(|_| "expected 2026-03-02 or 2026-03-02T10:00:00Z")
+/// Parses a time, or a date, which stands for its first moment in UTC.
+pub fn parse_date_or_time(text: &str) -> Result<DateTime<Utc>, &'static str> {
+    if let Ok(date) = text.parse::<NaiveDate>() {
+        return Ok(date.and_time(NaiveTime::MIN).and_utc());
+    }
+    text.parse()
+        .map_err(|_| "expected a date such as 2026-03-02, or a time such as 2026-03-02T10:00:00Z")
 }
 
-/// One of an enum's words, each with its line of help.
-pub fn choice<T>(
-    all: &'static [T],
-    about: fn(T) -> &'static str,
+/// Returns a parser for the variants of an enum. `--help` lists each with its `help`, if that is not
+/// empty.
+pub fn enum_parser<T>(
+    variants: &'static [T],
+    help: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T>
 where
-    T: Copy + ToString + std::str::FromStr<Err = strum::ParseError> + Send + Sync,
+    T: Copy + ToString + FromStr<Err = strum::ParseError> + Send + Sync,
 {
-    let values = all.iter().map(|&word| {
-        let value = PossibleValue::new(word.to_string());
-        let help = about(word);
-        if help.is_empty() {
-            value
-        } else {
-            value.help(help)
+    let possible_values = variants.iter().map(|&variant| {
+        let value = PossibleValue::new(variant.to_string());
+        match help(variant) {
+            "" => value,
+            help => value.help(help),
         }
     });
-    PossibleValuesParser::new(values).try_map(|word| word.parse())
+    PossibleValuesParser::new(possible_values).try_map(|word| word.parse())
 }

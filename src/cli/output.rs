@@ -1,4 +1,4 @@
-//! Data goes to stdout, and messages to stderr.
+//! Prints data to stdout, and messages to stderr.
 
 use std::{
     fmt::Display,
@@ -11,70 +11,78 @@ use serde::Serialize;
 
 use crate::model::Status;
 
-/// One line of data.
+const COLUMN_GAP: u16 = 2;
+
+/// Prints one line of data.
 pub fn line(text: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
 }
 
-/// One line of JSON Lines.
+/// Prints a value as one line of JSON.
 pub fn json(value: &impl Serialize) -> io::Result<()> {
     line(serde_json::to_string(value)?)
 }
 
-/// Columns under a heading row; nothing where there are no rows.
+/// Prints each value as one line of JSON.
+pub fn json_lines(values: impl IntoIterator<Item = impl Serialize>) -> io::Result<()> {
+    for value in values {
+        json(&value)?;
+    }
+    Ok(())
+}
+
+/// Prints the rows in columns under their headings. Without rows, it prints nothing.
 pub fn table<const N: usize>(
-    heading: [&str; N],
+    headings: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> io::Result<()> {
     let mut table = Table::new();
-    table
-        .load_style(presets::NOTHING)
-        .set_header(heading.map(str::to_uppercase));
-    table.add_rows(rows.into_iter().map(|row| row.map(|cell| printable(&cell))));
-    for column in table.column_iter_mut() {
-        column.set_padding((0, 2));
+    table.load_style(presets::NOTHING);
+    table.set_header(headings.map(str::to_uppercase));
+    for row in rows {
+        table.add_row(row.map(|text| printable(&text)));
     }
     if table.is_empty() {
-        Ok(())
-    } else {
-        line(table.trim_fmt())
+        return Ok(());
     }
+
+    for column in table.column_iter_mut() {
+        column.set_padding((0, COLUMN_GAP));
+    }
+    line(table.trim_fmt())
 }
 
-/// Text from a driver or a file, without the control characters that a terminal would obey.
+/// Replaces the control characters that a terminal would obey. Text from a driver or a file needs this.
 pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', " ")
+    let is_unprintable = |character: char| character.is_control() && character != '\n';
+    text.replace(is_unprintable, " ")
 }
 
-/// A message for the person at the terminal. If stderr is closed there is nobody to tell.
+/// Prints a message for the person at the terminal.
 pub fn note(text: impl Display) {
+    // If stderr is closed, there is nobody to tell.
     writeln!(io::stderr(), "{text}").ok();
 }
 
+/// Prints a warning, and makes its text [`printable`].
 pub fn warning(text: impl Display) {
-    note(format_args!(
-        "{} {}",
-        style("warning:").yellow().bold().for_stderr(),
-        printable(&text.to_string())
-    ));
+    let label = style("warning:").yellow().bold().for_stderr();
+    note(format_args!("{label} {}", printable(&text.to_string())));
 }
 
+/// Prints an error, and makes its text [`printable`].
 pub fn error(text: impl Display) {
-    note(format_args!(
-        "{} {}",
-        style("error:").red().bold().for_stderr(),
-        printable(&text.to_string())
-    ));
+    let label = style("error:").red().bold().for_stderr();
+    note(format_args!("{label} {}", printable(&text.to_string())));
 }
 
-/// Whether the error is only that stdout's reader has seen enough, as `head` does.
+/// Says whether the error only means that the reader of stdout has seen enough, as `head` does.
 pub fn reader_left(error: &anyhow::Error) -> bool {
-    error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    let io_error = error.downcast_ref::<io::Error>();
+    io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// For stderr, in its colour and padded to one width.
+/// Returns the status in its colour for stderr, padded to the width of the longest status.
 pub fn status(status: Status) -> impl Display {
     let word = style(format!("{status:<7}")).bold().for_stderr();
     match status {

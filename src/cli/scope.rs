@@ -1,13 +1,13 @@
-//! Flags that pick a part of the history.
+//! The flags that narrow the history to some devices, dates and cases.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail};
 use chrono::NaiveDate;
 use clap::Args;
 use itertools::Itertools;
 
 use super::options::Database;
 use crate::{
-    analysis::{Column, History, Lineage, queries::stack_lookup},
+    analysis::{History, queries::stack_lookup},
     corpus::{self, CaseGlob},
     model::CaseId,
     store::Store,
@@ -15,120 +15,67 @@ use crate::{
 
 /// The part of the history that a command looks at.
 #[derive(Args)]
-pub struct Scope {
+pub struct ScopeFlags {
     #[command(flatten)]
     database: Database,
-    /// Only the devices with this in their name, or in their driver's
+    /// Look only at the devices whose name, or whose driver's name, contains this text
     #[arg(long, value_name = "TEXT")]
     device: Option<String>,
-    /// Leave out the reference results
+    /// Leave out the reference results that ship with clmatrix
     #[arg(long)]
     no_reference: bool,
-    /// Only the runs that had started by the end of this date (UTC)
+    /// Look only at the runs that had started by the end of this day (UTC), such as 2026-03-02
     #[arg(long, value_name = "DATE")]
     as_of: Option<NaiveDate>,
 }
 
-impl Scope {
-    pub fn open(&self) -> Result<(Store, History)> {
-        let store = self.database.open_existing()?;
-        let history = self.history(&store)?;
-        Ok((store, history))
+impl ScopeFlags {
+    pub fn open_store(&self) -> Result<Store> {
+        self.database.open_existing()
     }
 
-    /// The history of every device, whatever `--device` says.
-    pub fn whole_history(&self, store: &Store) -> Result<History> {
-        Ok(store.view(self.as_of, !self.no_reference)?)
-    }
-
+    /// Loads the history that the flags select. A `--device` that matches nothing is an error.
     pub fn history(&self, store: &Store) -> Result<History> {
-        let mut history = self.whole_history(store)?;
-        if let Some(text) = &self.device {
-            let all = history
-                .lineages
-                .iter()
-                .map(|lineage| lineage.name())
-                .unique()
-                .join("\n  ");
-            history
-                .lineages
-                .retain(|lineage| stack_lookup::is_device(lineage, text));
-            ensure!(
-                !history.lineages.is_empty(),
-                "no recorded device matches `{text}`; there are:\n  {all}"
-            );
+        let mut history = self.history_of_all_devices(store)?;
+        if let Some(device) = &self.device {
+            keep_only_device(&mut history, device)?;
         }
         Ok(history)
     }
-}
 
-/// Names the stack on which something fails.
-#[derive(Args)]
-pub struct Failure {
-    /// The driver's version or the beginning of it; or @ and a number from `stacks`
-    #[arg(long, value_name = "VERSION")]
-    driver: Option<String>,
-    #[command(flatten)]
-    pub scope: Scope,
-}
-
-impl Failure {
-    /// Without a version, the newest on which the case fails, if that is on one device only.
-    pub fn pick<'a>(
-        &self,
-        history: &'a History,
-        case: Option<&CaseId>,
-    ) -> Result<(&'a Lineage, &'a Column)> {
-        let ran = history
-            .columns()
-            .filter(|(_, it)| case.is_none_or(|case| it.cell(case).is_some()))
-            .collect_vec();
-        if let Some(case) = case {
-            ensure!(
-                !ran.is_empty(),
-                "no case `{case}` is recorded; `clmatrix regressions --all` lists those that fail"
-            );
-        }
-        let fails = |it: &stack_lookup::Candidate| {
-            case.is_none_or(|case| it.1.revisions(case).any(|cell| cell.failures > 0))
-        };
-        let picked = match &self.driver {
-            Some(version) => stack_lookup::preferring(ran, version, fails)?,
-            None => {
-                let newest = ran
-                    .into_iter()
-                    .filter(fails)
-                    .rev()
-                    .unique_by(|it| it.0.no())
-                    .collect_vec();
-                ensure!(!newest.is_empty(), "no failure is recorded for that");
-                stack_lookup::stack(newest, "").context("say which with --driver")?
-            }
-        };
-        Ok((picked.0, picked.1))
+    /// Loads the history as if `--device` were not given.
+    pub fn history_of_all_devices(&self, store: &Store) -> Result<History> {
+        let with_reference = !self.no_reference;
+        Ok(store.view(self.as_of, with_reference)?)
     }
 }
 
-/// The devices and the cases that a reader cares about.
-#[derive(Args)]
-pub struct Interest {
-    #[command(flatten)]
-    pub scope: Scope,
-    /// Only the cases whose id matches, as in 'printf/*'
-    #[arg(long, value_name = "GLOB")]
-    pub only: Vec<CaseGlob>,
-    /// Only the cases with this tag
-    #[arg(long, value_name = "TAG")]
-    tag: Vec<String>,
-    /// Print JSON Lines
-    #[arg(long)]
-    pub json: bool,
+fn keep_only_device(history: &mut History, device: &str) -> Result<()> {
+    let names = history.lineages.iter().map(|lineage| lineage.name());
+    let recorded_devices = names.unique().join("\n  ");
+
+    let lineages = &mut history.lineages;
+    lineages.retain(|lineage| stack_lookup::is_device(lineage, device));
+    if lineages.is_empty() {
+        bail!("no recorded device matches `{device}`; there are:\n  {recorded_devices}");
+    }
+    Ok(())
 }
 
-impl Interest {
-    pub fn cares(&self, history: &History, case: &CaseId) -> bool {
-        corpus::is_picked(&self.only, &self.tag, case, |tag| {
-            history.has_tag(case, tag)
-        })
+/// The recorded cases that a command looks at.
+#[derive(Args)]
+pub struct CaseFilterFlags {
+    /// Look only at the cases whose id matches, such as 'printf/*'. Repeat the flag to add more
+    #[arg(long, value_name = "GLOB")]
+    pub only: Vec<CaseGlob>,
+    /// Look only at the cases with this tag. Repeat the flag to add more
+    #[arg(long, value_name = "TAG")]
+    tag: Vec<String>,
+}
+
+impl CaseFilterFlags {
+    pub fn selects(&self, history: &History, case: &CaseId) -> bool {
+        let has_tag = |tag: &str| history.has_tag(case, tag);
+        corpus::is_picked(&self.only, &self.tag, case, has_tag)
     }
 }

@@ -1,6 +1,9 @@
-//! The ways in which commands name cases.
+//! Finds the cases that a command line names, by file, folder, id, glob or tag.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    slice,
+};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
@@ -14,130 +17,158 @@ use crate::{
     text,
 };
 
-/// The flags that pick cases.
+/// The flags that select which cases to load.
 #[derive(Args)]
 pub struct Selection {
-    /// Short for --cases where it is a file or a folder, and else for --only
+    /// A case file or folder, as for --cases; or else an id or glob, as for --only
     #[arg(value_name = "CASE")]
     names: Vec<PathBuf>,
-    /// A case file or a folder of them, in place of the built-in corpus
+    /// Use the cases in this file or folder instead of the built-in ones. Repeat the flag to add more
     #[arg(long, value_name = "PATH")]
     cases: Vec<PathBuf>,
-    /// Keep the built-in corpus beside --cases
+    /// Use the built-in cases as well as those of --cases
     #[arg(long)]
     with_builtin: bool,
-    /// Only the cases whose id matches, as in 'printf/*'
+    /// Use only the cases whose id matches, such as 'printf/*'. Repeat the flag to add more
     #[arg(long, value_name = "GLOB")]
     only: Vec<CaseGlob>,
-    /// Only the cases with this tag
+    /// Use only the cases with this tag. Repeat the flag to add more
     #[arg(long, value_name = "TAG")]
     tag: Vec<String>,
 }
 
 impl Selection {
-    /// By id. A filter that picks nothing is an error, since it is most likely a slip.
+    /// Returns the selected cases, sorted by id.
+    ///
+    /// A filter that selects nothing is an error, since it is most likely a typo.
     pub fn load(&self) -> Result<Vec<Case>> {
-        let (paths, globs): (Vec<_>, Vec<_>) = self.names.iter().partition(|name| name.exists());
-        let paths = self.cases.iter().chain(paths).collect_vec();
-        let mut globs: Vec<CaseGlob> = globs
-            .iter()
-            .map(|glob| glob.to_string_lossy().parse())
-            .try_collect()?;
-        globs.extend(self.only.iter().cloned());
-        let LoadedCases {
-            mut cases,
-            left_out,
-        } = corpus::load(&paths)?;
-        left_out
-            .iter()
-            .for_each(|it| output::note(output::printable(&format!("Left out {it}."))));
-        if paths.is_empty() || self.with_builtin {
-            cases = corpus::merge(cases.into_iter().chain(corpus::builtin()?))?;
+        let mut paths = self.cases.iter().collect_vec();
+        let mut globs = Vec::new();
+        for name in &self.names {
+            if name.exists() {
+                paths.push(name);
+            } else {
+                globs.push(name.to_string_lossy().parse()?);
+            }
         }
-        if let Some(only) = globs
-            .iter()
-            .find(|only| !cases.iter().any(|case| only.matches(case.id())))
-        {
-            bail!("no case matches `{only}`; `clmatrix cases` lists their ids");
-        }
+        globs.extend_from_slice(&self.only);
+
+        let mut cases = self.load_unfiltered(&paths)?;
+        ensure_each_glob_matches(&globs, &cases)?;
         cases.retain(|case| {
             corpus::is_picked(&globs, &self.tag, case.id(), |tag| case.has_tag(tag))
         });
         if cases.is_empty() {
+            let tags = self.tag.join("` or `");
             bail!(
-                "none of these cases has the tag `{}`",
-                self.tag.iter().join("` or `")
+                "none of these cases has the tag `{tags}`; `clmatrix cases --json` shows their tags"
             );
         }
+
         warn_of_unresolved_headers(&cases);
         Ok(cases)
     }
+
+    fn load_unfiltered(&self, paths: &[&PathBuf]) -> Result<Vec<Case>> {
+        let LoadedCases { cases, left_out } = corpus::load(paths)?;
+        for file in &left_out {
+            output::note(output::printable(&format!("Left out {file}.")));
+        }
+
+        if paths.is_empty() || self.with_builtin {
+            Ok(corpus::merge(cases.into_iter().chain(corpus::builtin()?))?)
+        } else {
+            Ok(cases)
+        }
+    }
 }
 
-/// One line for each case, since the first such header usually explains the others.
+fn ensure_each_glob_matches(globs: &[CaseGlob], cases: &[Case]) -> Result<()> {
+    for glob in globs {
+        if !cases.iter().any(|case| glob.matches(case.id())) {
+            bail!("no case matches `{glob}`; `clmatrix cases` lists their ids");
+        }
+    }
+    Ok(())
+}
+
+/// Prints one warning for each case, since its first unresolved header usually explains the others.
 pub fn warn_of_unresolved_headers(cases: &[Case]) {
     for case in cases {
         let Some((first, others)) = case.unresolved.split_first() else {
             continue;
         };
-        let more = match others.len() {
-            0 => String::new(),
-            count => format!(" (and {})", text::count(count, "more header")),
-        };
-        output::warning(output::printable(&format!("{}: {first}{more}", case.id())));
+        let mut message = format!("{}: {first}", case.id());
+        if !others.is_empty() {
+            message += &format!(" (and {})", text::count(others.len(), "more header"));
+        }
+        output::warning(message);
     }
 }
 
-/// A file; or else the built-in case with that id, or the one that was recorded under it.
+/// Loads one case. `name` is its file, or else the id of a built-in case, or else that of a recorded one.
 pub fn one(name: &Path, database: &Database) -> Result<Case> {
     one_with_options(name, database, "")
 }
 
-/// As [`one`], with more build options, whose paths start from the working folder.
-pub fn one_with_options(name: &Path, database: &Database, options: &str) -> Result<Case> {
-    let case = match name.is_file() {
-        true => corpus::load_file_with_options(name, options)?,
-        false => corpus::restore_with_options(&known_source(name, database)?, options)?,
+/// Does what [`one`] does, and adds build options. Paths in those start from the working folder.
+pub fn one_with_options(name: &Path, database: &Database, build_options: &str) -> Result<Case> {
+    let case = if name.is_file() {
+        corpus::load_file_with_options(name, build_options)?
+    } else {
+        let id = CaseId::from(&*name.to_string_lossy());
+        let source = builtin_or_recorded_source(&id, database)?;
+        corpus::restore_with_options(&source, build_options)?
     };
-    warn_of_unresolved_headers(std::slice::from_ref(&case));
+    warn_of_unresolved_headers(slice::from_ref(&case));
     Ok(case)
 }
 
-fn known_source(name: &Path, database: &Database) -> Result<CaseSource> {
-    let id = CaseId::from(&*name.to_string_lossy());
-    let source = match corpus::builtin_source(&id) {
-        None if database.path()?.exists() => {
-            let store = database.open_existing()?;
-            let revision = store
-                .history()?
-                .latest(&id)
-                .map(|cell| cell.revision.clone());
-            revision
-                .map(|revision| store.source(&id, &revision))
-                .transpose()?
-                .flatten()
-        }
-        builtin => builtin,
-    };
-    source.with_context(|| {
-        format!("`{id}` is no file, and no built-in or recorded case; `clmatrix cases` lists the built-in ones")
-    })
+fn builtin_or_recorded_source(id: &CaseId, database: &Database) -> Result<CaseSource> {
+    if let Some(source) = corpus::builtin_source(id) {
+        return Ok(source);
+    }
+    if let Some(source) = recorded_source(id, database)? {
+        return Ok(source);
+    }
+    bail!(
+        "`{id}` is no file, and no built-in or recorded case; \
+         `clmatrix cases` lists the built-in ones"
+    )
 }
 
-/// The id under which a case was recorded, from that id or from its file.
+/// Returns the source of the revision that ran last.
+fn recorded_source(id: &CaseId, database: &Database) -> Result<Option<CaseSource>> {
+    if !database.path()?.exists() {
+        return Ok(None);
+    }
+    let store = database.open_existing()?;
+    let history = store.history()?;
+    match history.latest(id) {
+        Some(cell) => Ok(store.source(id, &cell.revision)?),
+        None => Ok(None),
+    }
+}
+
+/// Returns the id under which a case was recorded. `name` is that id, or the case's file.
 pub fn recorded_id(name: &str, history: &History) -> Result<CaseId> {
     let id = CaseId::from(name);
-    if history.latest(&id).is_some() || !Path::new(name).is_file() {
+    let file = Path::new(name);
+    if history.latest(&id).is_some() || !file.is_file() {
         return Ok(id);
     }
-    let case = corpus::load_file(Path::new(name))?;
-    let ran = history.columns().flat_map(|(_, column)| column.cells());
-    let ids = ran
+
+    let case = corpus::load_file(file)?;
+    let ids_of_this_revision = history
+        .columns()
+        .flat_map(|(_, column)| column.cells())
         .filter(|cell| cell.revision == *case.revision())
         .map(|cell| &cell.case);
-    // Files with other names can be the same case.
-    let found = ids.max_by_key(|id| Path::new(id.as_str()).ends_with(case.id().as_str()));
-    found.cloned().with_context(|| {
+
+    // Files with other names can be the same case, so an id that ends in this file's name is preferred.
+    let has_same_name = |id: &&CaseId| Path::new(id.as_str()).ends_with(case.id().as_str());
+    let best_id = ids_of_this_revision.max_by_key(has_same_name);
+    best_id.cloned().with_context(|| {
         format!("{name} has not been run as it is now; `clmatrix run {name}` records it")
     })
 }

@@ -1,0 +1,133 @@
+//! `clmatrix compare` lists the cases that differ between two stacks.
+
+use anyhow::Result;
+use clap::Args;
+use itertools::Itertools;
+
+use crate::{
+    analysis::{
+        Cell, ComparisonEntry, History, StackStep,
+        queries::{
+            compare::{self, Change},
+            stack_lookup,
+        },
+    },
+    cli::{
+        output,
+        scope::{CaseFilterFlags, ScopeFlags},
+    },
+};
+
+const EXAMPLES: &str = "\
+Examples:
+    See what an upgrade from PoCL 6.0 to 7.1 does:
+        clmatrix compare 6.0 7.1 --device pocl
+
+    Compare any two stacks by their numbers:
+        clmatrix compare @3 @8 --all";
+
+/// Say what moving from one stack to another breaks and fixes
+///
+/// A stack is a device with its driver, SDK and operating system. Name one by its driver's version or
+/// name, by the beginning of either, or as @NUMBER. `clmatrix stacks` lists them.
+#[derive(Args)]
+#[command(after_long_help = EXAMPLES)]
+pub struct CompareArgs {
+    /// The stack to move from
+    #[arg(value_name = "A")]
+    from: String,
+    /// The stack to move to
+    #[arg(value_name = "B")]
+    to: String,
+    /// Also list the cases that fail on both stacks, are flaky or cannot be compared
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    scope: ScopeFlags,
+    #[command(flatten)]
+    case_filter: CaseFilterFlags,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+impl CompareArgs {
+    pub fn run(self) -> Result<()> {
+        let store = self.scope.open_store()?;
+        let history = self.scope.history(&store)?;
+        let step = self.find_stacks(&history)?;
+
+        let mut changes = compare::compare(step.from, step.to);
+        if !self.all {
+            changes.retain(|change| change.shift.is_change());
+        }
+        changes.retain(|change| self.case_filter.selects(&history, change.case));
+
+        if self.json {
+            let entry = |change| ComparisonEntry::new(&history, step, change);
+            output::json_lines(changes.iter().map(entry))?;
+        } else {
+            print_summary(step, &changes);
+            let rows = changes.iter().map(|change| table_row(&history, change));
+            output::table(["change", "case", "before", "after"], rows)?;
+        }
+        Ok(())
+    }
+
+    /// Looks for the first stack in the lineage of the second, and only then among all stacks.
+    fn find_stacks<'a>(&self, history: &'a History) -> Result<StackStep<'a>> {
+        let (lineage, to) = stack_lookup::stack(history.columns().collect(), &self.to)?;
+        let same_lineage = lineage.columns.iter().map(|column| (lineage, column));
+        let (_, from) = stack_lookup::stack(same_lineage.collect(), &self.from)
+            .or_else(|_| stack_lookup::stack(history.columns().collect(), &self.from))?;
+        Ok(StackStep { from, to })
+    }
+}
+
+fn print_summary(StackStep { from, to }: StackStep, changes: &[Change]) {
+    let summary = format!(
+        "From {} (@{}) to {} (@{}): {}",
+        from.driver(),
+        from.no,
+        to.driver(),
+        to.no,
+        count_by_kind(changes)
+    );
+    output::note(output::printable(&summary));
+
+    if let Some(changed_conditions) = from.conditions_in_words(to) {
+        let remark = format!("The conditions differ: {changed_conditions}");
+        output::note(output::printable(&remark));
+    }
+}
+
+/// Counts changes that are sorted by kind, as in `2 broke, 5 fixed`.
+fn count_by_kind(changes: &[Change]) -> String {
+    if changes.is_empty() {
+        return "no change".to_owned();
+    }
+    let counts = changes.iter().map(|change| change.shift).dedup_with_count();
+    counts
+        .map(|(count, kind)| format!("{count} {kind}"))
+        .join(", ")
+}
+
+fn table_row(history: &History, change: &Change) -> [String; 4] {
+    let mut case = change.case.to_string();
+    if history.is_weakness(change.case) {
+        case += " (weakness)";
+    }
+    [
+        change.shift.to_string(),
+        case,
+        status(change.from),
+        status(change.to),
+    ]
+}
+
+fn status(cell: Option<&Cell>) -> String {
+    match cell {
+        Some(cell) => cell.look().to_owned(),
+        None => "not run".to_owned(),
+    }
+}
