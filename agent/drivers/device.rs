@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Driver;
+use super::driver::Driver;
 use crate::{
     agent::protocol::{Capabilities, DeviceIndex},
     analysis::vendors::{self, Family},
@@ -12,14 +12,17 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Device {
     pub driver: Driver,
+    /// A worker finds the device again by this index.
     pub place: DeviceIndex,
     pub stack: Stack,
     pub capabilities: Capabilities,
+    /// The address has the form `0000:01:00.0`.
     pub pci_address: Option<String>,
 }
 
 impl Device {
-    /// Whether a kernel that hangs here can take the machine with it.
+    /// Returns whether a kernel that hangs here can take the machine down. That holds for an
+    /// accelerator too.
     pub fn is_gpu(&self) -> bool {
         matches!(
             self.stack.device_kind,
@@ -32,20 +35,20 @@ impl Device {
     }
 }
 
-/// `PoCL 7.1 on AMD EPYC 7R13`
+/// Writes `PoCL 7.1 on AMD EPYC 7R13`, followed by the variables of the stack.
 impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let it = vendors::identify(&self.stack);
+        let identity = vendors::identify(&self.stack);
+        let family = identity.family.name();
         write!(
             f,
-            "{} {} on {}",
-            it.family.name(),
-            it.driver,
-            it.device_name
+            "{family} {} on {}",
+            identity.driver, identity.device_name
         )?;
-        self.stack
-            .env
-            .iter()
-            .try_for_each(|(name, value)| write!(f, ", {name}={value}"))
+
+        for (name, value) in &self.stack.env {
+            write!(f, ", {name}={value}")?;
+        }
+        Ok(())
     }
 }

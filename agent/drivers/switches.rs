@@ -1,69 +1,92 @@
-//! Options and variables that change how a driver compiles.
+//! The build options and environment variables that change how a driver compiles. The workaround
+//! finder tries each of them.
 
 use std::{collections::BTreeMap, env};
 
 use crate::{analysis::vendors::Family, model::Workaround};
 
-/// A name, and an option or a `NAME=VALUE`.
-type Switch = (&'static str, &'static str);
+/// Returns the switches that may get a case past a fault on a driver of this family.
+pub fn workarounds(family: Family) -> impl Iterator<Item = Workaround> {
+    let for_every_driver = [
+        option("no optimisation", "-cl-opt-disable"),
+        option("OpenCL C 1.2", "-cl-std=CL1.2"),
+        option("OpenCL C 2.0", "-cl-std=CL2.0"),
+        option("OpenCL C 3.0", "-cl-std=CL3.0"),
+    ];
+    for_every_driver.into_iter().chain(vendor_switches(family))
+}
 
-const EVERYWHERE: [Switch; 4] = [
-    ("no optimisation", "-cl-opt-disable"),
-    ("OpenCL C 1.2", "-cl-std=CL1.2"),
-    ("OpenCL C 2.0", "-cl-std=CL2.0"),
-    ("OpenCL C 3.0", "-cl-std=CL3.0"),
-];
-
-fn of_family(family: Family) -> &'static [Switch] {
+fn vendor_switches(family: Family) -> Vec<Workaround> {
     match family {
-        Family::Pocl => &[
-            ("work-groups by continuations", "POCL_WORK_GROUP_METHOD=cbs"),
-            ("work-groups as plain loops", "POCL_WORK_GROUP_METHOD=loops"),
-            (
+        Family::Pocl => vec![
+            variable(
+                "work-groups by continuations",
+                "POCL_WORK_GROUP_METHOD",
+                "cbs",
+            ),
+            variable(
+                "work-groups as plain loops",
+                "POCL_WORK_GROUP_METHOD",
+                "loops",
+            ),
+            variable(
                 "no code for one work-group size",
-                "POCL_WORK_GROUP_SPECIALIZATION=0",
+                "POCL_WORK_GROUP_SPECIALIZATION",
+                "0",
             ),
         ],
-        Family::IntelCpu => &[
-            ("no vectoriser", "CL_CONFIG_CPU_VECTORIZER_MODE=1"),
-            ("code for SSE4.2", "CL_CONFIG_CPU_TARGET_ARCH=corei7"),
+        Family::IntelCpu => vec![
+            variable("no vectoriser", "CL_CONFIG_CPU_VECTORIZER_MODE", "1"),
+            variable("code for SSE4.2", "CL_CONFIG_CPU_TARGET_ARCH", "corei7"),
         ],
-        Family::Nvidia => &[("no optimisation in the assembler", "-cl-nv-opt-level=0")],
-        Family::Amd => &[("no barrier detection", "GPU_BARRIER_DETECTION=false")],
-        Family::AmdRocm => &[
-            ("less optimisation", "-O1"),
-            ("no DMA engines", "HSA_ENABLE_SDMA=0"),
+        Family::Nvidia => vec![option(
+            "no optimisation in the assembler",
+            "-cl-nv-opt-level=0",
+        )],
+        Family::Amd => vec![variable(
+            "no barrier detection",
+            "GPU_BARRIER_DETECTION",
+            "false",
+        )],
+        Family::AmdRocm => vec![
+            option("less optimisation", "-O1"),
+            variable("no DMA engines", "HSA_ENABLE_SDMA", "0"),
         ],
-        Family::Rusticl => &[("no optimisation in llvmpipe", "GALLIVM_PERF=nopt")],
-        _ => &[],
+        Family::Rusticl => vec![variable(
+            "no optimisation in llvmpipe",
+            "GALLIVM_PERF",
+            "nopt",
+        )],
+        _ => Vec::new(),
     }
 }
 
-/// Those that may get a case past a fault.
-pub fn workarounds(family: Family) -> impl Iterator<Item = Workaround> {
-    EVERYWHERE
-        .iter()
-        .chain(of_family(family))
-        .map(|&(name, switch)| {
-            let variable = switch.split_once('=').filter(|_| !switch.starts_with('-'));
-            let options = if variable.is_some() { "" } else { switch };
-            let env = variable
-                .map(|(name, value)| (name.into(), value.into()))
-                .into_iter()
-                .collect();
-            Workaround {
-                name: name.into(),
-                options: options.into(),
-                env,
-            }
-        })
+fn option(description: &str, build_option: &str) -> Workaround {
+    Workaround {
+        name: description.into(),
+        options: build_option.into(),
+        env: BTreeMap::new(),
+    }
 }
 
-/// Those of the variables that the agent has been started with. They count as given with `--env`,
-/// or a workaround that is left set would pass for the driver's own behaviour.
+fn variable(description: &str, name: &str, value: &str) -> Workaround {
+    Workaround {
+        name: description.into(),
+        options: String::new(),
+        env: BTreeMap::from([(name.into(), value.into())]),
+    }
+}
+
+/// Returns the variables among the switches that the agent itself was started with.
+///
+/// They count as if they had been given with `--env`. Otherwise a workaround that somebody left set
+/// would pass for the driver's own behaviour.
 pub fn inherited(family: Family) -> BTreeMap<String, String> {
-    let names = workarounds(family).flat_map(|it| it.env.into_keys());
-    names
-        .filter_map(|name| Some((name.clone(), env::var(name).ok()?)))
-        .collect()
+    let mut inherited = BTreeMap::new();
+    for name in workarounds(family).flat_map(|workaround| workaround.env.into_keys()) {
+        if let Ok(value) = env::var(&name) {
+            inherited.insert(name, value);
+        }
+    }
+    inherited
 }

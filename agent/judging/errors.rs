@@ -1,14 +1,16 @@
-//! Whose fault an OpenCL error is that the case did not expect.
+//! Judges an OpenCL error that the case did not expect. The driver fails the case only if neither
+//! the case nor the machine can have caused the error.
 
+use itertools::Itertools;
 use opencl_sys::{
     CL_INVALID_BUILD_OPTIONS, CL_INVALID_COMPILER_OPTIONS, CL_INVALID_IMAGE_SIZE,
     CL_INVALID_KERNEL_ARGS, CL_INVALID_LINKER_OPTIONS, CL_INVALID_WORK_GROUP_SIZE,
     CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_RESOURCES,
 };
 
-use super::Attempted;
+use super::facts::Attempted;
 use crate::{
-    agent::protocol::stop::{CallError, PassEnd, Task},
+    agent::protocol::stop::{CallError, CallPurpose, PassEnd},
     model::{
         Outcome, Phase, Plan, Status,
         plan::{Step, options},
@@ -18,53 +20,57 @@ use crate::{
 };
 
 pub fn verdict(error: &CallError, end: &PassEnd, attempt: &Attempted) -> Outcome {
-    let plan = attempt.plan;
-    let is_the_machines = !error.reached_the_driver()
-        || end.phase == Phase::Setup
-        || error.code == CL_OUT_OF_HOST_MEMORY;
-    let (status, message) = if let Some(doubt) = doubt(error, end, attempt) {
-        (Status::Blocked, format!("{error}: {doubt}"))
-    } else if is_the_machines {
-        (Status::Blocked, error.to_string())
-    } else if let Some(refusal) = plan.refusal.as_ref().filter(|refusal| !refusal.optional) {
-        (
-            Status::Fail,
-            format!("expected {}, but {error}", refusal.describe()),
-        )
-    } else {
-        (Status::Fail, error.to_string())
-    };
-    Outcome {
+    let outcome = |status, message: String| Outcome {
         error: Some(error.name()),
         ..Outcome::new(status, end.phase, message)
+    };
+
+    if let Some(excuse) = excuse_for_driver(error, end, attempt) {
+        return outcome(Status::Blocked, format!("{error}: {excuse}"));
     }
+    if is_caused_by_machine(error, end.phase) {
+        return outcome(Status::Blocked, error.to_string());
+    }
+    if let Some(expected) = &attempt.plan.refusal
+        && !expected.optional
+    {
+        let message = format!("expected {}, but {error}", expected.describe());
+        return outcome(Status::Fail, message);
+    }
+    outcome(Status::Fail, error.to_string())
 }
 
-/// The reason to think that the case or the machine has caused the error.
-fn doubt(error: &CallError, end: &PassEnd, attempt: &Attempted) -> Option<String> {
+fn is_caused_by_machine(error: &CallError, phase: Phase) -> bool {
+    !error.reached_the_driver() || phase == Phase::Setup || error.code == CL_OUT_OF_HOST_MEMORY
+}
+
+/// Returns a reason to think that the case or the machine caused the error, if there is one.
+fn excuse_for_driver(error: &CallError, end: &PassEnd, attempt: &Attempted) -> Option<String> {
+    use CallPurpose::{CreateKernel, CreateMemory, Enqueue, SetArgument};
     let plan = attempt.plan;
-    match (&error.task, error.code) {
-        (Task::SetArgument { kernel, index }, _) => {
+
+    match (&error.purpose, error.code) {
+        (SetArgument { kernel, index }, _) => {
             Some(format!("argument {index} does not fit `{kernel}`"))
         }
-        (Task::CreateKernel { kernel }, _) if !kernels::surely_defined(&plan.build, kernel) => {
+        (CreateKernel { kernel }, _) if !kernels::surely_defined(&plan.build, kernel) => {
             Some(format!("the source may have no kernel `{kernel}`"))
         }
         // A driver may put an allocation off until any later call that needs the memory.
-        (_, CL_MEM_OBJECT_ALLOCATION_FAILURE) | (Task::CreateMemory, CL_OUT_OF_RESOURCES) => {
+        (_, CL_MEM_OBJECT_ALLOCATION_FAILURE) | (CreateMemory, CL_OUT_OF_RESOURCES) => {
             Some("other programs may hold the device's memory".into())
         }
-        (Task::CreateMemory, CL_INVALID_IMAGE_SIZE) => Some("the image may be too large".into()),
-        (Task::Enqueue { .. }, CL_INVALID_KERNEL_ARGS) => {
+        (CreateMemory, CL_INVALID_IMAGE_SIZE) => Some("the image may be too large".into()),
+        (Enqueue { .. }, CL_INVALID_KERNEL_ARGS) => {
             Some("the case's arguments may not fit the kernel".into())
         }
         (
-            Task::Enqueue {
-                step,
-                required_group,
+            Enqueue {
+                step_index,
+                required_group_size,
             },
             CL_INVALID_WORK_GROUP_SIZE,
-        ) => wrong_group(plan, *step, *required_group).map(String::from),
+        ) => group_size_mistake(plan, *step_index, *required_group_size).map(String::from),
         _ if matches!(end.phase, Phase::Build | Phase::Link | Phase::Reload) => {
             let option = refused_vendor_option(error, end, attempt)?;
             Some(format!("OpenCL does not define the option `{option}`"))
@@ -73,54 +79,71 @@ fn doubt(error: &CallError, end: &PassEnd, attempt: &Attempted) -> Option<String
     }
 }
 
-fn wrong_group(plan: &Plan, step: usize, required: Option<[usize; 3]>) -> Option<&'static str> {
-    let Step::Launch(launch) = plan.steps.get(step)? else {
+/// Returns what is wrong with the work-group size that the case gives a launch, if anything is.
+fn group_size_mistake(
+    plan: &Plan,
+    step_index: usize,
+    required_size: Option<[usize; 3]>,
+) -> Option<&'static str> {
+    let Step::Launch(launch) = plan.steps.get(step_index)? else {
         return None;
     };
-    let given = launch.local.as_ref().map(|local| {
-        let size = |axis: usize| local.get(axis).copied().unwrap_or(1);
-        [size(0), size(1), size(2)]
-    });
+    let given_size = launch.local.as_deref().map(in_three_dimensions);
+
     if launch.has_uneven_groups() {
         Some("`local` does not divide `global`")
-    } else if required.is_some() && required != given {
+    } else if required_size.is_some() && required_size != given_size {
         Some("`local` is not the kernel's reqd_work_group_size")
     } else {
         None
     }
 }
 
-/// Some drivers have no error code for a bad option: Clang's log names it, and Mesa's does not.
+fn in_three_dimensions(sizes: &[usize]) -> [usize; 3] {
+    std::array::from_fn(|axis| sizes.get(axis).copied().unwrap_or(1))
+}
+
+/// Returns the option that made the build fail, if it is one that OpenCL does not define.
+///
+/// Some drivers have no error code for a bad option, so the log is read too. Clang's log names the
+/// option, and Mesa's does not.
 fn refused_vendor_option<'a>(
     error: &CallError,
     end: &'a PassEnd,
     attempt: &'a Attempted,
 ) -> Option<&'a str> {
     let log = attempt.heard.log.as_deref().unwrap_or_default();
-    let given = if end.phase == Phase::Link {
+    let given_options = if end.phase == Phase::Link {
         &attempt.plan.build.link_options
     } else {
         &end.options
     };
-    let undefined = options::split(given).filter(|option| options::definition(option).is_none());
-    let undefined = Vec::from_iter(undefined);
+    let vendor_options = options::split(given_options)
+        .filter(|option| options::definition(option).is_none())
+        .collect_vec();
 
-    let refuses = pattern!("(?i)unknown|invalid|unrecogni|unsupported|understand");
-    let is_named = |option: &str| {
-        log.lines()
-            .any(|it| it.contains(option) && refuses.is_match(it))
-    };
-    if let Some(named) = undefined.iter().find(|option| is_named(option)) {
-        return Some(named);
+    for option in &vendor_options {
+        if log_refuses_option(log, option) {
+            return Some(option);
+        }
     }
-    let is_about_options = log.contains("create Clang invocation")
-        || matches!(
-            error.code,
-            CL_INVALID_BUILD_OPTIONS | CL_INVALID_COMPILER_OPTIONS | CL_INVALID_LINKER_OPTIONS
-        );
-    if is_about_options {
-        undefined.first().copied()
-    } else {
-        None
+    if is_about_options(error, log) {
+        return vendor_options.first().copied();
     }
+    None
+}
+
+fn log_refuses_option(log: &str, option: &str) -> bool {
+    let refusal = pattern!("(?i)unknown|invalid|unrecogni|unsupported|understand");
+    log.lines()
+        .any(|line| line.contains(option) && refusal.is_match(line))
+}
+
+/// Returns whether the driver says that some option is bad, without saying which.
+fn is_about_options(error: &CallError, log: &str) -> bool {
+    let has_code_for_options = matches!(
+        error.code,
+        CL_INVALID_BUILD_OPTIONS | CL_INVALID_COMPILER_OPTIONS | CL_INVALID_LINKER_OPTIONS
+    );
+    has_code_for_options || log.contains("create Clang invocation")
 }

@@ -1,4 +1,4 @@
-//! All that can be known of a case on a device, before anybody has judged it.
+//! The input of judging: all that is known of a case on a device before it has a verdict.
 
 use std::time::Duration;
 
@@ -11,72 +11,79 @@ use crate::{
     opencl_c::signatures::Signatures,
 };
 
+/// What happened to a case on a device.
 pub enum Facts<'a> {
+    /// A worker was asked to run the case.
     Attempted(Box<Attempted<'a>>),
-    InvalidCase {
-        mistake: String,
-    },
-    DeviceLacks {
-        reason: String,
-    },
+    /// The case asks for something that OpenCL does not allow.
+    InvalidCase { mistake: String },
+    /// The case needs something that the device does not have.
+    DeviceLacks { reason: String },
     /// The device is a GPU, and the case's tags say that it can lock a machine.
     TaggedAsRisky,
     /// The device is a GPU, and Oclgrind has found undefined behaviour in the case.
     UndefinedOnGpu,
+    /// The case was not run, because the machine went down when it ran earlier.
     LockedUpBefore(Lockup),
-    NoWorker {
-        error: String,
-    },
+    /// The worker's process could not be started.
+    NoWorker { error: String },
+    /// A new worker could not run the trivial kernel, so it was not given the case.
     TrivialKernelFailed {
         trivial: Box<Outcome>,
         worked_before: bool,
     },
+    /// The journal shows that the case was running when the machine went down.
     MachineWentDown(LockupEvidence),
 }
 
-/// A worker was asked to carry out a Plan.
+/// The facts of one attempt, in which a worker was asked to carry out a Plan.
 pub struct Attempted<'a> {
     pub plan: &'a Plan,
     pub device: &'a Device,
     pub ending: Ending,
     pub heard: Transcript,
-    /// What the system logged of this card's trouble meanwhile.
+    /// The system logged these faults and resets of the GPU during the attempt.
     pub kernel_log: Option<String>,
-    /// Other workers of this run were using the machine meanwhile.
+    /// Other workers of the run were using the machine during the attempt.
     pub among_others: bool,
 }
 
 /// What is known, after a reboot, of a case that was running when the machine went down.
 pub struct LockupEvidence {
+    /// No other case was running at the time.
     pub ran_alone: bool,
-    /// It had been blamed for a lock-up before.
+    /// The case had been blamed for a lock-up before.
     pub was_retry: bool,
-    /// What ran was an edited form of the case, such as a candidate of the reducer.
+    /// An edited form of the case was running, such as a candidate of the reducer.
     pub was_variant: bool,
+    /// The system logged these faults and resets of the GPU before it went down.
     pub kernel_log: Option<String>,
 }
 
-/// How a request ended. After any but the first, the worker is dead.
+/// How a request to a worker ended. The worker can be used again only after `Answered`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
     Answered,
     Died(Death),
+    /// The worker ran out of time, and was killed.
     Overran(Overrun),
-    /// The request could not be prepared, for this reason.
+    /// The request could not be prepared. The text says why.
     Unsent(String),
 }
 
+/// How a worker's process ended before it had answered.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Death {
-    /// `SIGSEGV`, or `exit code 1`.
+    /// This is the signal or the exit code, such as `SIGSEGV` or `exit code 1`.
     pub cause: String,
     /// A user, a resource limit or a shortage of memory ended the worker, and not its own code.
     pub from_outside: bool,
 }
 
+/// Why a worker ran out of time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overrun {
-    /// The driver has had all its time.
+    /// The driver had all its time, and did not finish.
     Late { limit: Duration },
     /// The worker hardly got a processor, or kept on printing.
     Starved,
@@ -84,21 +91,29 @@ pub enum Overrun {
     OwnWork,
 }
 
-/// All that a worker said and wrote during one request.
+/// All that a worker reported and printed during one request.
 #[derive(Default)]
 pub struct Transcript {
+    /// This is the answer to a request to list the devices.
     pub listing: Option<DeviceList>,
+    /// This is the answer to a request to inspect the kernels.
     pub signatures: Option<Signatures>,
+    /// The worker entered this phase last.
     pub phase: Option<Phase>,
+    /// This says whose code the worker was running last.
     pub at_work: Actor,
-    /// The driver has run a kernel, or filled memory of ours.
+    /// The driver ran a kernel or filled a buffer of the worker, so it may have damaged memory.
     pub driver_wrote: bool,
+    /// The worker could get little more memory at the moment when something went wrong.
     pub memory_short: bool,
+    /// This holds the logs of all builds.
     pub log: Option<String>,
     pub build_seconds: Option<f64>,
+    /// This is the answer to a request to execute a Plan.
     pub end: Option<PassEnd>,
+    /// The worker's own code panicked with this message.
     pub panic: Option<String>,
-    /// Of the first launch that printed something else than it should.
+    /// This describes the first launch that did not print what the case expects.
     pub misprint: Option<Mismatch>,
     pub stdout: Option<String>,
     pub stderr: Option<String>,

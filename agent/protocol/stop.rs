@@ -1,4 +1,6 @@
-//! What a worker reports of a pass over a Plan. These are facts; `judge` says what they mean.
+//! How far a worker got with a Plan, and why it stopped.
+//!
+//! These are only facts. The `judging` module decides what they mean.
 
 use std::fmt;
 
@@ -9,69 +11,77 @@ use crate::model::{
     plan::{ChannelOrder, ChannelType},
 };
 
-/// How the last pass that was made over a Plan ended.
+/// How a pass ended. A worker makes one pass over a Plan for each set of build options, and reports
+/// the last pass that it made.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PassEnd {
-    /// The build options of that pass.
+    /// The pass built the program with these options.
     pub options: String,
     pub phase: Phase,
-    /// There is none if every step was done.
+    /// This is `None` if the worker did every step.
     pub stop: Option<Stop>,
     pub kernel_seconds: Option<f64>,
 }
 
 impl PassEnd {
-    /// Whether the driver did just what the Plan asks for, which may be to refuse it.
+    /// Returns whether the driver did just what the Plan expects, which may be to give an error.
     pub fn is_as_planned(&self, plan: &Plan) -> bool {
         match &self.stop {
             None => !plan.demands_an_error(),
-            Some(Stop::Error(error)) => {
-                let is_an_answer = error.reached_the_driver() && self.phase != Phase::Setup;
-                let mut refusal = plan.refusal.iter();
-                is_an_answer && refusal.any(|refusal| refusal.accepts(&error.name(), self.phase))
-            }
+            Some(Stop::Error(error)) => self.is_expected_error(error, plan),
             Some(_) => false,
         }
     }
+
+    fn is_expected_error(&self, error: &CallError, plan: &Plan) -> bool {
+        let Some(expected) = &plan.refusal else {
+            return false;
+        };
+        let is_answer_to_case = error.reached_the_driver() && self.phase != Phase::Setup;
+        is_answer_to_case && expected.accepts(&error.name(), self.phase)
+    }
 }
 
-/// Why a Plan was not carried out to its end.
+/// Why a worker did not carry out a Plan to its end.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Stop {
+    /// An OpenCL call failed.
     Error(CallError),
+    /// A buffer or an image does not hold what the case expects.
     WrongValues(Mismatch),
     /// `clLinkProgram` gave neither an error nor a program.
     NoProgram,
-    /// The text says why the device was not found again.
+    /// The worker did not find the device again. The text says why.
     NoDevice(String),
-    /// The worker could not enter the folder with the headers, for this reason.
+    /// The worker could not enter the folder with the headers. The text says why.
     NoIncludeFolder(String),
-    ArgumentCount {
+    /// The case gives a kernel more or fewer arguments than it takes.
+    WrongArgumentCount {
         kernel: String,
-        takes: usize,
+        expected: usize,
         given: usize,
     },
-    GroupTooLarge {
-        needs: usize,
-        allowed: usize,
-    },
-    TooMuchLocalMemory {
-        needs: u64,
-        has: u64,
-    },
+    /// The driver allows this kernel only smaller work-groups than the case needs.
+    GroupTooLarge { needed: usize, allowed: usize },
+    /// The kernel needs more bytes of local memory than the device has.
+    TooMuchLocalMemory { needed: u64, available: u64 },
+    /// The device has no images of this format.
     NoImageFormat {
         order: ChannelOrder,
         channel: ChannelType,
     },
+    /// The driver gives no binary to load the program from.
     NoBinary,
+    /// The program's binary has this many bytes, which is more than the worker will hold.
     BinaryTooLarge(usize),
-    /// This text cannot be handed to a driver.
-    Nul(String),
+    /// This text has a NUL in it, so it cannot be handed to a driver.
+    NulInText(String),
 }
 
 impl Stop {
-    /// Whether the worker stopped of its own accord, with nothing having gone wrong in the driver.
-    pub fn is_a_lack(&self) -> bool {
+    /// Returns whether the worker stopped because the device lacks something. In that case nothing
+    /// has gone wrong in the driver.
+    pub fn is_missing_capability(&self) -> bool {
         matches!(
             self,
             Self::GroupTooLarge { .. }
@@ -85,14 +95,14 @@ impl Stop {
 /// An OpenCL call that failed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CallError {
-    pub call: String,
+    pub function: String,
     pub code: i32,
-    pub task: Task,
+    pub purpose: CallPurpose,
 }
 
-/// What a call was for, where that can decide whose fault its error is.
+/// What a failed call was for. Only those purposes are told apart that can decide who is to blame.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Task {
+pub enum CallPurpose {
     Other,
     CreateMemory,
     CreateKernel {
@@ -102,32 +112,34 @@ pub enum Task {
         kernel: String,
         index: u32,
     },
-    /// `step` is the launch's index among the Plan's steps.
     Enqueue {
-        step: usize,
-        required_group: Option<[usize; 3]>,
+        /// The launch has this index among the Plan's steps.
+        step_index: usize,
+        /// This is the kernel's `reqd_work_group_size`, if it has one.
+        required_group_size: Option<[usize; 3]>,
     },
 }
 
 impl CallError {
-    /// No driver returns this code: the function is not there to be called.
-    pub const MISSING: i32 = -2001;
+    /// This code means that the function is not there to be called. No driver returns it.
+    pub const FUNCTION_MISSING: i32 = -2001;
 
+    /// Returns the name of the code, such as `CL_INVALID_VALUE`.
     pub fn name(&self) -> String {
         cl_error::name(self.code)
     }
 
     pub fn reached_the_driver(&self) -> bool {
-        self.code != Self::MISSING
+        self.code != Self::FUNCTION_MISSING
     }
 }
 
 impl fmt::Display for CallError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.reached_the_driver() {
-            write!(f, "{} returned {}", self.call, self.name())
+            write!(f, "{} returned {}", self.function, self.name())
         } else {
-            write!(f, "this system's OpenCL lacks {}", self.call)
+            write!(f, "this system's OpenCL lacks {}", self.function)
         }
     }
 }

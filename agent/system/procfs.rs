@@ -1,91 +1,121 @@
-//! What Linux tells about a process. Elsewhere the files are missing, and the answer is `None`.
+//! Reads what Linux tells about a process. On other systems the files are missing, and every answer
+//! is `None` or empty.
 
-use std::{collections::HashMap, fs, path::Path, time::Duration};
+use std::{
+    collections::HashMap,
+    fs::{self, DirEntry},
+    path::Path,
+    str::FromStr,
+    time::Duration,
+};
 
 /// What the scheduler knows of one thread.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ThreadTimes {
+    /// The thread has had a processor for this long.
     pub ran: Duration,
-    /// A wait for a processor is added here only once it has ended.
+    /// The thread has waited this long for a processor. A wait is added only once it has ended.
     pub waited: Duration,
-    /// It has a processor or wants one, or somebody has stopped it.
+    /// The thread has a processor or wants one, or somebody has stopped it.
     pub is_ready: bool,
 }
 
-/// The threads of a process and of its descendants, such as a linker, by their ids.
+/// Returns the times of every thread of a process and of its descendants, such as a linker.
+/// The keys are the ids of the threads.
 pub fn thread_times(pid: u32) -> HashMap<u32, ThreadTimes> {
-    let mut times = HashMap::new();
-    let mut processes = vec![pid];
-    while let Some(process) = processes.pop() {
-        for thread in fs::read_dir(format!("/proc/{process}/task"))
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
-            let id = thread
-                .file_name()
-                .to_str()
-                .and_then(|name| name.parse::<u32>().ok());
-            times.extend(id.zip(times_of(&thread.path())));
-            let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
-            processes.extend(
-                children
-                    .split_whitespace()
-                    .filter_map(|it| it.parse::<u32>().ok()),
-            );
+    let mut times_by_thread = HashMap::new();
+    let mut pending_pids = vec![pid];
+
+    while let Some(pid) = pending_pids.pop() {
+        for thread in entries_of(format!("/proc/{pid}/task")) {
+            let thread_folder = thread.path();
+            if let Some(thread_id) = id_of(&thread)
+                && let Some(times) = read_thread_times(&thread_folder)
+            {
+                times_by_thread.insert(thread_id, times);
+            }
+            pending_pids.extend(child_pids(&thread_folder));
         }
     }
-    times
+    times_by_thread
 }
 
-fn times_of(thread: &Path) -> Option<ThreadTimes> {
-    let figures = fs::read_to_string(thread.join("schedstat")).ok()?;
-    let mut figures = figures
-        .split_whitespace()
-        .map(|it| it.parse().map(Duration::from_nanos));
-    let stat = fs::read_to_string(thread.join("stat")).ok()?;
+fn read_thread_times(thread_folder: &Path) -> Option<ThreadTimes> {
+    let schedstat = fs::read_to_string(thread_folder.join("schedstat")).ok()?;
+    let mut fields = schedstat.split_whitespace();
+    let ran_nanoseconds = fields.next()?.parse().ok()?;
+    let waited_nanoseconds = fields.next()?.parse().ok()?;
+
+    // The state follows the thread's name, which is in brackets and may itself hold brackets.
+    let stat = fs::read_to_string(thread_folder.join("stat")).ok()?;
     let (_, state) = stat.rsplit_once(") ")?;
+
     Some(ThreadTimes {
-        ran: figures.next()?.ok()?,
-        waited: figures.next()?.ok()?,
+        ran: Duration::from_nanos(ran_nanoseconds),
+        waited: Duration::from_nanos(waited_nanoseconds),
         is_ready: state.starts_with(['R', 'T']),
     })
 }
 
-/// How much more the process may map, if `ulimit -v` has set a limit.
-pub fn address_space_left(pid: u32) -> Option<u64> {
-    let limits = fs::read_to_string(format!("/proc/{pid}/limits")).ok()?;
-    let line = limits
-        .lines()
-        .find_map(|line| line.strip_prefix("Max address space"))?;
-    let limit: u64 = line.split_whitespace().next()?.parse().ok()?;
-    Some(limit.saturating_sub(status_bytes(pid, "VmSize:")?))
+fn child_pids(thread_folder: &Path) -> Vec<u32> {
+    let children = fs::read_to_string(thread_folder.join("children")).unwrap_or_default();
+    let pids = children.split_whitespace();
+    pids.filter_map(|pid| pid.parse().ok()).collect()
 }
 
+/// Returns how many more bytes the process may map, if `ulimit -v` has set a limit.
+pub fn address_space_left(pid: u32) -> Option<u64> {
+    let limits = fs::read_to_string(format!("/proc/{pid}/limits")).ok()?;
+    let soft_and_hard_limit = value_after(&limits, "Max address space")?;
+    let soft_limit = soft_and_hard_limit.split_whitespace().next()?;
+    let limit: u64 = soft_limit.parse().ok()?;
+
+    let mapped = status_bytes(pid, "VmSize:")?;
+    Some(limit.saturating_sub(mapped))
+}
+
+/// Returns the memory that the process holds, not counting the files that it has mapped.
 pub fn resident_bytes(pid: u32) -> Option<u64> {
     status_bytes(pid, "RssAnon:")
 }
 
 fn status_bytes(pid: u32, key: &str) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let kib = status.lines().find_map(|line| line.strip_prefix(key))?;
-    Some(kib.trim().strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
+    let value = value_after(&status, key)?;
+    let kibibytes: u64 = value.strip_suffix(" kB")?.parse().ok()?;
+    Some(kibibytes * 1024)
 }
 
-/// The processes whose environment holds this text.
+/// Returns the ids of the processes whose environment holds this text.
 #[cfg(unix)]
-pub fn marked_with(text: &str) -> Vec<i32> {
+pub fn find_by_environment(text: &str) -> Vec<libc::pid_t> {
     use bstr::ByteSlice;
-    let processes = fs::read_dir("/proc")
-        .into_iter()
-        .flatten()
-        .filter_map(|process| {
-            let process = process.ok()?;
-            let pid = process.file_name().to_str()?.parse().ok()?;
-            fs::read(process.path().join("environ"))
-                .ok()?
-                .contains_str(text)
-                .then_some(pid)
-        });
-    processes.collect()
+
+    let mut pids = Vec::new();
+    for process in entries_of("/proc") {
+        if let Some(pid) = id_of(&process)
+            && let Ok(environment) = fs::read(process.path().join("environ"))
+            && environment.contains_str(text)
+        {
+            pids.push(pid);
+        }
+    }
+    pids
+}
+
+/// Returns the rest of the first line that starts with `key`.
+fn value_after<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    let value = text.lines().find_map(|line| line.strip_prefix(key))?;
+    Some(value.trim())
+}
+
+/// A process can end at any moment, so what cannot be read is left out.
+fn entries_of(folder: impl AsRef<Path>) -> impl Iterator<Item = DirEntry> {
+    let entries = fs::read_dir(folder).into_iter().flatten();
+    entries.filter_map(Result::ok)
+}
+
+/// The folder of a process or a thread is named after its id.
+fn id_of<Id: FromStr>(folder: &DirEntry) -> Option<Id> {
+    folder.file_name().to_str()?.parse().ok()
 }

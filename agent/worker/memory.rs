@@ -1,326 +1,206 @@
-//! Buffers and images, and the host's steps on them.
+//! Creates the buffers and images of a pass, and holds them by name.
 
-use std::{
-    collections::HashMap,
-    ffi::c_void,
-    ptr::{self, null, null_mut},
-};
+use std::{collections::HashMap, ptr::null_mut};
 
 use opencl_sys::*;
 
 use super::{
-    api::{ClError, Mem, listed},
-    execute::Execution,
+    api::{ClError, Mem, query_list},
+    channel::Channel,
 };
 use crate::{
-    agent::protocol::stop::{Stop, Task},
+    agent::protocol::stop::{CallPurpose, Stop},
     model::plan::{Access, Data, HostMemory, Image, ImageKind, Memory},
 };
 
-const PAGE: usize = 4096;
+const PAGE_BYTES: usize = 4096;
 
 #[derive(Default)]
-pub struct Memories {
-    named: HashMap<String, Object>,
-    /// What `CL_MEM_USE_HOST_PTR` lent to the driver. It outlives the objects.
-    lent: Vec<Vec<u8>>,
+pub struct MemoryObjects {
+    by_name: HashMap<String, MemoryObject>,
+    /// The driver uses this memory for buffers with `CL_MEM_USE_HOST_PTR`. It is declared last, so
+    /// that it outlives the buffers.
+    host_allocations: Vec<Vec<u8>>,
 }
 
-struct Object {
+struct MemoryObject {
     mem: Mem,
-    image: Option<Extent>,
+    /// This is `None` for a buffer.
+    image_size: Option<ImageSize>,
 }
 
 /// The size of a whole image.
-struct Extent {
-    pixels: [usize; 3],
-    bytes: usize,
+#[derive(Clone, Copy)]
+pub struct ImageSize {
+    pub pixels: [usize; 3],
+    pub bytes: usize,
 }
 
-impl Memories {
-    pub fn handle(&self, name: &str) -> *mut c_void {
-        self.named[name].mem.0
+impl MemoryObjects {
+    pub fn handle(&self, name: &str) -> cl_mem {
+        self.by_name[name].mem.handle()
     }
 
-    /// A page-aligned copy.
-    fn lend(&mut self, bytes: &[u8]) -> *mut u8 {
-        let mut room = vec![0; bytes.len().next_multiple_of(PAGE) + PAGE];
-        let start = room.as_ptr().align_offset(PAGE);
-        room[start..][..bytes.len()].copy_from_slice(bytes);
-        self.lent.push_mut(room)[start..].as_mut_ptr()
+    /// Returns `None` if the object is a buffer.
+    pub fn image_size(&self, name: &str) -> Option<ImageSize> {
+        self.by_name[name].image_size
     }
-}
 
-impl Execution<'_> {
-    pub fn create(&mut self, name: &str, memory: &Memory) -> Result<(), Stop> {
-        let (created, image) = match memory {
-            Memory::Buffer { data, access, host } => (self.buffer(data, *access, *host), None),
+    /// Creates a memory object, and then releases an earlier one of the same name.
+    pub fn create(
+        &mut self,
+        channel: &Channel,
+        context: cl_context,
+        name: &str,
+        memory: &Memory,
+    ) -> Result<(), Stop> {
+        let mut image_size = None;
+        let created = match memory {
+            Memory::Buffer { data, access, host } => {
+                self.create_buffer(channel, context, data, *access, *host)
+            }
             Memory::SubBuffer {
                 parent,
                 offset,
                 size,
-            } => {
-                let region = cl_buffer_region {
-                    origin: *offset,
-                    size: *size,
-                };
-                let (parent, region) = (self.memories.handle(parent), (&raw const region).cast());
-                (
-                    create!(clCreateSubBuffer(
-                        parent,
-                        0,
-                        CL_BUFFER_CREATE_TYPE_REGION,
-                        region
-                    )),
-                    None,
-                )
-            }
+            } => create_sub_buffer(self.handle(parent), *offset, *size),
             Memory::Image(image) => {
-                self.require_format(image)?;
-                (
-                    self.image(image),
-                    Some(Extent {
-                        pixels: image.size,
-                        bytes: image.data.size(),
-                    }),
-                )
+                check_image_format(context, image)?;
+                image_size = Some(ImageSize {
+                    pixels: image.size,
+                    bytes: image.data.size(),
+                });
+                create_image(channel, context, image)
             }
         };
-        let mem = created
-            .map(Mem)
-            .map_err(|error| error.during(Task::CreateMemory))?;
-        self.memories
-            .named
-            .insert(name.to_owned(), Object { mem, image });
+
+        let handle = created.map_err(|error| error.into_stop(CallPurpose::CreateMemory))?;
+        let object = MemoryObject {
+            mem: Mem::own(handle),
+            image_size,
+        };
+        self.by_name.insert(name.to_owned(), object);
         Ok(())
     }
 
-    fn bytes_of(&self, data: &Data) -> Vec<u8> {
-        self.channel.own_work(|| data.to_bytes())
-    }
-
-    fn buffer(&mut self, data: &Data, access: Access, host: HostMemory) -> Result<cl_mem, ClError> {
-        let mut bytes = self.bytes_of(data);
-        let (source, contents) = match host {
-            HostMemory::Copy => (CL_MEM_COPY_HOST_PTR, bytes.as_mut_ptr()),
-            HostMemory::Alloc => (
-                CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
-                bytes.as_mut_ptr(),
-            ),
-            HostMemory::Use => (
-                CL_MEM_USE_HOST_PTR,
-                self.channel.own_work(|| self.memories.lend(&bytes)),
-            ),
+    fn create_buffer(
+        &mut self,
+        channel: &Channel,
+        context: cl_context,
+        data: &Data,
+        access: Access,
+        host_memory: HostMemory,
+    ) -> Result<cl_mem, ClError> {
+        let mut bytes = channel.own_work(|| data.to_bytes());
+        let contents = match host_memory {
+            HostMemory::Copy | HostMemory::Alloc => bytes.as_mut_ptr(),
+            HostMemory::Use => channel.own_work(|| self.keep_page_aligned_copy(&bytes)),
         };
-        create!(clCreateBuffer(
-            self.context(),
-            flags(access) | source,
-            bytes.len(),
-            contents.cast()
-        ))
+        let flags = access_flags(access) | host_memory_flags(host_memory);
+        create!(clCreateBuffer(context, flags, bytes.len(), contents.cast()))
     }
 
-    fn require_format(&self, image: &Image) -> Result<(), Stop> {
-        let blank = cl_image_format {
-            image_channel_order: 0,
-            image_channel_data_type: 0,
-        };
-        let (context, flags, kind) = (self.context(), flags(image.access), image_type(image.kind));
-        let formats = listed(blank, |room, place, count| {
-            call!(clGetSupportedImageFormats(
-                context, flags, kind, room, place, count
-            ))
-        })?;
-        let wanted = (image.order as u32, image.channel as u32);
-        if formats
-            .iter()
-            .any(|it| (it.image_channel_order, it.image_channel_data_type) == wanted)
-        {
-            return Ok(());
-        }
-        Err(Stop::NoImageFormat {
-            order: image.order,
-            channel: image.channel,
-        })
-    }
+    /// Returns the address of a copy that stays valid as long as the memory objects do.
+    fn keep_page_aligned_copy(&mut self, bytes: &[u8]) -> *mut u8 {
+        // The extra page leaves room to move the start up to a page boundary.
+        let allocation_size = bytes.len().next_multiple_of(PAGE_BYTES) + PAGE_BYTES;
+        let allocation = self.host_allocations.push_mut(vec![0; allocation_size]);
 
-    fn image(&self, image: &Image) -> Result<cl_mem, ClError> {
-        let format = cl_image_format {
-            image_channel_order: image.order as u32,
-            image_channel_data_type: image.channel as u32,
-        };
-        let [width, height, depth, layers] = image.dimensions();
-        let description = cl_image_desc {
-            image_type: image_type(image.kind),
-            image_width: width,
-            image_height: height,
-            image_depth: depth,
-            image_array_size: layers,
-            image_row_pitch: 0,
-            image_slice_pitch: 0,
-            num_mip_levels: 0,
-            num_samples: 0,
-            buffer: null_mut(),
-        };
-        let (flags, mut pixels) = (
-            flags(image.access) | CL_MEM_COPY_HOST_PTR,
-            self.bytes_of(&image.data),
-        );
-        let (format, description) = (&raw const format, &raw const description);
-        create!(clCreateImage(
-            self.context(),
-            flags,
-            format,
-            description,
-            pixels.as_mut_ptr().cast()
-        ))
-    }
-
-    pub fn write(&self, name: &str, offset: usize, data: &Data, map: bool) -> Result<(), Stop> {
-        let (mem, bytes) = (self.memories.handle(name), self.bytes_of(data));
-        let (size, source) = (bytes.len(), bytes.as_ptr());
-        if map {
-            // SAFETY: the mapping has `size` bytes.
-            let copy = |mapped| unsafe { ptr::copy(source, mapped, size) };
-            return self.mapped(mem, CL_MAP_WRITE, offset, size, copy);
-        }
-        let (queue, source) = (self.queue(), source.cast());
-        call!(clEnqueueWriteBuffer(
-            queue,
-            mem,
-            CL_TRUE,
-            offset,
-            size,
-            source,
-            0,
-            null(),
-            null_mut()
-        ))?;
-        self.finish()
-    }
-
-    pub fn fill(&self, name: &str, offset: usize, size: usize, pattern: &Data) -> Result<(), Stop> {
-        let (queue, mem, bytes) = (self.queue(), self.memories.handle(name), pattern.to_bytes());
-        let (item, width) = (bytes.as_ptr().cast(), bytes.len());
-        call!(clEnqueueFillBuffer(
-            queue,
-            mem,
-            item,
-            width,
-            offset,
-            size,
-            0,
-            null(),
-            null_mut()
-        ))?;
-        self.finish()
-    }
-
-    pub fn copy(&self, from: (&str, usize), to: (&str, usize), size: usize) -> Result<(), Stop> {
-        let [source, target] = [from.0, to.0].map(|name| self.memories.handle(name));
-        let queue = self.queue();
-        call!(clEnqueueCopyBuffer(
-            queue,
-            source,
-            target,
-            from.1,
-            to.1,
-            size,
-            0,
-            null(),
-            null_mut()
-        ))?;
-        self.finish()
-    }
-
-    /// An image is read whole, however little of it is asked for.
-    pub fn read(&self, name: &str, offset: usize, size: usize, map: bool) -> Result<Vec<u8>, Stop> {
-        let Object {
-            mem: Mem(mem),
-            image,
-        } = &self.memories.named[name];
-        let room = image.as_ref().map_or(size, |extent| extent.bytes);
-        let mut bytes = self.channel.own_work(|| vec![0_u8; room]);
-        let (queue, mem, target) = (self.queue(), *mem, bytes.as_mut_ptr());
-        match image {
-            Some(extent) => call!(clEnqueueReadImage(
-                queue,
-                mem,
-                CL_TRUE,
-                [0; 3].as_ptr(),
-                extent.pixels.as_ptr(),
-                0,
-                0,
-                target.cast(),
-                0,
-                null(),
-                null_mut()
-            ))?,
-            None if map => {
-                // SAFETY: the mapping has `size` bytes.
-                let copy = |mapped: *mut u8| unsafe { ptr::copy(mapped, target, size) };
-                self.mapped(mem, CL_MAP_READ, offset, size, copy)?;
-            }
-            None => {
-                let to = target.cast();
-                call!(clEnqueueReadBuffer(
-                    queue,
-                    mem,
-                    CL_TRUE,
-                    offset,
-                    size,
-                    to,
-                    0,
-                    null(),
-                    null_mut()
-                ))?;
-            }
-        }
-        Ok(bytes)
-    }
-
-    fn mapped(
-        &self,
-        mem: cl_mem,
-        flags: cl_map_flags,
-        offset: usize,
-        size: usize,
-        work: impl FnOnce(*mut u8),
-    ) -> Result<(), Stop> {
-        let queue = self.queue();
-        let mapped = create!(clEnqueueMapBuffer(
-            queue,
-            mem,
-            CL_TRUE,
-            flags,
-            offset,
-            size,
-            0,
-            null(),
-            null_mut()
-        ))?;
-        work(mapped.cast());
-        call!(clEnqueueUnmapMemObject(
-            queue,
-            mem,
-            mapped,
-            0,
-            null(),
-            null_mut()
-        ))?;
-        self.finish()
-    }
-
-    pub fn finish(&self) -> Result<(), Stop> {
-        Ok(call!(clFinish(self.queue()))?)
+        let start = allocation.as_ptr().align_offset(PAGE_BYTES);
+        let aligned = &mut allocation[start..];
+        aligned[..bytes.len()].copy_from_slice(bytes);
+        aligned.as_mut_ptr()
     }
 }
 
-fn flags(access: Access) -> cl_mem_flags {
+fn create_sub_buffer(parent: cl_mem, offset: usize, size: usize) -> Result<cl_mem, ClError> {
+    let inherited_flags = 0;
+    let region = cl_buffer_region {
+        origin: offset,
+        size,
+    };
+    create!(clCreateSubBuffer(
+        parent,
+        inherited_flags,
+        CL_BUFFER_CREATE_TYPE_REGION,
+        (&raw const region).cast()
+    ))
+}
+
+fn check_image_format(context: cl_context, image: &Image) -> Result<(), Stop> {
+    let flags = access_flags(image.access);
+    let image_type = image_type(image.kind);
+    let blank_format = cl_image_format {
+        image_channel_order: 0,
+        image_channel_data_type: 0,
+    };
+    let supported_formats = query_list(blank_format, |capacity, formats, count| {
+        call!(clGetSupportedImageFormats(
+            context, flags, image_type, capacity, formats, count
+        ))
+    })?;
+
+    let needed = image_format(image);
+    let is_supported = supported_formats.iter().any(|format| {
+        format.image_channel_order == needed.image_channel_order
+            && format.image_channel_data_type == needed.image_channel_data_type
+    });
+    if !is_supported {
+        return Err(Stop::NoImageFormat {
+            order: image.order,
+            channel: image.channel,
+        });
+    }
+    Ok(())
+}
+
+fn create_image(channel: &Channel, context: cl_context, image: &Image) -> Result<cl_mem, ClError> {
+    let flags = access_flags(image.access) | CL_MEM_COPY_HOST_PTR;
+    let format = image_format(image);
+    let [width, height, depth, layers] = image.dimensions();
+    let description = cl_image_desc {
+        image_type: image_type(image.kind),
+        image_width: width,
+        image_height: height,
+        image_depth: depth,
+        image_array_size: layers,
+        image_row_pitch: 0,
+        image_slice_pitch: 0,
+        num_mip_levels: 0,
+        num_samples: 0,
+        buffer: null_mut(),
+    };
+    let mut pixels = channel.own_work(|| image.data.to_bytes());
+
+    create!(clCreateImage(
+        context,
+        flags,
+        &raw const format,
+        &raw const description,
+        pixels.as_mut_ptr().cast()
+    ))
+}
+
+fn image_format(image: &Image) -> cl_image_format {
+    cl_image_format {
+        image_channel_order: image.order as cl_channel_order,
+        image_channel_data_type: image.channel as cl_channel_type,
+    }
+}
+
+fn access_flags(access: Access) -> cl_mem_flags {
     match access {
         Access::ReadWrite => CL_MEM_READ_WRITE,
         Access::ReadOnly => CL_MEM_READ_ONLY,
         Access::WriteOnly => CL_MEM_WRITE_ONLY,
+    }
+}
+
+fn host_memory_flags(host_memory: HostMemory) -> cl_mem_flags {
+    match host_memory {
+        HostMemory::Copy => CL_MEM_COPY_HOST_PTR,
+        HostMemory::Alloc => CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
+        HostMemory::Use => CL_MEM_USE_HOST_PTR,
     }
 }
 

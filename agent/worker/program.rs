@@ -1,212 +1,293 @@
-//! Makes a Plan's program: from source, by linking or from SPIR-V, and again from its binary.
+//! Builds a Plan's program from source, by linking or from SPIR-V, and again from its binary.
 
 use std::{
-    ffi::{CString, c_char, c_void},
+    ffi::{CStr, CString, c_char},
     path::Path,
     ptr::{null, null_mut},
 };
 
 use bstr::ByteSlice;
+use itertools::Itertools;
 use opencl_sys::*;
 
 use super::{
-    api::{ClError, Program},
-    execute::Execution,
-    header_copies::AwayFromOriginals,
+    api::{ClError, Program, c_string},
+    contexts::Contexts,
+    header_copies::EmptyWorkingFolder,
+    progress::Progress,
 };
 use crate::{
     agent::protocol::{Event, stop::Stop},
-    model::{Phase, limits, plan::Via},
+    model::{
+        Phase, limits,
+        plan::{Build, Via},
+    },
 };
 
-type Handle = *mut c_void;
+/// All program objects of an attempt, oldest first, with their build logs.
+#[derive(Default)]
+pub struct Programs {
+    programs: Vec<Program>,
+    log: Vec<u8>,
+}
 
-impl Execution<'_> {
-    /// Leaves the program to launch as the last of `programs`.
+impl Programs {
+    /// Returns the program that the last build ended with, whose kernels are to be launched.
+    pub fn current(&self) -> cl_program {
+        let newest = self.programs.last();
+        newest.expect("a build leaves a program").handle()
+    }
+
+    fn add(&mut self, program: cl_program) {
+        self.programs.push(Program::own(program));
+    }
+}
+
+/// Makes one build, and adds each program object that it creates to `programs`.
+pub struct Builder<'a> {
+    pub build: &'a Build,
+    pub progress: &'a Progress<'a>,
+    pub contexts: &'a mut Contexts,
+    pub programs: &'a mut Programs,
+}
+
+/// A header that is handed to `clCompileProgram` as a program object.
+struct Header {
+    name: CString,
+    program: cl_program,
+}
+
+impl Builder<'_> {
     pub fn build(&mut self, options: &str, include_folder: Option<&Path>) -> Result<(), Stop> {
-        let build = &self.plan.build;
-        let with_includes = c_string(&build.options_for_driver(options, include_folder))?;
-        let away = include_folder.map(AwayFromOriginals::go).transpose();
-        let _away = away.map_err(|error| Stop::NoIncludeFolder(error.to_string()))?;
-        self.enter(Phase::Build);
-        let program = match build.via {
+        let options = c_string(&self.build.options_for_driver(options, include_folder))?;
+        let _working_folder = match include_folder {
+            Some(folder) => Some(enter_empty_folder(folder)?),
+            None => None,
+        };
+
+        self.progress.enter(Phase::Build);
+        match self.build.via {
             Via::Source => {
-                let program = self.load_source(&build.numbered_source())?;
-                self.build_program(program, &with_includes)?
+                let program = self.create_from_source(&self.build.numbered_source())?;
+                self.build_program(program, &options)?;
             }
             Via::Spirv => {
-                let (module, size) = (build.source.as_ptr().cast(), build.source.len());
-                let program = create!(clCreateProgramWithIL(self.context(), module, size))?;
-                self.programs.push(Program(program));
-                self.build_program(program, &with_includes)?
+                let program = self.create_from_spirv(&self.build.source)?;
+                self.build_program(program, &options)?;
             }
-            Via::Link => self.compile_and_link(&with_includes)?,
-        };
-        if build.reload {
-            self.enter(Phase::Reload);
-            self.reload(program, &with_includes)?;
+            Via::Link => self.compile_and_link(&options)?,
+        }
+
+        if self.build.reload {
+            self.progress.enter(Phase::Reload);
+            self.reload_from_binary(&options)?;
         }
         Ok(())
     }
 
-    fn load_source(&mut self, source: &[u8]) -> Result<Handle, ClError> {
-        // A length of zero means "up to the NUL", and some drivers read that far whatever the length.
-        let terminated = [source, b"\0"].concat();
-        let (text, length) = ([terminated.as_ptr().cast::<c_char>()], [source.len()]);
+    fn create_from_source(&mut self, source: &[u8]) -> Result<cl_program, ClError> {
+        // A length of zero means "up to the NUL", and some drivers read that far whatever the
+        // length is.
+        let terminated_source = [source, b"\0"].concat();
+        let texts = [terminated_source.as_ptr().cast::<c_char>()];
+        let lengths = [source.len()];
+
         let program = create!(clCreateProgramWithSource(
-            self.context(),
+            self.contexts.current(),
             1,
-            text.as_ptr().cast_mut(),
-            length.as_ptr()
+            texts.as_ptr().cast_mut(),
+            lengths.as_ptr()
         ))?;
-        self.programs.push(Program(program));
+        self.programs.add(program);
         Ok(program)
     }
 
-    fn build_program(&mut self, program: Handle, options: &CString) -> Result<Handle, ClError> {
-        let device = &raw const self.device;
-        let built = call!(clBuildProgram(
+    fn create_from_spirv(&mut self, module: &[u8]) -> Result<cl_program, ClError> {
+        let program = create!(clCreateProgramWithIL(
+            self.contexts.current(),
+            module.as_ptr().cast(),
+            module.len()
+        ))?;
+        self.programs.add(program);
+        Ok(program)
+    }
+
+    fn create_from_binary(&mut self, binary: &[u8]) -> Result<cl_program, ClError> {
+        let devices = [self.contexts.device()];
+        let sizes = [binary.len()];
+        let binaries = [binary.as_ptr()];
+
+        let program = create!(clCreateProgramWithBinary(
+            self.contexts.current(),
+            1,
+            devices.as_ptr(),
+            sizes.as_ptr(),
+            binaries.as_ptr().cast_mut(),
+            null_mut()
+        ))?;
+        self.programs.add(program);
+        Ok(program)
+    }
+
+    fn build_program(&mut self, program: cl_program, options: &CStr) -> Result<(), ClError> {
+        let devices = [self.contexts.device()];
+        let result = call!(clBuildProgram(
             program,
             1,
-            device,
+            devices.as_ptr(),
             options.as_ptr(),
             None,
             null_mut()
         ));
-        self.keep_log(program);
-        built.map(|()| program)
+        self.report_log(program);
+        result
     }
 
-    fn compile_and_link(&mut self, options: &CString) -> Result<Handle, Stop> {
-        let build = &self.plan.build;
+    fn compile_and_link(&mut self, options: &CStr) -> Result<(), Stop> {
+        let build = self.build;
         let mut headers = Vec::new();
-        for (name, header) in &build.headers {
-            headers.push((c_string(name)?, self.load_source(header)?));
-        }
-        let mut objects = vec![self.compile(&build.numbered_source(), options, &headers)?];
-        for unit in build.units.iter().chain(&build.library) {
-            objects.push(self.compile(unit, options, &headers)?);
+        for (name, source) in &build.headers {
+            headers.push(Header {
+                name: c_string(name)?,
+                program: self.create_from_source(source)?,
+            });
         }
 
-        self.enter(Phase::Link);
-        if !build.library.is_empty() {
-            let members = objects.split_off(1 + build.units.len());
-            objects.push(self.link(&members, "-create-library")?);
+        let mut objects = vec![self.compile(&build.numbered_source(), options, &headers)?];
+        for unit in &build.units {
+            objects.push(self.compile(unit, options, &headers)?);
         }
-        self.link(&objects, &build.link_options)
+        let mut library_objects = Vec::new();
+        for unit in &build.library {
+            library_objects.push(self.compile(unit, options, &headers)?);
+        }
+
+        self.progress.enter(Phase::Link);
+        if !library_objects.is_empty() {
+            objects.push(self.link(&library_objects, "-create-library")?);
+        }
+        self.link(&objects, &build.link_options)?;
+        Ok(())
     }
 
     fn compile(
         &mut self,
         source: &[u8],
-        options: &CString,
-        headers: &[(CString, Handle)],
-    ) -> Result<Handle, ClError> {
-        let program = self.load_source(source)?;
-        let (names, programs): (Vec<_>, Vec<_>) = headers
+        options: &CStr,
+        headers: &[Header],
+    ) -> Result<cl_program, ClError> {
+        let program = self.create_from_source(source)?;
+        let devices = [self.contexts.device()];
+        let header_programs = headers.iter().map(|header| header.program).collect_vec();
+        let header_names = headers
             .iter()
-            .map(|(name, program)| (name.as_ptr(), *program))
-            .unzip();
-        let (programs, names) = match headers {
-            [] => (null(), null()),
-            _ => (programs.as_ptr(), names.as_ptr()),
-        };
-        let (device, options, count) = (&raw const self.device, options.as_ptr(), headers.len());
-        let compiled = call!(clCompileProgram(
+            .map(|header| header.name.as_ptr())
+            .collect_vec();
+
+        let result = call!(clCompileProgram(
             program,
             1,
-            device,
-            options,
-            count as u32,
-            programs,
-            names.cast_mut(),
+            devices.as_ptr(),
+            options.as_ptr(),
+            headers.len() as cl_uint,
+            null_if_empty(&header_programs),
+            null_if_empty(&header_names).cast_mut(),
             None,
             null_mut()
         ));
-        self.keep_log(program);
-        compiled.map(|()| program)
+        self.report_log(program);
+        result?;
+        Ok(program)
     }
 
-    fn link(&mut self, objects: &[Handle], options: &str) -> Result<Handle, Stop> {
-        let (options, mut code) = (c_string(options)?, 0);
-        let program = raw!(clLinkProgram(
-            self.context(),
+    fn link(&mut self, objects: &[cl_program], options: &str) -> Result<cl_program, Stop> {
+        let options = c_string(options)?;
+        let devices = [self.contexts.device()];
+        let mut code = CL_SUCCESS;
+        let program = call_raw!(clLinkProgram(
+            self.contexts.current(),
             1,
-            &raw const self.device,
+            devices.as_ptr(),
             options.as_ptr(),
-            objects.len() as u32,
+            objects.len() as cl_uint,
             objects.as_ptr(),
             None,
             null_mut(),
             &raw mut code
         ))?;
-        // A failed link may come with a program, which has the log, or without.
+
+        // A failed link may still return a program, which then holds the log.
         if !program.is_null() {
-            self.programs.push(Program(program));
-            self.keep_log(program);
+            self.programs.add(program);
+            self.report_log(program);
         }
-        match code {
-            0 if program.is_null() => Err(Stop::NoProgram),
-            0 => Ok(program),
-            code => Err(ClError {
-                call: "clLinkProgram",
-                code,
-            }
-            .into()),
+        ClError::check("clLinkProgram", code)?;
+        if program.is_null() {
+            return Err(Stop::NoProgram);
         }
+        Ok(program)
     }
 
-    fn reload(&mut self, program: Handle, options: &CString) -> Result<(), Stop> {
-        let size = query!(usize, clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES))?;
-        if size == 0 {
-            return Err(Stop::NoBinary);
-        }
-        if size > limits::BUFFER {
-            return Err(Stop::BinaryTooLarge(size));
-        }
-        let mut binary = vec![0_u8; size];
-        let mut binaries = [binary.as_mut_ptr()];
-        let (room, place) = (size_of_val(&binaries), binaries.as_mut_ptr().cast());
-        call!(clGetProgramInfo(
-            program,
-            CL_PROGRAM_BINARIES,
-            room,
-            place,
-            null_mut()
-        ))?;
-
-        self.open_context()?;
-        let (device, binaries) = (&raw const self.device, [binary.as_ptr()]);
-        let loaded = create!(clCreateProgramWithBinary(
-            self.context(),
-            1,
-            device,
-            &raw const size,
-            binaries.as_ptr().cast_mut(),
-            null_mut()
-        ))?;
-        self.programs.push(Program(loaded));
-        self.build_program(loaded, options)?;
+    /// Builds the current program again from its binary, in a new context.
+    fn reload_from_binary(&mut self, options: &CStr) -> Result<(), Stop> {
+        let binary = binary_of(self.programs.current())?;
+        self.contexts.create()?;
+        let program = self.create_from_binary(&binary)?;
+        self.build_program(program, options)?;
         Ok(())
     }
 
-    /// A driver that has no log to give is judged all the same.
-    fn keep_log(&mut self, program: Handle) {
-        let log = query_bytes!(clGetProgramBuildInfo(
-            program,
-            self.device,
-            CL_PROGRAM_BUILD_LOG
-        ));
+    /// Adds the program's build log to the earlier ones, and sends them all to the agent. A driver
+    /// that gives no log is judged all the same.
+    fn report_log(&mut self, program: cl_program) {
+        let device = self.contexts.device();
+        let log = query_bytes!(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG));
         let log = log.unwrap_or_default();
-        let log = log.trim_end_with(|c| c == '\0' || c.is_whitespace());
-        if !log.is_empty() {
-            self.log.extend(log);
-            self.log.push(b'\n');
-            self.channel.send(&Event::Logged(limits::clip(&self.log)));
+        let log = log.trim_end_with(|character| character == '\0' || character.is_whitespace());
+        if log.is_empty() {
+            return;
         }
+
+        let all_logs = &mut self.programs.log;
+        all_logs.extend(log);
+        all_logs.push(b'\n');
+        let event = Event::Logged(limits::clip(all_logs));
+        self.progress.channel.send(&event);
     }
 }
 
-pub fn c_string(text: &str) -> Result<CString, Stop> {
-    CString::new(text).map_err(|_| Stop::Nul(text.to_owned()))
+fn enter_empty_folder(include_folder: &Path) -> Result<EmptyWorkingFolder, Stop> {
+    EmptyWorkingFolder::enter(include_folder)
+        .map_err(|error| Stop::NoIncludeFolder(error.to_string()))
+}
+
+fn binary_of(program: cl_program) -> Result<Vec<u8>, Stop> {
+    let size = query!(usize, clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES))?;
+    if size == 0 {
+        return Err(Stop::NoBinary);
+    }
+    if size > limits::BUFFER {
+        return Err(Stop::BinaryTooLarge(size));
+    }
+
+    // The call takes one buffer for each of the program's devices.
+    let mut binary = vec![0_u8; size];
+    let mut buffers = [binary.as_mut_ptr()];
+    call!(clGetProgramInfo(
+        program,
+        CL_PROGRAM_BINARIES,
+        size_of_val(&buffers),
+        buffers.as_mut_ptr().cast(),
+        null_mut()
+    ))?;
+    Ok(binary)
+}
+
+/// OpenCL demands a null pointer for an empty list.
+fn null_if_empty<T>(list: &[T]) -> *const T {
+    if list.is_empty() {
+        null()
+    } else {
+        list.as_ptr()
+    }
 }

@@ -1,70 +1,44 @@
-//! Finds the [`Conditions`] under which a driver runs here.
+//! Finds the [`Conditions`] under which a driver runs on this machine.
 //!
-//! Each difference makes another column of the matrix. So nothing is recorded that differs from
-//! job to job, or between two machines with the same packages.
+//! Each difference in the conditions makes another column of the matrix. So nothing is recorded
+//! that differs from job to job, or between two machines with the same packages.
 
 mod files;
 mod fingerprint;
+mod late_files;
+mod layers;
+mod redact;
 mod variables;
 
-use std::{
-    collections::BTreeMap,
-    env,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, env, path::PathBuf};
 
 pub use files::mapped_files;
 
-use super::Driver;
-use crate::{
-    agent::system::os,
-    analysis::vendors::Family,
-    model::{Conditions, Layer, MOST_CONDITIONS},
-};
+use super::driver::Driver;
+use crate::{agent::system::os, analysis::vendors::Family, model::Conditions};
 
-const LAYERS_VARIABLE: &str = "OPENCL_LAYERS";
-
-/// `mapped` are the files of a worker that has loaded the driver. `own_env` are the variables that
-/// the stack has already.
+/// `mapped_files` are those of a worker that has loaded the driver. `stack_env` holds the variables
+/// that are already part of the stack, and so are not recorded as conditions.
 pub fn observe(
     driver: &Driver,
     family: Family,
-    mapped: &[PathBuf],
-    own_env: &BTreeMap<String, String>,
+    mapped_files: &[PathBuf],
+    stack_env: &BTreeMap<String, String>,
 ) -> Conditions {
-    let limits = os::process_limits()
-        .into_iter()
-        .map(|(limit, value)| (limit.to_string(), value));
-    let inherited = env::vars_os()
-        .map(|(name, value)| {
-            (
-                name.to_string_lossy().into(),
-                value.to_string_lossy().into(),
-            )
-        })
-        .filter(|(name, _)| !own_env.contains_key(name));
-    let layer_list = own_env
-        .get(LAYERS_VARIABLE)
-        .map(Into::into)
-        .or_else(|| env::var_os(LAYERS_VARIABLE));
-    let layers = layer_list.iter().flat_map(env::split_paths);
+    let inherited = agent_variables().filter(|(name, _)| !stack_env.contains_key(name));
     Conditions {
-        limits: limits.collect(),
+        limits: os::process_limits(),
         variables: variables::worth_recording(family, inherited),
-        layers: layers
-            .filter_map(|file| layer(&file, mapped))
-            .take(MOST_CONDITIONS)
-            .collect(),
-        files: files::fingerprints(family, driver.library(), mapped),
+        layers: layers::in_use(stack_env, mapped_files),
+        files: files::fingerprints(family, driver.library(), mapped_files),
     }
 }
 
-/// An empty entry of the list is no layer.
-fn layer(library: &Path, mapped: &[PathBuf]) -> Option<Layer> {
-    let name = variables::clip(&library.file_name()?.to_string_lossy());
-    let fingerprint = files::locate(library, mapped).and_then(|file| fingerprint::of(&[file]));
-    Some(Layer {
-        name,
-        fingerprint: fingerprint.unwrap_or_else(|| "missing".into()),
+/// Returns the agent's own environment. Unlike `env::vars`, it does not panic on invalid Unicode.
+fn agent_variables() -> impl Iterator<Item = (String, String)> {
+    env::vars_os().map(|(name, value)| {
+        let name = name.to_string_lossy().into_owned();
+        let value = value.to_string_lossy().into_owned();
+        (name, value)
     })
 }

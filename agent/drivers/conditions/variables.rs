@@ -1,18 +1,54 @@
-//! Which inherited variables are recorded, and what is kept of their values.
+//! Chooses the inherited environment variables that are recorded as conditions.
 
 use std::collections::BTreeMap;
 
+use super::redact;
 use crate::{
-    agent::drivers::driver,
+    agent::drivers::worker_environment,
     analysis::vendors::Family,
     model::{MOST_CONDITIONS, limits},
     text::pattern,
 };
 
-/// These put other code into any driver's process.
-const FOR_EVERY_DRIVER: &[&str] = &["LD_PRELOAD", "DYLD_INSERT_LIBRARIES"];
+/// These variables put other code into the process of any driver.
+const PRELOAD_VARIABLES: &[&str] = &["LD_PRELOAD", "DYLD_INSERT_LIBRARIES"];
 
-/// How the names of the variables that a family's drivers read begin.
+/// Returns the variables that can change a verdict, without the private parts of their values.
+pub fn worth_recording(
+    family: Family,
+    inherited: impl Iterator<Item = (String, String)>,
+) -> BTreeMap<String, String> {
+    inherited
+        .filter(|(name, value)| is_worth_recording(family, name) && !value.is_empty())
+        .take(MOST_CONDITIONS)
+        .map(|(name, value)| {
+            let public_value = redact::without_private_parts(&value);
+            (clip_to_name_limit(&name), clip_to_name_limit(&public_value))
+        })
+        .collect()
+}
+
+/// Shortens a text to what the store takes. It would refuse a longer one, and with it the whole run.
+pub fn clip_to_name_limit(text: &str) -> String {
+    let end = text.floor_char_boundary(limits::NAME);
+    text[..end].to_owned()
+}
+
+fn is_worth_recording(family: Family, name: &str) -> bool {
+    affects_driver(family, name)
+        && !worker_environment::overrides(name)
+        && !differs_between_jobs(name)
+        && !redact::is_name_of_secret(name)
+}
+
+fn affects_driver(family: Family, name: &str) -> bool {
+    let has_prefix = prefixes(family)
+        .iter()
+        .any(|prefix| name.starts_with(prefix));
+    has_prefix || PRELOAD_VARIABLES.contains(&name)
+}
+
+/// Returns the prefixes of the variables that the drivers of a family read.
 fn prefixes(family: Family) -> &'static [&'static str] {
     match family {
         Family::Pocl => &["POCL_"],
@@ -37,69 +73,19 @@ fn prefixes(family: Family) -> &'static [&'static str] {
     }
 }
 
-pub fn worth_recording(
-    family: Family,
-    inherited: impl Iterator<Item = (String, String)>,
-) -> BTreeMap<String, String> {
-    let is_read = |name: &str| {
-        FOR_EVERY_DRIVER.contains(&name) || prefixes(family).iter().any(|it| name.starts_with(it))
-    };
-    let is_left_out = |name: &str| driver::overrides(name) || is_noise(name) || is_secret(name);
-    inherited
-        .filter(|(name, value)| is_read(name) && !is_left_out(name) && !value.is_empty())
-        .map(|(name, value)| (clip(&name), clip(&without_private_parts(&value))))
-        .take(MOST_CONDITIONS)
-        .collect()
-}
-
-/// Whether the variable only picks a device, says where something is, or describes a container.
-fn is_noise(name: &str) -> bool {
+/// Returns whether the variable only picks a device, says where something is, or describes the
+/// toolkit of a container.
+fn differs_between_jobs(name: &str) -> bool {
     let picks_a_device = pattern!(
         r"(?x) VISIBLE_DEVICES | DEVICE_(ORDER|ORDINAL|SELECT|TYPE) | _(IDS?|UUID|INDEX)$
              | ^(POCL_DEVICES | RUSTICL_ENABLE | GPU_COUNT)$ | ^OCL_ICD_"
     );
-    let names_a_place = pattern!(r"_(HOME|ROOT|DIR|DIRECTORY)$|^CUDA_(\w+_)?PATH|^CUDA_CACHE_");
+    let names_a_folder = pattern!(r"_(HOME|ROOT|DIR|DIRECTORY)$|^CUDA_(\w+_)?PATH|^CUDA_CACHE_");
     let describes_a_toolkit = pattern!(r"^CUDA_(\w+_)?VERSION$|^CUDA_ARCH");
-    [picks_a_device, names_a_place, describes_a_toolkit]
-        .iter()
-        .any(|it| it.is_match(name))
-}
 
-fn is_secret(name: &str) -> bool {
-    pattern!(r"(?i)token|secret|passw|credential|licen[cs]e|(^|_)(api)?key($|_)|(^|_)auth")
-        .is_match(name)
-}
-
-/// A path keeps its last name, which is the same on every machine and tells nothing of the user.
-fn without_private_parts(value: &str) -> String {
-    let login = pattern!(r"://[^/@\s]+@");
-    let value = login.replace_all(value, "://");
-
-    let assignment = pattern!(r"(\w+)=\S+");
-    let value = assignment.replace_all(&value, |found: &regex::Captures| {
-        // In `-DKEY=1` the name runs on from the option's letter.
-        let name = &found[1];
-        if is_secret(name) || is_secret(name.trim_start_matches('D')) {
-            format!("{name}=<hidden>")
-        } else {
-            found[0].to_owned()
-        }
-    });
-
-    let home = pattern!(r#"(?i)[/\\](?:home|users)[/\\][^/\\\s:;,"']+"#);
-    let value = home.replace_all(&value, "/~");
-    let folders = pattern!(
-        r#"(?x) (?<before> ^ | [\s=:;,"'] | (?: ^ | \s ) -[A-Za-z]+ )
-                (?: [A-Za-z]:\\ | / ) (?: [^/\\\s:;,"']+ [/\\]+ )+ (?<name> [^/\\\s:;,"'] )"#
-    );
-    folders
-        .replace_all(&value, "${before}.../${name}")
-        .into_owned()
-}
-
-/// The store refuses a longer text, and with it the run.
-pub fn clip(text: &str) -> String {
-    text[..text.floor_char_boundary(limits::NAME)].to_owned()
+    picks_a_device.is_match(name)
+        || names_a_folder.is_match(name)
+        || describes_a_toolkit.is_match(name)
 }
 
 #[cfg(test)]
@@ -107,12 +93,13 @@ mod tests {
     use super::*;
 
     fn recorded(family: Family, name: &str, value: &str) -> Option<String> {
-        worth_recording(family, [(name.to_owned(), value.to_owned())].into_iter()).remove(name)
+        let inherited = [(name.to_owned(), value.to_owned())];
+        worth_recording(family, inherited.into_iter()).remove(name)
     }
 
     #[test]
     fn only_variables_that_can_change_a_verdict_are_recorded() {
-        for (family, name, expected) in [
+        for (family, name, is_recorded) in [
             (Family::Pocl, "POCL_EXTRA_BUILD_FLAGS", true),
             (Family::Pocl, "POCL_PATH_LLVM_SPIRV", true),
             (Family::Nvidia, "CUDA_FORCE_PTX_JIT", true),
@@ -137,7 +124,7 @@ mod tests {
             (Family::Rusticl, "INTEL_LICENSE_FILE", false),
             (Family::Pocl, "POCL_REMOTE_TOKEN", false),
         ] {
-            assert_eq!(recorded(family, name, "1").is_some(), expected, "{name}");
+            assert_eq!(recorded(family, name, "1").is_some(), is_recorded, "{name}");
         }
         assert_eq!(recorded(Family::Pocl, "LD_PRELOAD", ""), None);
     }

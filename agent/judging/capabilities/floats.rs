@@ -1,85 +1,83 @@
-//! What a device's single-precision arithmetic need not have.
+//! Finds the optional parts of single-precision arithmetic that a Plan relies on.
 
 use opencl_sys::{
     CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, CL_FP_DENORM, CL_FP_INF_NAN, CL_FP_ROUND_TO_NEAREST,
+    cl_device_fp_config,
 };
 
-use super::{Check, Offer, need};
+use super::support::{DeviceSupport, SkipReason, require};
 use crate::model::{
     Mismatch, Outcome, Plan,
-    plan::{Data, Element, Step, options},
+    plan::{Element, Step, options},
 };
 
-/// The embedded profile allows built-in functions up to 8192 ulp, which is about this share.
-const EMBEDDED_ERROR: f32 = 1e-3;
+/// The embedded profile lets built-in functions be off by 8192 ulp, which is about this much.
+const EMBEDDED_RELATIVE_ERROR: f32 = 1e-3;
 
-pub fn check(plan: &Plan, offer: &Offer) -> Check {
-    let passes = plan.build.passes();
-    if passes
-        .iter()
-        .flat_map(|pass| options::split(pass))
-        .any(|it| it == options::CORRECT_ROUNDING)
-    {
-        let config = offer.device.capabilities.float_config.unwrap_or(0);
-        let rounds_correctly = config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0;
-        need(
-            rounds_correctly,
+/// Checks what the options and the data of a Plan show that it needs.
+pub fn check(plan: &Plan, support: &DeviceSupport) -> Result<(), SkipReason> {
+    if asks_for_correct_rounding(plan) {
+        let config = support.capabilities.float_config.unwrap_or(0);
+        require(
+            config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
             "correctly rounded division and square roots",
         )?;
     }
-    if lacks(offer, CL_FP_INF_NAN) {
-        need(
-            floats(plan.data()).all(f32::is_finite),
-            "infinities and NaNs",
-        )?;
+    if is_known_to_lack(support, CL_FP_INF_NAN) {
+        let all_are_finite = listed_floats(plan).all(f32::is_finite);
+        require(all_are_finite, "infinities and NaNs")?;
     }
-    if lacks(offer, CL_FP_ROUND_TO_NEAREST) {
-        need(
-            !expected(plan).any(|data| data.holds(Element::Float)),
-            "rounding to nearest",
-        )?;
+    if is_known_to_lack(support, CL_FP_ROUND_TO_NEAREST) {
+        require(!checks_floats(plan), "rounding to nearest")?;
     }
     Ok(())
 }
 
-pub fn explain(failure: &Outcome, plan: &Plan, offer: &Offer) -> Check {
-    let Some(wrong) = wrong_floats(failure, plan) else {
+/// Checks whether the device is allowed to give the wrong floats of this failure.
+pub fn check_failure(
+    failure: &Outcome,
+    plan: &Plan,
+    support: &DeviceSupport,
+) -> Result<(), SkipReason> {
+    let Some(wrong_floats) = wrong_floats(failure, plan) else {
         return Ok(());
     };
-    if lacks(offer, CL_FP_DENORM) && floats(plan.data()).any(f32::is_subnormal) {
-        need(
-            !wrong.iter().all(WrongFloat::may_be_flushed),
-            "denormal floats",
-        )?;
+
+    if is_known_to_lack(support, CL_FP_DENORM) && listed_floats(plan).any(f32::is_subnormal) {
+        let is_explained = wrong_floats.iter().all(WrongFloat::may_be_flushed_denormal);
+        require(!is_explained, "denormal floats")?;
     }
-    if offer.device.capabilities.embedded_profile {
-        need(
-            !wrong.iter().all(WrongFloat::is_close),
-            "the accuracy of the full profile",
-        )?;
+    if support.capabilities.is_embedded_profile {
+        let is_explained = wrong_floats.iter().all(WrongFloat::has_embedded_accuracy);
+        require(!is_explained, "the accuracy of the full profile")?;
     }
     Ok(())
 }
 
-/// A device that does not state its capabilities is held to those of the full profile.
-fn lacks(offer: &Offer, bit: u64) -> bool {
-    offer
-        .device
-        .capabilities
-        .float_config
-        .is_some_and(|config| config & bit == 0)
+/// A device that does not state its configuration is held to that of the full profile.
+fn is_known_to_lack(support: &DeviceSupport, flag: cl_device_fp_config) -> bool {
+    let config = support.capabilities.float_config;
+    config.is_some_and(|config| config & flag == 0)
 }
 
-fn expected(plan: &Plan) -> impl Iterator<Item = &Data> {
-    plan.steps.iter().filter_map(|step| match step {
-        Step::Check { expected, .. } => Some(&expected.data),
-        _ => None,
+fn asks_for_correct_rounding(plan: &Plan) -> bool {
+    let passes = plan.build.passes();
+    let mut all_options = passes.iter().flat_map(|pass| options::split(pass));
+    all_options.any(|option| option == options::CORRECT_ROUNDING)
+}
+
+fn checks_floats(plan: &Plan) -> bool {
+    plan.steps.iter().any(|step| match step {
+        Step::Check { expected, .. } => expected.data.holds(Element::Float),
+        _ => false,
     })
 }
 
-fn floats<'a>(data: impl Iterator<Item = &'a Data>) -> impl Iterator<Item = f32> {
-    let bits = data.flat_map(|data| data.listed_bits(Element::Float));
-    bits.map(|bits| f32::from_bits(bits as u32))
+/// Returns the floats that the Plan lists, as input or as expected values.
+fn listed_floats(plan: &Plan) -> impl Iterator<Item = f32> {
+    plan.data()
+        .flat_map(|data| data.listed_bits(Element::Float))
+        .map(|bits| f32::from_bits(bits as u32))
 }
 
 struct WrongFloat {
@@ -88,34 +86,50 @@ struct WrongFloat {
 }
 
 impl WrongFloat {
-    /// A flushed result is zero, and a flushed operand moves a sum by less than the least float.
-    fn may_be_flushed(&self) -> bool {
-        self.actual == 0.0 || (self.expected - self.actual).abs() <= f32::MIN_POSITIVE
+    /// A flushed result is zero, and a flushed operand moves a sum by less than the smallest
+    /// normal float.
+    fn may_be_flushed_denormal(&self) -> bool {
+        self.actual == 0.0 || self.error() <= f32::MIN_POSITIVE
     }
 
-    fn is_close(&self) -> bool {
-        (self.expected - self.actual).abs() <= EMBEDDED_ERROR * self.expected.abs()
+    fn has_embedded_accuracy(&self) -> bool {
+        self.error() <= EMBEDDED_RELATIVE_ERROR * self.expected.abs()
+    }
+
+    fn error(&self) -> f32 {
+        (self.expected - self.actual).abs()
     }
 }
 
-/// The wrong values that the failure lists, if they are floats.
+/// Returns the wrong values that the failure lists, if it lists some and they are floats.
 fn wrong_floats(failure: &Outcome, plan: &Plan) -> Option<Vec<WrongFloat>> {
-    let Some(Mismatch::Values { subject, first, .. }) = &failure.mismatch else {
+    let Some(Mismatch::Values {
+        subject,
+        first: differences,
+        ..
+    }) = &failure.mismatch
+    else {
         return None;
     };
-    let compares_floats = |step: &Step| {
-        matches!(step, Step::Check { subject: checked, expected, .. }
-            if checked == subject && expected.data.holds(Element::Float))
-    };
-    if first.is_empty() || !plan.steps.iter().any(compares_floats) {
+    if differences.is_empty() || !subject_holds_floats(plan, subject) {
         return None;
     }
-    let read = first.iter().map(|wrong| {
-        let expected = wrong.expected.parse().ok()?;
-        Some(WrongFloat {
-            expected,
-            actual: wrong.actual.parse().ok()?,
-        })
-    });
-    read.collect()
+
+    let mut wrong_floats = Vec::new();
+    for difference in differences {
+        wrong_floats.push(WrongFloat {
+            expected: difference.expected.parse().ok()?,
+            actual: difference.actual.parse().ok()?,
+        });
+    }
+    Some(wrong_floats)
+}
+
+fn subject_holds_floats(plan: &Plan, failed_subject: &str) -> bool {
+    plan.steps.iter().any(|step| match step {
+        Step::Check {
+            subject, expected, ..
+        } => subject == failed_subject && expected.data.holds(Element::Float),
+        _ => false,
+    })
 }

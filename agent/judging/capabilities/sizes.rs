@@ -1,8 +1,8 @@
-//! Buffers, images and work-groups that are too large for a device.
+//! Finds buffers, images, work-groups and argument lists that are too large for a device.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, iter};
 
-use super::{Check, Offer, need};
+use super::support::{DeviceSupport, SkipReason, require};
 use crate::{
     model::{
         Limit, Outcome, Plan,
@@ -11,148 +11,157 @@ use crate::{
     opencl_c::signatures::Signatures,
 };
 
-pub fn check(plan: &Plan, offer: &Offer) -> Check {
+/// Checks the limits that no driver lets a case exceed.
+pub fn check(plan: &Plan, support: &DeviceSupport) -> Result<(), SkipReason> {
     for step in plan.setup.iter().chain(&plan.steps) {
         match step {
-            Step::Create { memory, .. } => check_memory(memory, offer)?,
-            Step::Launch(launch) => check_launch(launch, offer)?,
+            Step::Create { memory, .. } => check_memory(memory, support)?,
+            Step::Launch(launch) => check_launch(launch, support)?,
             _ => {}
         }
     }
-    within_stated_limit(offer, Limit::GlobalMemSize, plan.memory_at_once())
+    support.require_limit_if_stated(Limit::GlobalMemSize, plan.memory_at_once() as u64)
 }
 
-/// Past these limits a driver may refuse a launch, though many do not.
-pub fn explain(failure: &Outcome, plan: &Plan, offer: &Offer) -> Check {
+/// Checks the limits on a kernel's arguments. A driver may refuse a launch that exceeds them, but
+/// many do not, so these limits count only after an error.
+pub fn check_failure(
+    failure: &Outcome,
+    plan: &Plan,
+    support: &DeviceSupport,
+) -> Result<(), SkipReason> {
     if failure.error.is_none() {
         return Ok(());
     }
+
     let signatures = Signatures::of(&plan.build);
-    let mut sizes = HashMap::new();
+    let mut memory_sizes = HashMap::new();
     for step in plan.setup.iter().chain(&plan.steps) {
         match step {
-            Step::Create { name, memory } => drop(sizes.insert(name.as_str(), memory.own_size())),
-            Step::Launch(launch) => check_arguments(launch, &signatures, &sizes, offer)?,
+            Step::Create { name, memory } => {
+                memory_sizes.insert(name.as_str(), memory.own_size());
+            }
+            Step::Launch(launch) => {
+                check_argument_bytes(launch, support)?;
+                check_constant_arguments(launch, &signatures, &memory_sizes, support)?;
+            }
             _ => {}
         }
     }
     Ok(())
 }
 
-/// A limit that the device does not state stops nothing.
-fn within_stated_limit(offer: &Offer, limit: Limit, needed: usize) -> Check {
-    match offer.device.stack.limit(limit) {
-        Some(_) => offer.limit(limit, needed as u64),
-        None => Ok(()),
-    }
-}
-
-fn check_memory(memory: &Memory, offer: &Offer) -> Check {
+fn check_memory(memory: &Memory, support: &DeviceSupport) -> Result<(), SkipReason> {
     match memory {
-        Memory::Buffer { data, .. } => offer.limit(Limit::MaxMemAllocSize, data.size() as u64),
-        Memory::Image(image) => check_image(image, offer),
-        Memory::SubBuffer { offset, .. } => {
-            let bytes = offer
-                .device
-                .stack
-                .limit(Limit::MemBaseAddrAlign)
-                .unwrap_or(8)
-                / 8;
-            let is_aligned = (*offset as u64).is_multiple_of(bytes.max(1));
-            let what = format_args!("a sub-buffer at byte {offset}; the device aligns to {bytes}");
-            need(is_aligned, what)
+        Memory::Buffer { data, .. } => {
+            support.require_limit(Limit::MaxMemAllocSize, data.size() as u64)
         }
+        Memory::Image(image) => check_image(image, support),
+        Memory::SubBuffer { offset, .. } => check_sub_buffer_offset(*offset, support),
     }
 }
 
-fn check_image(image: &Image, offer: &Offer) -> Check {
-    let limits = &offer.device.capabilities.image_limits;
-    let [width, height] = limits.plane;
-    let largest = match image.kind {
-        ImageKind::Line | ImageKind::Plane => [width, height, None],
-        ImageKind::LineArray => [width, limits.array_length, None],
-        ImageKind::PlaneArray => [width, height, limits.array_length],
-        ImageKind::Volume => limits.volume,
-    };
-    for (size, most) in image.size.into_iter().zip(largest) {
-        if let Some(most) = most {
-            let what = format_args!("an image side of {size}; the device has {most}");
-            need(size as u64 <= most, what)?;
-        }
-    }
-    offer.limit(Limit::MaxMemAllocSize, image.data.size() as u64)
-}
-
-fn check_launch(launch: &Launch, offer: &Offer) -> Check {
-    let capabilities = &offer.device.capabilities;
-    offer.limit(Limit::MaxWorkGroupSize, launch.group_size() as u64)?;
-    let most = &capabilities.work_item_sizes;
-    let fits = launch
-        .local
-        .iter()
-        .flatten()
-        .zip(most)
-        .all(|(size, most)| size <= most);
-    need(
-        fits,
-        format_args!("larger work-groups than the device's {most:?}"),
-    )?;
-    if launch.has_uneven_groups() {
-        need(
-            capabilities.uneven_groups != Some(false),
-            "work-groups of uneven sizes",
-        )?;
-    }
-    let offsets = launch.offset.iter().flatten().chain(std::iter::repeat(&0));
-    let mut ends = launch
-        .global
-        .iter()
-        .zip(offsets)
-        .map(|(size, at)| size.saturating_add(*at));
-    if ends.any(|end| u32::try_from(end).is_err()) {
-        within_stated_limit(offer, Limit::AddressBits, 64)?;
-    }
-    let local = |arg: &Arg| {
-        if let Arg::Local(size) = arg {
-            *size as u64
-        } else {
-            0
-        }
-    };
-    offer.limit(
-        Limit::LocalMemSize,
-        launch.args.iter().map(local).fold(0, u64::saturating_add),
+fn check_sub_buffer_offset(offset: usize, support: &DeviceSupport) -> Result<(), SkipReason> {
+    let alignment_bits = support.stack.limit(Limit::MemBaseAddrAlign).unwrap_or(8);
+    let alignment = alignment_bits / 8;
+    require(
+        (offset as u64).is_multiple_of(alignment.max(1)),
+        format_args!("a sub-buffer at byte {offset}; the device aligns to {alignment}"),
     )
 }
 
-fn check_arguments(
-    launch: &Launch,
-    signatures: &Signatures,
-    sizes: &HashMap<&str, usize>,
-    offer: &Offer,
-) -> Check {
-    let pointer_size = offer.device.stack.limit(Limit::AddressBits).unwrap_or(64) as usize / 8;
-    let size = |arg: &Arg| {
-        if let Arg::Value(data) = arg {
-            data.size()
-        } else {
-            pointer_size
-        }
+fn check_image(image: &Image, support: &DeviceSupport) -> Result<(), SkipReason> {
+    let limits = &support.capabilities.image_limits;
+    let [max_width, max_height] = limits.size_2d;
+    let max_sides = match image.kind {
+        ImageKind::Line | ImageKind::Plane => [max_width, max_height, None],
+        ImageKind::LineArray => [max_width, limits.array_length, None],
+        ImageKind::PlaneArray => [max_width, max_height, limits.array_length],
+        ImageKind::Volume => limits.size_3d,
     };
-    within_stated_limit(
-        offer,
-        Limit::MaxParameterSize,
-        launch.args.iter().map(size).sum(),
-    )?;
 
-    let parameters = signatures.0.get(&launch.kernel).into_iter().flatten();
-    let mut constants = 0;
-    for (arg, parameter) in launch.args.iter().zip(parameters) {
-        if let (Arg::Memory(name), Some(Parameter::ConstantPointer)) = (arg, parameter) {
-            constants += 1;
-            let size = sizes.get(name.as_str()).copied().unwrap_or(0);
-            within_stated_limit(offer, Limit::MaxConstantBufferSize, size)?;
+    for (side, max_side) in iter::zip(image.size, max_sides) {
+        if let Some(max_side) = max_side {
+            require(
+                side as u64 <= max_side,
+                format_args!("an image side of {side}; the device has {max_side}"),
+            )?;
         }
     }
-    within_stated_limit(offer, Limit::MaxConstantArgs, constants)
+    support.require_limit(Limit::MaxMemAllocSize, image.data.size() as u64)
+}
+
+fn check_launch(launch: &Launch, support: &DeviceSupport) -> Result<(), SkipReason> {
+    check_work_groups(launch, support)?;
+    if has_ids_past_32_bits(launch) {
+        support.require_limit_if_stated(Limit::AddressBits, 64)?;
+    }
+    support.require_limit(Limit::LocalMemSize, local_argument_bytes(launch))
+}
+
+fn check_work_groups(launch: &Launch, support: &DeviceSupport) -> Result<(), SkipReason> {
+    support.require_limit(Limit::MaxWorkGroupSize, launch.group_size() as u64)?;
+
+    let sizes = launch.local.as_deref().unwrap_or_default();
+    let max_sizes = &support.capabilities.max_work_item_sizes;
+    let every_axis_fits = iter::zip(sizes, max_sizes).all(|(size, max_size)| size <= max_size);
+    require(
+        every_axis_fits,
+        format_args!("larger work-groups than the device's {max_sizes:?}"),
+    )?;
+
+    if launch.has_uneven_groups() {
+        let may_be_supported = support.capabilities.has_uneven_groups != Some(false);
+        require(may_be_supported, "work-groups of uneven sizes")?;
+    }
+    Ok(())
+}
+
+fn has_ids_past_32_bits(launch: &Launch) -> bool {
+    let offsets = launch.offset.as_deref().unwrap_or_default();
+    launch.global.iter().enumerate().any(|(axis, size)| {
+        let offset = offsets.get(axis).copied().unwrap_or(0);
+        u32::try_from(size.saturating_add(offset)).is_err()
+    })
+}
+
+fn local_argument_bytes(launch: &Launch) -> u64 {
+    let mut total: u64 = 0;
+    for arg in &launch.args {
+        if let Arg::Local(size) = arg {
+            total = total.saturating_add(*size as u64);
+        }
+    }
+    total
+}
+
+fn check_argument_bytes(launch: &Launch, support: &DeviceSupport) -> Result<(), SkipReason> {
+    let pointer_bytes = support.stack.limit(Limit::AddressBits).unwrap_or(64) / 8;
+    let argument_bytes = launch.args.iter().map(|arg| match arg {
+        Arg::Value(data) => data.size() as u64,
+        _ => pointer_bytes,
+    });
+    support.require_limit_if_stated(Limit::MaxParameterSize, argument_bytes.sum())
+}
+
+/// Checks the size and the number of the buffers that the kernel takes as `constant` pointers.
+fn check_constant_arguments(
+    launch: &Launch,
+    signatures: &Signatures,
+    memory_sizes: &HashMap<&str, usize>,
+    support: &DeviceSupport,
+) -> Result<(), SkipReason> {
+    let Some(parameters) = signatures.0.get(&launch.kernel) else {
+        return Ok(());
+    };
+
+    let mut constant_count = 0;
+    for (arg, parameter) in iter::zip(&launch.args, parameters) {
+        if let (Arg::Memory(name), Some(Parameter::ConstantPointer)) = (arg, parameter) {
+            constant_count += 1;
+            let size = memory_sizes.get(name.as_str()).copied().unwrap_or(0);
+            support.require_limit_if_stated(Limit::MaxConstantBufferSize, size as u64)?;
+        }
+    }
+    support.require_limit_if_stated(Limit::MaxConstantArgs, constant_count)
 }

@@ -1,8 +1,8 @@
-//! Invented devices, each lacking something.
+//! Checks the skips on invented devices, each of which lacks something.
 
 use opencl_sys::{CL_FP_DENORM, CL_FP_INF_NAN, CL_FP_ROUND_TO_NEAREST, CL_FP_ROUND_TO_ZERO};
 
-use super::{fit, lack_behind};
+use super::{explain_failure, fit};
 use crate::{
     agent::{
         drivers::{Device, Driver},
@@ -12,7 +12,8 @@ use crate::{
     model::{Difference, Mismatch, Outcome, Phase, Plan, Stack, Status, plan::ClVersion},
 };
 
-/// A device of OpenCL 3.0 and the full profile, with no optional feature but images and SPIR-V 1.2.
+/// Returns a device of OpenCL 3.0 and the full profile, with no optional feature but images and
+/// SPIR-V 1.2.
 pub fn device() -> Device {
     let limits = [
         ("address_bits", 64),
@@ -36,14 +37,14 @@ pub fn device() -> Device {
             ..Stack::default()
         },
         capabilities: Capabilities {
-            linker: true,
-            spirv: Some(ClVersion(1, 2)),
-            little_endian: true,
-            languages: vec![ClVersion(1, 2), ClVersion(3, 0)],
-            uneven_groups: Some(false),
+            has_linker: true,
+            newest_spirv: Some(ClVersion(1, 2)),
+            is_little_endian: true,
+            language_versions: vec![ClVersion(1, 2), ClVersion(3, 0)],
+            has_uneven_groups: Some(false),
             float_config: Some(CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST),
             image_limits: ImageLimits {
-                plane: [Some(4); 2],
+                size_2d: [Some(4); 2],
                 ..ImageLimits::default()
             },
             ..Capabilities::default()
@@ -53,44 +54,37 @@ pub fn device() -> Device {
 }
 
 pub fn plan(header: &str, source: &str) -> Plan {
-    corpus::from_text(
-        "a.cl",
-        format!("/*+++\n{header}\n+++*/\n{source}").as_bytes(),
-    )
-    .unwrap()
-    .plan
+    let text = format!("/*+++\n{header}\n+++*/\n{source}");
+    corpus::from_text("a.cl", text.as_bytes()).unwrap().plan
 }
 
 fn launch(args: &str) -> String {
     format!("launch = [{{ kernel = 'k', global = [1], args = [{args}] }}]")
 }
 
-/// The reason for the skip, or "runs".
-fn lack(device: &Device, header: &str, source: &str) -> String {
+/// Returns the reason to skip the case, or "runs".
+fn skip_reason(device: &Device, header: &str, source: &str) -> String {
     fit(&plan(header, source), device)
         .err()
         .unwrap_or("runs".into())
 }
 
-/// A module of this version, with one capability and pointers of 64 bits.
-fn spirv(minor: u32, capability: u32) -> String {
-    let words = [
-        0x0723_0203,
-        0x1_0000 | minor << 8,
-        0,
-        1,
-        0,
-        0x2_0011,
-        capability,
-        0x3_000e,
-        2,
-        2_u32,
-    ];
-    let bytes = words.map(u32::to_le_bytes).concat();
-    format!(
-        "build = {{ via = 'spirv', spirv = {{ hex = '{}' }} }}",
-        hex::encode(bytes)
-    )
+// SPIR-V gives its capabilities these numbers.
+const KERNEL: u32 = 6;
+const FLOAT16: u32 = 9;
+const FLOAT64: u32 = 10;
+const INT64: u32 = 11;
+
+/// Returns the header of a case whose module has this version, one capability and 64-bit pointers.
+fn spirv(minor_version: u32, capability: u32) -> String {
+    let module_header = [0x0723_0203, 0x1_0000 | minor_version << 8, 0, 1, 0];
+    let op_capability = [0x2_0011, capability];
+    let op_memory_model = [0x3_000e, 2, 2];
+
+    let words = [&module_header[..], &op_capability, &op_memory_model].concat();
+    let bytes = Vec::from_iter(words.into_iter().flat_map(u32::to_le_bytes));
+    let hex = hex::encode(bytes);
+    format!("build = {{ via = 'spirv', spirv = {{ hex = '{hex}' }} }}")
 }
 
 #[test]
@@ -137,10 +131,10 @@ fn what_a_device_may_lack_is_required_without_being_stated() {
             "int a;",
             "needs OpenCL C 2.0",
         ),
-        (&spirv(2, 11), "", "runs"),
-        (&spirv(3, 11), "", "needs SPIR-V 1.3; the device has 1.2"),
-        (&spirv(0, 10), "", "needs cl_khr_fp64"),
-        (&spirv(0, 9), "", "needs cl_khr_fp16"),
+        (&spirv(2, INT64), "", "runs"),
+        (&spirv(3, INT64), "", "needs SPIR-V 1.3; the device has 1.2"),
+        (&spirv(0, FLOAT64), "", "needs cl_khr_fp64"),
+        (&spirv(0, FLOAT16), "", "needs cl_khr_fp16"),
         (
             &launch("{ image = 'float', size = [4, 5] }"),
             "int a;",
@@ -159,20 +153,20 @@ fn what_a_device_may_lack_is_required_without_being_stated() {
         ),
         (uneven, "int a;", "needs work-groups of uneven sizes"),
     ] {
-        let found = lack(&device(), header, source);
+        let actual = skip_reason(&device(), header, source);
         assert!(
-            found.starts_with(expected),
-            "{header}\n{source}\ngives: {found}"
+            actual.starts_with(expected),
+            "{header}\n{source}\ngives: {actual}"
         );
     }
 }
 
 #[test]
 fn an_embedded_device_may_lack_long_integers_infinities_and_rounding() {
-    let mut small = device();
-    small.capabilities.embedded_profile = true;
-    small.capabilities.float_config = Some(CL_FP_ROUND_TO_ZERO);
-    small.stack.limits.insert("address_bits".into(), 32);
+    let mut embedded = device();
+    embedded.capabilities.is_embedded_profile = true;
+    embedded.capabilities.float_config = Some(CL_FP_ROUND_TO_ZERO);
+    embedded.stack.limits.insert("address_bits".into(), 32);
     for (header, source, expected) in [
         ("", "ulong2 a;", "needs 64-bit integers"),
         (
@@ -190,23 +184,27 @@ fn an_embedded_device_may_lack_long_integers_infinities_and_rounding() {
             "int a;",
             "needs rounding to nearest",
         ),
-        (&spirv(0, 6), "", "needs addresses of 64 bits"),
+        (&spirv(0, KERNEL), "", "needs addresses of 64 bits"),
         (
             &launch("{ buffer = 'int', expect = [2139095040] }"),
             "int belong;",
             "runs",
         ),
     ] {
-        assert_eq!(lack(&small, header, source), expected, "{header}\n{source}");
+        assert_eq!(
+            skip_reason(&embedded, header, source),
+            expected,
+            "{header}\n{source}"
+        );
     }
-    small.stack.extensions.push("cles_khr_int64".into());
-    assert_eq!(lack(&small, "", "long a;"), "runs");
+    embedded.stack.extensions.push("cles_khr_int64".into());
+    assert_eq!(skip_reason(&embedded, "", "long a;"), "runs");
 }
 
-fn refusal(complaint: &str) -> Outcome {
+fn failed_build(compiler_error: &str) -> Outcome {
     Outcome {
         error: Some("CL_BUILD_PROGRAM_FAILURE".into()),
-        log: Some(format!("a.cl:1:1: error: {complaint}")),
+        log: Some(format!("a.cl:1:1: error: {compiler_error}")),
         ..Outcome::new(Status::Fail, Phase::Build, "")
     }
 }
@@ -214,7 +212,7 @@ fn refusal(complaint: &str) -> Outcome {
 #[test]
 fn a_refused_build_is_skipped_only_for_what_the_device_really_lacks() {
     let atomics = "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable";
-    for (complaint, source, feature) in [
+    for (compiler_error, source, feature) in [
         (
             "use of type 'double' requires cl_khr_fp64 support",
             "T a;",
@@ -252,15 +250,16 @@ fn a_refused_build_is_skipped_only_for_what_the_device_really_lacks() {
         ),
     ] {
         let mut device = device();
-        let explained =
-            |device: &Device| lack_behind(&refusal(complaint), &plan("", source), device);
+        let explained = |device: &Device| {
+            explain_failure(&failed_build(compiler_error), &plan("", source), device)
+        };
         assert_eq!(explained(&device), Some(format!("needs {feature}")));
         device.stack.extensions.push(feature.into());
-        assert_eq!(explained(&device), None, "{complaint}");
+        assert_eq!(explained(&device), None, "{compiler_error}");
     }
     let printing = plan("", "#pragma OPENCL EXTENSION cl_amd_printf : enable");
     assert_eq!(
-        lack_behind(&refusal("expected ';'"), &printing, &device()),
+        explain_failure(&failed_build("expected ';'"), &printing, &device()),
         None
     );
 
@@ -268,15 +267,18 @@ fn a_refused_build_is_skipped_only_for_what_the_device_really_lacks() {
     old.stack.device_version = "OpenCL 1.2 ".into();
     let debugging = plan("build.options = '-g'", "int a;");
     assert_eq!(
-        lack_behind(&refusal("no"), &debugging, &old).unwrap(),
+        explain_failure(&failed_build("no"), &debugging, &old).unwrap(),
         "needs OpenCL 2.0 for `-g`"
     );
-    assert_eq!(lack_behind(&refusal("no"), &debugging, &device()), None);
+    assert_eq!(
+        explain_failure(&failed_build("no"), &debugging, &device()),
+        None
+    );
 }
 
 #[test]
 fn a_feature_of_opencl_c_3_excuses_only_a_case_that_asks_for_that_language() {
-    for (complaint, feature) in [
+    for (compiler_error, feature) in [
         (
             "program scope variable must reside in constant address space",
             "program_scope_global_variables",
@@ -294,11 +296,16 @@ fn a_feature_of_opencl_c_3_excuses_only_a_case_that_asks_for_that_language() {
             "read_write_images",
         ),
     ] {
-        let explained =
-            |header| lack_behind(&refusal(complaint), &plan(header, "int a;"), &device());
+        let explained = |header| {
+            explain_failure(
+                &failed_build(compiler_error),
+                &plan(header, "int a;"),
+                &device(),
+            )
+        };
         let needs = format!("needs __opencl_c_{feature}");
         assert_eq!(explained("build.options = '-cl-std=CL3.0'"), Some(needs));
-        assert_eq!(explained(""), None, "{complaint}");
+        assert_eq!(explained(""), None, "{compiler_error}");
     }
 }
 
@@ -306,7 +313,7 @@ fn a_feature_of_opencl_c_3_excuses_only_a_case_that_asks_for_that_language() {
 fn an_error_directive_about_something_else_is_no_lack() {
     let source = "#ifdef cl_khr_fp64\n#endif\n#if __OPENCL_VERSION__ < 120\n#error old\n#endif";
     assert_eq!(
-        lack_behind(&refusal("old"), &plan("", source), &device()),
+        explain_failure(&failed_build("old"), &plan("", source), &device()),
         None
     );
 }
@@ -316,10 +323,10 @@ fn a_refused_launch_is_skipped_if_its_constants_are_past_the_limit() {
     let explained = |len: usize| {
         let header = launch(&format!("{{ buffer = 'int', len = {len} }}"));
         let plan = plan(&header, "kernel void k(constant int *table) {}");
-        lack_behind(
+        explain_failure(
             &Outcome {
                 phase: Some(Phase::Launch),
-                ..refusal("")
+                ..failed_build("")
             },
             &plan,
             &device(),
@@ -355,10 +362,13 @@ fn a_flushed_denormal_is_no_fault_of_a_device_without_them() {
     };
     let mut device = device();
     assert_eq!(
-        lack_behind(&wrong("1e-40", "0.0"), &plan, &device).unwrap(),
+        explain_failure(&wrong("1e-40", "0.0"), &plan, &device).unwrap(),
         "needs denormal floats"
     );
-    assert_eq!(lack_behind(&wrong("1.0", "2.0"), &plan, &device), None);
+    assert_eq!(explain_failure(&wrong("1.0", "2.0"), &plan, &device), None);
     device.capabilities.float_config = Some(CL_FP_DENORM);
-    assert_eq!(lack_behind(&wrong("1e-40", "0.0"), &plan, &device), None);
+    assert_eq!(
+        explain_failure(&wrong("1e-40", "0.0"), &plan, &device),
+        None
+    );
 }

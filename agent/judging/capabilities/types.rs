@@ -1,10 +1,10 @@
-//! The optional types that a Plan plainly uses: doubles, 64-bit integers and halves.
+//! Finds the optional types that a Plan plainly uses: doubles, 64-bit integers and halves.
 
-use std::cell::LazyCell;
+use std::{cell::OnceCell, collections::HashSet};
 
 use regex::Regex;
 
-use super::{Check, Offer, need};
+use super::support::{DeviceSupport, SkipReason, require};
 use crate::{
     model::{
         Plan,
@@ -17,65 +17,107 @@ use crate::{
     text::pattern,
 };
 
-pub fn double_words() -> &'static Regex {
+pub fn check(plan: &Plan, support: &DeviceSupport) -> Result<(), SkipReason> {
+    let usage = TypeUsage::of(plan);
+    if !support.has_doubles() {
+        require(!usage.uses_doubles(), "cl_khr_fp64")?;
+    }
+    if !support.has_64_bit_integers() {
+        require(!usage.uses_64_bit_integers(), "64-bit integers")?;
+    }
+    if !support.has_extension("cl_khr_fp16") {
+        require(!usage.computes_with_halves(), "cl_khr_fp16")?;
+    }
+    Ok(())
+}
+
+/// Matches `double`, its vectors, and the functions that convert to them.
+pub fn double_names() -> &'static Regex {
     pattern!(r"\b(as_|convert_)?double(2|3|4|8|16)?\b")
 }
 
-pub fn long_words() -> &'static Regex {
+/// Matches `long`, `ulong`, their vectors, and the functions that convert to them.
+pub fn long_names() -> &'static Regex {
     pattern!(r"\b(as_|convert_)?u?long(2|3|4|8|16)?\b")
 }
 
-impl Offer<'_> {
-    pub fn has_doubles(&self) -> bool {
-        self.device.capabilities.doubles || self.lists("cl_khr_fp64") || self.lists("cl_amd_fp64")
-    }
-
-    pub fn has_longs(&self) -> bool {
-        !self.device.capabilities.embedded_profile
-            || self.lists("cles_khr_int64")
-            || self.lists("__opencl_c_int64")
-    }
+/// Matches `half` and its vectors.
+fn half_names() -> &'static Regex {
+    pattern!(r"\bhalf(2|3|4|8|16)?\b")
 }
 
-pub fn check(plan: &Plan, offer: &Offer) -> Check {
-    let code = LazyCell::new(|| unconditional::code_of_build(&plan.build));
-    let macros = LazyCell::new(|| macro_names(&plan.build));
-    // With `#define double float`, a source gets by without the type.
-    let is_written = |words: &Regex| {
-        words
-            .find_iter(&code)
-            .any(|word| !macros.contains(word.as_str()))
-    };
-    let module = if plan.build.via == Via::Spirv {
-        Module::read(&plan.build.source)
-    } else {
-        None
-    };
-    let declares = |capability| {
-        module
-            .as_ref()
-            .is_some_and(|module| module.uses(capability))
-    };
-    let has_data = |element| plan.data().any(|data| data.holds(element));
+/// The places where a Plan can use a type: its data, its SPIR-V module and its source.
+/// The source is scanned only if a question needs it.
+struct TypeUsage<'a> {
+    plan: &'a Plan,
+    spirv_module: Option<Module>,
+    unconditional_code: OnceCell<String>,
+    macro_names: OnceCell<HashSet<String>>,
+}
 
-    if !offer.has_doubles() {
-        let is_used = has_data(Element::Double)
-            || declares(Capability::Float64)
-            || is_written(double_words());
-        need(!is_used, "cl_khr_fp64")?;
+impl<'a> TypeUsage<'a> {
+    fn of(plan: &'a Plan) -> Self {
+        let spirv_module = match plan.build.via {
+            Via::Spirv => Module::read(&plan.build.source),
+            Via::Source | Via::Link => None,
+        };
+        Self {
+            plan,
+            spirv_module,
+            unconditional_code: OnceCell::new(),
+            macro_names: OnceCell::new(),
+        }
     }
-    if !offer.has_longs() {
-        let is_used = has_data(Element::Long)
-            || has_data(Element::Ulong)
-            || declares(Capability::Int64)
-            || is_written(long_words());
-        need(!is_used, "64-bit integers")?;
+
+    fn uses_doubles(&self) -> bool {
+        self.data_holds(Element::Double)
+            || self.spirv_declares(Capability::Float64)
+            || self.source_uses_name(double_names())
     }
-    // Any device can load and store halves through a pointer; only arithmetic needs the extension.
-    if !offer.lists("cl_khr_fp16") {
-        let is_enabled = unconditional::enabled_extensions(&code).any(|it| it == "cl_khr_fp16");
-        let is_used = is_enabled && is_written(pattern!(r"\bhalf(2|3|4|8|16)?\b"));
-        need(!is_used && !declares(Capability::Float16), "cl_khr_fp16")?;
+
+    fn uses_64_bit_integers(&self) -> bool {
+        self.data_holds(Element::Long)
+            || self.data_holds(Element::Ulong)
+            || self.spirv_declares(Capability::Int64)
+            || self.source_uses_name(long_names())
     }
-    Ok(())
+
+    /// Any device can load and store halves through a pointer. Only arithmetic needs the extension,
+    /// and a source has to enable the extension for that.
+    fn computes_with_halves(&self) -> bool {
+        let source_computes =
+            self.source_enables("cl_khr_fp16") && self.source_uses_name(half_names());
+        source_computes || self.spirv_declares(Capability::Float16)
+    }
+
+    fn data_holds(&self, element: Element) -> bool {
+        self.plan.data().any(|data| data.holds(element))
+    }
+
+    fn spirv_declares(&self, capability: Capability) -> bool {
+        let module = self.spirv_module.as_ref();
+        module.is_some_and(|module| module.uses(capability))
+    }
+
+    fn source_enables(&self, extension: &str) -> bool {
+        unconditional::enabled_extensions(self.unconditional_code()).any(|name| name == extension)
+    }
+
+    /// Returns whether the source has one of these names outside any `#if`. A name that is a macro
+    /// does not count: with `#define double float`, a source gets by without the type.
+    fn source_uses_name(&self, names: &Regex) -> bool {
+        let mut matches = names.find_iter(self.unconditional_code());
+        matches.any(|name| !self.is_macro(name.as_str()))
+    }
+
+    fn is_macro(&self, name: &str) -> bool {
+        let build = &self.plan.build;
+        let macros = self.macro_names.get_or_init(|| macro_names(build));
+        macros.contains(name)
+    }
+
+    fn unconditional_code(&self) -> &str {
+        self.unconditional_code
+            .get_or_init(|| unconditional::code_of_build(&self.plan.build))
+    }
 }

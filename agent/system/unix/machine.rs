@@ -1,40 +1,43 @@
-//! The machine: its boot, kernel, processor and disk.
+//! Small services of the machine: its boot, its kernel, its processor and its disk.
 
 use std::{
     ffi::CStr,
     fs::{self, File},
-    io,
+    io, mem,
     path::Path,
     process::Command,
 };
 
-/// Differs after every reboot.
+/// Returns a text that is different after every reboot.
 pub fn boot_id() -> Option<String> {
     if cfg!(target_os = "macos") {
         return sysctl("kern.bootsessionuuid");
     }
-    crate::agent::system::read(Path::new("/proc/sys/kernel/random/boot_id"))
+    let boot_id = fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()?;
+    Some(boot_id.trim().to_owned())
 }
 
 pub fn kernel_release() -> Option<String> {
-    // SAFETY: `uname` fills the struct with terminated strings.
+    // SAFETY: All zeros is a valid `utsname`, and `uname` fills it with terminated strings.
     unsafe {
-        let mut names: libc::utsname = std::mem::zeroed();
-        (libc::uname(&raw mut names) == 0).then(|| {
-            CStr::from_ptr(names.release.as_ptr())
-                .to_string_lossy()
-                .into_owned()
-        })
+        let mut names: libc::utsname = mem::zeroed();
+        if libc::uname(&raw mut names) != 0 {
+            return None;
+        }
+        let release = CStr::from_ptr(names.release.as_ptr());
+        Some(release.to_string_lossy().into_owned())
     }
 }
 
-pub fn processor() -> Option<String> {
+pub fn processor_name() -> Option<String> {
     if cfg!(target_os = "macos") {
         return sysctl("machdep.cpu.brand_string");
     }
-    let all = fs::read_to_string("/proc/cpuinfo").ok()?;
-    let line = all.lines().find(|line| line.starts_with("model name"))?;
-    Some(line.split_once(':')?.1.trim().to_owned())
+    let cpuinfo = fs::read_to_string("/proc/cpuinfo").ok()?;
+    let mut lines = cpuinfo.lines();
+    let model_line = lines.find(|line| line.starts_with("model name"))?;
+    let (_key, name) = model_line.split_once(':')?;
+    Some(name.trim().to_owned())
 }
 
 fn sysctl(name: &str) -> Option<String> {
@@ -42,13 +45,13 @@ fn sysctl(name: &str) -> Option<String> {
         .args(["-n", name])
         .output()
         .ok()?;
-    output
-        .status
-        .success()
-        .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    if !output.status.success() {
+        return None;
+    }
+    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-/// A new name is on disk only once its folder is.
+/// Writes a folder's entries to disk. Until then, a power cut can lose the name of a new file.
 pub fn sync_folder(folder: &Path) -> io::Result<()> {
     File::open(folder)?.sync_all()
 }

@@ -1,5 +1,7 @@
-//! Linux, macOS and their like.
+//! The `os` module for Linux, macOS and similar systems.
 
+#[cfg(any(target_env = "gnu", target_os = "macos"))]
+mod backtrace;
 mod crash;
 mod drivers;
 mod limits;
@@ -7,11 +9,12 @@ mod log;
 mod machine;
 mod process;
 
-pub use crash::{cause_of_death, prepare_for_crashes, was_killed};
+pub use crash::{cause_of_death, install_crash_handler, was_killed};
 pub use drivers::{HOW_TO_GET_A_DRIVER, installed_drivers, select_driver};
 pub use limits::process_limits;
 pub use log::{LogTail, earlier_log};
-pub use machine::{boot_id, kernel_release, processor, sync_folder};
+pub use machine::{boot_id, kernel_release, processor_name, sync_folder};
 pub use process::{
-    adopt_pipe, bind_descendants, end_own_tree, end_strays, flush_c_streams, share_pipe, spawn_tree,
+    adopt_pipe, end_strays, exit_with_descendants, flush_c_streams, share_pipe, spawn_tree,
+    tie_descendants_to_self,
 };

@@ -1,8 +1,8 @@
-//! The limits that a worker inherits from the agent.
+//! Reads the resource limits that a worker inherits from the agent.
 
-use crate::model::ProcessLimit;
+use std::collections::BTreeMap;
 
-/// Windows has no `ulimit`, and the size of a stack is written in the program.
-pub fn process_limits() -> Vec<(ProcessLimit, u64)> {
-    Vec::new()
+/// Returns no limits. Windows has no `ulimit`, and the size of a stack is written in the program.
+pub fn process_limits() -> BTreeMap<String, u64> {
+    BTreeMap::new()
 }

@@ -1,4 +1,4 @@
-//! The system's event log.
+//! Reads the resets of the display driver from the system's event log.
 
 use std::{process::Command, thread, time::Duration};
 
@@ -6,33 +6,44 @@ use chrono::{DateTime, SecondsFormat, Utc};
 
 use crate::agent::system::kernel_log;
 
-/// The driver's error can come before the event of its reset is written.
-const DELAY: Duration = Duration::from_secs(1);
+/// A driver can return its error before the system has logged the reset that caused it.
+const LOGGING_DELAY: Duration = Duration::from_secs(1);
 
-/// What the system's event log gets from now on.
-pub struct LogTail(DateTime<Utc>);
+/// What the system logs from the moment when this is opened.
+pub struct LogTail {
+    opened_at: DateTime<Utc>,
+}
 
 impl LogTail {
     pub fn open() -> Option<Self> {
-        Some(Self(Utc::now()))
+        Some(Self {
+            opened_at: Utc::now(),
+        })
     }
 
-    /// It takes a process and a pause, so it is read only after a failure.
-    pub fn read(self, failed: bool) -> String {
-        if !failed {
+    /// Returns the new events. Reading takes a pause and a process here, so it is done only after
+    /// a failure.
+    pub fn read(self, case_failed: bool) -> String {
+        if !case_failed {
             return String::new();
         }
-        thread::sleep(DELAY);
-        kernel_log::output_of(earlier_log("", self.0))
+        thread::sleep(LOGGING_DELAY);
+        kernel_log::output_of(query_resets_since(self.opened_at))
     }
 }
 
-/// The command that prints the display driver's resets (event 4101) from a moment on. The XML form
-/// is the same in every language.
-pub fn earlier_log(_boot: &str, since: DateTime<Utc>) -> Command {
+/// Returns the command that prints the log of an earlier boot, from a moment on. The event log
+/// spans all boots, so the moment is enough.
+pub fn earlier_log(_boot_id: &str, since: DateTime<Utc>) -> Command {
+    query_resets_since(since)
+}
+
+/// A reset is event 4101. The command prints XML, which is the same in every language.
+fn query_resets_since(since: DateTime<Utc>) -> Command {
     let since = since.to_rfc3339_opts(SecondsFormat::Millis, true);
     let query = format!(
-        "/q:*[System[Provider[@Name='Display'] and EventID=4101 and TimeCreated[@SystemTime>='{since}']]]"
+        "/q:*[System[Provider[@Name='Display'] and EventID=4101 \
+         and TimeCreated[@SystemTime>='{since}']]]"
     );
     let mut command = Command::new("wevtutil");
     command.args(["qe", "System", &query, "/c:8", "/f:xml"]);

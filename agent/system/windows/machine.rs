@@ -1,46 +1,36 @@
-//! The machine: its boot, kernel, processor and disk.
+//! Small services of the machine: its boot, its kernel, its processor and its disk.
 
 use std::{io, path::Path};
 
 use windows_registry::LOCAL_MACHINE;
 
-/// A count that Windows raises at every boot.
+const PREFETCH_KEY: &str =
+    r"SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters";
+const VERSION_KEY: &str = r"SOFTWARE\Microsoft\Windows NT\CurrentVersion";
+const FIRST_PROCESSOR_KEY: &str = r"HARDWARE\DESCRIPTION\System\CentralProcessor\0";
+
+/// Returns a text that is different after every reboot. It is a count that Windows keeps.
 pub fn boot_id() -> Option<String> {
-    let key =
-        r"SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters";
-    Some(
-        LOCAL_MACHINE
-            .open(key)
-            .ok()?
-            .get_u32("BootId")
-            .ok()?
-            .to_string(),
-    )
+    let key = LOCAL_MACHINE.open(PREFETCH_KEY).ok()?;
+    let boot_count = key.get_u32("BootId").ok()?;
+    Some(boot_count.to_string())
 }
 
-/// The build with its monthly update: `26100.2605`.
+/// Returns the build with its monthly update, such as `26100.2605`.
 pub fn kernel_release() -> Option<String> {
-    let version = LOCAL_MACHINE
-        .open(r"SOFTWARE\Microsoft\Windows NT\CurrentVersion")
-        .ok()?;
-    let build = version.get_string("CurrentBuildNumber").ok()?;
-    Some(format!("{build}.{}", version.get_u32("UBR").unwrap_or(0)))
+    let key = LOCAL_MACHINE.open(VERSION_KEY).ok()?;
+    let build = key.get_string("CurrentBuildNumber").ok()?;
+    let update = key.get_u32("UBR").unwrap_or(0);
+    Some(format!("{build}.{update}"))
 }
 
-pub fn processor() -> Option<String> {
-    let first = LOCAL_MACHINE
-        .open(r"HARDWARE\DESCRIPTION\System\CentralProcessor\0")
-        .ok()?;
-    Some(
-        first
-            .get_string("ProcessorNameString")
-            .ok()?
-            .trim()
-            .to_owned(),
-    )
+pub fn processor_name() -> Option<String> {
+    let key = LOCAL_MACHINE.open(FIRST_PROCESSOR_KEY).ok()?;
+    let name = key.get_string("ProcessorNameString").ok()?;
+    Some(name.trim().to_owned())
 }
 
-/// NTFS writes a new name with the file.
+/// Does nothing here, because NTFS writes the name of a new file together with the file.
 pub fn sync_folder(_folder: &Path) -> io::Result<()> {
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Process trees, and the pipes between them.
+//! Starts and ends trees of processes, and passes pipes to them.
 
 use std::{
     ffi::c_void,
@@ -24,7 +24,13 @@ use windows_sys::Win32::{
     },
 };
 
-/// Starts a process in a job of its own, which ends all that it starts. Ctrl-C does not reach it.
+/// A driver may be linked with any of these C libraries.
+const C_LIBRARIES: [&str; 6] = [
+    "ucrtbase", "msvcrt", "msvcr120", "msvcr110", "msvcr100", "msvcr90",
+];
+
+/// Starts a process in a job of its own, so that it can be killed together with all that it starts.
+/// Ctrl-C does not reach it.
 pub fn spawn_tree(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
     CommandWrap::from(command)
         .wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP))
@@ -32,57 +38,58 @@ pub fn spawn_tree(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
         .spawn()
 }
 
-/// Nothing leaves a job.
+/// Does nothing here, because no process can leave its job.
 pub fn end_strays(_nonce: &str) {}
 
-/// Makes all that this process starts end with it, also where the agent is no longer there to see to it.
-pub fn bind_descendants() -> io::Result<()> {
+/// Makes all that this process starts end with it, even if the agent is no longer there to kill it.
+pub fn tie_descendants_to_self() -> io::Result<()> {
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
     limits.BasicLimitInformation.LimitFlags =
         JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-    let (kind, size) = (
-        JobObjectExtendedLimitInformation,
-        size_of_val(&limits) as u32,
-    );
-    // SAFETY: the limits have the stated size, and a null job fails cleanly. Its handle stays open
-    // until this process ends.
+
+    // The handle of the job is never closed, so the job ends when this process does.
+    // SAFETY: The limits have the stated size. If no job is created, the later calls fail cleanly.
     unsafe {
         let job = CreateJobObjectW(null(), null());
-        checked(SetInformationJobObject(
+        check(SetInformationJobObject(
             job,
-            kind,
+            JobObjectExtendedLimitInformation,
             (&raw const limits).cast(),
-            size,
+            size_of_val(&limits) as u32,
         ))?;
-        checked(AssignProcessToJobObject(job, GetCurrentProcess()))
+        check(AssignProcessToJobObject(job, GetCurrentProcess()))
     }
 }
 
-pub fn end_own_tree() -> ! {
-    // SAFETY: ends this process, without the drivers' `DllMain`, which may hang.
+/// Ends this worker and all that it has started, without running a driver's `DllMain`, which may hang.
+pub fn exit_with_descendants() -> ! {
+    // SAFETY: The call only ends this process.
     unsafe { TerminateProcess(GetCurrentProcess(), 0) };
     std::process::abort()
 }
 
-/// Lets the command inherit the pipe, and returns the name for [`adopt_pipe`].
+/// Lets the command inherit the pipe, and returns the name that the child gives to [`adopt_pipe`].
 pub fn share_pipe(_command: &mut Command, pipe: &PipeWriter) -> io::Result<String> {
-    set_inherited(pipe.as_raw_handle(), HANDLE_FLAG_INHERIT)?;
-    Ok((pipe.as_raw_handle() as usize).to_string())
+    let handle = pipe.as_raw_handle();
+    set_inherit_flag(handle, HANDLE_FLAG_INHERIT)?;
+    Ok((handle as usize).to_string())
 }
 
+/// Opens the pipe that the agent has shared, and keeps this process's own children from inheriting it.
 pub fn adopt_pipe(name: &str) -> io::Result<File> {
     let handle = name.parse::<usize>().map_err(io::Error::other)? as HANDLE;
-    set_inherited(handle, 0)?;
-    // SAFETY: it is open, and the agent left it to this process.
+    set_inherit_flag(handle, 0)?;
+    // SAFETY: The handle is open, and the agent left it to this process.
     Ok(unsafe { File::from_raw_handle(handle) })
 }
 
-fn set_inherited(handle: HANDLE, flag: u32) -> io::Result<()> {
-    // SAFETY: fails cleanly on a handle that is not open.
-    checked(unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, flag) })
+fn set_inherit_flag(handle: HANDLE, flag: u32) -> io::Result<()> {
+    // SAFETY: The call fails cleanly on a handle that is not open.
+    check(unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, flag) })
 }
 
-fn checked(succeeded: i32) -> io::Result<()> {
+/// Turns the `BOOL` that a Windows function returned into a `Result`.
+fn check(succeeded: i32) -> io::Result<()> {
     if succeeded == 0 {
         Err(io::Error::last_os_error())
     } else {
@@ -91,22 +98,19 @@ fn checked(succeeded: i32) -> io::Result<()> {
 }
 
 /// Writes out what a driver has printed. Each C library has buffers of its own, and a driver need
-/// not use the one that this program does.
+/// not use the same one as this program.
 pub fn flush_c_streams() {
-    type Flush = unsafe extern "C" fn(*mut c_void) -> i32;
-    let names = [
-        "ucrtbase", "msvcrt", "msvcr120", "msvcr110", "msvcr100", "msvcr90",
-    ];
-    for library in names
-        .into_iter()
-        .filter_map(|name| Library::open_already_loaded(name).ok())
-    {
-        // SAFETY: that is the type of `fflush`, and a null stream asks it to flush all of them.
+    type Fflush = unsafe extern "C" fn(*mut c_void) -> i32;
+
+    for name in C_LIBRARIES {
+        let Ok(library) = Library::open_already_loaded(name) else {
+            continue;
+        };
+        // SAFETY: `fflush` has this type, and a null stream asks it to flush all streams.
         unsafe {
-            library
-                .get::<Flush>("fflush")
-                .map(|flush| flush(null_mut()))
+            if let Ok(fflush) = library.get::<Fflush>("fflush") {
+                fflush(null_mut());
+            }
         }
-        .ok();
     }
 }

@@ -1,0 +1,5 @@
+//! Invented facts, each with the verdict that it must get.
+
+mod attempts;
+mod scenario;
+mod verdicts;

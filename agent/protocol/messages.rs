@@ -1,0 +1,67 @@
+//! The requests that the agent sends to a worker, and the events that the worker sends back.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    devices::{DeviceIndex, DeviceList},
+    stop::PassEnd,
+};
+use crate::{
+    model::{Phase, Plan},
+    opencl_c::signatures::Signatures,
+};
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// The worker lists the driver's devices, and answers with [`Event::Listed`].
+    List,
+    /// The worker carries out the Plan, and answers with [`Event::Ended`].
+    Execute(Box<PlanRequest>),
+    /// The worker builds the program and asks the driver for the parameters of its kernels. It
+    /// launches nothing, and answers with [`Event::Inspected`].
+    Inspect(Box<PlanRequest>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PlanRequest {
+    pub place: DeviceIndex,
+    pub plan: Plan,
+    /// This folder holds the copies of the case's headers, if the build may read files.
+    pub include_folder: Option<PathBuf>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Event {
+    Listed(DeviceList),
+    Inspected(Signatures),
+    Entered(Phase),
+    /// From now on, the worker runs the code of this actor.
+    AtWork(Actor),
+    /// The driver has run a kernel or filled a buffer of the worker, so it may have written where
+    /// it should not.
+    DriverWrote,
+    /// The text holds all build logs so far, and replaces that of the previous such event.
+    Logged(String),
+    /// A build has ended, with or without success.
+    Built {
+        seconds: f64,
+    },
+    /// A call has failed, and the worker can get little more memory.
+    MemoryShort,
+    /// The worker is done with the Plan. It sends this before it releases any OpenCL object.
+    Ended(Box<PassEnd>),
+    /// The worker has released its objects, and is ready for the next request.
+    Released,
+    /// The code of clmatrix has panicked, which is never the driver's fault.
+    Panicked(String),
+}
+
+/// Whose code a worker is running.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Actor {
+    #[default]
+    Clmatrix,
+    Driver,
+}

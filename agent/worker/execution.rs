@@ -1,0 +1,255 @@
+//! Carries out a Plan, pass by pass and step by step, and owns the OpenCL objects meanwhile.
+
+use std::{path::Path, time::Instant};
+
+use itertools::Itertools;
+
+use super::{
+    api::Queue,
+    channel::Channel,
+    contexts::Contexts,
+    devices,
+    kernels::Kernels,
+    launch::{KernelTime, Launcher},
+    memory::MemoryObjects,
+    parameters,
+    program::{Builder, Programs},
+    progress::Progress,
+    transfer::{HostAccess, Location, Transfers},
+};
+use crate::{
+    agent::protocol::{
+        Event, PlanRequest,
+        stop::{PassEnd, Stop},
+    },
+    model::{
+        Phase, Plan,
+        plan::{Expected, Launch, Step},
+    },
+    opencl_c::signatures::Signatures,
+};
+
+/// One attempt at a Plan.
+pub struct Execution<'a> {
+    pub progress: Progress<'a>,
+    plan: &'a Plan,
+    include_folder: Option<&'a Path>,
+    kernel_time: KernelTime,
+
+    // Rust drops fields in the order of their declaration, so the OpenCL objects are released in
+    // this order.
+    kernels: Kernels,
+    memory: MemoryObjects,
+    programs: Programs,
+    queue: Option<Queue>,
+    pub contexts: Contexts,
+}
+
+impl<'a> Execution<'a> {
+    pub fn new(channel: &'a Channel, request: &'a PlanRequest) -> Result<Self, Stop> {
+        let device =
+            devices::find(request.place).map_err(|error| Stop::NoDevice(format!("{error:#}")))?;
+        Ok(Self {
+            progress: Progress::new(channel),
+            plan: &request.plan,
+            include_folder: request.include_folder.as_deref(),
+            kernel_time: KernelTime::default(),
+            kernels: Kernels::default(),
+            memory: MemoryObjects::default(),
+            programs: Programs::default(),
+            queue: None,
+            contexts: Contexts::new(device),
+        })
+    }
+
+    /// Makes a pass for each set of build options, until one does not go as planned. Returns how
+    /// the last pass ended.
+    pub fn run_passes(&mut self) -> PassEnd {
+        let mut last_end = None;
+        for options in self.plan.build.passes() {
+            let stop = self.run_pass(&options).err();
+            let end = PassEnd {
+                options,
+                phase: self.progress.phase(),
+                stop,
+                kernel_seconds: self.kernel_time.seconds(),
+            };
+            if !end.is_as_planned(self.plan) {
+                return end;
+            }
+            last_end = Some(end);
+        }
+        last_end.expect("a build has at least one pass")
+    }
+
+    /// Builds the program, and asks the driver for the parameters of each kernel that the Plan
+    /// launches.
+    pub fn inspect_kernels(&mut self) -> Result<Signatures, Stop> {
+        self.contexts.create()?;
+        let first_options = &self.plan.build.passes()[0];
+        self.build(format!("{first_options} -cl-kernel-arg-info").trim())?;
+
+        let mut signatures = Signatures::default();
+        for name in self.plan.launches().map(|launch| &launch.kernel).unique() {
+            let kernel = self.kernels.get_or_create(self.programs.current(), name)?;
+            let parameters = parameters::of_kernel(kernel)?;
+            signatures.0.insert(name.clone(), parameters);
+        }
+        Ok(signatures)
+    }
+
+    fn run_pass(&mut self, options: &str) -> Result<(), Stop> {
+        self.progress.enter(Phase::Setup);
+        self.kernels.release_all();
+        self.memory = MemoryObjects::default();
+        if self.contexts.is_empty() {
+            self.contexts.create()?;
+        }
+
+        let build_start = Instant::now();
+        let build_result = self.build(options);
+        let seconds = build_start.elapsed().as_secs_f64();
+        self.progress.channel.send(&Event::Built { seconds });
+        build_result?;
+
+        if self.plan.takes_steps() {
+            self.run_steps()?;
+        }
+        Ok(())
+    }
+
+    fn build(&mut self, options: &str) -> Result<(), Stop> {
+        let mut builder = Builder {
+            build: &self.plan.build,
+            progress: &self.progress,
+            contexts: &mut self.contexts,
+            programs: &mut self.programs,
+        };
+        builder.build(options, self.include_folder)
+    }
+
+    fn run_steps(&mut self) -> Result<(), Stop> {
+        self.progress.enter(Phase::Setup);
+        let queue = Queue::create(self.contexts.current(), self.contexts.device())?;
+        self.queue = Some(queue);
+
+        let plan = self.plan;
+        for (step_index, step) in plan.setup.iter().enumerate() {
+            self.run_step(step_index, step)?;
+        }
+        for _ in 0..=plan.repeats {
+            for (step_index, step) in plan.steps.iter().enumerate() {
+                self.run_step(step_index, step)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn run_step(&mut self, step_index: usize, step: &Step) -> Result<(), Stop> {
+        let phase = match step {
+            Step::Check { .. } => Phase::Read,
+            _ => Phase::Launch,
+        };
+        self.progress.enter(phase);
+
+        match step {
+            Step::Create { name, memory } => {
+                let context = self.contexts.current();
+                self.memory
+                    .create(self.progress.channel, context, name, memory)
+            }
+            Step::Write {
+                name,
+                offset,
+                data,
+                map,
+            } => {
+                let target = Location::new(name, *offset);
+                self.transfers().write(target, data, host_access(*map))
+            }
+            Step::Fill {
+                name,
+                offset,
+                size,
+                pattern,
+            } => {
+                let target = Location::new(name, *offset);
+                self.transfers().fill(target, *size, pattern)
+            }
+            Step::Copy {
+                from,
+                from_offset,
+                to,
+                to_offset,
+                size,
+            } => {
+                let source = Location::new(from, *from_offset);
+                let target = Location::new(to, *to_offset);
+                self.transfers().copy(source, target, *size)
+            }
+            Step::Launch(launch) => self.launch(step_index, launch),
+            Step::Check {
+                name,
+                subject,
+                offset,
+                expected,
+                map,
+            } => {
+                let source = Location::new(name, *offset);
+                self.check(source, subject, expected, host_access(*map))
+            }
+        }
+    }
+
+    fn launch(&mut self, step_index: usize, launch: &Launch) -> Result<(), Stop> {
+        let program = self.programs.current();
+        let kernel = self.kernels.get_or_create(program, &launch.kernel)?;
+        let launcher = Launcher {
+            plan: self.plan,
+            launch,
+            step_index,
+            kernel,
+            progress: &self.progress,
+            contexts: &self.contexts,
+            queue: self.queue.as_ref().expect("steps begin with a queue"),
+            memory: &self.memory,
+        };
+        launcher.run(&mut self.kernel_time)
+    }
+
+    /// Reads a memory object back, and compares it with what the case expects.
+    fn check(
+        &self,
+        source: Location,
+        subject: &str,
+        expected: &Expected,
+        access: HostAccess,
+    ) -> Result<(), Stop> {
+        let size = expected.data.size();
+        let actual = self.transfers().read(source, size, access)?;
+        self.progress.note_driver_wrote();
+
+        self.progress.enter(Phase::Check);
+        let compare = || expected.compare(subject, source.offset, &actual);
+        match self.progress.channel.own_work(compare) {
+            Some(mismatch) => Err(Stop::WrongValues(mismatch)),
+            None => Ok(()),
+        }
+    }
+
+    fn transfers(&self) -> Transfers<'_> {
+        Transfers {
+            channel: self.progress.channel,
+            queue: self.queue.as_ref().expect("steps begin with a queue"),
+            memory: &self.memory,
+        }
+    }
+}
+
+fn host_access(uses_map: bool) -> HostAccess {
+    if uses_map {
+        HostAccess::Map
+    } else {
+        HostAccess::ReadWrite
+    }
+}
