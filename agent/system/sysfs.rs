@@ -27,7 +27,8 @@ impl PciDevice {
         Some(format!("{vendor}:{device}"))
     }
 
-    /// Returns the name of the kernel module that drives the device, with its version if it has one.
+    /// Returns the name of the kernel module that drives the device, with its version if it has
+    /// one.
     pub fn kernel_module(&self) -> Option<String> {
         let driver = fs::read_link(self.folder.join("driver")).ok()?;
         let name = driver.file_name()?.to_string_lossy();

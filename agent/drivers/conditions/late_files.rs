@@ -1,5 +1,6 @@
-//! Finds the files that a driver opens only when it first builds a program. A worker that has merely
-//! listed the devices has not mapped them yet, so they are looked for in the driver's folders.
+//! Finds the files that a driver opens only when it first builds a program. A worker that has
+//! merely listed the devices has not mapped them yet, so they are looked for in the driver's
+//! folders.
 
 use std::{
     fs,

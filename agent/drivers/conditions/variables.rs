@@ -28,7 +28,8 @@ pub fn worth_recording(
         .collect()
 }
 
-/// Shortens a text to what the store takes. It would refuse a longer one, and with it the whole run.
+/// Shortens a text to what the store takes. It would refuse a longer one, and with it the whole
+/// run.
 pub fn clip_to_name_limit(text: &str) -> String {
     let end = text.floor_char_boundary(limits::NAME);
     text[..end].to_owned()

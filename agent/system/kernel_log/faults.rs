@@ -64,7 +64,7 @@ pub fn faults(log: &str, card: Card) -> Option<String> {
 pub fn reports_gpu_hang(log: &str) -> bool {
     let hang = pattern!(
         r"(?x)
-          NVRM:\ Xid\ \(.*\):\ (8|109),  # The GPU stopped processing, or a context switch timed out.
+          NVRM:\ Xid\ \(.*\):\ (8|109),  # The GPU stopped, or a context switch timed out.
         | amdgpu.*(ring\ \S+\ timeout|GPU\ reset\ begin)
         | radeon.*GPU\ lockup
         | i915.*(GPU\ HANG|Resetting\ \S+\ for)

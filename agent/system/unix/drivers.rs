@@ -64,8 +64,8 @@ fn icd_files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(icd_files)
 }
 
-/// Makes the command's loader see only this library. It is given a folder with one ICD file, because
-/// both Debian's loader and that of Khronos take a folder.
+/// Makes the command's loader see only this library. It is given a folder with one ICD file,
+/// because both Debian's loader and that of Khronos take a folder.
 pub fn select_driver(command: &mut Command, library: &Path, scratch: &Path) -> io::Result<()> {
     let vendors_folder = scratch.join("vendors");
     fs::create_dir(&vendors_folder)?;

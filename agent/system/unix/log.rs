@@ -42,7 +42,8 @@ impl LogTail {
         log
     }
 
-    /// Each read gives one record: some fields, a semicolon, the message, and then lines of details.
+    /// Each read gives one record: some fields, a semicolon, the message, and then lines of
+    /// details.
     fn next_message(&mut self) -> Option<String> {
         let mut buffer = [0; MAX_RECORD_BYTES];
         let size = self.kmsg.read(&mut buffer).ok()?;

@@ -62,7 +62,8 @@ pub fn share_pipe(command: &mut Command, pipe: &PipeWriter) -> io::Result<String
     Ok(descriptor.to_string())
 }
 
-/// Opens the pipe that the agent has shared, and keeps this process's own children from inheriting it.
+/// Opens the pipe that the agent has shared, and keeps this process's own children from inheriting
+/// it.
 pub fn adopt_pipe(name: &str) -> io::Result<File> {
     let descriptor = name.parse().map_err(io::Error::other)?;
     set_descriptor_flags(descriptor, libc::FD_CLOEXEC)?;

@@ -61,7 +61,8 @@ pub fn tie_descendants_to_self() -> io::Result<()> {
     }
 }
 
-/// Ends this worker and all that it has started, without running a driver's `DllMain`, which may hang.
+/// Ends this worker and all that it has started, without running a driver's `DllMain`, which may
+/// hang.
 pub fn exit_with_descendants() -> ! {
     // SAFETY: The call only ends this process.
     unsafe { TerminateProcess(GetCurrentProcess(), 0) };
@@ -75,7 +76,8 @@ pub fn share_pipe(_command: &mut Command, pipe: &PipeWriter) -> io::Result<Strin
     Ok((handle as usize).to_string())
 }
 
-/// Opens the pipe that the agent has shared, and keeps this process's own children from inheriting it.
+/// Opens the pipe that the agent has shared, and keeps this process's own children from inheriting
+/// it.
 pub fn adopt_pipe(name: &str) -> io::Result<File> {
     let handle = name.parse::<usize>().map_err(io::Error::other)? as HANDLE;
     set_inherit_flag(handle, 0)?;

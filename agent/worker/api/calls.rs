@@ -21,13 +21,15 @@ macro_rules! find_function {
             offset: std::mem::offset_of!(opencl_sys::cl_icd::cl_icd_dispatch, $function),
         };
         let object = $object;
-        // SAFETY: The same name gives the slot and the type, and the worker holds only live objects.
+        // SAFETY: The same name gives the slot and the type, and the worker holds only live
+        // objects.
         let function = unsafe { entry::find(&slot, |table| table.$function, object) };
         function.ok_or(ClError::function_missing(slot.name))
     }};
 }
 
-/// Calls a function, and gives back whatever it returns. This fails only if the function is missing.
+/// Calls a function, and gives back whatever it returns. This fails only if the function is
+/// missing.
 macro_rules! call_raw {
     ($function:ident($object:expr $(, $argument:expr)* $(,)?)) => {
         find_function!($function, $object).map(|function| {
@@ -58,7 +60,8 @@ macro_rules! create {
     }};
 }
 
-/// Calls a `clGet...Info` function for a value of this type. The macro adds the last three arguments.
+/// Calls a `clGet...Info` function for a value of this type. The macro adds the last three
+/// arguments.
 macro_rules! query {
     ($value_type:ty, $function:ident($($argument:expr),* $(,)?)) => {{
         let mut value = <$value_type>::default();
@@ -68,7 +71,8 @@ macro_rules! query {
     }};
 }
 
-/// Calls a `clGet...Info` function for a value of any size. The macro adds the last three arguments.
+/// Calls a `clGet...Info` function for a value of any size. The macro adds the last three
+/// arguments.
 macro_rules! query_bytes {
     ($function:ident($($argument:expr),* $(,)?)) => {
         $crate::agent::worker::api::query_list(0_u8, |capacity, bytes: *mut u8, size| {

@@ -7,8 +7,8 @@ use crate::agent::protocol::stop::Stop;
 
 /// Fetches a list in OpenCL's two calls: the first for its length, and the second for its items.
 ///
-/// `query` takes the buffer's capacity, the buffer, and the place to write the length to. The buffer
-/// starts out filled with `blank_item`.
+/// `query` takes the buffer's capacity, the buffer, and the place to write the length to. The
+/// buffer starts out filled with `blank_item`.
 pub fn query_list<Item: Clone, Length: Copy + Default + TryInto<usize>>(
     blank_item: Item,
     query: impl Fn(Length, *mut Item, *mut Length) -> Result<(), ClError>,

@@ -60,7 +60,8 @@ fn drivers_under_khronos_key() -> Vec<PathBuf> {
         .collect()
 }
 
-/// Returns the name of the value in an adapter's key that holds the driver for this kind of process.
+/// Returns the name of the value in an adapter's key that holds the driver for this kind of
+/// process.
 fn driver_value_name() -> &'static str {
     // Only a 32-bit process on a 64-bit system has this variable.
     let is_wow64 =
