@@ -1,24 +1,26 @@
-//! Ctrl-C and SIGTERM, as an error that every wait returns.
+//! Turns Ctrl-C and SIGTERM into an error that every wait returns.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-static RAISED: AtomicBool = AtomicBool::new(false);
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("interrupted")]
 pub struct Interrupted;
 
-pub fn catch() -> Result<(), ctrlc::Error> {
+/// Makes Ctrl-C and SIGTERM call [`raise`] instead of ending the process.
+pub fn install_handler() -> Result<(), ctrlc::Error> {
     ctrlc::set_handler(raise)
 }
 
-/// Stops all work, as Ctrl-C does.
+/// Stops the work of all threads, as Ctrl-C does. This cannot be undone.
 pub fn raise() {
-    RAISED.store(true, Ordering::Relaxed);
+    IS_INTERRUPTED.store(true, Ordering::Relaxed);
 }
 
+/// Fails once the program has been interrupted. Every loop that waits must call this.
 pub fn check() -> Result<(), Interrupted> {
-    if RAISED.load(Ordering::Relaxed) {
+    if IS_INTERRUPTED.load(Ordering::Relaxed) {
         Err(Interrupted)
     } else {
         Ok(())

@@ -1,58 +1,72 @@
-//! Oclgrind as a watcher for undefined behaviour. It installs no ICD file, so it is looked for here.
+//! Finds Oclgrind, the simulator that detects undefined behaviour, and switches its checks on.
 
-use std::path::PathBuf;
+use std::{
+    env::consts::{DLL_PREFIX, DLL_SUFFIX},
+    path::PathBuf,
+};
 
 use anyhow::Result;
 
 use crate::{
     agent::{
         drivers::Device,
-        running::discovery::{self, DiscoveryOptions},
+        running::discovery::{DiscoveryOptions, discover},
     },
     model::Plan,
 };
 
-/// Beside the `oclgrind` program, as its own launcher finds it.
-fn library() -> Option<PathBuf> {
-    let prefix = which::which("oclgrind")
-        .ok()?
-        .parent()?
-        .parent()?
-        .to_owned();
-    let name = format!(
-        "{}oclgrind-rt-icd{}",
-        std::env::consts::DLL_PREFIX,
-        std::env::consts::DLL_SUFFIX
-    );
-    ["lib/oclgrind", "lib", "lib64"]
-        .iter()
-        .map(|folder| prefix.join(folder).join(&name))
-        .find(|it| it.exists())
-}
+/// Oclgrind's library is in one of these folders under its installation's prefix.
+const LIBRARY_FOLDERS: [&str; 3] = ["lib/oclgrind", "lib", "lib64"];
 
-pub fn find() -> Result<Option<Device>> {
-    let Some(library) = library() else {
+/// Returns Oclgrind's device if it is installed. It has no ICD file, so discovery alone misses it.
+pub fn find_device() -> Result<Option<Device>> {
+    let Some(library) = find_library() else {
         return Ok(None);
     };
-    Ok(discovery::discover(&DiscoveryOptions {
+    let mut discovery = discover(&DiscoveryOptions {
         icds: vec![library],
         ..DiscoveryOptions::default()
-    })?
-    .devices
-    .pop())
+    })?;
+    Ok(discovery.devices.pop())
 }
 
-/// The Plan with races watched, and with `uninitialised` also the use of such values, a check
-/// that can itself be wrong or crash. Bad addresses and barriers are always watched.
-pub fn watched(plan: &Plan, uninitialised: bool) -> Plan {
+/// Starts from the `oclgrind` program, as that program itself does.
+fn find_library() -> Option<PathBuf> {
+    let program = which::which("oclgrind").ok()?;
+    let prefix = program.parent()?.parent()?;
+    let file_name = format!("{DLL_PREFIX}oclgrind-rt-icd{DLL_SUFFIX}");
+    LIBRARY_FOLDERS
+        .iter()
+        .map(|folder| prefix.join(folder).join(&file_name))
+        .find(|library| library.exists())
+}
+
+/// What Oclgrind looks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Checks {
+    /// It finds bad addresses, divergent barriers and data races.
+    Reliable,
+    /// It also finds uses of uninitialised values. That check can be wrong, or crash.
+    AlsoUninitialised,
+}
+
+/// Returns the Plan with the variables that switch these checks on.
+pub fn with_checks(plan: &Plan, checks: Checks) -> Plan {
     let mut plan = plan.clone();
-    let switches = [("OCLGRIND_DATA_RACES", "1"), ("OCLGRIND_MAX_ERRORS", "20")];
-    let more = uninitialised.then_some(("OCLGRIND_UNINITIALIZED", "1"));
-    plan.env.extend(
-        switches
-            .into_iter()
-            .chain(more)
-            .map(|(name, value)| (name.into(), value.into())),
-    );
+    let mut set = |name: &str, value: &str| plan.env.insert(name.into(), value.into());
+    set("OCLGRIND_DATA_RACES", "1");
+    set("OCLGRIND_MAX_ERRORS", "20");
+    if checks == Checks::AlsoUninitialised {
+        set("OCLGRIND_UNINITIALIZED", "1");
+    }
     plan
+}
+
+/// Calls [`with_checks`] for the reducer, which holds its choice as a flag.
+pub fn watched(plan: &Plan, uninitialised: bool) -> Plan {
+    if uninitialised {
+        with_checks(plan, Checks::AlsoUninitialised)
+    } else {
+        with_checks(plan, Checks::Reliable)
+    }
 }

@@ -1,15 +1,15 @@
-//! The folders that the agent keeps beside its database.
+//! Names the folders that the agent keeps beside its database, in `<database>.agent`.
 
 use std::path::{Path, PathBuf};
 
 pub fn journal(database: &Path) -> PathBuf {
-    folder(database).join("journal")
+    agent_folder(database).join("journal")
 }
 
 pub fn spool(database: &Path) -> PathBuf {
-    folder(database).join("spool")
+    agent_folder(database).join("spool")
 }
 
-fn folder(database: &Path) -> PathBuf {
+fn agent_folder(database: &Path) -> PathBuf {
     database.with_added_extension("agent")
 }

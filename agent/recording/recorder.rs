@@ -1,4 +1,4 @@
-//! Takes results from the runner to the journal, the store and the spool.
+//! Takes results to the journal at once, and to the store and the uploader in batches.
 
 use std::{collections::HashSet, mem};
 
@@ -8,179 +8,221 @@ use parking_lot::Mutex;
 
 use super::{
     folders,
-    journal::{Entry, Journal, Starting},
+    journal::{CaseStart, Entry, Journal, RunningCase},
+    upload::Uploader,
 };
 use crate::{
-    agent::{
-        drivers::Device,
-        running::runner::Job,
-        service::{CaseForm, Service},
-    },
-    model::{Case, CaseId, CaseResult, Run, RunId},
+    agent::{drivers::Device, running::schedule::Job},
+    model::{Case, CaseResult, Run, RunId},
+    store::Store,
 };
 
-const CANNOT_WRITE: &str = "cannot write the journal beside the database";
+const AGENT_NAME: &str = concat!("clmatrix ", env!("CARGO_PKG_VERSION"));
+const CANNOT_WRITE_JOURNAL: &str = "cannot write the journal beside the database";
 
-/// It has a run for each device, and its methods take that run by its index.
-pub struct Recorder<'a> {
-    service: &'a Service,
-    devices: Vec<&'a Device>,
-    state: Mutex<State>,
+/// Where results go, and under which machine's name.
+#[derive(Clone, Copy)]
+pub struct Destination<'a> {
+    pub store: &'a Store,
+    pub uploader: Option<&'a Uploader>,
+    pub machine: &'a str,
 }
 
-struct State {
+/// The form in which a case is about to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CaseForm {
+    AsWritten,
+    /// The case is edited, or has other options. A lock-up then proves nothing about the case.
+    Variant,
+}
+
+/// Records one run for each device. Its methods take a device by its index in [`Self::devices`].
+pub struct Recorder<'a> {
+    destination: Destination<'a>,
+    devices: Vec<&'a Device>,
+    state: Mutex<RecorderState>,
+}
+
+struct RecorderState {
     journal: Journal,
-    /// For each track, the results that the store does not have yet.
-    unstored: Vec<Run>,
-    running: HashSet<(usize, CaseId)>,
+    /// Each device's run holds only the results that the store does not have yet.
+    unstored_runs: Vec<Run>,
+    running: HashSet<RunningCase>,
 }
 
 impl<'a> Recorder<'a> {
-    /// `planned` is how many results each run sets out to have.
+    /// Starts the journal. `planned_results` is how many results each run sets out to have.
     pub fn open(
-        service: &'a Service,
-        devices: &[&'a Device],
-        planned: Option<usize>,
+        destination: Destination<'a>,
+        devices: Vec<&'a Device>,
+        planned_results: Option<usize>,
     ) -> Result<Self> {
-        let folder = folders::journal(service.store.path());
-        let journal = Journal::open(&folder, service.uploader.is_some())
+        let folder = folders::journal(destination.store.path());
+        let journal = Journal::create(&folder, destination.uploader.is_some())
             .with_context(|| format!("cannot start a journal in {}", folder.display()))?;
-        let new_run = |device: &&Device| {
-            let started = Utc::now().trunc_subsecs(6);
-            let run = Run::new(
-                RunId::random(),
-                service.machine.clone(),
-                started,
-                device.stack.clone(),
-            );
-            let agent = Some(concat!("clmatrix ", env!("CARGO_PKG_VERSION")).into());
-            Run {
-                agent,
-                planned,
-                ..run
-            }
-        };
-        let unstored = devices.iter().map(new_run).collect();
-        let state = State {
+
+        let mut state = RecorderState {
             journal,
-            unstored,
+            unstored_runs: Vec::new(),
             running: HashSet::new(),
         };
-        for run in &state.unstored {
-            state.write(&Entry::Run(run.clone().into()))?;
+        for device in &devices {
+            let run = new_run(destination.machine, device, planned_results);
+            state.write(&Entry::Run(Box::new(run.clone())))?;
+            state.unstored_runs.push(run);
         }
+
         Ok(Self {
-            service,
-            devices: devices.to_vec(),
+            destination,
+            devices,
             state: Mutex::new(state),
         })
     }
 
-    pub fn run_ids(&self) -> Vec<RunId> {
-        self.state
-            .lock()
-            .unstored
-            .iter()
-            .map(|run| run.id.clone())
-            .collect()
+    pub fn devices(&self) -> &[&'a Device] {
+        &self.devices
     }
 
-    pub fn starting(&self, run: usize, job: &Job, form: CaseForm) -> Result<()> {
-        let device = self.devices[run];
-        let start = Starting {
-            run,
+    /// Returns the id of each device's run.
+    pub fn run_ids(&self) -> Vec<RunId> {
+        let state = self.state.lock();
+        let runs = state.unstored_runs.iter();
+        runs.map(|run| run.id.clone()).collect()
+    }
+
+    /// Returns once the journal is on disk, since the case may take the machine down.
+    pub fn case_starting(&self, device_index: usize, job: &Job, form: CaseForm) -> Result<()> {
+        let device = self.devices[device_index];
+        let start = CaseStart {
+            run_index: device_index,
             source: job.case.source.clone(),
-            at: Utc::now(),
-            on_gpu: device.is_gpu(),
+            started_at: Utc::now(),
+            is_on_gpu: device.is_gpu(),
             pci_address: device.pci_address.clone(),
-            retry: job.retry,
-            variant: form == CaseForm::Variant,
+            is_lockup_retry: job.is_lockup_retry,
+            is_variant: form == CaseForm::Variant,
         };
+
         let mut state = self.state.lock();
-        state.running.insert((run, job.case.id().clone()));
-        state.write(&Entry::Starting(start.into()))?;
+        state.running.insert(running_case(device_index, job.case));
+        state.write(&Entry::Starting(Box::new(start)))?;
         state.sync()
     }
 
-    pub fn paused(&self, run: usize, case: &Case) -> Result<()> {
+    /// Notes that a case has stopped running without a result.
+    pub fn case_paused(&self, device_index: usize, case: &Case) -> Result<()> {
+        let running = running_case(device_index, case);
         let mut state = self.state.lock();
-        state.running.remove(&(run, case.id().clone()));
-        state.write(&Entry::Paused {
-            run,
-            case: case.id().clone(),
-        })
+        state.running.remove(&running);
+        state.write(&Entry::Paused(running))
     }
 
-    pub fn finished(&self, run: usize, case: &Case, result: CaseResult) -> Result<()> {
+    pub fn case_finished(
+        &self,
+        device_index: usize,
+        case: &Case,
+        result: CaseResult,
+    ) -> Result<()> {
         let mut state = self.state.lock();
-        state.running.remove(&(run, case.id().clone()));
-        state.unstored[run].results.push(result.clone());
-        state.unstored[run].cases.push(case.source.clone());
+        state.running.remove(&running_case(device_index, case));
+
+        let run = &mut state.unstored_runs[device_index];
+        run.results.push(result.clone());
+        run.cases.push(case.source.clone());
+
         state.write(&Entry::Finished {
-            run,
-            result: result.into(),
+            run_index: device_index,
+            result: Box::new(result),
         })
     }
 
-    /// Stores what has finished since the last call. To be called every second or so.
+    /// Stores the results that have come since the last call. Call this about once a second.
     pub fn flush(&self) -> Result<()> {
-        self.store_news(false)
-    }
-
-    /// After an error the journal stays, for the next run to recover.
-    pub fn finish(self) -> Result<()> {
-        // What an interruption cut short has taken no machine down.
-        let cut_short = mem::take(&mut self.state.lock().running);
-        for (run, case) in cut_short {
-            self.state.lock().write(&Entry::Paused { run, case }).ok();
-        }
-        self.flush()?;
-        self.store_news(true)?;
-        let state = self.state.into_inner();
-        state.journal.remove().context("cannot remove the journal")
-    }
-
-    fn store_news(&self, finished: bool) -> Result<()> {
-        let Service {
-            store, uploader, ..
-        } = self.service;
-        let news: Vec<_> = {
-            let state = self.state.lock();
-            // The store must never know more than the journal. A journal that cannot be synced is
-            // no reason to lose the results, and recovery copes with it.
-            state.sync().ok();
-            state
-                .unstored
-                .iter()
-                .map(|run| Run {
-                    finished,
-                    ..run.clone()
-                })
-                .collect()
-        };
-        for (index, news) in news.iter().enumerate() {
-            // A device that was never reached leaves no empty column.
-            if news.results.is_empty() && (!finished || store.run_with_id(&news.id)?.is_none()) {
+        for (device_index, mut batch) in self.sync_and_copy_unstored().into_iter().enumerate() {
+            if batch.results.is_empty() {
                 continue;
             }
-            store.ingest(news).context("cannot store the results")?;
-            uploader
-                .as_ref()
-                .map_or(Ok(()), |uploader| uploader.push(news))?;
-            let run = &mut self.state.lock().unstored[index];
-            run.results.drain(..news.results.len());
-            run.cases.drain(..news.cases.len());
+            batch.finished = false;
+            self.store_and_upload(&batch)?;
+
+            // More results may have been added meanwhile, and those stay.
+            let run = &mut self.state.lock().unstored_runs[device_index];
+            run.results.drain(..batch.results.len());
+            run.cases.drain(..batch.cases.len());
+        }
+        Ok(())
+    }
+
+    /// Stores the rest, marks the runs as finished, and removes the journal.
+    ///
+    /// After an error the journal stays, for the next run to recover.
+    pub fn finish(self) -> Result<()> {
+        self.pause_running_cases();
+        self.flush()?;
+
+        for mut run in self.sync_and_copy_unstored() {
+            // A device that was never reached has no stored run, and must leave no empty column.
+            if self.destination.store.run_with_id(&run.id)?.is_some() {
+                run.finished = true;
+                self.store_and_upload(&run)?;
+            }
+        }
+
+        let journal = self.state.into_inner().journal;
+        journal.remove().context("cannot remove the journal")
+    }
+
+    /// A case that an interruption cut short has taken no machine down, and must not be blamed.
+    fn pause_running_cases(&self) {
+        let mut state = self.state.lock();
+        for running in mem::take(&mut state.running) {
+            state.write(&Entry::Paused(running)).ok();
+        }
+    }
+
+    /// Syncs the journal first, since the store must never know more than the journal.
+    fn sync_and_copy_unstored(&self) -> Vec<Run> {
+        let state = self.state.lock();
+        // A failed sync is no reason to lose the results, and recovery copes with it.
+        state.sync().ok();
+        state.unstored_runs.clone()
+    }
+
+    fn store_and_upload(&self, run: &Run) -> Result<()> {
+        let store = self.destination.store;
+        store.ingest(run).context("cannot store the results")?;
+        if let Some(uploader) = self.destination.uploader {
+            uploader.enqueue(run)?;
         }
         Ok(())
     }
 }
 
-impl State {
+impl RecorderState {
     fn write(&self, entry: &Entry) -> Result<()> {
-        self.journal.write(entry).context(CANNOT_WRITE)
+        self.journal.write(entry).context(CANNOT_WRITE_JOURNAL)
     }
 
     fn sync(&self) -> Result<()> {
-        self.journal.sync().context(CANNOT_WRITE)
+        self.journal.sync().context(CANNOT_WRITE_JOURNAL)
+    }
+}
+
+fn new_run(machine: &str, device: &Device, planned_results: Option<usize>) -> Run {
+    // The store keeps times to the microsecond.
+    let started = Utc::now().trunc_subsecs(6);
+    let stack = device.stack.clone();
+    Run {
+        agent: Some(AGENT_NAME.into()),
+        planned: planned_results,
+        ..Run::new(RunId::random(), machine.to_owned(), started, stack)
+    }
+}
+
+/// The journal has the runs in the order of the devices, so both have the same index.
+fn running_case(device_index: usize, case: &Case) -> RunningCase {
+    RunningCase {
+        run_index: device_index,
+        case: case.id().clone(),
     }
 }

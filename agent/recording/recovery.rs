@@ -1,13 +1,13 @@
-//! Stores what dead agents left in their journals.
+//! Stores what dead agents left in their journals, and blames a case if the machine went down.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::{
     folders,
-    journal::{Journal, JournalContents, Starting},
+    journal::{CaseStart, Journal, JournalContents},
     upload,
 };
 use crate::{
@@ -21,125 +21,140 @@ use crate::{
 
 #[derive(Default)]
 pub struct Recovered {
+    /// These runs were cut off, and are stored now.
     pub runs: Vec<Run>,
-    pub refused: Vec<RefusedJournal>,
+    pub refused_journals: Vec<RefusedJournal>,
 }
 
 /// A journal that contradicts the database. It is kept, under a name that no later run reads.
 pub struct RefusedJournal {
     pub path: PathBuf,
-    pub why: String,
+    pub reason: String,
 }
 
 pub fn recover(store: &Store) -> Result<Recovered> {
     let folder = folders::journal(store.path());
-    let cannot = || format!("cannot recover the journals in {}", folder.display());
+    recover_folder(store, &folder)
+        .with_context(|| format!("cannot recover the journals in {}", folder.display()))
+}
+
+fn recover_folder(store: &Store, folder: &Path) -> Result<Recovered> {
     let mut recovered = Recovered::default();
-    for journal in Journal::abandoned(&folder).with_context(cannot)? {
-        recover_one(store, journal, &mut recovered).with_context(cannot)?;
+    for journal in Journal::lock_abandoned(folder)? {
+        recover_journal(store, journal, &mut recovered)?;
     }
     Ok(recovered)
 }
 
-fn recover_one(store: &Store, journal: Journal, recovered: &mut Recovered) -> Result<()> {
-    let mut remains = journal.read()?;
-    take_stored_results(store, &mut remains)?;
-    blame_what_ran(&mut remains);
+fn recover_journal(store: &Store, journal: Journal, recovered: &mut Recovered) -> Result<()> {
+    let mut contents = journal.read()?;
+    add_results_from_store(store, &mut contents)?;
+    blame_running_cases_after_reboot(&mut contents);
+
     let mut refusal = None;
-    for run in remains
-        .runs
-        .into_iter()
-        .filter(|run| !run.results.is_empty())
-    {
-        let run = Run {
-            finished: true,
-            ..run
-        };
+    for mut run in contents.runs {
+        if run.results.is_empty() {
+            continue;
+        }
+        run.finished = true;
         match store.ingest(&run) {
-            Ok(_) => {}
-            Err(store::Error::Conflict(why) | store::Error::Invalid(why)) => {
-                refusal = Some(why);
-                continue;
+            Ok(_) => {
+                if contents.is_uploading {
+                    upload::spool_for_later(&folders::spool(store.path()), &run)?;
+                }
+                recovered.runs.push(run);
+            }
+            Err(store::Error::Conflict(reason) | store::Error::Invalid(reason)) => {
+                refusal = Some(reason);
             }
             Err(error) => return Err(error.into()),
         }
-        if remains.uploads {
-            upload::spool_for_later(&folders::spool(store.path()), &run)?;
-        }
-        recovered.runs.push(run);
     }
+
     match refusal {
-        Some(why) => recovered.refused.push(RefusedJournal {
+        Some(reason) => recovered.refused_journals.push(RefusedJournal {
             path: journal.set_aside()?,
-            why,
+            reason,
         }),
         None => journal.remove()?,
     }
     Ok(())
 }
 
-/// A case whose result the store has was no longer running, though the journal has lost its end.
-fn take_stored_results(store: &Store, remains: &mut JournalContents) -> Result<()> {
-    for (number, case) in remains.running.keys().cloned().collect_vec() {
-        let Some(run) = remains.runs.get(number) else {
+/// A journal can lose its last lines. If the store has a case's result, that case had finished,
+/// even though the journal shows it as running.
+fn add_results_from_store(store: &Store, contents: &mut JournalContents) -> Result<()> {
+    let running_cases = contents.running.keys().cloned().collect_vec();
+    for running in running_cases {
+        let Some(run) = contents.runs.get(running.run_index) else {
             continue;
         };
         let Some(stored_run) = store.run_with_id(&run.id)? else {
             continue;
         };
-        if let Some(result) = store.result(stored_run.no, &case)? {
-            remains.finish(number, result);
+        if let Some(result) = store.result(stored_run.no, &running.case)? {
+            contents.add_result(running.run_index, result);
         }
     }
     Ok(())
 }
 
-/// If the machine has booted since, what was running is suspected. A GPU is the likelier cause.
-fn blame_what_ran(remains: &mut JournalContents) {
-    let Some(boot) = remains.boot.clone() else {
+/// If the machine has booted since the journal was written, the cases that were running may have
+/// taken it down. Otherwise only the agent died, and no case is blamed.
+fn blame_running_cases_after_reboot(contents: &mut JournalContents) {
+    let Some(earlier_boot) = contents.boot_id.clone() else {
         return;
     };
-    if os::boot_id().is_none_or(|now| now == boot) {
+    let has_rebooted = os::boot_id().is_some_and(|current_boot| current_boot != earlier_boot);
+    if !has_rebooted {
         return;
     }
-    let any_on_gpu = remains.running.values().any(|start| start.on_gpu);
-    let suspects = remains
-        .running
-        .values()
-        .filter(|start| start.on_gpu == any_on_gpu);
-    let suspects = suspects.collect_vec();
-    let results = suspects.iter().filter_map(|start| {
-        let run = remains.runs.get(start.run)?;
-        Some((start.run, blame(start, run, &boot, suspects.len() == 1)))
-    });
-    for (number, result) in results.collect_vec() {
-        remains.finish(number, result);
+
+    // A GPU is the likelier cause, so a case on one clears those that ran on other devices.
+    let mut suspects = contents.running.values().collect_vec();
+    if suspects.iter().any(|start| start.is_on_gpu) {
+        suspects.retain(|start| start.is_on_gpu);
+    }
+
+    let mut results = Vec::new();
+    for start in &suspects {
+        let Some(run) = contents.runs.get(start.run_index) else {
+            continue;
+        };
+        let evidence = LockupEvidence {
+            ran_alone: suspects.len() == 1,
+            was_retry: start.is_lockup_retry,
+            was_variant: start.is_variant,
+            kernel_log: logged_gpu_faults(start, run, &earlier_boot),
+        };
+        results.push((start.run_index, lockup_result(start, evidence)));
+    }
+    for (run_index, result) in results {
+        contents.add_result(run_index, result);
     }
 }
 
-fn blame(start: &Starting, run: &Run, boot: &str, ran_alone: bool) -> CaseResult {
+/// Returns what the system logged about the card's trouble after the case started.
+fn logged_gpu_faults(start: &CaseStart, run: &Run, boot_id: &str) -> Option<String> {
+    if !start.is_on_gpu {
+        return None;
+    }
+    let log = kernel_log::output_of(os::earlier_log(boot_id, start.started_at));
     let card = kernel_log::Card::of(&run.stack, start.pci_address.as_deref());
-    let log = start
-        .on_gpu
-        .then(|| kernel_log::output_of(os::earlier_log(boot, start.at)));
-    let outcome = judging::verdict(Facts::MachineWentDown(LockupEvidence {
-        ran_alone,
-        was_retry: start.retry,
-        was_variant: start.variant,
-        kernel_log: log.and_then(|log| kernel_log::faults(&log, card)),
-    }));
+    kernel_log::faults(&log, card)
+}
+
+fn lockup_result(start: &CaseStart, evidence: LockupEvidence) -> CaseResult {
+    let outcome = judging::verdict(Facts::MachineWentDown(evidence));
     let lockup = if outcome.status.is_failure() {
         Lockup::Confirmed
     } else {
         Lockup::Suspected
     };
-    let result = CaseResult::new(
-        start.source.case.clone(),
-        start.source.revision.clone(),
-        outcome,
-    );
+
+    let source = &start.source;
     CaseResult {
         lockup: Some(lockup),
-        ..result
+        ..CaseResult::new(source.case.clone(), source.revision.clone(), outcome)
     }
 }

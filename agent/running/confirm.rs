@@ -1,6 +1,8 @@
-//! A failure counts only once a fresh worker has failed too, and the case has been found in order.
+//! Attempts a case until its result can be believed.
+//!
+//! A failure counts only once a fresh worker has failed too, and no mistake is found in the case.
 
-use super::session::Session;
+use super::session::{AttemptEnd, Session};
 use crate::{
     agent::{
         interrupt::Interrupted,
@@ -12,73 +14,90 @@ use crate::{
 };
 
 pub enum Confirmation {
-    Done(Box<Confirmed>),
-    /// It was late while other workers ran. These attempts go on when those are done.
-    Crowded(Vec<Attempt>),
+    Done {
+        outcome: Box<Outcome>,
+        earlier_attempts: Vec<Attempt>,
+    },
+    /// The case was late while other workers ran. It goes on from these attempts once they are done.
+    Postponed { attempts: Vec<Attempt> },
 }
 
-pub struct Confirmed {
-    pub outcome: Outcome,
-    /// The attempts before the last.
-    pub earlier: Vec<Attempt>,
-}
-
-/// Goes on from the `earlier` attempts until one settles the case.
+/// Goes on from `earlier_attempts`, which may be empty, until an attempt settles the case.
 pub fn confirm(
     session: &mut Session,
     plan: &Plan,
-    mut earlier: Vec<Attempt>,
+    mut earlier_attempts: Vec<Attempt>,
 ) -> Result<Confirmation, Interrupted> {
-    loop {
-        if !earlier.is_empty() {
+    let last_attempt = loop {
+        if !earlier_attempts.is_empty() {
             session.refresh();
         }
-        let tried = session.attempt(plan)?;
-        if tried.crowded {
-            earlier.push(tried.attempt);
-            return Ok(Confirmation::Crowded(earlier));
+        let AttemptEnd {
+            attempt,
+            must_repeat_alone,
+        } = session.attempt(plan)?;
+
+        if must_repeat_alone {
+            let mut attempts = earlier_attempts;
+            attempts.push(attempt);
+            return Ok(Confirmation::Postponed { attempts });
         }
-        if !judging::settles(&tried.attempt, &earlier) {
-            earlier.push(tried.attempt);
-            continue;
+        if judging::settles(&attempt, &earlier_attempts) {
+            break attempt;
         }
-        let mut outcome = tried.attempt.outcome.clone();
-        if let Some(mistake) = hidden_mistake(session, plan, &outcome)? {
-            earlier.push(tried.attempt);
-            outcome = judging::verdict(Facts::InvalidCase { mistake });
+        earlier_attempts.push(attempt);
+    };
+
+    let outcome = match find_argument_mistake(session, plan, &last_attempt.outcome)? {
+        Some(mistake) => {
+            earlier_attempts.push(last_attempt);
+            judging::verdict(Facts::InvalidCase { mistake })
         }
-        return Ok(Confirmation::Done(Confirmed { outcome, earlier }.into()));
-    }
+        None => last_attempt.outcome,
+    };
+    Ok(Confirmation::Done {
+        outcome: Box::new(outcome),
+        earlier_attempts,
+    })
 }
 
-/// The confirmed outcome, in a session that has the machine to itself.
-pub fn alone(session: &mut Session, plan: &Plan) -> Result<Outcome, Interrupted> {
+/// Returns the confirmed outcome. The session must have the machine to itself.
+pub fn confirm_alone(session: &mut Session, plan: &Plan) -> Result<Outcome, Interrupted> {
     match confirm(session, plan, Vec::new())? {
-        Confirmation::Done(confirmed) => Ok(confirmed.outcome),
-        Confirmation::Crowded(_) => unreachable!("only a session among others is crowded"),
+        Confirmation::Done { outcome, .. } => Ok(*outcome),
+        Confirmation::Postponed { .. } => {
+            unreachable!("only a session that shares the machine postpones a case")
+        }
     }
 }
 
-/// Looks again at the arguments of a case that has failed.
+/// Checks whether a case failed because it passes its kernels the wrong arguments.
 ///
 /// Where a macro or a typedef hides what a kernel takes, the compiler is asked. That takes another
 /// build with another option, so it is done only for a failure.
-fn hidden_mistake(
+fn find_argument_mistake(
     session: &mut Session,
     plan: &Plan,
     outcome: &Outcome,
 ) -> Result<Option<String>, Interrupted> {
-    if !outcome.status.is_failure() || outcome.phase < Some(Phase::Launch) {
+    let has_reached_a_launch = outcome.phase >= Some(Phase::Launch);
+    if !outcome.status.is_failure() || !has_reached_a_launch {
         return Ok(None);
     }
-    let written = Signatures::of(&plan.build);
-    if let Some(mistake) = validate::retyped_argument(plan, &written) {
+
+    let from_source = Signatures::of(&plan.build);
+    if let Some(mistake) = validate::retyped_argument(plan, &from_source) {
         return Ok(Some(mistake));
     }
-    let mut launches = plan.launches();
-    if launches.all(|launch| launch.args.is_empty() || written.is_complete_for(&launch.kernel)) {
+    let source_shows_every_parameter = plan
+        .launches()
+        .all(|launch| launch.args.is_empty() || from_source.is_complete_for(&launch.kernel));
+    if source_shows_every_parameter {
         return Ok(None);
     }
-    let compiled = session.signatures(plan)?;
-    Ok(compiled.and_then(|signatures| validate::wrong_argument(plan, &signatures)))
+
+    let Some(from_compiler) = session.query_signatures(plan)? else {
+        return Ok(None);
+    };
+    Ok(validate::wrong_argument(plan, &from_compiler))
 }

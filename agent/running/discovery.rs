@@ -1,11 +1,11 @@
-//! Finds the devices of each driver, in a process of its own.
+//! Finds the devices of each driver. A worker loads the driver, since even that may crash or hang.
 
 use std::{collections::BTreeMap, path::PathBuf, thread};
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{deadline::Deadline, process::Worker, supervise};
+use super::{deadline::Deadline, process::Worker, supervisor::supervise};
 use crate::{
     agent::{
         drivers::{Device, Driver, conditions, switches},
@@ -14,189 +14,223 @@ use crate::{
         protocol::{DeviceList, ListedDevice, Request},
         system::{self, os},
     },
-    analysis::vendors::{self},
+    analysis::vendors,
     model::Stack,
 };
 
-/// The seconds that a driver has to list its devices, unless `--timeout` gives it more.
-const LISTING: f64 = 10.0;
-
-/// Which drivers to use, and what the user says about them.
+/// Which drivers to load, and what the user adds to their stacks.
 #[derive(Clone, Default)]
 pub struct DiscoveryOptions {
-    /// None means every installed one.
+    /// These are ICD files or libraries. If there are none, every installed driver is loaded.
     pub icds: Vec<PathBuf>,
-    pub env: BTreeMap<String, String>,
+    pub variables: BTreeMap<String, String>,
     pub label: Option<String>,
     pub sdk: Option<String>,
     pub driver_name: Option<String>,
+    /// This is the value of `--timeout`, in seconds.
     pub timeout: Option<f64>,
+}
+
+impl DiscoveryOptions {
+    fn names_drivers(&self) -> bool {
+        !self.icds.is_empty()
+    }
 }
 
 #[derive(Default)]
 pub struct Discovery {
     pub devices: Vec<Device>,
-    /// About the drivers that gave no device, or not all of them.
-    pub problems: Vec<String>,
-    /// Those that gave no device, although they were asked for by name or they failed.
-    pub lost_drivers: Vec<String>,
+    /// These say why a driver gave no device, or not all of its devices.
+    pub warnings: Vec<String>,
+    /// These drivers gave no device, and either reported an error or were named by the user.
+    pub failed_drivers: Vec<String>,
 }
 
-pub fn discover(setup: &DiscoveryOptions) -> Result<Discovery> {
-    let mut found = Discovery::default();
-    let drivers: Vec<Driver> = if !setup.icds.is_empty() {
-        setup
-            .icds
-            .iter()
-            .map(|name| Driver::named(name))
-            .try_collect()?
-    } else if let Some(installed) = os::installed_drivers() {
-        let (drivers, errors): (_, Vec<_>) = installed
-            .iter()
-            .map(|name| Driver::named(name))
-            .partition_result();
-        found
-            .problems
-            .extend(errors.iter().map(|error| format!("{error:#}")));
-        drivers
-    } else {
-        vec![Driver::built_in()]
-    };
+pub fn discover(options: &DiscoveryOptions) -> Result<Discovery> {
+    let mut discovery = Discovery::default();
+    let drivers = find_drivers(options, &mut discovery.warnings)?;
     let drivers = drivers
         .iter()
         .unique_by(|driver| driver.library())
         .collect_vec();
-    let listings: Vec<_> = thread::scope(|scope| {
-        let lists = drivers
-            .iter()
-            .map(|driver| scope.spawn(|| list(driver, setup)))
-            .collect_vec();
-        lists
-            .into_iter()
-            .map(|list| list.join().expect("listing does not panic"))
-            .try_collect()
-    })?;
-    let mut seen = Vec::new();
-    for (driver, Loaded { listing, mapped }) in drivers.into_iter().zip(listings) {
+
+    let mut stacks_of_earlier_drivers = Vec::new();
+    for loaded in load_in_parallel(&drivers, options)? {
         // One library can be installed under two names.
-        let stacks = listing
-            .devices
-            .iter()
-            .map(|it| it.stack.essentials())
-            .collect_vec();
-        if setup.icds.is_empty() && !stacks.is_empty() && seen.contains(&stacks) {
+        let stacks = loaded.essential_stacks();
+        let is_duplicate = !stacks.is_empty() && stacks_of_earlier_drivers.contains(&stacks);
+        if is_duplicate && !options.names_drivers() {
             continue;
         }
-        seen.push(stacks);
-        found
-            .problems
-            .extend(problems(&listing).map(|problem| format!("{driver}: {problem}")));
-        if listing.devices.is_empty() && (!setup.icds.is_empty() || !listing.errors.is_empty()) {
-            found.lost_drivers.push(driver.to_string());
-        }
-        let devices = listing
-            .devices
-            .into_iter()
-            .map(|it| device(driver, it, &mapped, setup));
-        found.devices.extend(devices);
+        stacks_of_earlier_drivers.push(stacks);
+        discovery.add(loaded, options);
     }
-    Ok(found)
+    Ok(discovery)
+}
+
+impl Discovery {
+    fn add(&mut self, loaded: LoadedDriver, options: &DiscoveryOptions) {
+        let LoadedDriver {
+            driver,
+            device_list,
+            mapped_files,
+        } = loaded;
+
+        for problem in problems_in(&device_list) {
+            self.warnings.push(format!("{driver}: {problem}"));
+        }
+
+        let should_have_devices = options.names_drivers() || !device_list.errors.is_empty();
+        if should_have_devices && device_list.devices.is_empty() {
+            self.failed_drivers.push(driver.to_string());
+        }
+
+        for listed in device_list.devices {
+            let device = complete_device(listed, driver, &mapped_files, options);
+            self.devices.push(device);
+        }
+    }
+}
+
+/// An unusable driver is an error if the user named it, and a warning if it is merely installed.
+fn find_drivers(options: &DiscoveryOptions, warnings: &mut Vec<String>) -> Result<Vec<Driver>> {
+    if options.names_drivers() {
+        return options.icds.iter().map(|icd| Driver::named(icd)).collect();
+    }
+    let Some(installed) = os::installed_drivers() else {
+        return Ok(vec![Driver::built_in()]);
+    };
+
+    let mut drivers = Vec::new();
+    for icd in &installed {
+        match Driver::named(icd) {
+            Ok(driver) => drivers.push(driver),
+            Err(error) => warnings.push(format!("{error:#}")),
+        }
+    }
+    Ok(drivers)
 }
 
 /// What a worker shows of a driver once it has loaded it.
-struct Loaded {
-    listing: DeviceList,
-    /// The files in the worker's memory.
-    mapped: Vec<PathBuf>,
+struct LoadedDriver<'a> {
+    driver: &'a Driver,
+    device_list: DeviceList,
+    /// These files are in the worker's memory.
+    mapped_files: Vec<PathBuf>,
 }
 
-fn list(driver: &Driver, setup: &DiscoveryOptions) -> Result<Loaded, Interrupted> {
-    let failed = |why: String| {
-        let listing = DeviceList {
-            errors: vec![why],
-            ..DeviceList::default()
-        };
-        Ok(Loaded {
-            listing,
-            mapped: Vec::new(),
-        })
-    };
-    let mut worker = match Worker::start(driver, &setup.env, None) {
-        Ok(worker) => worker,
-        Err(error) => return failed(format!("cannot start a worker: {error}")),
-    };
-    let deadline = Deadline::of_setup(setup.timeout, LISTING);
-    let (ending, heard) = supervise::follow(&mut worker, &Request::List, deadline)?;
-    match (heard.listing, ending) {
-        (Some(listing), _) => Ok(Loaded {
-            listing,
-            mapped: conditions::mapped_files(worker.pid()),
-        }),
-        (_, Ending::Died(death)) => failed(format!(
-            "it crashed ({}) while listing its devices",
-            death.cause
-        )),
-        _ => failed(format!(
-            "it hung for {:?} while listing its devices",
-            deadline.limit
-        )),
+impl<'a> LoadedDriver<'a> {
+    fn failed(driver: &'a Driver, error: String) -> Self {
+        Self {
+            driver,
+            device_list: DeviceList {
+                errors: vec![error],
+                ..DeviceList::default()
+            },
+            mapped_files: Vec::new(),
+        }
+    }
+
+    fn essential_stacks(&self) -> Vec<Stack> {
+        let devices = self.device_list.devices.iter();
+        devices.map(|device| device.stack.essentials()).collect()
     }
 }
 
-fn problems(listing: &DeviceList) -> impl Iterator<Item = String> {
-    let DeviceList {
-        devices,
-        empty,
-        errors,
-    } = listing;
-    let unloaded = (devices.is_empty() && empty.is_empty() && errors.is_empty()).then(|| {
-        "the loader finds no platform in it; is its library missing, or for other hardware?".into()
-    });
-    let empty = empty.iter().map(|platform| match platform.as_str() {
-        "rusticl" => {
-            "rusticl shows no device until RUSTICL_ENABLE names a driver, such as llvmpipe".into()
-        }
-        name => format!("the platform {name} has no device"),
-    });
-    errors.iter().cloned().chain(empty).chain(unloaded)
+fn load_in_parallel<'a>(
+    drivers: &[&'a Driver],
+    options: &DiscoveryOptions,
+) -> Result<Vec<LoadedDriver<'a>>, Interrupted> {
+    thread::scope(|scope| {
+        let threads = drivers
+            .iter()
+            .map(|driver| scope.spawn(|| load(driver, options)))
+            .collect_vec();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().expect("listing devices does not panic"))
+            .collect()
+    })
 }
 
-fn device(
-    driver: &Driver,
-    listed: ListedDevice,
-    mapped: &[PathBuf],
-    setup: &DiscoveryOptions,
-) -> Device {
-    let ListedDevice {
-        place,
-        stack,
-        capabilities,
-        pci_address,
-    } = listed;
-    let DiscoveryOptions {
-        env,
-        label,
-        sdk,
-        driver_name,
-        ..
-    } = setup.clone();
-    let stack = system::complete(stack, pci_address.as_deref());
-    let family = vendors::identify(&stack).family;
-    let env = switches::inherited(family).into_iter().chain(env).collect();
-    let conditions = Some(conditions::observe(driver, family, mapped, &env));
-    let stack = Stack {
-        env,
-        conditions,
-        label,
-        sdk,
-        driver_name,
-        ..stack
+fn load<'a>(
+    driver: &'a Driver,
+    options: &DiscoveryOptions,
+) -> Result<LoadedDriver<'a>, Interrupted> {
+    let mut worker = match Worker::start(driver, &options.variables, None) {
+        Ok(worker) => worker,
+        Err(error) => {
+            let error = format!("cannot start a worker: {error}");
+            return Ok(LoadedDriver::failed(driver, error));
+        }
     };
+
+    let deadline = Deadline::for_setup(options.timeout);
+    let response = supervise(&mut worker, &Request::List, deadline)?;
+    let Some(device_list) = response.transcript.listing else {
+        let error = match response.ending {
+            Ending::Died(death) => {
+                format!("it crashed ({}) while listing its devices", death.cause)
+            }
+            _ => format!("it hung for {:?} while listing its devices", deadline.limit),
+        };
+        return Ok(LoadedDriver::failed(driver, error));
+    };
+
+    Ok(LoadedDriver {
+        driver,
+        device_list,
+        mapped_files: conditions::mapped_files(worker.pid()),
+    })
+}
+
+fn problems_in(list: &DeviceList) -> Vec<String> {
+    let mut problems = list.errors.clone();
+    for platform in &list.empty {
+        problems.push(match platform.as_str() {
+            "rusticl" => {
+                "rusticl shows no device until RUSTICL_ENABLE names a driver, such as llvmpipe"
+                    .into()
+            }
+            name => format!("the platform {name} has no device"),
+        });
+    }
+
+    if problems.is_empty() && list.devices.is_empty() {
+        problems.push(
+            "the loader finds no platform in it; is its library missing, or for other hardware?"
+                .into(),
+        );
+    }
+    problems
+}
+
+/// Adds what the system and the user know about the stack to what the driver has reported.
+fn complete_device(
+    listed: ListedDevice,
+    driver: &Driver,
+    mapped_files: &[PathBuf],
+    options: &DiscoveryOptions,
+) -> Device {
+    let stack = system::complete(listed.stack, listed.pci_address.as_deref());
+    let family = vendors::identify(&stack).family;
+
+    let mut variables = switches::inherited(family);
+    variables.extend(options.variables.clone());
+    let conditions = conditions::observe(driver, family, mapped_files, &variables);
+
     Device {
         driver: driver.clone(),
-        place,
-        stack,
-        capabilities,
-        pci_address,
+        place: listed.place,
+        stack: Stack {
+            env: variables,
+            conditions: Some(conditions),
+            label: options.label.clone(),
+            sdk: options.sdk.clone(),
+            driver_name: options.driver_name.clone(),
+            ..stack
+        },
+        capabilities: listed.capabilities,
+        pci_address: listed.pci_address,
     }
 }

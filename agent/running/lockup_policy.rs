@@ -1,4 +1,4 @@
-//! Cases that may take the machine down, and so are not run unasked.
+//! Withholds cases that may take the machine down, unless the user asks for them.
 
 use crate::{
     agent::{
@@ -8,36 +8,39 @@ use crate::{
     model::{Case, CaseResult, Lockup},
 };
 
-/// The tags of cases that have taken machines down, or may do anything at all.
-const TAGS: [&str; 2] = ["locks-machine", "undefined"];
+/// Cases with these tags have taken machines down, or may do anything at all.
+const RISKY_TAGS: [&str; 2] = ["locks-machine", "undefined"];
 
-/// What the user has allowed.
+/// Which of the dangerous cases the user has allowed to run.
 #[derive(Clone, Copy, Default)]
 pub struct LockupPolicy {
-    pub tagged: bool,
-    pub blamed: bool,
+    /// A case with a risky tag may run on a GPU (`--allow-lockups`).
+    pub allows_risky_tags: bool,
+    /// A case that is blamed for a lock-up may run again (`--retry-lockups`).
+    pub retries_lockups: bool,
 }
 
-/// The result of a case that is not to run here. `blamed` is what earlier runs on the stack found.
-pub fn withhold(
-    case: &Case,
-    device: &Device,
-    blamed: Option<Lockup>,
-    daring: LockupPolicy,
-) -> Option<CaseResult> {
-    let is_risky = device.is_gpu() && TAGS.iter().any(|tag| case.has_tag(tag));
-    let facts = match blamed {
-        Some(lockup) if !daring.blamed => Facts::LockedUpBefore(lockup),
-        None if is_risky && !daring.tagged => Facts::TaggedAsRisky,
-        _ => return None,
-    };
-    let result = CaseResult::new(
-        case.id().clone(),
-        case.revision().clone(),
-        judging::verdict(facts),
-    );
-    Some(CaseResult {
-        lockup: blamed,
-        ..result
-    })
+impl LockupPolicy {
+    /// Returns the result to record instead of running the case, or `None` if it may run.
+    ///
+    /// `earlier_lockup` is what earlier runs on the device's stack have blamed the case for.
+    pub fn withheld_result(
+        self,
+        case: &Case,
+        device: &Device,
+        earlier_lockup: Option<Lockup>,
+    ) -> Option<CaseResult> {
+        let is_risky = device.is_gpu() && RISKY_TAGS.iter().any(|tag| case.has_tag(tag));
+        let facts = match earlier_lockup {
+            Some(lockup) if !self.retries_lockups => Facts::LockedUpBefore(lockup),
+            None if is_risky && !self.allows_risky_tags => Facts::TaggedAsRisky,
+            _ => return None,
+        };
+
+        let outcome = judging::verdict(facts);
+        Some(CaseResult {
+            lockup: earlier_lockup,
+            ..CaseResult::new(case.id().clone(), case.revision().clone(), outcome)
+        })
+    }
 }

@@ -1,8 +1,8 @@
-//! Spreads the cases over workers. It only emits events; recording and printing listen.
+//! Runs the jobs of all devices. It only emits events; recording and printing listen to those.
 
 use std::{
     collections::VecDeque,
-    fs,
+    fs, mem,
     num::NonZero,
     path::{Path, PathBuf},
     sync::{
@@ -17,181 +17,209 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::{
-    confirm::{Confirmation, Confirmed, confirm},
-    session::{Health, Session},
+    confirm::{Confirmation, confirm},
+    health::DeviceHealth,
+    lanes::{DeviceLoad, Lane, plan_lanes},
+    schedule::Job,
+    session::Session,
 };
 use crate::{
     agent::{
         drivers::Device,
         interrupt::{self, Interrupted},
     },
-    model::{Attempt, Case, CaseResult},
+    model::{Case, CaseResult, Outcome},
 };
 
 #[derive(Clone, Default)]
 pub struct RunSettings {
-    /// Cases at once on each GPU, and over all other devices together.
-    pub jobs: Option<NonZero<usize>>,
+    /// This many cases run at once on each GPU, and on all other devices together (`--jobs`).
+    pub parallel_jobs: Option<NonZero<usize>>,
+    /// This is the value of `--timeout`, in seconds.
     pub timeout: Option<f64>,
-    /// A new worker for every case.
-    pub fresh: bool,
-    /// Each case then gets a new worker, which starts in a folder of its own under this.
-    pub dumps: Option<PathBuf>,
+    /// Every case gets a new worker (`--fresh`).
+    pub always_fresh_worker: bool,
+    /// Every case gets a new worker, which starts in a folder of its own under this (`--dumps`).
+    pub dumps_folder: Option<PathBuf>,
 }
 
-/// One case for one device.
-pub struct Job<'a> {
-    pub case: &'a Case,
-    /// It was blamed for a lock-up, so nothing else runs meanwhile.
-    pub retry: bool,
-    pub attempts: Vec<Attempt>,
-}
+type JobQueue<'a> = Mutex<VecDeque<Job<'a>>>;
 
-/// The work of one device.
+/// The jobs that one device has still to start.
 pub struct DeviceQueue<'a> {
     pub device: &'a Device,
-    pub health: Arc<Health>,
-    /// In the order in which they start.
-    jobs: Mutex<VecDeque<Job<'a>>>,
-    /// Those that run last, one at a time.
-    solo: Mutex<VecDeque<Job<'a>>>,
+    health: Arc<DeviceHealth>,
+    /// These may run while other workers use the machine.
+    parallel_jobs: JobQueue<'a>,
+    /// These run last, one at a time.
+    solo_jobs: JobQueue<'a>,
 }
 
 impl<'a> DeviceQueue<'a> {
+    /// The jobs start in the given order.
     pub fn new(device: &'a Device, jobs: Vec<Job<'a>>) -> Self {
-        let (solo, jobs) = jobs.into_iter().partition(|job| job.retry);
+        let (solo_jobs, parallel_jobs) = jobs.into_iter().partition(|job| job.is_lockup_retry);
         Self {
             device,
             health: Arc::default(),
-            jobs: Mutex::new(jobs),
-            solo: Mutex::new(solo),
+            parallel_jobs: Mutex::new(parallel_jobs),
+            solo_jobs: Mutex::new(solo_jobs),
+        }
+    }
+
+    /// Returns why the device was given up during the run, if it was.
+    pub fn startup_failure(&self) -> Option<&Outcome> {
+        self.health.startup_failure()
+    }
+
+    fn load(&self) -> DeviceLoad<'a> {
+        DeviceLoad {
+            device: self.device,
+            job_count: self.parallel_jobs.lock().len(),
         }
     }
 }
 
-/// Called on the workers' threads, with the track's index. An error ends the run.
+/// Receives the runner's events, on the threads that run the cases. An error ends the run.
+///
+/// `device_index` is the position of the device's queue among those given to [`run`].
 pub trait CaseListener: Sync {
-    fn starting(&self, track: usize, job: &Job) -> Result<()>;
-    fn paused(&self, track: usize, case: &Case) -> Result<()>;
-    /// The listener may use the session for more trials of the case.
-    fn finished(
+    fn case_starting(&self, device_index: usize, job: &Job) -> Result<()>;
+
+    /// The case has stopped without a result, and will start again later.
+    fn case_postponed(&self, device_index: usize, case: &Case) -> Result<()>;
+
+    /// The listener may use the session for more attempts at the case.
+    fn case_finished(
         &self,
-        track: usize,
+        device_index: usize,
         job: &Job,
         result: CaseResult,
         session: &mut Session,
     ) -> Result<()>;
 }
 
-pub fn run(tracks: &[DeviceQueue], pace: &RunSettings, listener: &impl CaseListener) -> Result<()> {
-    // Two drivers for one card share its lanes, as all devices that compute on the host share those.
-    let pools = (0..tracks.len()).into_group_map_by(|index| {
-        let device = tracks[*index].device;
-        device
-            .is_gpu()
-            .then(|| device.pci_address.clone().ok_or(*index))
-    });
-    let cores = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
-    let lanes = pools.iter().flat_map(|(card, members)| {
-        let width = pace.jobs.unwrap_or(if card.is_some() {
-            NonZero::<usize>::MIN
-        } else {
-            cores
-        });
-        let cases: usize = members.iter().map(|it| tracks[*it].jobs.lock().len()).sum();
-        // Each lane starts at another device, and then helps with the rest.
-        (0..width.get().min(cases))
-            .map(|lane| members.iter().cycle().skip(lane).take(members.len()))
-    });
-    let lanes = lanes.collect_vec();
-    let lane = Lane {
-        tracks,
-        pace,
+/// Runs every job of every queue: first in parallel lanes, and then those that must run alone.
+pub fn run(
+    queues: &[DeviceQueue],
+    settings: &RunSettings,
+    listener: &impl CaseListener,
+) -> Result<()> {
+    let loads = queues.iter().map(DeviceQueue::load).collect_vec();
+    let lanes = plan_lanes(&loads, settings.parallel_jobs);
+    let runner = Runner {
+        queues,
+        settings,
         listener,
-        busy_lanes: AtomicUsize::new(lanes.len()),
+        active_lanes: AtomicUsize::new(lanes.len()),
     };
-    let endings = thread::scope(|scope| {
-        let threads = lanes.into_iter().map(|mut members| {
-            let lane = &lane;
-            scope.spawn(move || {
-                let ended = members.try_for_each(|index| lane.drain(*index, &tracks[*index].jobs));
-                lane.busy_lanes.fetch_sub(1, Ordering::Relaxed);
-                ended.inspect_err(|_| interrupt::raise())
-            })
+
+    runner.run_lanes(&lanes)?;
+    for (device_index, queue) in queues.iter().enumerate() {
+        runner.run_jobs(device_index, &queue.solo_jobs)?;
+    }
+    Ok(())
+}
+
+struct Runner<'run, 'case, L> {
+    queues: &'run [DeviceQueue<'case>],
+    settings: &'run RunSettings,
+    listener: &'run L,
+    active_lanes: AtomicUsize,
+}
+
+impl<'case, L: CaseListener> Runner<'_, 'case, L> {
+    fn run_lanes(&self, lanes: &[Lane]) -> Result<()> {
+        let errors = thread::scope(|scope| {
+            let threads = lanes
+                .iter()
+                .map(|lane| scope.spawn(|| self.run_lane(lane)))
+                .collect_vec();
+            threads
+                .into_iter()
+                .filter_map(|thread| thread.join().expect("a lane does not panic").err())
+                .collect_vec()
         });
-        threads
-            .collect_vec()
+
+        // The error that stopped the other lanes says more than their interruption.
+        let cause = errors
             .into_iter()
-            .map(|it| it.join().expect("a lane does not panic"))
-            .collect_vec()
-    });
-    // The error that stopped the other lanes says more than their interruption.
-    let errors = endings.into_iter().filter_map(Result::err);
-    errors
-        .min_by_key(|error| error.is::<Interrupted>())
-        .map_or(Ok(()), Err)?;
+            .find_or_first(|error| !error.is::<Interrupted>());
+        match cause {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
+    }
 
-    tracks
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, track)| lane.drain(index, &track.solo))
-}
+    /// An error in one lane interrupts all the others.
+    fn run_lane(&self, lane: &Lane) -> Result<()> {
+        let result = lane.device_indices.iter().try_for_each(|&device_index| {
+            self.run_jobs(device_index, &self.queues[device_index].parallel_jobs)
+        });
 
-struct Lane<'a, 'b, L> {
-    tracks: &'a [DeviceQueue<'b>],
-    pace: &'a RunSettings,
-    listener: &'a L,
-    /// How many lanes have not ended yet.
-    busy_lanes: AtomicUsize,
-}
+        self.active_lanes.fetch_sub(1, Ordering::Relaxed);
+        if result.is_err() {
+            interrupt::raise();
+        }
+        result
+    }
 
-impl<'b, L: CaseListener> Lane<'_, 'b, L> {
-    fn drain(&self, index: usize, queue: &Mutex<VecDeque<Job<'b>>>) -> Result<()> {
-        let track = &self.tracks[index];
-        let mut session = Session::new(track.device, Arc::clone(&track.health), self.pace.timeout);
-        // In a call of its own, so that the lock is not held while the case runs.
-        let next = || queue.lock().pop_front();
-        while let Some(mut job) = next() {
+    /// Runs jobs in one session until none is left. Other lanes may take from the same queue.
+    fn run_jobs(&self, device_index: usize, jobs: &JobQueue<'case>) -> Result<()> {
+        let queue = &self.queues[device_index];
+        let health = Arc::clone(&queue.health);
+        let mut session = Session::new(queue.device, health, self.settings.timeout);
+        loop {
+            // The lock is released at the end of this statement, before the case runs.
+            let Some(job) = jobs.lock().pop_front() else {
+                return Ok(());
+            };
             interrupt::check()?;
-            if let Some(root) = &self.pace.dumps {
-                session.folder = Some(dump_folder(root, index, job.case)?);
+            self.run_job(device_index, job, &mut session)?;
+        }
+    }
+
+    fn run_job(
+        &self,
+        device_index: usize,
+        mut job: Job<'case>,
+        session: &mut Session,
+    ) -> Result<()> {
+        let case = job.case;
+        if let Some(root) = &self.settings.dumps_folder {
+            session.working_folder = Some(create_dump_folder(root, device_index, case)?);
+        }
+        if self.settings.always_fresh_worker || session.working_folder.is_some() {
+            session.refresh();
+        }
+
+        self.listener.case_starting(device_index, &job)?;
+        session.shares_machine = self.active_lanes.load(Ordering::Relaxed) > 1;
+        match confirm(session, &case.plan, mem::take(&mut job.earlier_attempts))? {
+            Confirmation::Done {
+                outcome,
+                earlier_attempts,
+            } => {
+                let result = CaseResult {
+                    attempts: earlier_attempts,
+                    ..CaseResult::new(case.id().clone(), case.revision().clone(), *outcome)
+                };
+                self.listener
+                    .case_finished(device_index, &job, result, session)
             }
-            if self.pace.fresh || session.folder.is_some() {
-                session.refresh();
-            }
-            self.listener.starting(index, &job)?;
-            session.among_others = self.busy_lanes.load(Ordering::Relaxed) > 1;
-            match confirm(
-                &mut session,
-                &job.case.plan,
-                std::mem::take(&mut job.attempts),
-            )? {
-                Confirmation::Done(confirmed) => {
-                    let Confirmed { outcome, earlier } = *confirmed;
-                    let result = CaseResult::new(
-                        job.case.id().clone(),
-                        job.case.revision().clone(),
-                        outcome,
-                    );
-                    let result = CaseResult {
-                        attempts: earlier,
-                        ..result
-                    };
-                    self.listener.finished(index, &job, result, &mut session)?;
-                }
-                Confirmation::Crowded(attempts) => {
-                    self.listener.paused(index, job.case)?;
-                    track.solo.lock().push_front(Job { attempts, ..job });
-                }
+            Confirmation::Postponed { attempts } => {
+                self.listener.case_postponed(device_index, case)?;
+                job.earlier_attempts = attempts;
+                self.queues[device_index].solo_jobs.lock().push_front(job);
+                Ok(())
             }
         }
-        Ok(())
     }
 }
 
-fn dump_folder(root: &Path, track: usize, case: &Case) -> Result<PathBuf> {
+fn create_dump_folder(root: &Path, device_index: usize, case: &Case) -> Result<PathBuf> {
     let folder = root
-        .join(format!("device-{}", track + 1))
+        .join(format!("device-{}", device_index + 1))
         .join(case.id().as_str());
     fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
     Ok(folder)

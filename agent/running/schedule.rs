@@ -1,136 +1,212 @@
-//! Decides from the history what a device runs, and in which order.
+//! Decides from the history which cases a device runs, and in which order.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-use super::{
-    lockup_policy::{self, LockupPolicy},
-    runner::Job,
-};
+use super::lockup_policy::LockupPolicy;
 use crate::{
     agent::drivers::Device,
     analysis::{Cell, Column, History, vendors},
-    model::{Case, CaseResult, Lockup, Status},
+    model::{Attempt, Case, CaseId, CaseResult, Lockup, RunNo, Status},
     store::{Result, Store},
 };
 
-pub struct Schedule<'a> {
-    /// The slowest first, so that no long case is left for the end.
-    pub jobs: Vec<Job<'a>>,
-    /// Cases that could lock the machine, with their results.
-    pub withheld: Vec<(&'a Case, CaseResult)>,
-    /// Whether each case has been tried on this stack as it is now. A stack that was stored without
-    /// its conditions has changed, or no run would ever record them.
-    pub unchanged: bool,
+/// One case that one device is to run.
+pub struct Job<'a> {
+    pub case: &'a Case,
+    /// The case is blamed for a lock-up, so nothing else may run meanwhile.
+    pub is_lockup_retry: bool,
+    /// A job that was postponed has made these attempts already.
+    pub earlier_attempts: Vec<Attempt>,
 }
 
-pub fn schedule<'a>(
-    store: &Store,
-    history: &History,
-    device: &Device,
-    cases: &'a [Case],
-    daring: LockupPolicy,
-) -> Result<Schedule<'a>> {
-    let own = store
-        .stack_no(&device.stack)?
-        .and_then(|no| history.find(no))
-        .map(|found| &**found.1);
-    let cell = |case: &Case| own?.cell_of(case.id(), case.revision());
-    let alike = under_any_conditions(history, device);
-    let (mut jobs, mut withheld) = (Vec::new(), Vec::new());
-    for case in cases {
-        let blamed = blame(case, own, &alike);
-        match lockup_policy::withhold(case, device, blamed, daring) {
-            Some(result) => withheld.push((case, result)),
-            None => jobs.push(Job {
-                case,
-                retry: blamed.is_some(),
-                attempts: Vec::new(),
-            }),
+/// A case that is not run because it could lock the machine, with the result that it gets instead.
+pub struct WithheldCase<'a> {
+    pub case: &'a Case,
+    pub result: CaseResult,
+}
+
+/// What one device does with each case.
+pub struct Schedule<'a> {
+    /// The slowest come first, so that no long case is left for the end.
+    pub jobs: Vec<Job<'a>>,
+    pub withheld: Vec<WithheldCase<'a>>,
+    /// This holds the earlier results of the device's stack, if there are any. A stack that was
+    /// stored without its conditions counts as another, or no run would ever record them.
+    column: Option<Arc<Column>>,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(
+        store: &Store,
+        history: &History,
+        device: &Device,
+        cases: &'a [Case],
+        lockup_policy: LockupPolicy,
+    ) -> Result<Self> {
+        let column = column_of(store, history, device)?;
+        let lockups = LockupHistory::new(history, device, column.as_deref());
+
+        let mut jobs = Vec::new();
+        let mut withheld = Vec::new();
+        for case in cases {
+            let earlier_lockup = lockups.blamed_on(case);
+            match lockup_policy.withheld_result(case, device, earlier_lockup) {
+                Some(result) => withheld.push(WithheldCase { case, result }),
+                None => jobs.push(Job {
+                    case,
+                    is_lockup_retry: earlier_lockup.is_some(),
+                    earlier_attempts: Vec::new(),
+                }),
+            }
+        }
+
+        let timed_column = column
+            .as_deref()
+            .or_else(|| most_similar_column(history, device));
+        let seconds_by_case = match timed_column {
+            Some(timed_column) => store.durations(timed_column.no)?,
+            None => HashMap::new(),
+        };
+        sort_jobs(&mut jobs, &seconds_by_case);
+
+        Ok(Self {
+            jobs,
+            withheld,
+            column,
+        })
+    }
+
+    /// Returns the earlier results of this revision of the case on the device's stack.
+    pub fn recorded_cell(&self, case: &Case) -> Option<&Cell> {
+        self.column.as_ref()?.cell_of(case.id(), case.revision())
+    }
+
+    /// Tells whether every job has been tried on the stack as it is now, for `--if-changed`.
+    pub fn is_up_to_date(&self) -> bool {
+        self.jobs
+            .iter()
+            .all(|job| !job.is_lockup_retry && self.has_been_tried(job.case))
+    }
+
+    fn has_been_tried(&self, case: &Case) -> bool {
+        let Some(cell) = self.recorded_cell(case) else {
+            return false;
+        };
+        // A case that a broken set-up blocked is worth another try. One that was blocked while other
+        // cases of its run got verdicts is not.
+        let result = cell.shown();
+        result.status != Status::Blocked || self.has_verdicts_from(result.run)
+    }
+
+    fn has_verdicts_from(&self, run: RunNo) -> bool {
+        let Some(column) = &self.column else {
+            return false;
+        };
+        let mut results = column.cells().iter().map(Cell::shown);
+        results.any(|result| result.run == run && result.status.is_verdict())
+    }
+}
+
+fn column_of(store: &Store, history: &History, device: &Device) -> Result<Option<Arc<Column>>> {
+    let Some(stack_no) = store.stack_no(&device.stack)? else {
+        return Ok(None);
+    };
+    Ok(history.find(stack_no).map(|(_, column)| Arc::clone(column)))
+}
+
+/// Returns the column whose times say most about a stack that has none of its own. That is the
+/// latest one with the same driver version, or else with the same driver family.
+fn most_similar_column<'a>(history: &'a History, device: &Device) -> Option<&'a Column> {
+    let identity = vendors::identify(&device.stack);
+    all_columns(history)
+        .filter(|column| column.identity.family == identity.family)
+        .max_by_key(|column| {
+            let has_same_version = column.identity.driver == identity.driver;
+            (has_same_version, column.last_seen)
+        })
+}
+
+fn all_columns(history: &History) -> impl Iterator<Item = &Column> {
+    history.columns().map(|(_, column)| column.as_ref())
+}
+
+/// Groups the jobs by their variables, since only such jobs can share a worker, and puts the slowest
+/// of each group first. A case that has never been timed counts as the slowest.
+fn sort_jobs(jobs: &mut [Job], seconds_by_case: &HashMap<CaseId, f64>) {
+    let seconds = |job: &Job| match seconds_by_case.get(job.case.id()) {
+        Some(seconds) => *seconds,
+        None => f64::INFINITY,
+    };
+    jobs.sort_by(|first, second| {
+        let by_variables = first.case.plan.env.cmp(&second.case.plan.env);
+        let by_time = seconds(first).total_cmp(&seconds(second));
+        by_variables.then(by_time).reverse()
+    });
+}
+
+/// The columns that tell whether a case has locked up one device.
+struct LockupHistory<'a> {
+    own_column: Option<&'a Column>,
+    /// These are the user's stacks that differ from the device's in nothing but their conditions.
+    under_any_conditions: Vec<&'a Column>,
+}
+
+impl<'a> LockupHistory<'a> {
+    fn new(history: &'a History, device: &Device, own_column: Option<&'a Column>) -> Self {
+        let stack = device.stack.without_conditions();
+        let under_any_conditions = all_columns(history)
+            .filter(|column| !column.reference)
+            // This cheap test spares most columns the copy that the next one makes.
+            .filter(|column| column.stack.driver() == stack.driver())
+            .filter(|column| column.stack.without_conditions() == stack)
+            .collect();
+        Self {
+            own_column,
+            under_any_conditions,
         }
     }
-    // A case that a broken set-up blocked is worth another try; one that is blocked beside verdicts is not.
-    let has_verdicts = |run| {
-        own.is_some_and(|own| {
-            own.cells()
-                .iter()
-                .any(|it| it.shown().run == run && it.shown().status.is_verdict())
-        })
-    };
-    let unchanged = jobs.iter().all(|job| {
-        let tried = cell(job.case).map(|cell| cell.shown());
-        !job.retry && tried.is_some_and(|it| it.status != Status::Blocked || has_verdicts(it.run))
-    });
 
-    let timed = most_alike(history, device, own).map(|column| store.durations(column.no));
-    let durations = timed.transpose()?.unwrap_or_else(HashMap::new);
-    let seconds = |job: &Job| {
-        durations
-            .get(job.case.id())
-            .copied()
-            .unwrap_or(f64::INFINITY)
-    };
-    // Cases with the same variables follow each other, since they can share a worker.
-    jobs.sort_by(|a, b| {
-        b.case
-            .plan
-            .env
-            .cmp(&a.case.plan.env)
-            .then(seconds(b).total_cmp(&seconds(a)))
-    });
-    Ok(Schedule {
-        jobs,
-        withheld,
-        unchanged,
-    })
-}
+    /// Returns the lock-up that a case is blamed for. One under other conditions counts too, unless
+    /// the case's latest result under these very conditions is a verdict.
+    fn blamed_on(&self, case: &Case) -> Option<Lockup> {
+        let has_run_under_its_id = self
+            .under_any_conditions
+            .iter()
+            .any(|column| column.cell_of(case.id(), case.revision()).is_some());
+        let cells_in = |column: &'a Column| -> Vec<&'a Cell> {
+            if has_run_under_its_id {
+                Vec::from_iter(column.cell_of(case.id(), case.revision()))
+            } else {
+                cells_under_any_id(column, case)
+            }
+        };
 
-/// The user's stacks that differ from the device's in nothing but their conditions.
-fn under_any_conditions<'a>(history: &'a History, device: &Device) -> Vec<&'a Column> {
-    let wanted = device.stack.without_conditions();
-    let columns = history.columns().map(|(_, column)| &**column);
-    let same_driver = columns.filter(|it| !it.reference && it.stack.driver() == wanted.driver());
-    same_driver
-        .filter(|it| it.stack.without_conditions() == wanted)
-        .collect()
-}
+        if let Some(own_column) = self.own_column {
+            let deciding_cell = cells_in(own_column)
+                .into_iter()
+                .filter(|cell| cell.lockup.is_some() || cell.latest.status.is_verdict())
+                .max_by_key(|cell| (cell.lockup.is_some(), cell.latest));
+            if let Some(cell) = deciding_cell {
+                return cell.lockup;
+            }
+        }
 
-/// The lock-up that a case is blamed for. One under other conditions counts too, unless the case's
-/// latest result under these very conditions is a verdict.
-fn blame(case: &Case, own: Option<&Column>, alike: &[&Column]) -> Option<Lockup> {
-    // A file has another id when it is named alone than in its folder, so a new id is no new case.
-    let has_run = alike
-        .iter()
-        .any(|column| column.cell_of(case.id(), case.revision()).is_some());
-    let is_of_case =
-        |cell: &&Cell| cell.revision == *case.revision() && (cell.case == *case.id() || !has_run);
-    let own = own
-        .iter()
-        .flat_map(|column| column.cells())
-        .filter(is_of_case);
-    let telling = own.filter(|cell| cell.lockup.is_some() || cell.latest.status.is_verdict());
-    if let Some(cell) = telling.max_by_key(|cell| (cell.lockup.is_some(), cell.latest)) {
-        return cell.lockup;
+        let latest_locked_up_cell = self
+            .under_any_conditions
+            .iter()
+            .flat_map(|column| cells_in(column))
+            .filter(|cell| cell.lockup.is_some())
+            .max_by_key(|cell| cell.latest)?;
+        latest_locked_up_cell.lockup
     }
-    let cells = alike
-        .iter()
-        .flat_map(|column| column.cells())
-        .filter(is_of_case);
-    cells
-        .filter(|cell| cell.lockup.is_some())
-        .max_by_key(|cell| cell.latest)?
-        .lockup
 }
 
-/// The stack whose times say most about this device.
-fn most_alike<'a>(
-    history: &'a History,
-    device: &Device,
-    own: Option<&'a Column>,
-) -> Option<&'a Column> {
-    let identity = vendors::identify(&device.stack);
-    let kin = history
-        .columns()
-        .map(|it| &**it.1)
-        .filter(|it| it.identity.family == identity.family);
-    own.or_else(|| kin.max_by_key(|it| (it.identity.driver == identity.driver, it.last_seen)))
+/// A file has another id when it is named alone than in its folder, so a new id need not be a new
+/// case. This finds the case by its revision alone.
+fn cells_under_any_id<'a>(column: &'a Column, case: &Case) -> Vec<&'a Cell> {
+    column
+        .cells()
+        .iter()
+        .filter(|cell| cell.revision == *case.revision())
+        .collect()
 }

@@ -1,26 +1,38 @@
-//! The life of a run, for every command that runs cases: recover what a dead agent left, schedule,
-//! journal, confirm, record and upload.
+//! Gives every command that runs cases one way into the agent.
+//!
+//! Opening the [`Service`] recovers what a dead agent left. It then offers a recorded run and an
+//! investigation. `review` and `gate` say what the results of a run mean.
 
-mod investigation;
+mod events;
+mod gate;
+mod review;
 mod run;
 
 use std::path::Path;
 
-use super::recording::recovery::{self, Recovered};
 use anyhow::Result;
-pub use investigation::{CaseForm, Investigation, InvestigationRequest};
-pub use run::{DeviceRun, RunListener, RunRecord, RunRequest};
+pub use events::RunListener;
+pub use gate::GateReport;
+pub use review::{Comparison, RunReview};
+pub use run::{DeviceRun, RunRecord, RunRequest};
 
-use super::recording::upload::Uploader;
+use super::{
+    investigating::{Investigation, InvestigationRequest},
+    recording::{
+        recorder::Destination,
+        recovery::{self, Recovered},
+        upload::Uploader,
+    },
+};
 use crate::store::Store;
 
 pub struct Service {
     pub store: Store,
-    /// This machine's name in the results.
-    pub(super) machine: String,
-    /// With one, every result that is stored is uploaded too.
+    /// The results carry this name of the machine.
+    machine: String,
+    /// If this is set, every result that is stored is uploaded too.
     pub uploader: Option<Uploader>,
-    /// What was found in the journals of dead agents, and is stored now.
+    /// This was found in the journals of dead agents, and is stored now.
     pub recovered: Recovered,
 }
 
@@ -35,5 +47,25 @@ impl Service {
             uploader: None,
             recovered,
         })
+    }
+
+    /// Lets `work` attempt one case as often as it likes. Nothing but a lock-up is recorded.
+    pub fn investigate<T>(
+        &self,
+        request: &InvestigationRequest,
+        work: impl FnOnce(&Investigation) -> Result<T>,
+    ) -> Result<T> {
+        let investigation = Investigation::open(self.destination(), request)?;
+        let result = work(&investigation);
+        investigation.finish()?;
+        result
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        Destination {
+            store: &self.store,
+            uploader: self.uploader.as_ref(),
+            machine: &self.machine,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A run whose results are recorded.
+//! Carries out a run whose results are recorded: schedules it, runs it, and stores it as it goes.
 
 use std::{
     sync::{
@@ -9,215 +9,191 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Result, bail};
-use itertools::Itertools;
-use parking_lot::Mutex;
+use anyhow::{Context, Result, bail};
+use itertools::izip;
 
-use super::{CaseForm, Service};
+use super::{
+    Service,
+    events::{EventDispatcher, RunListener},
+};
 use crate::{
     agent::{
         drivers::Device,
         interrupt::{self, Interrupted},
-        investigating::workaround,
         recording::recorder::Recorder,
         running::{
             lockup_policy::LockupPolicy,
-            runner::{self, CaseListener, DeviceQueue, Job, RunSettings},
-            schedule::{Schedule, schedule},
-            session::Session,
+            runner::{self, DeviceQueue, RunSettings},
+            schedule::{Schedule, WithheldCase},
         },
     },
     analysis::{History, queries::gate::GateResult},
-    model::{Case, CaseResult, Outcome, RunId, Status},
+    model::{Case, Outcome, RunId},
 };
 
-/// How often results are stored while the run goes on, for the dashboard to show.
-const STORING: Duration = Duration::from_secs(1);
+/// Results are stored this often while the run goes on, for the dashboard to show.
+const FLUSH_INTERVAL: Duration = Duration::from_secs(1);
+const RUN_STOPPED: &str = "the run stopped; the next one recovers what had finished";
 
 pub struct RunRequest<'a> {
     pub devices: &'a [Device],
     pub cases: &'a [Case],
-    pub daring: LockupPolicy,
-    pub pace: RunSettings,
+    pub lockup_policy: LockupPolicy,
+    pub settings: RunSettings,
     /// A device is left alone unless its stack or the cases have changed.
-    pub if_changed: bool,
+    pub only_if_changed: bool,
     /// A case that fails or is skipped is also tried under other options and variables.
     pub find_workarounds: bool,
 }
 
-/// Is told how a run goes, on the workers' threads. An error ends the run.
-pub trait RunListener: Sync {
-    /// The devices that have something to run.
-    fn began(&self, _devices: &[&Device]) {}
-    fn starting(&self, _case: &Case) {}
-    /// The result is in the journal by now.
-    fn finished(&self, device: &Device, result: &CaseResult) -> Result<()>;
-}
-
+/// What a finished run has found on all devices.
 pub struct RunRecord<'a> {
-    /// The history as it was before the run.
-    pub before: Arc<History>,
-    pub devices: Vec<DeviceRun<'a>>,
+    pub history_before: Arc<History>,
+    pub device_runs: Vec<DeviceRun<'a>>,
 }
 
 pub struct DeviceRun<'a> {
     pub device: &'a Device,
-    /// There is none if nothing had changed. The verdicts are then those last recorded.
-    pub id: Option<RunId>,
-    pub verdicts: Vec<GateResult>,
-    /// How the trivial kernel failed, if it did.
-    pub broken: Option<Outcome>,
+    /// This is `None` if nothing had changed. The results are then those that were last recorded.
+    pub run_id: Option<RunId>,
+    pub results: Vec<GateResult>,
+    /// If the device was given up because it cannot run the trivial kernel, this says why.
+    pub startup_failure: Option<Outcome>,
 }
 
-impl Service {
-    pub fn run<'a>(
-        &self,
-        order: &RunRequest<'a>,
-        observer: &impl RunListener,
-    ) -> Result<RunRecord<'a>> {
-        let before = self.store.history()?;
-        let mut devices = Vec::new();
-        let mut tracks = Vec::new();
-        let mut withheld = Vec::new();
-        for device in order.devices {
-            let schedule = schedule(&self.store, &before, device, order.cases, order.daring)?;
-            if order.if_changed && schedule.unchanged {
-                devices.push(self.last_recorded(device, &schedule, &before)?);
-            } else {
-                withheld.push(schedule.withheld);
-                tracks.push(DeviceQueue::new(device, schedule.jobs));
-            }
-        }
-
-        let running = tracks.iter().map(|track| track.device).collect_vec();
-        let recording = Recording {
-            recorder: Recorder::open(self, &running, Some(order.cases.len()))?,
-            verdicts: Mutex::new(vec![Vec::new(); running.len()]),
-            devices: &running,
-            find_workarounds: order.find_workarounds,
-            observer,
-        };
-        observer.began(&running);
-        let ended = recording.run(&tracks, withheld, &order.pace);
-        let ids = recording.recorder.run_ids();
-        let stored = recording.recorder.finish();
-        match (ended, stored) {
-            (Ok(()), Ok(())) => {}
-            (Err(error), Ok(())) if error.is::<Interrupted>() => {
-                bail!("interrupted; the results so far are stored");
-            }
-            (Err(error), _) | (_, Err(error)) => {
-                return Err(
-                    error.context("the run stopped; the next one recovers what had finished")
-                );
-            }
-        }
-
-        for (track, id, verdicts) in itertools::izip!(&tracks, ids, recording.verdicts.into_inner())
-        {
-            let broken = track.health.broken().cloned();
-            devices.push(DeviceRun {
-                device: track.device,
-                id: Some(id),
-                verdicts,
-                broken,
-            });
-        }
-        Ok(RunRecord { before, devices })
-    }
-
-    fn last_recorded<'a>(
-        &self,
-        device: &'a Device,
-        schedule: &Schedule,
-        history: &History,
-    ) -> Result<DeviceRun<'a>> {
-        let place = self
-            .store
-            .stack_no(&device.stack)?
-            .and_then(|no| history.find(no));
-        let cells = schedule.jobs.iter().filter_map(|job| {
-            let (_, column) = place?;
-            column.cell_of(job.case.id(), job.case.revision())
-        });
+impl<'a> DeviceRun<'a> {
+    fn last_recorded(device: &'a Device, schedule: &Schedule) -> Self {
+        let recorded = schedule
+            .jobs
+            .iter()
+            .filter_map(|job| schedule.recorded_cell(job.case))
+            .map(GateResult::last_of);
         let withheld = schedule
             .withheld
             .iter()
-            .map(|(_, result)| GateResult::of(result));
-        let verdicts = cells.map(GateResult::last_of).chain(withheld).collect();
-        Ok(DeviceRun {
+            .map(|withheld| GateResult::of(&withheld.result));
+        Self {
             device,
-            id: None,
-            verdicts,
-            broken: None,
-        })
+            run_id: None,
+            results: recorded.chain(withheld).collect(),
+            startup_failure: None,
+        }
     }
 }
 
-/// Hands each of the runner's events to the recorder first, and then to the observer.
-struct Recording<'a, O> {
-    recorder: Recorder<'a>,
-    devices: &'a [&'a Device],
-    /// For each device.
-    verdicts: Mutex<Vec<Vec<GateResult>>>,
-    find_workarounds: bool,
-    observer: &'a O,
+/// The devices that take part in a run. Both lists have an entry for each, in the same order.
+#[derive(Default)]
+struct Workload<'a> {
+    queues: Vec<DeviceQueue<'a>>,
+    withheld: Vec<Vec<WithheldCase<'a>>>,
 }
 
-impl<O: RunListener> Recording<'_, O> {
-    fn run(
+impl Service {
+    /// Runs the cases on every device. What has finished is kept even if this fails.
+    pub fn run<'a>(
         &self,
-        tracks: &[DeviceQueue],
-        withheld: Vec<Vec<(&Case, CaseResult)>>,
-        pace: &RunSettings,
-    ) -> Result<()> {
-        for (track, results) in withheld.into_iter().enumerate() {
-            for (case, result) in results {
-                self.record(track, case, result)?;
+        request: &RunRequest<'a>,
+        listener: &impl RunListener,
+    ) -> Result<RunRecord<'a>> {
+        let history_before = self.store.history()?;
+
+        let mut device_runs = Vec::new();
+        let mut workload = Workload::default();
+        for device in request.devices {
+            let schedule = Schedule::new(
+                &self.store,
+                &history_before,
+                device,
+                request.cases,
+                request.lockup_policy,
+            )?;
+            if request.only_if_changed && schedule.is_up_to_date() {
+                device_runs.push(DeviceRun::last_recorded(device, &schedule));
+            } else {
+                workload
+                    .queues
+                    .push(DeviceQueue::new(device, schedule.jobs));
+                workload.withheld.push(schedule.withheld);
             }
         }
-        let (running, ended) = mpsc::channel::<()>();
-        thread::scope(|scope| {
-            let runner = scope.spawn(move || {
-                let _running = running;
-                runner::run(tracks, pace, self)
+
+        device_runs.extend(self.run_and_record(workload, request, listener)?);
+        Ok(RunRecord {
+            history_before,
+            device_runs,
+        })
+    }
+
+    fn run_and_record<'a>(
+        &self,
+        workload: Workload<'a>,
+        request: &RunRequest,
+        listener: &impl RunListener,
+    ) -> Result<Vec<DeviceRun<'a>>> {
+        let Workload { queues, withheld } = workload;
+        let devices = queues.iter().map(|queue| queue.device).collect();
+        let recorder = Recorder::open(self.destination(), devices, Some(request.cases.len()))?;
+        let run_ids = recorder.run_ids();
+
+        listener.run_starting(recorder.devices());
+        let events = EventDispatcher::new(&recorder, listener, request.find_workarounds);
+        let run_result = record_withheld(&events, withheld).and_then(|()| {
+            flush_while(&recorder, || {
+                runner::run(&queues, &request.settings, &events)
+            })
+        });
+        let results_by_device = events.into_results_by_device();
+
+        let store_result = recorder.finish();
+        match (run_result, store_result) {
+            (Err(error), Ok(())) if error.is::<Interrupted>() => {
+                bail!("interrupted; the results so far are stored")
+            }
+            (Err(error), _) | (_, Err(error)) => return Err(error).context(RUN_STOPPED),
+            (Ok(()), Ok(())) => {}
+        }
+
+        let mut device_runs = Vec::new();
+        for (queue, run_id, results) in izip!(&queues, run_ids, results_by_device) {
+            device_runs.push(DeviceRun {
+                device: queue.device,
+                run_id: Some(run_id),
+                results,
+                startup_failure: queue.startup_failure().cloned(),
             });
-            while ended.recv_timeout(STORING) == Err(RecvTimeoutError::Timeout) {
-                self.recorder.flush().inspect_err(|_| interrupt::raise())?;
-            }
-            runner.join().expect("the runner does not panic")
-        })
-    }
-
-    fn record(&self, track: usize, case: &Case, result: CaseResult) -> Result<()> {
-        self.verdicts.lock()[track].push(GateResult::of(&result));
-        self.recorder.finished(track, case, result.clone())?;
-        self.observer.finished(self.devices[track], &result)
+        }
+        Ok(device_runs)
     }
 }
 
-impl<O: RunListener> CaseListener for Recording<'_, O> {
-    fn starting(&self, track: usize, job: &Job) -> Result<()> {
-        self.observer.starting(job.case);
-        self.recorder.starting(track, job, CaseForm::AsWritten)
-    }
-
-    fn paused(&self, track: usize, case: &Case) -> Result<()> {
-        self.recorder.paused(track, case)
-    }
-
-    fn finished(
-        &self,
-        track: usize,
-        job: &Job,
-        mut result: CaseResult,
-        session: &mut Session,
-    ) -> Result<()> {
-        let status = result.outcome.status;
-        if self.find_workarounds && (status.is_failure() || status == Status::Skip) {
-            self.recorder.starting(track, job, CaseForm::Variant)?;
-            result.workarounds = workaround::find(session, job.case)?;
+fn record_withheld(
+    events: &EventDispatcher<impl RunListener>,
+    withheld_by_device: Vec<Vec<WithheldCase>>,
+) -> Result<()> {
+    for (device_index, withheld_cases) in withheld_by_device.into_iter().enumerate() {
+        for WithheldCase { case, result } in withheld_cases {
+            events.record(device_index, case, result)?;
         }
-        self.record(track, job.case, result)
     }
+    Ok(())
+}
+
+/// Does `work` on another thread, and flushes the recorder on this one until that has ended.
+fn flush_while(recorder: &Recorder, work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+    // Nothing is sent on this channel. It only disconnects when the thread ends.
+    let (still_working, work_ended) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        let thread = scope.spawn(move || {
+            let _still_working = still_working;
+            work()
+        });
+
+        while work_ended.recv_timeout(FLUSH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            if let Err(error) = recorder.flush() {
+                interrupt::raise();
+                return Err(error);
+            }
+        }
+        thread.join().expect("the runner does not panic")
+    })
 }

@@ -1,70 +1,77 @@
-//! What became of the documents, in words for the user.
+//! Says what became of the run documents, in words for the user.
 
-use std::{io, path::PathBuf};
+use std::path::PathBuf;
 
+use super::{sender::RefusedDocument, spool::UnwrittenDocuments};
 use crate::text;
-
-/// A document that the server will never take as it is.
-#[derive(Debug)]
-pub struct RejectedDocument {
-    pub(super) file: PathBuf,
-    pub(super) why: String,
-}
 
 #[derive(Debug)]
 pub struct Delivery {
-    pub sent: usize,
-    pub(super) misconfigured: bool,
-    pub(super) spooled: usize,
-    /// How many neither the server nor the disk took, and the disk's reason.
-    pub(super) lost: Option<(usize, io::Error)>,
-    pub(super) refused: Vec<RejectedDocument>,
-    pub(super) refused_earlier: usize,
-    /// Why documents or the heartbeat are unsent.
-    pub(super) obstacle: Option<String>,
-    pub(super) folder: PathBuf,
+    pub sent_count: usize,
+    /// This many documents still wait in the spool on disk.
+    pub(super) spooled_count: usize,
+    /// Neither the server nor the disk took these.
+    pub(super) lost: Option<UnwrittenDocuments>,
+    pub(super) refused: Vec<RefusedDocument>,
+    /// This many documents were set aside before this upload began.
+    pub(super) refused_earlier_count: usize,
+    /// If documents or the heartbeat are unsent, this says why.
+    pub(super) unsent_reason: Option<String>,
+    /// The address, the token or the certificate is wrong.
+    pub(super) is_misconfigured: bool,
+    pub(super) spool_folder: PathBuf,
+    pub(super) refused_folder: PathBuf,
 }
 
 impl Delivery {
-    /// Whether the server has all that was offered to it.
+    /// Tells whether the server has all that was offered to it.
     pub fn is_complete(&self) -> bool {
-        self.obstacle.is_none() && self.refused.is_empty()
+        self.unsent_reason.is_none() && self.refused.is_empty()
     }
 
-    /// Whether waiting will not help: the token or the address is wrong, or a document was refused.
-    pub fn needs_mending(&self) -> bool {
-        self.misconfigured || !self.refused.is_empty() || self.lost.is_some()
+    /// Tells whether something is wrong that a later upload will not put right by itself.
+    pub fn needs_user_action(&self) -> bool {
+        self.is_misconfigured || !self.refused.is_empty() || self.lost.is_some()
     }
 
-    /// What the user should know, each with what to do about it.
+    /// Returns what the user should know, each with what to do about it.
     pub fn warnings(&self) -> Vec<String> {
-        let folder = self.folder.display();
-        let mut warnings = Vec::from_iter(self.obstacle.clone());
-        if self.spooled > 0 {
+        let spool_folder = self.spool_folder.display();
+        let mut warnings = Vec::new();
+
+        if let Some(reason) = &self.unsent_reason {
+            warnings.push(reason.clone());
+        }
+        if self.spooled_count > 0 {
             warnings.push(format!(
-                "kept {} in {folder}, for the next `run --server` or `upload` to send",
-                text::count(self.spooled, "run document")
+                "kept {} in {spool_folder}, for the next `run --server` or `upload` to send",
+                documents(self.spooled_count)
             ));
         }
-        if let Some((count, cause)) = &self.lost {
+        if let Some(UnwrittenDocuments { count, cause }) = &self.lost {
             warnings.push(format!(
-                "could not send {} or keep a copy in {folder}: {cause}. Once that is mended, \
+                "could not send {} or keep a copy in {spool_folder}: {cause}. Once that is mended, \
                  `clmatrix export --format runs --out FILE` and `clmatrix upload FILE` send all \
                  that the local database has",
-                text::count(*count, "run document")
+                documents(*count)
             ));
         }
-        warnings.extend(self.refused.iter().map(|RejectedDocument { file, why }| {
-            format!("the server refused {}: {why}", file.display())
-        }));
-        let set_aside = self.refused.len() + self.refused_earlier;
-        if set_aside > 0 {
+
+        for RefusedDocument { file, reason } in &self.refused {
+            warnings.push(format!("the server refused {}: {reason}", file.display()));
+        }
+        let set_aside_count = self.refused.len() + self.refused_earlier_count;
+        if set_aside_count > 0 {
             warnings.push(format!(
                 "set {} aside in {}; `clmatrix upload --retry-refused` tries again",
-                text::count(set_aside, "run document"),
-                self.folder.join("refused").display()
+                documents(set_aside_count),
+                self.refused_folder.display()
             ));
         }
         warnings
     }
+}
+
+fn documents(count: usize) -> String {
+    text::count(count, "run document")
 }

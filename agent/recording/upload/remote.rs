@@ -1,39 +1,49 @@
-//! One request to the server, and what its answer means for the document.
+//! Makes one request to the server, and works out what its answer means for the document.
 
 use std::io;
 
 use serde::Deserialize;
 use serde_json::json;
 use ureq::{
-    Agent,
+    Agent, Body,
     http::{HeaderValue, StatusCode, header},
 };
 
-use super::Error;
+use super::error::UploadError;
 use crate::http::{self, Url};
 
-/// Past this size the server is asked first, so that its refusal is not lost to a broken pipe.
-const ASK_FIRST: usize = 16 * 1024;
-const LONGEST_ANSWER: u64 = 64 * 1024;
+/// Before a larger body is sent the server is asked, so that a refusal is not lost to a broken pipe.
+const MAX_UNANNOUNCED_BYTES: usize = 16 * 1024;
+const MAX_ANSWER_BYTES: u64 = 64 * 1024;
 
-/// Why the server does not have a document.
+/// Why the server does not have a document. Each variant holds the message for the user.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum Failure {
-    /// It will never take this one.
+pub enum SendFailure {
+    /// The server will never take this document.
     #[error("{0}")]
-    Refused(String),
-    /// It failed on this one, and may take others.
+    DocumentRefused(String),
+    /// The server or the spool had an error with this document. Others may get through, and so may
+    /// this one later.
     #[error("{0}")]
-    Choked(String),
-    /// It takes none for now.
+    DocumentFailed(String),
+    /// The server takes no documents for now.
     #[error("{0}")]
-    Unavailable(String),
-    /// It takes none until somebody mends the address, the token or the certificate.
+    ServerUnavailable(String),
+    /// The server takes no documents until somebody corrects the address, token or certificate.
     #[error("{0}")]
     Misconfigured(String),
 }
 
-/// What a clmatrix server answers. A proxy or a sign-in portal has neither field.
+impl SendFailure {
+    pub fn is_temporary(&self) -> bool {
+        match self {
+            Self::DocumentFailed(_) | Self::ServerUnavailable(_) => true,
+            Self::DocumentRefused(_) | Self::Misconfigured(_) => false,
+        }
+    }
+}
+
+/// What a clmatrix server answers. The answer of a proxy or a sign-in portal has neither field.
 #[derive(Default, Deserialize)]
 struct Answer {
     #[serde(default)]
@@ -41,6 +51,7 @@ struct Answer {
     error: Option<String>,
 }
 
+/// A clmatrix server, with the token that allows writing to it.
 pub struct Remote {
     client: Agent,
     url: Url,
@@ -48,14 +59,15 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn new(url: Url, token: &str) -> Result<Self, Error> {
+    pub fn new(url: Url, token: &str) -> Result<Self, UploadError> {
         let token = token.trim();
         if token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
-            return Err(Error::NoToken);
+            return Err(UploadError::NoToken);
         }
         let mut authorization =
-            HeaderValue::try_from(format!("Bearer {token}")).map_err(|_| Error::NoToken)?;
+            HeaderValue::try_from(format!("Bearer {token}")).map_err(|_| UploadError::NoToken)?;
         authorization.set_sensitive(true);
+
         Ok(Self {
             client: http::client(),
             url,
@@ -63,86 +75,121 @@ impl Remote {
         })
     }
 
-    pub fn send_run(&self, gzip: &[u8]) -> Result<(), Failure> {
-        self.post("/api/v1/runs", "gzip", gzip)
+    pub fn send_run(&self, gzipped_document: &[u8]) -> Result<(), SendFailure> {
+        self.post("/api/v1/runs", "gzip", gzipped_document)
     }
 
-    pub fn send_heartbeat(&self, machine: &str) -> Result<(), Failure> {
+    pub fn send_heartbeat(&self, machine: &str) -> Result<(), SendFailure> {
         let body = json!({ "machine": machine }).to_string();
         self.post("/api/v1/heartbeats", "identity", body.as_bytes())
     }
 
-    fn post(&self, path: &str, encoding: &str, body: &[u8]) -> Result<(), Failure> {
+    fn post(&self, path: &str, encoding: &str, body: &[u8]) -> Result<(), SendFailure> {
         let mut request = self
             .client
             .post(self.url.join(path))
             .header(header::AUTHORIZATION, &self.authorization)
             .header(header::CONTENT_TYPE, "application/json")
             .header(header::CONTENT_ENCODING, encoding);
-        if body.len() > ASK_FIRST {
+        if body.len() > MAX_UNANNOUNCED_BYTES {
             request = request.header(header::EXPECT, "100-continue");
         }
-        let (head, body) = request
+
+        let response = request
             .send(body)
-            .map_err(|error| self.unreachable(error))?
-            .into_parts();
-        let answer = match body.into_with_config().limit(LONGEST_ANSWER).read_to_vec() {
-            Ok(text) => serde_json::from_slice(&text).unwrap_or_default(),
-            Err(ureq::Error::BodyExceedsLimit(_)) => Answer::default(),
-            Err(error) => return Err(self.unreachable(error)),
-        };
-        match head
-            .headers
-            .get(header::LOCATION)
-            .filter(|_| head.status.is_redirection())
+            .map_err(|error| self.connection_failure(error))?;
+        let (head, response_body) = response.into_parts();
+        let answer = read_answer(response_body).map_err(|error| self.connection_failure(error))?;
+
+        if head.status.is_redirection()
+            && let Some(location) = head.headers.get(header::LOCATION)
         {
-            Some(location) => Err(Failure::Misconfigured(format!(
+            return Err(SendFailure::Misconfigured(format!(
                 "{} redirects to {}; give --server the server's own address",
                 self.url,
                 String::from_utf8_lossy(location.as_bytes())
-            ))),
-            None => self.judge(head.status, answer),
+            )));
+        }
+        if head.status.is_success() && answer.stored {
+            return Ok(());
+        }
+        Err(self.status_failure(head.status, answer.error))
+    }
+
+    /// Only an answer of clmatrix itself has a `reason`.
+    fn status_failure(&self, status: StatusCode, reason: Option<String>) -> SendFailure {
+        use SendFailure::{DocumentFailed, DocumentRefused, Misconfigured, ServerUnavailable};
+
+        let url = &self.url;
+        let answered = format!("{url} answers {status}");
+        match (status, reason) {
+            (StatusCode::UNAUTHORIZED, Some(_)) => Misconfigured(format!(
+                "{url} does not accept the token in CLMATRIX_TOKEN; \
+                 `clmatrix token create NAME` on the server makes a new one"
+            )),
+            (_, Some(reason)) if blames_the_document(status) => DocumentRefused(reason),
+            (StatusCode::PAYLOAD_TOO_LARGE, None) => {
+                DocumentRefused(format!("{answered}; raise the limit of its proxy"))
+            }
+            (StatusCode::INTERNAL_SERVER_ERROR, _) => {
+                DocumentFailed(format!("{answered}; its log has the cause"))
+            }
+            (_, Some(reason)) if means_try_later(status) => {
+                ServerUnavailable(format!("{answered}: {reason}"))
+            }
+            (_, None) if means_try_later(status) => ServerUnavailable(answered),
+            (_, Some(reason)) => Misconfigured(format!("{answered}: {reason} Check --server")),
+            (_, None) => Misconfigured(format!(
+                "{answered}, but not as a clmatrix server does; check --server"
+            )),
         }
     }
 
-    fn judge(&self, status: StatusCode, answer: Answer) -> Result<(), Failure> {
-        let answered = format!("{} answers {status}", self.url);
-        Err(match (status.as_u16(), answer.error) {
-            (200..300, _) if answer.stored => return Ok(()),
-            (401, Some(_)) => Failure::Misconfigured(format!(
-                "{} does not accept the token in CLMATRIX_TOKEN; \
-                 `clmatrix token create NAME` on the server makes a new one",
-                self.url
-            )),
-            (400 | 409 | 413 | 415 | 422, Some(why)) => Failure::Refused(why),
-            (413, None) => Failure::Refused(format!("{answered}; raise the limit of its proxy")),
-            (500, _) => Failure::Choked(format!("{answered}; its log has the cause")),
-            (408 | 429 | 501.., Some(why)) => Failure::Unavailable(format!("{answered}: {why}")),
-            (408 | 429 | 501.., None) => Failure::Unavailable(answered),
-            (_, Some(why)) => Failure::Misconfigured(format!("{answered}: {why} Check --server")),
-            (_, None) => Failure::Misconfigured(format!(
-                "{answered}, but not as a clmatrix server does; check --server"
-            )),
-        })
-    }
-
-    fn unreachable(&self, error: ureq::Error) -> Failure {
+    fn connection_failure(&self, error: ureq::Error) -> SendFailure {
+        let url = &self.url;
         let error = error.into_io();
-        match tls_error(&error) {
-            Some(tls) => Failure::Misconfigured(format!(
-                "no secure connection to {}: {tls}. If its certificate is from your own authority, \
-                 add that to the ones this system trusts",
-                self.url
+        match as_tls_error(&error) {
+            Some(tls_error) => SendFailure::Misconfigured(format!(
+                "no secure connection to {url}: {tls_error}. If its certificate is from your own \
+                 authority, add that to the ones this system trusts"
             )),
-            None => Failure::Unavailable(format!("cannot reach {}: {error}", self.url)),
+            None => SendFailure::ServerUnavailable(format!("cannot reach {url}: {error}")),
         }
     }
 }
 
-fn tls_error(error: &io::Error) -> Option<&rustls::Error> {
+/// A body that is too long or is not JSON did not come from clmatrix, and reads as an empty answer.
+fn read_answer(body: Body) -> Result<Answer, ureq::Error> {
+    let limited_body = body.into_with_config().limit(MAX_ANSWER_BYTES);
+    match limited_body.read_to_vec() {
+        Ok(json) => Ok(serde_json::from_slice(&json).unwrap_or_default()),
+        Err(ureq::Error::BodyExceedsLimit(_)) => Ok(Answer::default()),
+        Err(error) => Err(error),
+    }
+}
+
+fn blames_the_document(status: StatusCode) -> bool {
+    matches!(
+        status,
+        StatusCode::BAD_REQUEST
+            | StatusCode::CONFLICT
+            | StatusCode::PAYLOAD_TOO_LARGE
+            | StatusCode::UNSUPPORTED_MEDIA_TYPE
+            | StatusCode::UNPROCESSABLE_ENTITY
+    )
+}
+
+fn means_try_later(status: StatusCode) -> bool {
+    status == StatusCode::REQUEST_TIMEOUT
+        || status == StatusCode::TOO_MANY_REQUESTS
+        || status > StatusCode::INTERNAL_SERVER_ERROR
+}
+
+/// An error of TLS arrives either wrapped in one of ureq's, or by itself.
+fn as_tls_error(error: &io::Error) -> Option<&rustls::Error> {
     let inner = error.get_ref()?;
     match inner.downcast_ref() {
-        Some(ureq::Error::Rustls(tls)) => Some(tls),
+        Some(ureq::Error::Rustls(tls_error)) => Some(tls_error),
         _ => inner.downcast_ref(),
     }
 }

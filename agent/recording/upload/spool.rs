@@ -1,4 +1,4 @@
-//! Run documents that wait on disk until a server has them.
+//! Keeps run documents on disk until a server has them.
 //!
 //! There is no lock. A file appears whole or not at all, sending it twice is the same as once, and it
 //! is removed only after a receipt. So any number of agents may share a spool, and any may be killed.
@@ -18,57 +18,67 @@ use tempfile::NamedTempFile;
 use crate::{agent::system::os, model::Run};
 
 const EXTENSION: &str = ".json.gz";
+const RUN_HASH_BYTES: usize = 8;
 
-/// `TURN-RUN-UNIQUE.json.gz`, so that names sort in the order in which documents are sent.
+/// A file name of the form `SEQUENCE-RUN-UNIQUE.json.gz`. Names sort in the order of sending.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Name(String);
+pub struct DocumentName(String);
 
-impl Name {
-    fn new(turn: u64, run: &Run) -> Self {
-        // A run's id is any text, which a file's name is not.
-        let run = hex::encode(&Sha256::digest(run.id.as_str())[..8]);
+impl DocumentName {
+    fn new(sequence_number: u64, run: &Run) -> Self {
+        // A run's id can be any text, and a file's name cannot.
+        let run_hash = hex::encode(&Sha256::digest(run.id.as_str())[..RUN_HASH_BYTES]);
+        let unique = uuid::Uuid::new_v4().simple();
         Self(format!(
-            "{turn:012}-{run}-{}{EXTENSION}",
-            uuid::Uuid::new_v4().simple()
+            "{sequence_number:012}-{run_hash}-{unique}{EXTENSION}"
         ))
     }
 
-    fn turn(&self) -> u64 {
-        self.0
-            .split('-')
-            .next()
-            .and_then(|turn| turn.parse().ok())
-            .unwrap_or(0)
+    fn as_str(&self) -> &str {
+        &self.0
     }
 
-    /// The same for all documents of one run.
-    pub fn run(&self) -> &str {
-        self.0.split('-').nth(1).unwrap_or(&self.0)
+    fn sequence_number(&self) -> Option<u64> {
+        self.as_str().split('-').next()?.parse().ok()
     }
+
+    /// Returns the part of the name that all documents of one run share.
+    pub fn run_hash(&self) -> &str {
+        let name = self.as_str();
+        name.split('-').nth(1).unwrap_or(name)
+    }
+}
+
+/// The documents that exist only in memory, and the reason why the disk did not take them.
+#[derive(Debug)]
+pub struct UnwrittenDocuments {
+    pub count: usize,
+    pub cause: io::Error,
 }
 
 pub struct Spool {
     folder: PathBuf,
-    memory: Mutex<Memory>,
+    state: Mutex<SpoolState>,
 }
 
-struct Memory {
-    /// Counts on from what is in the folder, since a clock can go back.
-    last_turn: u64,
-    /// What the disk did not take.
-    unwritten: BTreeMap<Name, Vec<u8>>,
+struct SpoolState {
+    /// This counts on from the names in the folder. A time would not do, since a clock can go back.
+    last_sequence_number: u64,
+    /// The disk has not taken these gzipped documents yet.
+    unwritten: BTreeMap<DocumentName, Vec<u8>>,
 }
 
 impl Spool {
     pub fn open(folder: &Path) -> io::Result<Self> {
-        let last_turn = names_in(folder)?.last().map_or(0, Name::turn);
-        let memory = Mutex::new(Memory {
-            last_turn,
+        let names = document_names_in(folder)?;
+        let last_sequence_number = names.last().and_then(DocumentName::sequence_number);
+        let state = SpoolState {
+            last_sequence_number: last_sequence_number.unwrap_or(0),
             unwritten: BTreeMap::new(),
-        });
+        };
         Ok(Self {
             folder: folder.to_owned(),
-            memory,
+            state: Mutex::new(state),
         })
     }
 
@@ -80,106 +90,124 @@ impl Spool {
         self.folder.join("refused")
     }
 
-    /// On an error the document still waits its turn, but in memory.
+    /// Adds a document. If the disk does not take it, it still waits its turn, but in memory.
     pub fn add(&self, run: &Run) -> io::Result<()> {
-        let mut packer = BufWriter::new(GzEncoder::new(Vec::new(), Compression::fast()));
-        serde_json::to_writer(&mut packer, run)?;
-        let packed = packer.into_inner()?.finish()?;
+        let document = to_gzipped_json(run)?;
 
-        let mut memory = self.memory.lock();
-        memory.last_turn += 1;
-        let name = Name::new(memory.last_turn, run);
-        memory.unwritten.insert(name, packed);
-        self.write_out(&mut memory)
+        let mut state = self.state.lock();
+        state.last_sequence_number += 1;
+        let name = DocumentName::new(state.last_sequence_number, run);
+        state.unwritten.insert(name, document);
+        self.write_unwritten(&mut state)
     }
 
-    /// Tries again to write what is only in memory, and returns how much still is.
-    pub fn flush(&self) -> Result<(), (usize, io::Error)> {
-        let mut memory = self.memory.lock();
-        self.write_out(&mut memory)
-            .map_err(|error| (memory.unwritten.len(), error))
+    /// Tries again to write the documents that are only in memory.
+    pub fn flush(&self) -> Result<(), UnwrittenDocuments> {
+        let mut state = self.state.lock();
+        self.write_unwritten(&mut state)
+            .map_err(|cause| UnwrittenDocuments {
+                count: state.unwritten.len(),
+                cause,
+            })
     }
 
-    fn write_out(&self, memory: &mut Memory) -> io::Result<()> {
-        while let Some(oldest) = memory.unwritten.first_entry() {
+    fn write_unwritten(&self, state: &mut SpoolState) -> io::Result<()> {
+        while let Some(oldest) = state.unwritten.first_entry() {
             write_durably(&self.folder, oldest.key(), oldest.get())?;
             oldest.remove();
         }
         Ok(())
     }
 
-    /// Oldest first.
-    pub fn waiting(&self) -> io::Result<BTreeSet<Name>> {
-        let memory = self.memory.lock();
-        let mut names = names_in(&self.folder)?;
-        names.extend(memory.unwritten.keys().cloned());
+    /// Returns the documents that are still to be sent, oldest first.
+    pub fn waiting(&self) -> io::Result<BTreeSet<DocumentName>> {
+        let state = self.state.lock();
+        let mut names = document_names_in(&self.folder)?;
+        names.extend(state.unwritten.keys().cloned());
         Ok(names)
     }
 
-    /// The document in gzip form, unless another agent has sent it meanwhile.
-    pub fn read(&self, name: &Name) -> io::Result<Option<Vec<u8>>> {
-        if let Some(packed) = self.memory.lock().unwritten.get(name) {
-            return Ok(Some(packed.clone()));
+    /// Returns the gzipped document, or `None` if another agent has sent it meanwhile.
+    pub fn read(&self, name: &DocumentName) -> io::Result<Option<Vec<u8>>> {
+        if let Some(document) = self.state.lock().unwritten.get(name) {
+            return Ok(Some(document.clone()));
         }
-        unless_gone(fs::read(self.folder.join(&name.0)))
+        ignore_not_found(fs::read(self.path_of(name)))
     }
 
-    pub fn remove(&self, name: &Name) -> io::Result<()> {
-        if self.memory.lock().unwritten.remove(name).is_none() {
-            unless_gone(fs::remove_file(self.folder.join(&name.0)))?;
+    pub fn remove(&self, name: &DocumentName) -> io::Result<()> {
+        let was_in_memory = self.state.lock().unwritten.remove(name).is_some();
+        if !was_in_memory {
+            ignore_not_found(fs::remove_file(self.path_of(name)))?;
+        }
+        Ok(())
+    }
+
+    /// Moves a refused document out of the others' way, and returns its new path.
+    pub fn set_aside(&self, name: &DocumentName) -> io::Result<PathBuf> {
+        self.write_unwritten(&mut self.state.lock())?;
+
+        let refused_folder = self.refused_folder();
+        fs::create_dir_all(&refused_folder)?;
+        let new_path = refused_folder.join(name.as_str());
+        ignore_not_found(fs::rename(self.path_of(name), &new_path))?;
+        Ok(new_path)
+    }
+
+    /// Returns the documents that have been set aside, also by earlier agents.
+    pub fn refused(&self) -> io::Result<BTreeSet<DocumentName>> {
+        document_names_in(&self.refused_folder())
+    }
+
+    /// Puts all documents that were set aside back among those that wait.
+    pub fn requeue_refused(&self) -> io::Result<()> {
+        for name in self.refused()? {
+            let refused_path = self.refused_folder().join(name.as_str());
+            ignore_not_found(fs::rename(refused_path, self.path_of(&name)))?;
         }
         Ok(())
     }
 
-    /// Moves a document out of the others' way, and returns where it is.
-    pub fn set_aside(&self, name: &Name) -> io::Result<PathBuf> {
-        self.write_out(&mut self.memory.lock())?;
-        let refused = self.refused_folder();
-        fs::create_dir_all(&refused)?;
-        let file = refused.join(&name.0);
-        unless_gone(fs::rename(self.folder.join(&name.0), &file))?;
-        Ok(file)
-    }
-
-    pub fn refused(&self) -> io::Result<BTreeSet<Name>> {
-        names_in(&self.refused_folder())
-    }
-
-    /// Lets all that was set aside wait again.
-    pub fn take_back_refused(&self) -> io::Result<()> {
-        for Name(name) in self.refused()? {
-            unless_gone(fs::rename(
-                self.refused_folder().join(&name),
-                self.folder.join(&name),
-            ))?;
-        }
-        Ok(())
+    fn path_of(&self, name: &DocumentName) -> PathBuf {
+        self.folder.join(name.as_str())
     }
 }
 
-fn names_in(folder: &Path) -> io::Result<BTreeSet<Name>> {
+fn to_gzipped_json(run: &Run) -> io::Result<Vec<u8>> {
+    let mut writer = BufWriter::new(GzEncoder::new(Vec::new(), Compression::fast()));
+    serde_json::to_writer(&mut writer, run)?;
+    writer.into_inner()?.finish()
+}
+
+fn document_names_in(folder: &Path) -> io::Result<BTreeSet<DocumentName>> {
     let mut names = BTreeSet::new();
-    for entry in unless_gone(fs::read_dir(folder))?.into_iter().flatten() {
-        let name = entry?.file_name();
-        let document = name.to_str().filter(|name| name.ends_with(EXTENSION));
-        names.extend(document.map(|name| Name(name.to_owned())));
+    let Some(entries) = ignore_not_found(fs::read_dir(folder))? else {
+        return Ok(names);
+    };
+    for entry in entries {
+        if let Ok(name) = entry?.file_name().into_string()
+            && name.ends_with(EXTENSION)
+        {
+            names.insert(DocumentName(name));
+        }
     }
     Ok(names)
 }
 
-fn write_durably(folder: &Path, name: &Name, contents: &[u8]) -> io::Result<()> {
+fn write_durably(folder: &Path, name: &DocumentName, contents: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let mut file = NamedTempFile::new_in(folder)?;
     file.as_file_mut().write_all(contents)?;
     file.as_file().sync_all()?;
-    file.persist(folder.join(&name.0))?;
+    file.persist(folder.join(name.as_str()))?;
     // The next case may lock the machine up, and a new name is on disk only once its folder is.
     os::sync_folder(folder)
 }
 
-fn unless_gone<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+fn ignore_not_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
+        Ok(value) => Ok(Some(value)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        other => other.map(Some),
+        Err(error) => Err(error),
     }
 }

@@ -1,132 +1,151 @@
-//! Reads a worker's stdout or stderr, in bounded memory.
+//! Reads a worker's stdout or stderr in bounded memory, however much a driver prints.
 
 use std::{
     collections::VecDeque,
-    io::{self, BufRead, BufReader, Read},
+    io::{BufRead, BufReader, Read},
     mem,
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering},
-    },
 };
 
 use crate::{agent::protocol::OutputMarker, model::limits};
 
-/// A stream that tells another thread how much has come.
-pub struct Counted<R>(pub R, pub Arc<AtomicUsize>);
+/// A line that is longer than this many bytes is read in several pieces.
+const READ_SIZE: usize = 64 * 1024;
 
-impl<R: Read> Read for Counted<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let size = self.0.read(buffer)?;
-        self.1.fetch_add(size, Ordering::Relaxed);
-        Ok(size)
-    }
-}
-
-/// The start and the end of a text of any length.
+/// Keeps the start and the end of a text of any length, and drops the middle.
 #[derive(Default)]
-pub struct Captured {
+pub struct CapturedOutput {
     head: Vec<u8>,
     tail: VecDeque<u8>,
-    cut: bool,
+    is_middle_dropped: bool,
 }
 
-impl Captured {
-    /// One byte more than any case can expect, and the line end before a mark.
-    const HEAD: usize = limits::EXPECTED_OUTPUT + 2;
+impl CapturedOutput {
+    /// The head holds one byte more than any case can expect, and the line end before a marker.
+    const HEAD_SIZE: usize = limits::EXPECTED_OUTPUT + 2;
 
     pub fn push(&mut self, bytes: &[u8]) {
-        let (head, tail) = bytes.split_at(bytes.len().min(Self::HEAD - self.head.len()));
-        self.head.extend(head);
-        self.tail.extend(tail);
-        let excess = self.tail.len().saturating_sub(limits::LOG);
-        self.cut |= excess > 0;
-        self.tail.drain(..excess);
-    }
+        let room_in_head = Self::HEAD_SIZE - self.head.len();
+        let (for_head, for_tail) = bytes.split_at(bytes.len().min(room_in_head));
+        self.head.extend(for_head);
+        self.tail.extend(for_tail);
 
-    fn pop(&mut self) {
-        self.tail.pop_back().or_else(|| self.head.pop());
-    }
-
-    pub fn into_bytes(mut self) -> Vec<u8> {
-        if self.cut {
-            self.head.extend(limits::CUT.as_bytes());
+        if self.tail.len() > limits::LOG {
+            let excess = self.tail.len() - limits::LOG;
+            self.tail.drain(..excess);
+            self.is_middle_dropped = true;
         }
-        self.head.extend(self.tail);
-        self.head
     }
 
+    fn remove_last_byte(&mut self) {
+        if self.tail.pop_back().is_none() {
+            self.head.pop();
+        }
+    }
+
+    fn into_bytes(self) -> Vec<u8> {
+        let mut bytes = self.head;
+        if self.is_middle_dropped {
+            bytes.extend(limits::CUT.as_bytes());
+        }
+        bytes.extend(self.tail);
+        bytes
+    }
+
+    /// Returns the text clipped to the size of a stored log, or `None` if there was no text.
     pub fn into_log(self) -> Option<String> {
-        (!self.head.is_empty()).then(|| limits::clip(&self.into_bytes()))
+        if self.head.is_empty() {
+            return None;
+        }
+        Some(limits::clip(&self.into_bytes()))
     }
 }
 
-/// Hands on the text before each mark, and with `None` the text before the stream's end.
-pub fn split(
-    stream: impl Read,
-    nonce: &str,
-    mut hand_on: impl FnMut(Option<OutputMarker>, Vec<u8>),
-) {
-    let mut stream = BufReader::with_capacity(1 << 16, stream);
-    let (mut text, mut line) = (Captured::default(), Vec::new());
-    while stream
-        .by_ref()
-        .take(1 << 16)
-        .read_until(b'\n', &mut line)
-        .is_ok_and(|size| size > 0)
-    {
-        match OutputMarker::read(&line, nonce) {
-            Some(mark) => {
-                text.pop();
-                hand_on(Some(mark), mem::take(&mut text).into_bytes());
-            }
-            None => text.push(&line),
-        }
+/// The text that a worker wrote to one stream between two markers.
+#[derive(Debug, PartialEq)]
+pub struct Section {
+    pub text: Vec<u8>,
+    /// This is the marker after the text, or `None` if the stream was closed there.
+    pub marker: Option<OutputMarker>,
+}
+
+/// Reads the stream to its end, and calls `on_section` as soon as each section is complete.
+pub fn split_at_markers(stream: impl Read, nonce: &str, mut on_section: impl FnMut(Section)) {
+    let mut reader = BufReader::with_capacity(READ_SIZE, stream);
+    let mut captured = CapturedOutput::default();
+    let mut line = Vec::new();
+    loop {
         line.clear();
+        let mut piece = reader.by_ref().take(READ_SIZE as u64);
+        if let Ok(0) | Err(_) = piece.read_until(b'\n', &mut line) {
+            break;
+        }
+
+        match OutputMarker::read(&line, nonce) {
+            Some(marker) => {
+                // The line end before a marker belongs to the marker.
+                captured.remove_last_byte();
+                on_section(Section {
+                    text: mem::take(&mut captured).into_bytes(),
+                    marker: Some(marker),
+                });
+            }
+            None => captured.push(&line),
+        }
     }
-    hand_on(None, text.into_bytes());
+    on_section(Section {
+        text: captured.into_bytes(),
+        marker: None,
+    });
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn parts(stream: &str) -> Vec<(Option<OutputMarker>, Vec<u8>)> {
-        let mut parts = Vec::new();
-        split(stream.as_bytes(), "nonce", |mark, text| {
-            parts.push((mark, text))
-        });
-        parts
+    const NONCE: &str = "nonce";
+
+    fn sections_of(stream: &str) -> Vec<Section> {
+        let mut sections = Vec::new();
+        split_at_markers(stream.as_bytes(), NONCE, |section| sections.push(section));
+        sections
+    }
+
+    fn section(text: &str, marker: Option<OutputMarker>) -> Section {
+        Section {
+            text: text.into(),
+            marker,
+        }
     }
 
     #[test]
-    fn text_between_marks_is_kept_byte_for_byte() {
-        let [first, second] = [OutputMarker::Printed(3), OutputMarker::End];
+    fn text_between_markers_is_kept_byte_for_byte() {
+        let first = OutputMarker::Printed(3);
+        let second = OutputMarker::End;
         let stream = format!(
             "no end{}line\n\n{}rest",
-            first.line("nonce"),
-            second.line("nonce")
+            first.line(NONCE),
+            second.line(NONCE)
         );
-        let expected = [
-            (Some(first), "no end"),
-            (Some(second), "line\n\n"),
-            (None, "rest"),
-        ];
+
         assert_eq!(
-            parts(&stream),
-            expected.map(|(mark, text)| (mark, text.as_bytes().to_vec()))
+            sections_of(&stream),
+            [
+                section("no end", Some(first)),
+                section("line\n\n", Some(second)),
+                section("rest", None),
+            ]
         );
     }
 
     #[test]
     fn a_flood_keeps_its_start_and_its_end() {
-        let stream = format!(
-            "start{}end{}",
-            "x".repeat(20 << 20),
-            OutputMarker::End.line("nonce")
-        );
-        let (mark, text) = &parts(&stream)[0];
-        assert_eq!(*mark, Some(OutputMarker::End));
-        assert!(text.starts_with(b"start") && text.ends_with(b"end") && text.len() < 5 << 20);
+        let flood = "x".repeat(20 << 20);
+        let stream = format!("start{flood}end{}", OutputMarker::End.line(NONCE));
+
+        let Section { text, marker } = &sections_of(&stream)[0];
+        assert_eq!(*marker, Some(OutputMarker::End));
+        assert!(text.starts_with(b"start"));
+        assert!(text.ends_with(b"end"));
+        assert!(text.len() < 5 << 20);
     }
 }

@@ -1,165 +1,177 @@
-//! `check`
+//! Defines `clmatrix check`, which says whether a kernel or a driver is at fault.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bstr::ByteSlice;
 use clap::Args;
 use itertools::Itertools;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{drivers::Drivers, lockups::Lockups, reporting};
+use super::{
+    driver_flags::DriverFlags, lockup_flags::LockupFlags, recording_flags::with_local_service,
+};
 use crate::{
     agent::{
+        drivers::Device,
         investigating::{
-            blame::{self, Conclusion, Trial},
-            oclgrind,
+            InvestigationRequest,
+            check::{BlindSpot, CheckReport, check},
+            conclusion::{Conclusion, Trial},
+            oclgrind, quote,
         },
-        service::InvestigationRequest,
     },
-    analysis::{logs::diagnostic::Diagnostic, vendors::Family},
+    analysis::logs::diagnostic::Diagnostic,
     cli::{Exit, options::Database, output, selection},
-    model::{Bytes, Case, CaseSource},
+    model::CaseSource,
 };
 
+const EXAMPLES: &str = "\
+Examples:
+  clmatrix check blur.cl                     Try a kernel on every installed driver
+  clmatrix check blur.cl --options '-DK=12'  Build it as your program does";
+
+/// Say whether a kernel or a driver is at fault.
+///
+/// The kernel runs on every driver. If Oclgrind is installed, it runs there first, to find bad
+/// addresses, data races and divergent barriers. A kernel with such undefined behaviour is not run
+/// on a GPU.
+///
+/// There are four conclusions: your kernel is invalid, one driver is the odd one out, there is no
+/// fault, or it is undecided. A driver is blamed only if drivers of two other families pass.
+///
+/// A plain kernel is only built. To have it run too, turn it into a case with `clmatrix new`. No
+/// verdicts are recorded.
 #[derive(Args)]
-pub struct Check {
-    /// A kernel or a case file, or the id of a built-in or recorded case
+#[command(after_long_help = EXAMPLES)]
+pub struct CheckCommand {
+    /// The kernel or case file to check, or the id of a built-in or recorded case.
     #[arg(value_name = "FILE.cl")]
     file: PathBuf,
-    /// Added to the case's build options, as in '-DK=12'
+
+    /// Add these build options to the case's own, as in '-DK=12'.
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     options: Option<String>,
-    /// Do not look for undefined behaviour with Oclgrind, even where it is installed
+
+    /// Do not look for undefined behaviour with Oclgrind, even if it is installed.
+    ///
+    /// Oclgrind has bugs of its own. Use this flag if it rejects a kernel that you know is valid.
     #[arg(long)]
     no_oclgrind: bool,
-    /// Print the conclusion as JSON
+
+    /// Print the conclusion and each driver's result as JSON.
     #[arg(long)]
     json: bool,
+
     #[command(flatten)]
-    lockups: Lockups,
+    lockups: LockupFlags,
+
     #[command(flatten)]
     database: Database,
+
     #[command(flatten)]
-    drivers: Drivers,
+    drivers: DriverFlags,
 }
 
-impl Check {
+impl CheckCommand {
     pub fn run(self) -> Result<Exit> {
-        let options = self.options.as_deref().unwrap_or_default();
-        let case = selection::one_with_options(&self.file, &self.database, options)?;
-        let mut devices = self.drivers.find()?;
-        if !self.no_oclgrind && !devices.iter().any(|device| device.is_oclgrind()) {
-            devices.extend(oclgrind::find()?);
+        let build_options = self.options.as_deref().unwrap_or_default();
+        let case = selection::one_with_options(&self.file, &self.database, build_options)?;
+        let mut devices = self.drivers.devices()?;
+        if !self.no_oclgrind && !devices.iter().any(Device::is_oclgrind) {
+            devices.extend(oclgrind::find_device()?);
         }
-        let tell = |Trial {
-                        device, outcome, ..
-                    }: &Trial| {
-            let message = outcome
-                .message
-                .as_ref()
-                .map(|it| format!("\n        {it}"))
-                .unwrap_or_default();
-            output::note(format_args!(
-                "{} {}",
-                output::status(outcome.status),
-                output::printable(&format!("{device}{message}"))
-            ));
-        };
-        let daring = self.lockups.daring();
-        let inquiry = InvestigationRequest {
+
+        let request = InvestigationRequest {
             case: &case,
             devices: &devices,
-            daring,
+            lockup_policy: self.lockups.policy(),
             timeout: self.drivers.timeout,
         };
-        let (trials, conclusion) = reporting::with_local_service(&self.database, |service| {
-            service.investigate(&inquiry, |investigation| {
-                blame::examine(investigation, tell)
-            })
+        let report = with_local_service(&self.database, |service| {
+            service.investigate(&request, |investigation| check(investigation, print_trial))
         })?;
-        if let Some(caveat) = caveat(&case, &trials) {
-            output::note(caveat);
+
+        if let Some(blind_spot) = report.blind_spot(&case) {
+            output::note(describe_blind_spot(blind_spot));
         }
         if self.json {
-            let trials = trials.iter().map(|it| json!({ "device": it.device, "status": it.outcome.status, "message": it.outcome.message }));
-            let mut line = json!(conclusion);
-            line["trials"] = trials.collect();
-            output::json(&line)?;
+            output::json(&report_as_json(&report))?;
         } else {
+            let conclusion = describe_conclusion(&report.conclusion, &case.source);
             output::note("");
-            output::line(output::printable(&in_words(&case, &conclusion)))?;
+            output::line(output::printable(&conclusion))?;
         }
         Ok(Exit::Done)
     }
 }
 
-/// What the trials could not have shown.
-fn caveat(case: &Case, trials: &[Trial]) -> Option<&'static str> {
-    let mut verdicts = trials
-        .iter()
-        .filter(|trial| trial.outcome.status.is_verdict())
-        .peekable();
-    verdicts.peek()?;
-    if case.plan.only_builds() {
-        Some("It was only built. `clmatrix new` adds launches, so that it is run too.")
-    } else if !case.plan.compares() {
-        Some("It expects no values or output, so wrong ones would go unnoticed.")
-    } else if !verdicts.any(|trial| trial.family == Family::Oclgrind) {
-        Some("Nothing watched for undefined behaviour; that takes a verdict from Oclgrind.")
-    } else {
-        None
+fn print_trial(trial: &Trial) {
+    let text = match &trial.outcome.message {
+        Some(message) => format!("{}\n        {message}", trial.device),
+        None => trial.device.clone(),
+    };
+    let status = output::status(trial.outcome.status);
+    output::note(format_args!("{status} {}", output::printable(&text)));
+}
+
+fn report_as_json(report: &CheckReport) -> Value {
+    let trial_as_json = |trial: &Trial| {
+        json!({
+            "device": trial.device,
+            "status": trial.outcome.status,
+            "message": trial.outcome.message,
+        })
+    };
+    let mut object = json!(report.conclusion);
+    object["trials"] = report.trials.iter().map(trial_as_json).collect();
+    object
+}
+
+fn describe_blind_spot(blind_spot: BlindSpot) -> &'static str {
+    match blind_spot {
+        BlindSpot::OnlyBuilt => {
+            "It was only built. `clmatrix new` adds launches, so that it is run too."
+        }
+        BlindSpot::NothingCompared => {
+            "It expects no values or output, so wrong ones would go unnoticed."
+        }
+        BlindSpot::NoVerdictFromOclgrind => {
+            "Nothing watched for undefined behaviour; that takes a verdict from Oclgrind."
+        }
     }
 }
 
-fn in_words(case: &Case, conclusion: &Conclusion) -> String {
+fn describe_conclusion(conclusion: &Conclusion, source: &CaseSource) -> String {
     match conclusion {
-        Conclusion::InvalidKernel { by, problems } => {
-            let places = problems.iter().map(|problem| place(case, problem));
-            format!(
-                "Your kernel is invalid, according to {by}:{}",
-                places.collect::<String>()
-            )
+        Conclusion::InvalidKernel {
+            according_to,
+            problems,
+        } => {
+            let problems = problems
+                .iter()
+                .map(|problem| describe_problem(problem, source))
+                .join("\n");
+            format!("Your kernel is invalid, according to {according_to}:\n{problems}")
         }
         Conclusion::OddOneOut { drivers } => {
             format!("This driver is the odd one out: {}", drivers.join("; "))
         }
         Conclusion::NoFault => "No fault: it passes on every driver that can run it.".into(),
-        Conclusion::Undecided { why } => format!("Undecided: {why}."),
+        Conclusion::Undecided { reason } => format!("Undecided: {reason}."),
     }
 }
 
-fn place(
-    case: &Case,
-    Diagnostic {
-        file,
-        line,
-        message,
-    }: &Diagnostic,
-) -> String {
-    let (source, name) = (&case.source, file.as_ref().unwrap_or(&case.source.file));
-    let Some(line) = line else {
-        return format!("\n  {name}: {message}");
+/// Gives the place and the message as a compiler would, and quotes the line if it can be found.
+fn describe_problem(problem: &Diagnostic, source: &CaseSource) -> String {
+    let file = problem.file.as_ref().unwrap_or(&source.file);
+    let message = &problem.message;
+    let heading = match problem.line {
+        Some(line) => format!("  {file}:{line}: {message}"),
+        None => format!("  {file}: {message}"),
     };
-    let text = match file {
-        Some(file) => header_named(source, file),
-        None => Some(&source.text),
-    };
-    let text = text
-        .map(|text| crate::opencl_c::source::plain(text))
-        .unwrap_or_default();
-    let quoted = text
-        .lines()
-        .nth(line.saturating_sub(1))
-        .map(|it| format!("\n      {}", it.trim().as_bstr()));
-    format!("\n  {name}:{line}: {message}{}", quoted.unwrap_or_default())
-}
 
-/// A compiler's path leads into a temporary folder, so only a header's own name is known.
-fn header_named<'a>(source: &'a CaseSource, name: &str) -> Option<&'a Bytes> {
-    let named = source
-        .files
-        .iter()
-        .filter(|(path, _)| path.rsplit('/').next() == Some(name));
-    named.map(|(_, text)| text).exactly_one().ok()
+    match quote::source_line(source, problem) {
+        Some(code) => format!("{heading}\n      {code}"),
+        None => heading,
+    }
 }

@@ -1,92 +1,90 @@
-//! `devices`
+//! Defines `clmatrix devices`, which lists the OpenCL devices of this machine.
 
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 
-use super::drivers::Drivers;
+use super::{driver_flags::DriverFlags, wording::DeviceNames};
 use crate::{
-    agent::drivers::Device,
+    agent::running::device_filter::NumberedDevice,
     analysis::vendors,
     cli::{Exit, output},
     model::Stack,
 };
 
-/// The fields that name a device in JSON Lines.
-#[derive(Serialize)]
-pub struct Naming {
-    device: String,
-    driver: String,
-    sdk: Option<String>,
+const TABLE_HEADING: [&str; 6] = ["#", "device", "kind", "family", "driver", "sdk"];
+
+const EXAMPLES: &str = "\
+Examples:
+  clmatrix devices                List the devices of every installed driver
+  clmatrix devices --icd new.icd  See whether a driver works before you install it";
+
+/// List the OpenCL devices of this machine.
+///
+/// These are the devices that `clmatrix run` uses with the same flags. To use only one of them, give
+/// its number to --device.
+///
+/// Each driver is loaded in a process of its own. If one crashes, hangs or shows no device, you get
+/// a warning, and the others are still listed.
+#[derive(Args)]
+#[command(after_long_help = EXAMPLES)]
+pub struct DevicesCommand {
+    /// Print one line of JSON for each device, with all that a run records about its stack.
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    drivers: DriverFlags,
 }
 
-impl Naming {
-    pub fn of(stack: &Stack) -> Self {
-        let sdk = vendors::identify(stack).sdk.map(|sdk| sdk.name);
-        Self {
-            device: stack.device_name.trim().to_owned(),
-            driver: stack.driver().to_owned(),
-            sdk,
+impl DevicesCommand {
+    pub fn run(self) -> Result<Exit> {
+        let devices = self.drivers.select()?.numbered;
+        if self.json {
+            for device in &devices {
+                output::json(&DeviceLine::new(device))?;
+            }
+        } else {
+            output::table(TABLE_HEADING, devices.iter().map(table_row))?;
         }
+        Ok(Exit::Done)
     }
 }
 
-#[derive(Args)]
-pub struct Devices {
-    /// Print JSON Lines, with the whole stack
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    drivers: Drivers,
+fn table_row(NumberedDevice { number, device }: &NumberedDevice) -> [String; 6] {
+    let names = DeviceNames::of(&device.stack);
+    let kind = match device.stack.device_kind {
+        Some(kind) => kind.to_string(),
+        None => String::new(),
+    };
+    let family = vendors::identify(&device.stack).family;
+    [
+        number.to_string(),
+        names.device,
+        kind,
+        family.name().to_owned(),
+        names.driver,
+        names.sdk.unwrap_or_default(),
+    ]
 }
 
+/// One line of `devices --json`.
 #[derive(Serialize)]
-struct Line<'a> {
+struct DeviceLine<'a> {
     #[serde(flatten)]
-    naming: Naming,
+    device_names: DeviceNames,
     number: usize,
     icd: String,
     stack: &'a Stack,
 }
 
-impl Devices {
-    pub fn run(self) -> Result<Exit> {
-        let devices = self.drivers.search()?.numbered;
-        let lines = devices
-            .iter()
-            .map(|(number, Device { stack, driver, .. })| Line {
-                naming: Naming::of(stack),
-                number: *number,
-                icd: driver.to_string(),
-                stack,
-            });
-        if self.json {
-            lines.into_iter().try_for_each(|line| output::json(&line))?;
-            return Ok(Exit::Done);
+impl<'a> DeviceLine<'a> {
+    fn new(NumberedDevice { number, device }: &'a NumberedDevice) -> Self {
+        Self {
+            device_names: DeviceNames::of(&device.stack),
+            number: *number,
+            icd: device.driver.to_string(),
+            stack: &device.stack,
         }
-        let rows = lines.map(
-            |Line {
-                 naming,
-                 number,
-                 stack,
-                 ..
-             }| {
-                let kind = stack
-                    .device_kind
-                    .map(|kind| kind.to_string())
-                    .unwrap_or_default();
-                let family = vendors::identify(stack).family.name().to_owned();
-                [
-                    number.to_string(),
-                    naming.device,
-                    kind,
-                    family,
-                    naming.driver,
-                    naming.sdk.unwrap_or_default(),
-                ]
-            },
-        );
-        output::table(["#", "device", "kind", "family", "driver", "sdk"], rows)?;
-        Ok(Exit::Done)
     }
 }

@@ -1,38 +1,37 @@
-//! Commands that load drivers, or send what those found.
+//! Holds the commands that load drivers, and the one that sends their results to a server.
 
 mod check;
 mod devices;
-mod drivers;
+mod driver_flags;
 mod gate;
-mod lockups;
+mod lockup_flags;
 mod progress;
+mod recording_flags;
 mod reduce;
-mod reporting;
 mod run;
 mod summary;
 mod upload;
+mod wording;
 mod workaround;
 
 use anyhow::Result;
 use clap::Subcommand;
 
-use super::Exit;
-use crate::agent::{interrupt, worker};
+use crate::{
+    agent::{interrupt, worker},
+    cli::Exit,
+};
 
+// Each command's help is the doc comment of its struct.
 #[derive(Subcommand)]
 pub enum Command {
-    /// List the OpenCL devices of this machine
-    Devices(devices::Devices),
-    /// Run cases on this machine's drivers, and record the verdicts
-    Run(run::RunCases),
-    /// Say whose fault it is: run one kernel on every driver, and look for undefined behaviour
-    Check(check::Check),
-    /// Shrink a case while it fails in the same way on one driver and passes on another
-    Reduce(reduce::Reduce),
-    /// Try a failing case under other options and variables, and record what passes
-    Workaround(workaround::Workarounds),
-    /// Send what waits in the spool to a server
-    Upload(upload::Upload),
+    Devices(devices::DevicesCommand),
+    Run(run::RunCommand),
+    Check(check::CheckCommand),
+    Reduce(reduce::ReduceCommand),
+    Workaround(workaround::WorkaroundCommand),
+    Upload(upload::UploadCommand),
+    // The agent starts itself with this command, to load a driver in a process of its own.
     #[command(hide = true)]
     Worker,
 }
@@ -40,7 +39,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<Exit> {
         if !matches!(self, Self::Worker) {
-            interrupt::catch()?;
+            interrupt::install_handler()?;
         }
         match self {
             Self::Devices(command) => command.run(),

@@ -1,4 +1,4 @@
-//! What `run` shows while it runs: a bar on a terminal, each failure, and JSON Lines if asked.
+//! Shows a run while it goes on: a bar on a terminal, and either each failure or JSON Lines.
 
 use std::{
     sync::atomic::{AtomicBool, Ordering},
@@ -9,29 +9,114 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::devices::Naming;
+use super::wording::DeviceNames;
 use crate::{
     agent::{drivers::Device, service::RunListener},
     cli::output,
     model::{Case, CaseId, CaseResult, Lockup, Phase, Revision, Status},
 };
 
-pub struct Progress {
-    bar: ProgressBar,
-    cases: usize,
-    json: bool,
-    /// Whether the run goes on when the reader of the JSON has left, as it must for a gate.
-    outlasts_reader: bool,
-    names_devices: AtomicBool,
+const REDRAW_INTERVAL: Duration = Duration::from_millis(250);
+
+/// Returns a progress bar with no length yet. It is drawn only on a terminal.
+pub fn progress_bar(template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    let bar = ProgressBar::new(0).with_style(style.progress_chars("━╸ "));
+    bar.enable_steady_tick(REDRAW_INTERVAL);
+    bar
 }
 
+#[derive(Clone, Copy)]
+pub enum ResultFormat {
+    /// Skipped and blocked cases are left to the summary, which gives each reason once.
+    FailuresAsText,
+    Json {
+        /// The run goes on when the reader of stdout has left.
+        ignores_closed_stdout: bool,
+    },
+}
+
+pub struct RunDisplay {
+    bar: ProgressBar,
+    case_count: usize,
+    format: ResultFormat,
+    has_several_devices: AtomicBool,
+}
+
+impl RunDisplay {
+    pub fn new(case_count: usize, format: ResultFormat) -> Self {
+        Self {
+            bar: progress_bar("{elapsed:>4} {bar:30.cyan} {pos}/{len} {wide_msg}"),
+            case_count,
+            format,
+            has_several_devices: AtomicBool::new(false),
+        }
+    }
+
+    pub fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
+
+    fn print_json(&self, device: &Device, result: &CaseResult) -> Result<()> {
+        let line = ResultLine::new(device, result);
+        self.bar.suspend(|| output::json(&line))?;
+        Ok(())
+    }
+
+    fn print_failure(&self, device: &Device, result: &CaseResult) {
+        let heading = if self.has_several_devices.load(Ordering::Relaxed) {
+            format!("{}  [{device}]", result.case)
+        } else {
+            result.case.to_string()
+        };
+        let message = result.outcome.message.as_deref().unwrap_or_default();
+        let text = output::printable(&format!("{heading}\n        {message}"));
+
+        let status = output::status(result.outcome.status);
+        self.bar
+            .suspend(|| output::note(format_args!("{status} {text}")));
+    }
+}
+
+impl RunListener for RunDisplay {
+    fn run_starting(&self, devices: &[&Device]) {
+        let result_count = devices.len() * self.case_count;
+        self.bar.set_length(result_count as u64);
+        self.has_several_devices
+            .store(devices.len() > 1, Ordering::Relaxed);
+    }
+
+    fn case_starting(&self, case: &Case) {
+        self.bar.set_message(output::printable(case.id().as_str()));
+    }
+
+    fn case_finished(&self, device: &Device, result: &CaseResult) -> Result<()> {
+        self.bar.inc(1);
+        match self.format {
+            ResultFormat::FailuresAsText => {
+                if result.outcome.status.is_failure() {
+                    self.print_failure(device, result);
+                }
+                Ok(())
+            }
+            ResultFormat::Json {
+                ignores_closed_stdout,
+            } => match self.print_json(device, result) {
+                Err(error) if ignores_closed_stdout && output::reader_left(&error) => Ok(()),
+                print_result => print_result,
+            },
+        }
+    }
+}
+
+/// One line of `run --json`.
 #[derive(Serialize)]
-struct Line<'a> {
+struct ResultLine<'a> {
     case: &'a CaseId,
     status: Status,
     phase: Option<Phase>,
     #[serde(flatten)]
-    naming: Naming,
+    device_names: DeviceNames,
     seconds: f64,
     message: &'a str,
     revision: &'a Revision,
@@ -42,87 +127,23 @@ struct Line<'a> {
     lockup: Option<Lockup>,
 }
 
-/// Drawn only on a terminal.
-pub fn bar(length: u64, template: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(template).expect("a valid template");
-    let bar = ProgressBar::new(length).with_style(style.progress_chars("━╸ "));
-    bar.enable_steady_tick(Duration::from_millis(250));
-    bar
-}
-
-impl Progress {
-    pub fn new(cases: usize, json: bool, outlasts_reader: bool) -> Self {
-        let bar = bar(0, "{elapsed:>4} {bar:30.cyan} {pos}/{len} {wide_msg}");
-        Self {
-            bar,
-            cases,
-            json,
-            outlasts_reader,
-            names_devices: AtomicBool::new(false),
-        }
-    }
-
-    pub fn finish(&self) {
-        self.bar.finish_and_clear();
-    }
-
-    fn print_json(&self, device: &Device, result: &CaseResult) -> Result<()> {
+impl<'a> ResultLine<'a> {
+    fn new(device: &Device, result: &'a CaseResult) -> Self {
         let outcome = &result.outcome;
-        let line = Line {
+        Self {
             case: &result.case,
             status: outcome.status,
             phase: outcome.phase,
-            naming: Naming::of(&device.stack),
+            device_names: DeviceNames::of(&device.stack),
             seconds: outcome.seconds.unwrap_or_default(),
             message: outcome.message.as_deref().unwrap_or_default(),
             revision: &result.revision,
             error: outcome.error.as_deref(),
             signal: outcome.signal.as_deref(),
+            // The result lists only the attempts before the last.
             attempts: result.attempts.len() + 1,
             flaky: result.is_flake(),
             lockup: result.lockup,
-        };
-        match self
-            .bar
-            .suspend(|| output::json(&line))
-            .map_err(anyhow::Error::from)
-        {
-            Err(error) if self.outlasts_reader && output::reader_left(&error) => Ok(()),
-            printed => printed,
         }
-    }
-}
-
-impl RunListener for Progress {
-    fn began(&self, devices: &[&Device]) {
-        self.bar.set_length((devices.len() * self.cases) as u64);
-        self.names_devices
-            .store(devices.len() > 1, Ordering::Relaxed);
-    }
-
-    fn starting(&self, case: &Case) {
-        self.bar.set_message(output::printable(case.id().as_str()));
-    }
-
-    /// What was skipped or blocked is told in the summary, once for each reason.
-    fn finished(&self, device: &Device, result: &CaseResult) -> Result<()> {
-        self.bar.inc(1);
-        if self.json {
-            return self.print_json(device, result);
-        }
-        let status = result.outcome.status;
-        if status.is_failure() {
-            let names_device = self.names_devices.load(Ordering::Relaxed);
-            let device = if names_device {
-                format!("  [{device}]")
-            } else {
-                String::new()
-            };
-            let message = result.outcome.message.as_deref().unwrap_or_default();
-            let text = output::printable(&format!("{}{device}\n        {message}", result.case));
-            self.bar
-                .suspend(|| output::note(format_args!("{} {text}", output::status(status))));
-        }
-        Ok(())
     }
 }

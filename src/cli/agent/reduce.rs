@@ -1,4 +1,4 @@
-//! `reduce`
+//! Defines `clmatrix reduce`, which shrinks a failing case.
 
 use std::{
     path::{Path, PathBuf},
@@ -10,16 +10,18 @@ use clap::Args;
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
-use super::{drivers::Drivers, lockups::Lockups, progress, reporting};
+use super::{
+    driver_flags::DriverFlags, lockup_flags::LockupFlags, progress::progress_bar,
+    recording_flags::with_local_service,
+};
 use crate::{
     agent::{
-        interrupt::Interrupted,
+        drivers::Device,
         investigating::{
-            oclgrind,
-            reduce::{self, Oracle, OutOfTime, ReduceListener, Reducer},
+            Investigation, InvestigationRequest, oclgrind,
+            reduce::{self, ReduceListener},
+            reduction::{Reduction, ReductionEnd, ReductionSettings, arrange_devices},
         },
-        judging::capabilities,
-        service::{CaseForm, Investigation, InvestigationRequest},
     },
     cli::{
         Exit, files,
@@ -31,161 +33,184 @@ use crate::{
     text,
 };
 
+const EXAMPLES: &str = "\
+Example, from a large failing case to a report for the vendor:
+  clmatrix reduce big.cl --icd bad.icd --reference-icd good.icd --out small.cl
+  clmatrix run small.cl --icd bad.icd --icd good.icd
+  clmatrix report small.cl --out small.zip";
+
+/// Shrink a failing case, so that a vendor can see the bug at a glance.
+///
+/// You need two drivers: one on which the case fails, picked with --icd or --device, and one on
+/// which it passes, given with --reference-icd.
+///
+/// Launches, arguments, options, functions and statements are removed for as long as the case fails
+/// in the same way on the first driver and passes on the second. If Oclgrind is installed, it
+/// rejects cuts that would bring in undefined behaviour. No verdicts are recorded.
 #[derive(Args)]
-pub struct Reduce {
-    /// A failing case file, or the id of a built-in or recorded case
+#[command(after_long_help = EXAMPLES)]
+pub struct ReduceCommand {
+    /// The failing case file, or the id of a built-in or recorded case.
     #[arg(value_name = "FILE.cl")]
     file: PathBuf,
-    /// A driver on which the case passes
+
+    /// Compare with this driver, on which the case passes.
+    ///
+    /// FILE is an ICD file or the driver's library. Its first device is used.
     #[arg(long, value_name = "FILE")]
     reference_icd: PathBuf,
-    /// The case file to write. It always holds the smallest case so far
+
+    /// Write the smaller case to this file.
+    ///
+    /// The file always holds the smallest case so far, so you can stop with Ctrl-C at any time.
     #[arg(long, value_name = "FILE.cl")]
     out: PathBuf,
-    /// Stop after this long
+
+    /// Stop after this many seconds, with the smallest case so far.
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = options::seconds)]
     budget: f64,
-    /// Do not have Oclgrind watch for undefined behaviour; make only cautious cuts
+
+    /// Do not check the cuts with Oclgrind, even if it is installed.
+    ///
+    /// Only cautious cuts are then made. They can still bring in undefined behaviour, so read the
+    /// result before you report it.
     #[arg(long)]
     no_oclgrind: bool,
-    /// Do not hand what is left to C-Vise
+
+    /// Do not hand the result on to C-Vise, even if it is installed.
+    ///
+    /// C-Vise shrinks a kernel further, but it takes minutes and garbles names and layout. It is
+    /// used only together with Oclgrind, and only if ten or more lines are left.
     #[arg(long)]
     no_cvise: bool,
+
     #[command(flatten)]
-    lockups: Lockups,
+    lockups: LockupFlags,
+
     #[command(flatten)]
     database: Database,
+
     #[command(flatten)]
-    drivers: Drivers,
+    drivers: DriverFlags,
 }
 
-impl Reduce {
+impl ReduceCommand {
     pub fn run(self) -> Result<Exit> {
-        let began = Instant::now();
+        let started = Instant::now();
         let case = selection::one(&self.file, &self.database)?;
-        let is_the_input = files::is_same(&self.out, &self.file);
         ensure!(
-            !is_the_input,
-            "--out names the case itself, which would be lost"
+            !files::is_same(&self.out, &self.file),
+            "--out names the case itself, which would be lost; name another file"
         );
-        let bad = self.drivers.find()?.into_iter().exactly_one();
-        let bad = bad.map_err(|all| {
-            anyhow!(
-                "pick one device with --icd or --device: {}",
-                all.format("; ")
-            )
-        })?;
-        let mut other = Drivers::default();
-        other.icd.push(self.reference_icd.clone());
-        let reference = other.find()?.remove(0);
-        let watcher = if self.no_oclgrind {
-            None
-        } else {
-            oclgrind::find()?
-        };
-        let devices = Vec::from_iter([bad, reference].into_iter().chain(watcher));
-        let daring = self.lockups.daring();
-        let inquiry = InvestigationRequest {
+
+        let request = InvestigationRequest {
             case: &case,
-            devices: &devices,
-            daring,
+            devices: &self.find_devices()?,
+            lockup_policy: self.lockups.policy(),
             timeout: self.drivers.timeout,
         };
-        reporting::with_local_service(&self.database, |service| {
-            service.investigate(&inquiry, |investigation| self.reduce(investigation, began))
-        })
+        with_local_service(&self.database, |service| {
+            service.investigate(&request, |investigation| {
+                self.reduce(investigation, started)
+            })
+        })?;
+        Ok(Exit::Done)
     }
 
-    /// The investigation's devices are the bad one, the reference, and Oclgrind if it watches.
-    fn reduce(&self, investigation: &Investigation, began: Instant) -> Result<Exit> {
-        let (case, devices) = (investigation.inquiry.case, investigation.inquiry.devices);
-        let bad = &devices[0];
-        let session = |index| investigation.enter(index, CaseForm::Variant);
-        let drivers = reduce::Drivers {
-            bad: session(0)?,
-            reference: session(1)?,
-            oclgrind: devices.get(2).map(|_| session(2)).transpose()?,
+    fn find_devices(&self) -> Result<Vec<Device>> {
+        let candidates = self.drivers.devices()?.into_iter();
+        let failing = candidates.exactly_one().map_err(|candidates| {
+            let names = candidates.format("; ");
+            anyhow!("pick one device with --icd or --device: {names}")
+        })?;
+
+        let reference_flags = DriverFlags::for_icd(self.reference_icd.clone());
+        let reference = reference_flags.devices()?.remove(0);
+
+        let oclgrind = if self.no_oclgrind {
+            None
+        } else {
+            oclgrind::find_device()?
         };
-        let plan = capabilities::fit(&case.plan, bad)
-            .map_err(|lack| anyhow!("{bad} skips the case: it {lack}"))?;
-        let oracle = Oracle::new(drivers, &plan, bad.is_gpu())?;
-        let failure = oracle.failure();
-        let said = output::printable(&format!(
-            "{bad}: {}",
-            failure.message.as_deref().unwrap_or_default()
-        ));
-        output::note(format_args!("{} {said}", output::status(failure.status)));
-        if !oracle.is_watched() && !plan.steps.is_empty() {
+        Ok(arrange_devices(failing, reference, oclgrind))
+    }
+
+    fn reduce(&self, investigation: &Investigation, started: Instant) -> Result<()> {
+        let reduction = Reduction::prepare(investigation)?;
+        print_failure(&reduction);
+        if reduction.makes_only_cautious_cuts() {
             output::note("Oclgrind is not watching this kernel, so only cautious cuts are made.");
         }
 
-        let bar = progress::bar(0, "{elapsed:>4} {pos} tries, {prefix} left: {msg}");
-        let mut saver = Saver {
-            case,
-            out: &self.out,
-            bar,
-            lines: 0,
+        let mut writer = CaseWriter {
+            case: investigation.case,
+            path: &self.out,
+            bar: progress_bar("{elapsed:>4} {pos} tries, {prefix} left: {msg}"),
+            line_count: 0,
         };
-        saver.improved(&plan)?;
-        let before = saver.lines;
-        let mut reducer = Reducer::new(
-            oracle,
-            plan,
-            &mut saver,
-            began + Duration::from_secs_f64(self.budget),
-        );
-        let (smallest, stopped) = match reducer.shrink(!self.no_cvise) {
-            Ok(()) => (reducer.confirmed(), ""),
-            Err(error) if error.is::<OutOfTime>() => (
-                reducer.confirmed(),
-                " The time was up; --budget gives more.",
-            ),
-            Err(error) => (Err(error), " Interrupted; that is the smallest so far."),
+        writer.improved(&reduction.original)?;
+        let lines_before = writer.line_count;
+
+        let settings = ReductionSettings {
+            deadline: started + Duration::from_secs_f64(self.budget),
+            may_use_cvise: !self.no_cvise,
         };
-        let saved = smallest.and_then(|plan| saver.improved(&plan));
-        saver.bar.finish_and_clear();
-        saved.or_else(|error| {
-            if error.is::<Interrupted>() {
-                Ok(())
-            } else {
-                Err(error)
-            }
-        })?;
-        let (after, out) = (text::count(saver.lines, "line"), self.out.display());
+        let reduction_result = reduction.run(&settings, &mut writer);
+        writer.bar.finish_and_clear();
+        let remark = match reduction_result? {
+            ReductionEnd::Complete => "",
+            ReductionEnd::OutOfTime => " The time was up; --budget gives more.",
+            ReductionEnd::Interrupted => " Interrupted; that is the smallest so far.",
+        };
+
+        let lines_after = text::count(writer.line_count, "line");
+        let elapsed = started.elapsed();
+        let out = self.out.display();
         output::note(format_args!(
-            "From {before} to {after} of source in {:.0?}: {out}.{stopped}",
-            began.elapsed()
+            "From {lines_before} to {lines_after} of source in {elapsed:.0?}: {out}.{remark}"
         ));
         output::note(format_args!(
             "To report it: `clmatrix run {out}` on both drivers, then `clmatrix report {out}`."
         ));
-        Ok(Exit::Done)
+        Ok(())
     }
 }
 
-struct Saver<'a> {
-    case: &'a Case,
-    out: &'a Path,
-    bar: ProgressBar,
-    lines: usize,
+fn print_failure(reduction: &Reduction) {
+    let failure = reduction.failure();
+    let message = failure.message.as_deref().unwrap_or_default();
+    let text = output::printable(&format!("{}: {message}", reduction.failing_device));
+    output::note(format_args!("{} {text}", output::status(failure.status)));
 }
 
-impl ReduceListener for Saver<'_> {
+/// Writes each smaller case to `--out`, and shows the progress.
+struct CaseWriter<'a> {
+    case: &'a Case,
+    path: &'a Path,
+    bar: ProgressBar,
+    /// The case that was written last has this many lines of source.
+    line_count: usize,
+}
+
+impl ReduceListener for CaseWriter<'_> {
     fn tried(&mut self, stage: &str) {
         self.bar.inc(1);
         self.bar.set_message(stage.to_owned());
     }
 
     fn improved(&mut self, plan: &Plan) -> Result<()> {
-        let text = corpus::write(plan, self.case.info()).map_err(|why| anyhow!(why))?;
-        files::write_headers(&plan.build, self.out)?;
-        files::write(self.out, |file| Ok(file.write_all(&text)?))?;
-        let lines = reduce::lines(plan);
-        if self.bar.is_hidden() && lines < self.lines {
-            output::note(text::count(lines, "line"));
+        let contents = corpus::write(plan, self.case.info()).map_err(|error| anyhow!(error))?;
+        files::write_headers(&plan.build, self.path)?;
+        files::write(self.path, |file| Ok(file.write_all(&contents)?))?;
+
+        let line_count = reduce::lines(plan);
+        let lines_left = text::count(line_count, "line");
+        // Without a terminal there is no bar, so each step is printed instead.
+        if self.bar.is_hidden() && line_count < self.line_count {
+            output::note(&lines_left);
         }
-        self.lines = lines;
-        self.bar.set_prefix(text::count(lines, "line"));
+        self.bar.set_prefix(lines_left);
+        self.line_count = line_count;
         Ok(())
     }
 }

@@ -1,248 +1,147 @@
-//! What `run` says at its start and its end.
+//! Prints the summary at the end of `run`, one device after the other.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, collections::BTreeMap};
 
 use anyhow::Result;
 use console::style;
 use itertools::Itertools;
 
+use super::wording::short_list;
 use crate::{
-    agent::{
-        recording::recovery::Recovered,
-        service::{DeviceRun, RunRecord},
-    },
-    analysis::{
-        Cell, Column, History, Lineage,
-        queries::{
-            blame_caveats::BlameCaveat,
-            compare::{self, ChangeKind},
-        },
-    },
+    agent::service::{Comparison, DeviceRun, RunRecord, RunReview},
+    analysis::Column,
     cli::output,
-    corpus,
-    model::{Case, CaseResult, Status},
+    model::{Case, Outcome, Status},
     store::Store,
     text,
 };
 
-/// How many cases of one kind of change are named.
-const NAMED: usize = 12;
-
-pub fn recovered(recovered: &Recovered) {
-    for journal in &recovered.refused {
-        let (path, why) = (journal.path.display(), &journal.why);
-        output::warning(format_args!(
-            "the database refuses a journal, which is kept as {path}: {why}"
-        ));
-    }
-    for run in &recovered.runs {
-        let results = text::count(run.results.len(), "result");
-        output::note(format_args!(
-            "Recovered {results} of a run that was cut off."
-        ));
-        for CaseResult { case, outcome, .. } in run.results.iter().filter(|it| it.lockup.is_some())
-        {
-            let (device, message) = (
-                &run.stack.device_name,
-                outcome.message.as_deref().unwrap_or_default(),
-            );
-            output::warning(format_args!("{case} on {device}: {message}"));
-        }
-    }
-}
+const MAX_QUOTED_LINES_PER_LOG: usize = 5;
+const MAX_CASES_PER_REASON: usize = 2;
 
 pub fn print(store: &Store, record: &RunRecord, cases: &[Case]) -> Result<()> {
     let history = store.history()?;
-    for run in &record.devices {
-        let name = output::printable(&run.device.to_string());
-        let Some(id) = &run.id else {
-            output::note(format_args!("{name}: nothing has changed."));
+    for run in &record.device_runs {
+        let device_name = output::printable(&run.device.to_string());
+        let Some(run_id) = &run.run_id else {
+            output::note(format_args!("{device_name}: nothing has changed."));
             continue;
         };
-        let stored = store.run_named(id.as_str())?;
-        output::note(format_args!(
-            "\n{}: {}",
-            style(name).bold().for_stderr(),
-            stored.tally
-        ));
-        if let Some(broken) = &run.broken {
-            output::warning(broken.message.as_deref().unwrap_or_default());
-            let said = broken
-                .logs()
-                .flat_map(|(_, log)| log.lines().take(5))
-                .unique();
-            said.for_each(|line| output::note(format_args!("  | {}", output::printable(line))));
+
+        let stored_run = store.run_named(run_id.as_str())?;
+        let heading = style(device_name).bold().for_stderr();
+        output::note(format_args!("\n{heading}: {}", stored_run.tally));
+        if let Some(failure) = &run.startup_failure {
+            print_startup_failure(failure);
         }
-        reasons(run, Status::Blocked);
-        reasons(run, Status::Skip);
-        let Some((lineage, column)) = history.find(stored.stack_no) else {
+        print_reasons(run, Status::Blocked);
+        print_reasons(run, Status::Skip);
+
+        let Some(review) = RunReview::new(&history, stored_run.stack_no, run) else {
             continue;
         };
-        let ran = run
-            .verdicts
-            .iter()
-            .filter_map(|it| column.cell_of(&it.case, &it.revision));
-        let ran = ran.sorted_by_key(|cell| &cell.case).collect_vec();
-        changes(lineage, column, &ran, &record.before);
-        not_compared(&history, lineage, column, &ran);
-        tickets(&history, lineage, column, &ran);
-        doubts(store, &history, &ran, cases)?;
+        if let Some(comparison) = review.compare_with_previous_stack(&record.history_before) {
+            print_comparison(&review, &comparison);
+        }
+        print_uncompared_failures(&review);
+        for update in review.ticket_updates() {
+            let line = format!("  {}: {}", update.case, update.text);
+            output::note(output::printable(&line));
+        }
+        for (caveat, failures) in review.failures_by_caveat(store, cases)? {
+            output::warning(format_args!("{}: {caveat}", short_list(&failures)));
+        }
     }
     Ok(())
 }
 
-/// Why cases got this status, with each reason once.
-fn reasons(run: &DeviceRun, status: Status) {
-    let already_told = run
-        .broken
-        .as_ref()
-        .and_then(|broken| broken.message.as_ref());
-    let verdicts = run
-        .verdicts
-        .iter()
-        .filter(|verdict| verdict.status == status);
-    let reasons = verdicts.filter_map(|verdict| Some((verdict.message.as_ref()?, &verdict.case)));
-    let reasons = reasons.filter(|(reason, _)| Some(*reason) != already_told);
-    for (reason, mut cases) in reasons.into_group_map().into_iter().sorted() {
-        cases.sort();
-        let text = output::printable(&format!("{}: {reason}", text::some_of(&cases, 2)));
-        output::note(format_args!("  {} {text}", output::status(status)));
+fn print_startup_failure(failure: &Outcome) {
+    output::warning(failure.message.as_deref().unwrap_or_default());
+    let first_lines = failure
+        .logs()
+        .flat_map(|(_, log)| log.lines().take(MAX_QUOTED_LINES_PER_LOG));
+    for line in first_lines.unique() {
+        output::note(format_args!("  | {}", output::printable(line)));
     }
 }
 
-/// Of the cases that ran, against the device's other stack that was last in use.
-fn changes(lineage: &Lineage, column: &Column, ran: &[&Cell], before: &History) {
-    let others = lineage
-        .columns
-        .iter()
-        .filter(|it| it.no != column.no && before.find(it.no).is_some());
-    let Some(previous) = others.max_by_key(|it| it.last_seen) else {
-        return;
-    };
-    if !ran
-        .iter()
-        .any(|cell| previous.cell_of(&cell.case, &cell.revision).is_some())
+/// Says why cases got this status. Each reason is given once, with the first of its cases.
+fn print_reasons(run: &DeviceRun, status: Status) {
+    let mut cases_by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for result in run.results.iter().filter(|result| result.status == status) {
+        if let Some(reason) = &result.message {
+            cases_by_reason
+                .entry(reason)
+                .or_default()
+                .push(&result.case);
+        }
+    }
+
+    // A failure at startup has been printed already.
+    if let Some(failure) = &run.startup_failure
+        && let Some(reason) = &failure.message
     {
-        return;
+        cases_by_reason.remove(reason);
     }
-    let mut changes = compare::compare(previous, column);
-    changes.retain(|change| {
-        (change.shift.is_change() || change.shift == ChangeKind::Flaky)
-            && ran.iter().any(|cell| cell.case == *change.case)
-    });
-    let lines = changes.chunk_by(|a, b| a.shift == b.shift).map(|changes| {
-        let cases = changes.iter().map(|change| change.case).collect_vec();
-        format!(
-            "\n    {} ({}): {}",
-            changes[0].shift,
-            cases.len(),
-            text::some_of(&cases, NAMED)
-        )
-    });
-    let lines = if changes.is_empty() {
-        " nothing has changed.".into()
-    } else {
-        lines.collect::<String>()
-    };
-    let is_older = column.order(previous).is_some_and(Ordering::is_lt);
-    let heading = if is_older {
-        "Going back from the newer"
-    } else {
-        "Since"
-    };
-    let conditions = previous.conditions_in_words(column);
-    let conditions = conditions
-        .map(|words| format!(" ({words})"))
-        .unwrap_or_default();
-    let label = lineage.versions_label(previous);
-    output::note(output::printable(&format!(
-        "  {heading} {label}{conditions}:{lines}"
-    )));
+
+    for (reason, mut cases) in cases_by_reason {
+        cases.sort();
+        let cases = text::some_of(&cases, MAX_CASES_PER_REASON);
+        let line = output::printable(&format!("{cases}: {reason}"));
+        output::note(format_args!("  {} {line}", output::status(status)));
+    }
 }
 
-/// Failures that would read as regressions, were it not for an edit or for this run's variables.
-fn not_compared(history: &History, lineage: &Lineage, column: &Column, ran: &[&Cell]) {
-    let has_passed = |lineage: &Lineage, cell: &Cell, under_same_revision: bool| {
-        let mut cells = lineage
-            .columns
-            .iter()
-            .flat_map(|column| column.revisions(&cell.case));
-        cells.any(|it| it.passes > 0 && (it.revision == cell.revision) == under_same_revision)
+fn print_comparison(review: &RunReview, comparison: &Comparison) {
+    let previous = comparison.previous;
+    let is_rollback = review.column.order(previous) == Some(Ordering::Less);
+    let versions = review.lineage.versions_label(previous);
+    let mut heading = if is_rollback {
+        format!("  Going back from the newer {versions}")
+    } else {
+        format!("  Since {versions}")
     };
-    let key = &lineage.key;
-    let siblings = history.lineages.iter().filter(|other| {
-        !other.key.reference && other.key.device == key.device && other.key.env != key.env
-    });
-    let (mut edited, mut under_other_variables) = (Vec::new(), Vec::new());
-    for cell in ran.iter().filter(|cell| cell.latest.status.is_failure()) {
-        if has_passed(lineage, cell, true) {
-            continue;
-        }
-        if has_passed(lineage, cell, false) {
-            edited.push(&cell.case);
-        } else if siblings
-            .clone()
-            .any(|sibling| has_passed(sibling, cell, true))
-        {
-            under_other_variables.push(&cell.case);
-        }
+    if let Some(conditions) = previous.conditions_in_words(review.column) {
+        heading += &format!(" ({conditions})");
     }
-    let notes = [
-        (
-            edited,
-            "only as another revision, with other code, headers or expectations".to_owned(),
-        ),
-        (
-            under_other_variables,
-            format!("only under other variables than {}", variables(column)),
-        ),
-    ];
-    for (cases, how) in notes.iter().filter(|(cases, _)| !cases.is_empty()) {
-        let cases = text::some_of(cases, NAMED);
+    let heading = output::printable(&heading);
+
+    if comparison.cases_by_change.is_empty() {
+        output::note(format_args!("{heading}: nothing has changed."));
+        return;
+    }
+    output::note(format_args!("{heading}:"));
+    for (change, cases) in &comparison.cases_by_change {
+        let line = format!("    {change} ({}): {}", cases.len(), short_list(cases));
+        output::note(output::printable(&line));
+    }
+}
+
+fn print_uncompared_failures(review: &RunReview) {
+    let failures = review.uncompared_failures();
+    if !failures.passed_as_other_revision.is_empty() {
         output::warning(format_args!(
-            "{cases}: not compared, since it has passed here {how}"
+            "{}: not compared, since it has passed here only as another revision, \
+             with other code, headers or expectations",
+            short_list(&failures.passed_as_other_revision)
+        ));
+    }
+    if !failures.passed_under_other_variables.is_empty() {
+        output::warning(format_args!(
+            "{}: not compared, since it has passed here only under other variables than {}",
+            short_list(&failures.passed_under_other_variables),
+            describe_variables(review.column)
         ));
     }
 }
 
-fn variables(column: &Column) -> String {
-    let set = column
-        .stack
-        .env
+fn describe_variables(column: &Column) -> String {
+    let variables = &column.stack.env;
+    if variables.is_empty() {
+        return "this run's".into();
+    }
+    variables
         .iter()
         .map(|(name, value)| format!("{name}={value}"))
-        .join(" ");
-    if set.is_empty() {
-        "this run's".into()
-    } else {
-        set
-    }
-}
-
-/// What this stack makes of the faults that people are waiting on.
-fn tickets(history: &History, lineage: &Lineage, column: &Column, ran: &[&Cell]) {
-    for Cell { case, revision, .. } in ran {
-        let fault = lineage.fixed_at(case, revision, column.no);
-        let fault = fault.or(lineage
-            .fault_at(case, revision, column.no)
-            .filter(|it| it.is_open()));
-        if let Some(news) = fault.and_then(|fault| history.mark(fault)?.news(lineage, fault)) {
-            output::note(output::printable(&format!("  {case}: {news}")));
-        }
-    }
-}
-
-fn doubts(store: &Store, history: &History, ran: &[&Cell], cases: &[Case]) -> Result<()> {
-    let mut doubted = Vec::new();
-    for cell in ran.iter().filter(|cell| cell.latest.status.is_failure()) {
-        let case = cases.iter().find(|case| *case.id() == cell.case);
-        if let Some((case, result)) = case.zip(store.result(cell.latest.run, &cell.case)?) {
-            let doubt = BlameCaveat::of(history, case, &result.outcome, corpus::is_builtin(case));
-            doubted.extend(doubt.map(|doubt| (doubt, &cell.case)));
-        }
-    }
-    for (doubt, cases) in doubted.into_iter().into_group_map().into_iter().sorted() {
-        output::warning(format_args!("{}: {doubt}", text::some_of(&cases, NAMED)));
-    }
-    Ok(())
+        .join(" ")
 }

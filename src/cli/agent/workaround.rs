@@ -1,4 +1,4 @@
-//! `workaround`
+//! Defines `clmatrix workaround`, which looks for settings under which a failing case passes.
 
 use std::{num::NonZero, path::PathBuf};
 
@@ -7,7 +7,10 @@ use clap::Args;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{devices::Naming, drivers::Drivers, lockups::Lockups, reporting::Reporting};
+use super::{
+    driver_flags::DriverFlags, lockup_flags::LockupFlags, recording_flags::RecordingFlags,
+    wording::DeviceNames,
+};
 use crate::{
     agent::{
         drivers::Device,
@@ -15,102 +18,133 @@ use crate::{
         service::{RunListener, RunRequest},
     },
     cli::{Exit, options::Database, output, selection},
-    model::{CaseId, CaseResult, Status, Workaround},
+    corpus,
+    model::{Case, CaseId, CaseResult, Status, Workaround},
 };
 
+const EXAMPLES: &str = "\
+Example:
+  clmatrix workaround blur.cl --device gpu  Look for settings under which blur.cl passes on the GPU";
+
+/// Look for build options and variables under which a failing case passes.
+///
+/// Each case first runs as it is. If it fails or is skipped, it is tried with -cl-opt-disable, with
+/// each -cl-std, with the workarounds that the case itself lists, and with the switches that are
+/// known for the driver.
+///
+/// A workaround counts if the case passes twice with it, each time in a new process. It is recorded
+/// with the result, so the dashboard and `clmatrix report` show it.
 #[derive(Args)]
-pub struct Workarounds {
-    /// Case files, or ids of built-in or recorded cases
+#[command(after_long_help = EXAMPLES)]
+pub struct WorkaroundCommand {
+    /// The case files to try, or the ids of built-in or recorded cases.
     #[arg(value_name = "CASE", required = true)]
     cases: Vec<PathBuf>,
+
     #[command(flatten)]
     database: Database,
-    /// Print a JSON line for each case and device
+
+    /// Print one line of JSON for each case and device.
     #[arg(long)]
     json: bool,
+
     #[command(flatten)]
-    lockups: Lockups,
+    lockups: LockupFlags,
+
     #[command(flatten)]
-    reporting: Reporting,
+    recording: RecordingFlags,
+
     #[command(flatten)]
-    drivers: Drivers,
+    drivers: DriverFlags,
 }
 
-#[derive(Serialize)]
-struct Line<'a> {
-    case: &'a CaseId,
-    status: Status,
-    #[serde(flatten)]
-    naming: Naming,
-    workarounds: &'a [Workaround],
-}
-
-impl Workarounds {
+impl WorkaroundCommand {
     pub fn run(self) -> Result<Exit> {
-        let cases = self
-            .cases
-            .iter()
-            .map(|name| selection::one(name, &self.database));
-        let cases: Vec<_> = cases.try_collect()?;
-        let cases = crate::corpus::merge(
-            cases
-                .into_iter()
-                .unique_by(|it| (it.id().clone(), it.revision().clone())),
-        )?;
-        self.reporting.with_service(&self.database, |service| {
-            // A workaround counts only if it passes in time, so nothing else is to slow it down.
-            let jobs = Some(NonZero::<usize>::MIN);
-            let order = RunRequest {
-                devices: &self.drivers.find()?,
+        let cases = self.load_cases()?;
+        self.recording.with_service(&self.database, |service| {
+            let request = RunRequest {
+                devices: &self.drivers.devices()?,
                 cases: &cases,
-                daring: self.lockups.daring(),
-                pace: RunSettings {
-                    jobs,
+                lockup_policy: self.lockups.policy(),
+                settings: RunSettings {
+                    // A workaround counts only if it passes in time, so nothing may slow it down.
+                    parallel_jobs: NonZero::new(1),
                     timeout: self.drivers.timeout,
                     ..RunSettings::default()
                 },
-                if_changed: false,
+                only_if_changed: false,
                 find_workarounds: true,
             };
-            service.run(&order, &self).map(|_| Exit::Done)
+            service.run(&request, &ResultPrinter { as_json: self.json })?;
+            Ok(Exit::Done)
         })
+    }
+
+    /// A case that is named twice is loaded once. Two different cases with one id are an error.
+    fn load_cases(&self) -> Result<Vec<Case>> {
+        let mut cases = Vec::new();
+        for name in &self.cases {
+            cases.push(selection::one(name, &self.database)?);
+        }
+        let distinct_cases = cases
+            .into_iter()
+            .unique_by(|case| (case.id().clone(), case.revision().clone()));
+        Ok(corpus::merge(distinct_cases)?)
     }
 }
 
-impl RunListener for Workarounds {
-    fn finished(&self, device: &Device, result: &CaseResult) -> Result<()> {
-        let (
-            CaseResult {
-                case,
-                outcome,
-                workarounds,
-                ..
-            },
-            status,
-        ) = (result, result.outcome.status);
-        if self.json {
-            return Ok(output::json(&Line {
-                case,
-                status,
-                naming: Naming::of(&device.stack),
-                workarounds,
-            })?);
+struct ResultPrinter {
+    as_json: bool,
+}
+
+/// One line of `workaround --json`.
+#[derive(Serialize)]
+struct WorkaroundLine<'a> {
+    case: &'a CaseId,
+    status: Status,
+    #[serde(flatten)]
+    device_names: DeviceNames,
+    workarounds: &'a [Workaround],
+}
+
+impl RunListener for ResultPrinter {
+    fn case_finished(&self, device: &Device, result: &CaseResult) -> Result<()> {
+        if self.as_json {
+            output::json(&WorkaroundLine {
+                case: &result.case,
+                status: result.outcome.status,
+                device_names: DeviceNames::of(&device.stack),
+                workarounds: &result.workarounds,
+            })?;
+        } else {
+            output::line(output::printable(&describe_result(device, result)))?;
         }
-        let reason = outcome.message.as_ref().filter(|_| !status.is_verdict());
-        let reason = reason
-            .map(|reason| format!("\n  {reason}"))
-            .unwrap_or_default();
-        let found = match workarounds.as_slice() {
-            _ if status == Status::Pass => "\n  it needs no workaround".into(),
-            [] if status == Status::Blocked || outcome.seconds.is_none() => String::new(),
-            [] => "\n  no workaround was found".into(),
-            all => all
-                .iter()
-                .map(|it| format!("\n  passes with {} ({})", it.change(), it.name))
-                .collect::<String>(),
-        };
-        Ok(output::line(output::printable(&format!(
-            "{case}, {device}: {status}{reason}{found}"
-        )))?)
+        Ok(())
     }
+}
+
+fn describe_result(device: &Device, result: &CaseResult) -> String {
+    let outcome = &result.outcome;
+    let status = outcome.status;
+    let mut lines = vec![format!("{}, {device}: {status}", result.case)];
+
+    if !status.is_verdict()
+        && let Some(reason) = &outcome.message
+    {
+        lines.push(reason.clone());
+    }
+
+    // Only a case that reached a worker has a time.
+    let has_run = status != Status::Blocked && outcome.seconds.is_some();
+    if status == Status::Pass {
+        lines.push("it needs no workaround".into());
+    } else if has_run && result.workarounds.is_empty() {
+        lines.push("no workaround was found".into());
+    }
+
+    for workaround in &result.workarounds {
+        let change = workaround.change();
+        lines.push(format!("passes with {change} ({})", workaround.name));
+    }
+    lines.join("\n  ")
 }

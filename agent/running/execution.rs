@@ -1,0 +1,86 @@
+//! Has a worker carry out one Plan, and hands the facts to `judging`.
+
+use std::{io, time::Instant};
+
+use super::{
+    deadline::Deadline,
+    process::Worker,
+    supervisor::{Response, supervise},
+};
+use crate::{
+    agent::{
+        drivers::Device,
+        interrupt::Interrupted,
+        judging::{self, Attempted, Ending, Facts, Transcript},
+        protocol::{PlanRequest, Request},
+        system::{kernel_log, os::LogTail},
+        worker::header_copies,
+    },
+    model::{Outcome, Plan, limits},
+};
+
+pub struct Execution<'a> {
+    pub device: &'a Device,
+    pub plan: &'a Plan,
+    pub deadline: Deadline,
+    /// Other workers of the run are using the machine meanwhile.
+    pub shares_machine: bool,
+}
+
+pub struct ExecutionEnd {
+    pub outcome: Outcome,
+    pub ending: Ending,
+}
+
+impl Execution<'_> {
+    pub fn run(&self, worker: &mut Worker) -> Result<ExecutionEnd, Interrupted> {
+        let log_tail = if self.device.is_gpu() {
+            LogTail::open()
+        } else {
+            None
+        };
+
+        let started = Instant::now();
+        let Response { ending, transcript } = match plan_request(worker, self.device, self.plan) {
+            Ok(request) => supervise(worker, &Request::Execute(request), self.deadline)?,
+            Err(error) => Response::unsent(&error),
+        };
+        let seconds = limits::to_microseconds(started.elapsed().as_secs_f64());
+
+        let gpu_faults = log_tail.and_then(|tail| self.logged_gpu_faults(tail, &transcript));
+        let facts = Facts::Attempted(Box::new(Attempted {
+            plan: self.plan,
+            device: self.device,
+            ending: ending.clone(),
+            heard: transcript,
+            kernel_log: gpu_faults,
+            among_others: self.shares_machine,
+        }));
+        let outcome = Outcome {
+            seconds: Some(seconds),
+            ..judging::verdict(facts)
+        };
+        Ok(ExecutionEnd { outcome, ending })
+    }
+
+    /// Returns what the system has logged about this card's trouble since `log_tail` was opened.
+    fn logged_gpu_faults(&self, log_tail: LogTail, transcript: &Transcript) -> Option<String> {
+        let has_failed = match &transcript.end {
+            Some(end) => !end.is_as_planned(self.plan),
+            None => true,
+        };
+        let log = log_tail.read(has_failed);
+        let card = kernel_log::Card::of(&self.device.stack, self.device.pci_address.as_deref());
+        kernel_log::faults(&log, card)
+    }
+}
+
+/// Copies the Plan's headers into the worker's scratch folder, and returns a request that uses them.
+pub fn plan_request(worker: &Worker, device: &Device, plan: &Plan) -> io::Result<Box<PlanRequest>> {
+    let include_folder = header_copies::write_for_worker(plan, worker.scratch_folder())?;
+    Ok(Box::new(PlanRequest {
+        place: device.place,
+        plan: plan.clone(),
+        include_folder,
+    }))
+}

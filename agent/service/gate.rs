@@ -1,0 +1,41 @@
+//! Applies the gate of `--fail-on` to every result of a run.
+
+use anyhow::Result;
+
+use super::run::RunRecord;
+use crate::{
+    analysis::queries::gate::{Gate, GateFinding, GateHistory},
+    model::CaseId,
+    store::Store,
+};
+
+/// The results that do not clear the gate. A case is listed once for each such device.
+#[derive(Default)]
+pub struct GateReport<'a> {
+    /// These failed in the way that the gate looks for, and are not marked as known.
+    pub found: Vec<&'a CaseId>,
+    /// These were blocked, so nobody knows whether they pass.
+    pub unjudged: Vec<&'a CaseId>,
+}
+
+impl<'a> GateReport<'a> {
+    pub fn new(gate: Gate, record: &'a RunRecord, store: &Store) -> Result<Self> {
+        let history_after = store.history()?;
+        let mut report = Self::default();
+        for device_run in &record.device_runs {
+            let history = GateHistory {
+                before_run: &record.history_before,
+                after_run: &history_after,
+                stack: store.stack_no(&device_run.device.stack)?,
+            };
+            for result in &device_run.results {
+                match gate.judge(result, &history) {
+                    GateFinding::Clear => {}
+                    GateFinding::Found => report.found.push(&result.case),
+                    GateFinding::Unjudged => report.unjudged.push(&result.case),
+                }
+            }
+        }
+        Ok(report)
+    }
+}
