@@ -40,6 +40,15 @@ fn no_module_uses_one_above_or_beside_it() {
 }
 
 #[test]
+fn no_files_or_folders_need_each_other() {
+    let circles = circles(&Modules::read(&project_file("")).imports());
+    assert!(
+        circles.is_empty(),
+        "move what both sides need into a file of its own: {circles:#?}"
+    );
+}
+
+#[test]
 fn a_circle_is_found_through_re_exports_folders_and_paths_in_code() {
     let modules = Modules::from_sources(&[
         ("src/lib.rs", ""),
