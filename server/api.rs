@@ -17,11 +17,12 @@ use super::{
 };
 use crate::{
     analysis::{
-        Cell, ComparisonEntry, FaultEntry, History, SlowdownEntry, StackEntry, StackStep, Standing,
+        Cell, ComparisonEntry, FaultEntry, History, LineageColumn, SlowdownEntry, StackEntry,
+        StackStep, Standing,
         queries::{
             advice, compare,
             fault_filter::FaultFilter,
-            matrix::{Matrix, MatrixFilter, Row},
+            matrix::{Matrix, MatrixFilter, MatrixRow},
         },
     },
     model::{CaseId, Revision, Run, RunNo, StackNo, Status},
@@ -44,8 +45,8 @@ pub async fn regressions(view: View, Query(filter): Query<FaultFilter>) -> Resul
 
 pub async fn stacks(view: View) -> Result<Response> {
     view.with_history(|_, history| {
-        let columns = history.columns();
-        let entries = columns.map(|(lineage, column)| StackEntry::new(lineage, column));
+        let columns = history.lineage_columns();
+        let entries = columns.map(StackEntry::new);
         respond(entries.collect_vec())
     })
     .await
@@ -65,8 +66,8 @@ struct RowEntry<'a> {
 }
 
 impl<'a> RowEntry<'a> {
-    fn new(row: &Row<'a>) -> Self {
-        let cells = row.spots.iter().map(|matrix_cell| {
+    fn new(row: &MatrixRow<'a>) -> Self {
+        let cells = row.entries.iter().map(|matrix_cell| {
             let cell = matrix_cell.as_ref()?.cell;
             Some(CellEntry::new(cell))
         });
@@ -89,7 +90,7 @@ struct CellEntry<'a> {
 
 impl<'a> CellEntry<'a> {
     fn new(cell: &'a Cell) -> Self {
-        let shown_result = cell.shown();
+        let shown_result = cell.shown_result();
         Self {
             status: shown_result.status,
             standing: cell.standing(),
@@ -105,7 +106,7 @@ pub async fn matrix(view: View, Query(filter): Query<MatrixFilter>) -> Result<Re
     view.with_history(move |_, history| {
         let matrix = Matrix::new(history, &filter);
         let columns = matrix.columns();
-        let stacks = columns.map(|(lineage, column)| StackEntry::new(lineage, column));
+        let stacks = columns.map(StackEntry::new);
         respond(MatrixEntry {
             stacks: stacks.collect(),
             rows: matrix.rows.iter().map(RowEntry::new).collect(),
@@ -144,14 +145,14 @@ pub async fn case(view: View, Path(case): Path<CaseId>) -> Result<Response> {
 /// Returns an entry for each stack that has run the case.
 fn cells_with_times(history: &History, case: &CaseId) -> Vec<Value> {
     let mut entries = Vec::new();
-    for (lineage, column) in history.columns() {
-        let Some(cell) = lineage.cell(column, case) else {
+    for LineageColumn { lineage, column } in history.lineage_columns() {
+        let Some(cell) = lineage.current_cell(column, case) else {
             continue;
         };
         let mut entry = json!(CellEntry::new(cell));
         entry["stack"] = json!(column.no);
-        entry["build_seconds"] = json!(cell.build.typical());
-        entry["kernel_seconds"] = json!(cell.kernel.typical());
+        entry["build_seconds"] = json!(cell.build_times.typical_seconds());
+        entry["kernel_seconds"] = json!(cell.kernel_times.typical_seconds());
         entries.push(entry);
     }
     entries

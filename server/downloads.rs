@@ -17,7 +17,7 @@ use tokio_stream::wrappers::ReceiverStream;
 
 use super::{
     error::{Error, Result},
-    find::{self, LineageColumn},
+    find,
     params::{Query, ReportOptions},
     view::View,
 };
@@ -25,7 +25,7 @@ use crate::{
     analysis::queries::matrix::{Matrix, MatrixFilter},
     model::{CaseId, StackNo},
     report::{
-        ReportData, bundle,
+        PrivateNames, ReportData, bundle,
         export::{Export, Format},
     },
     store,
@@ -59,7 +59,7 @@ pub async fn export(
             matrix: &matrix,
             with_excluded: false,
             anonymous: false,
-            sources: true,
+            with_sources: true,
         };
         let written = export.write(format, BufWriter::with_capacity(CHUNK_BYTES, writer));
         drop(permit);
@@ -71,9 +71,8 @@ pub async fn export(
         }
     });
 
-    let (file_name, media_type) = format.file();
     let body = Body::from_stream(ReceiverStream::new(receiver));
-    Ok(attachment(file_name, media_type, body))
+    Ok(attachment(format.file_name(), format.media_type(), body))
 }
 
 /// Writes to the body of a response, and blocks while the client lags behind.
@@ -103,11 +102,12 @@ pub async fn case_bundle(
     Query(options): Query<ReportOptions>,
 ) -> Result<Response> {
     view.with_history(move |store, history| {
-        let LineageColumn { lineage, column } = find::stack(history, stack)?;
-        let report = ReportData::gather(store, history, (lineage, column), &case, options.private)?;
-        let zip = bundle::of_case(&report, options.vendor).map_err(bundle_error)?;
+        let stack = find::stack(history, stack)?;
+        let private_names = PrivateNames::from_private_flag(options.private);
+        let report = ReportData::gather(store, history, stack, &case, private_names)?;
+        let zip = bundle::zip_case(&report, options.vendor).map_err(bundle_error)?;
 
-        let file_name = format!("{case}-{}.zip", report.column.driver());
+        let file_name = format!("{case}-{}.zip", report.column.driver_label());
         Ok(attachment(&file_name, "application/zip", zip))
     })
     .await
@@ -117,14 +117,15 @@ pub async fn case_bundle(
 pub async fn stack_bundle(
     view: View,
     Path(stack): Path<StackNo>,
-    Query(ReportOptions { vendor, private }): Query<ReportOptions>,
+    Query(options): Query<ReportOptions>,
 ) -> Result<Response> {
     view.with_history(move |store, history| {
-        let LineageColumn { lineage, column } = find::stack(history, stack)?;
-        let zip = bundle::of_stack(store, history, (lineage, column), vendor, private)
+        let stack = find::stack(history, stack)?;
+        let private_names = PrivateNames::from_private_flag(options.private);
+        let zip = bundle::zip_stack(store, history, stack, options.vendor, private_names)
             .map_err(bundle_error)?;
 
-        let file_name = format!("faults-{}.zip", column.driver());
+        let file_name = format!("faults-{}.zip", stack.column.driver_label());
         Ok(attachment(&file_name, "application/zip", zip))
     })
     .await

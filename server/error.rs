@@ -35,7 +35,7 @@ pub enum Error {
     #[error(
         "A run document may be at most {}, also after decompression. \
          Send its results in several documents with the same id.",
-        limits::describe(limits::RUN_DOCUMENT)
+        limits::describe_size(limits::RUN_DOCUMENT)
     )]
     TooLarge,
     #[error(

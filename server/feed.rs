@@ -10,7 +10,7 @@ use itertools::Itertools;
 use uuid::Uuid;
 
 use super::{error::Result, links, view::View};
-use crate::analysis::{Fault, History, Lineage, queries::fault_groups};
+use crate::analysis::{Fault, History, Lineage, queries::fault_description};
 
 const MAX_ENTRIES: usize = 100;
 
@@ -97,9 +97,9 @@ fn entry_id(fault: &Fault) -> Uuid {
 }
 
 fn summary(history: &History, lineage: &Lineage, fault: &Fault) -> String {
-    let mut story = fault_groups::story(lineage, fault);
-    if let Some(mark) = history.mark(fault)
-        && let Some(ticket_update) = mark.news(lineage, fault)
+    let mut story = fault_description::describe_fault(lineage, fault);
+    if let Some(mark) = history.mark_of(fault)
+        && let Some(ticket_update) = mark.fix_update(lineage, fault)
     {
         story += &format!(" ({ticket_update})");
     }

@@ -6,29 +6,20 @@ use chrono::{DateTime, Utc};
 
 use super::error::{Error, Result};
 use crate::{
-    analysis::{Column, History, Lineage},
+    analysis::{History, LineageColumn},
     corpus,
     model::{CaseId, CaseResult, CaseSource, Revision, RunNo, StackNo},
-    store::{self, RunSummary, Store},
+    store::{self, MachineContact, RunSummary, Store},
 };
 
 /// Returns the present history without the reference results.
 pub fn own_history(store: &Store) -> store::Result<History> {
-    let as_of = None;
-    let with_reference = false;
-    store.view(as_of, with_reference)
-}
-
-/// The column of a stack, with the lineage that it is in.
-#[derive(Clone, Copy)]
-pub struct LineageColumn<'a> {
-    pub lineage: &'a Lineage,
-    pub column: &'a Column,
+    Ok(store.history()?.without_reference())
 }
 
 pub fn stack(history: &History, stack: StackNo) -> Result<LineageColumn<'_>> {
-    match history.find(stack) {
-        Some((lineage, column)) => Ok(LineageColumn { lineage, column }),
+    match history.find_column(stack) {
+        Some(found) => Ok(found),
         None => Err(Error::NotFound(format!(
             "Stack {stack} has no results in this view."
         ))),
@@ -36,7 +27,7 @@ pub fn stack(history: &History, stack: StackNo) -> Result<LineageColumn<'_>> {
 }
 
 pub fn run(store: &Store, run: RunNo) -> Result<RunSummary> {
-    let summary = store.run(run)?;
+    let summary = store.run_by_number(run)?;
     summary.ok_or_else(|| Error::NotFound(format!("There is no run {run}.")))
 }
 
@@ -53,11 +44,11 @@ pub struct CaseRevision {
 
 /// Returns the revision of a case that ran last, or the built-in one if the case has never run.
 pub fn case(store: &Store, history: &History, case: &CaseId) -> Result<CaseRevision> {
-    if let Some(cell) = history.latest(case) {
+    if let Some(cell) = history.latest_cell(case) {
         let stored_source = store.source(case, &cell.revision)?;
         return Ok(CaseRevision {
             revision: cell.revision.clone(),
-            source: corpus::or_builtin(stored_source, case, &cell.revision),
+            source: corpus::stored_or_builtin_source(stored_source, case, &cell.revision),
         });
     }
 
@@ -79,14 +70,14 @@ pub struct Machine<'a> {
 
 impl Machine<'_> {
     fn has_only_reference_results(&self) -> bool {
-        !self.stacks.is_empty() && self.stacks.iter().all(|stack| stack.column.reference)
+        !self.stacks.is_empty() && self.stacks.iter().all(|stack| stack.column.is_reference)
     }
 }
 
 /// Returns the machines that have reported, without those that only the reference results name.
 pub fn machines<'a>(store: &Store, history: &'a History) -> Result<Vec<Machine<'a>>> {
     let mut stacks_by_machine: HashMap<&str, Vec<LineageColumn>> = HashMap::new();
-    for (lineage, column) in history.columns() {
+    for LineageColumn { lineage, column } in history.lineage_columns() {
         for name in &column.machines {
             let stacks = stacks_by_machine.entry(name).or_default();
             stacks.push(LineageColumn { lineage, column });
@@ -94,7 +85,7 @@ pub fn machines<'a>(store: &Store, history: &'a History) -> Result<Vec<Machine<'
     }
 
     let mut machines = Vec::new();
-    for (name, last_contact) in store.machines()? {
+    for MachineContact { name, last_contact } in store.machines()? {
         let mut stacks = stacks_by_machine.remove(name.as_str()).unwrap_or_default();
         stacks.sort_by_key(|stack| Reverse(stack.column.last_seen));
         machines.push(Machine {

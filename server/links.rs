@@ -64,7 +64,7 @@ pub fn result(run: &RunNo, case: &CaseId) -> String {
 
 /// Links to the result whose status the cell shows.
 pub fn shown_result(cell: &Cell) -> String {
-    result(&cell.shown().run, &cell.case)
+    result(&cell.shown_result().run, &cell.case)
 }
 
 /// Links to the cell's last pass, or to its latest result if it has never passed.

@@ -80,7 +80,7 @@ fn store_metrics(store: &Store) -> Result<Metrics> {
 
     let name = "quietest_machine_timestamp_seconds";
     metrics.declare(name, "When it was last heard from.");
-    let last_contacts = machines.iter().map(|(_, last_contact)| last_contact);
+    let last_contacts = machines.iter().map(|machine| machine.last_contact);
     if let Some(oldest) = last_contacts.min() {
         metrics.sample(name, oldest.timestamp());
     }

@@ -10,7 +10,7 @@ use crate::{
     analysis::History,
     corpus::{self, CaseGlob},
     model::{CaseId, StackNo},
-    report::Form,
+    report::VendorForm,
     store::RunFilter,
 };
 
@@ -79,7 +79,7 @@ impl CaseFilter {
         let tags = split_list(&self.tags).map(String::from).collect_vec();
 
         Ok(move |case: &CaseId| {
-            corpus::is_picked(&globs, &tags, case, |tag| history.has_tag(case, tag))
+            corpus::is_selected(&globs, &tags, case, |tag| history.has_tag(case, tag))
         })
     }
 }
@@ -110,7 +110,7 @@ impl RunListQuery {
         RunFilter {
             stack: self.stack,
             before: time_limits.into_iter().flatten().min(),
-            reference: scope.includes_reference(),
+            with_reference: scope.includes_reference(),
             limit: self.limit.unwrap_or(DEFAULT_RUN_LIMIT).min(MAX_RUN_LIMIT),
         }
     }
@@ -120,7 +120,7 @@ impl RunListQuery {
 #[derive(Deserialize)]
 pub struct ReportOptions {
     /// The report is laid out for this vendor's form.
-    pub vendor: Option<Form>,
+    pub vendor: Option<VendorForm>,
     /// A private report keeps host names, user names and home folders.
     #[serde(default)]
     pub private: bool,

@@ -57,7 +57,7 @@ pub async fn run(
     let summary = storing.await?;
     state.counters().count_upload(summary.new_results);
 
-    let run = summary.place.map(|(run, _stack)| run);
+    let run = summary.last_run;
     Ok(Json(json!({
         "stored": true,
         "run": run,
@@ -119,7 +119,8 @@ fn store_document(
     encoding: Encoding,
 ) -> Result<IngestSummary> {
     let json = decode(body, encoding)?;
-    let run = import::document(&json).map_err(|error| Error::BadRequest(format!("{error:#}")))?;
+    let run = import::parse_run_document(&json)
+        .map_err(|error| Error::BadRequest(format!("{error:#}")))?;
     // The text can be large, and storing the run takes a while.
     drop(json);
     Ok(store.ingest(&run)?)
@@ -155,7 +156,7 @@ pub async fn heartbeat(
     Json(Heartbeat { machine }): Json<Heartbeat>,
 ) -> Result<Json<Value>> {
     state
-        .with_store(move |store| store.heartbeat(&machine))
+        .with_store(move |store| store.record_heartbeat(&machine))
         .await?;
     Ok(Json(json!({ "stored": true })))
 }

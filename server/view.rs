@@ -37,7 +37,12 @@ impl FromRequestParts<AppState> for View {
 
 impl View {
     pub fn history(&self, store: &Store) -> Result<History> {
-        Ok(store.view(self.scope.as_of, self.scope.includes_reference())?)
+        let history = store.history_on(self.scope.as_of)?;
+        if self.scope.includes_reference() {
+            Ok(History::clone(&history))
+        } else {
+            Ok(history.without_reference())
+        }
     }
 
     /// Loads the history and runs `work` with it, on a thread that may block.

@@ -33,7 +33,7 @@ pub fn count(number: impl Borrow<usize>, noun: &str) -> String {
 }
 
 /// Lists up to `limit` items and counts the rest, as in `a, b and 3 more`.
-pub fn some_of(items: &[impl Display], limit: usize) -> String {
+pub fn list_at_most(items: &[impl Display], limit: usize) -> String {
     let listed = items.iter().take(limit).join(", ");
     if items.len() > limit {
         format!("{listed} and {} more", items.len() - limit)
@@ -44,7 +44,7 @@ pub fn some_of(items: &[impl Display], limit: usize) -> String {
 
 /// Keeps only the letters, in lower case. That strips a name of its version: `Catalyst 10.3` becomes
 /// `catalyst`.
-pub fn letters(text: &str) -> String {
+pub fn lowercase_letters(text: &str) -> String {
     let letters = text.replace(|character: char| !character.is_alphabetic(), "");
     letters.to_lowercase()
 }

@@ -13,7 +13,7 @@ use crate::{
 pub struct Device {
     pub driver: Driver,
     /// A worker finds the device again by this index.
-    pub place: DeviceIndex,
+    pub index: DeviceIndex,
     pub stack: Stack,
     pub capabilities: Capabilities,
     /// The address has the form `0000:01:00.0`.

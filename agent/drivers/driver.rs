@@ -48,7 +48,7 @@ impl Driver {
 
     /// Sets up the command of a worker, so that it loads this driver only and uses no cache.
     /// `scratch` is the worker's temporary folder.
-    pub fn prepare(&self, command: &mut Command, scratch: &Path) -> io::Result<()> {
+    pub fn configure_worker(&self, command: &mut Command, scratch: &Path) -> io::Result<()> {
         worker_environment::apply(command, scratch);
         if let Some(library) = self.library() {
             os::select_driver(command, library, scratch)?;

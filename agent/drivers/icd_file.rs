@@ -40,7 +40,7 @@ pub fn library_of(file: &Path) -> Result<PathBuf> {
 }
 
 fn library_named_in(contents: &[u8]) -> Result<PathBuf> {
-    let text = source::plain(contents);
+    let text = source::normalised(contents);
     let first_line = text
         .lines()
         .map(<[u8]>::trim_ascii)

@@ -81,7 +81,7 @@ fn variable(description: &str, name: &str, value: &str) -> Workaround {
 ///
 /// They count as if they had been given with `--env`. Otherwise a workaround that somebody left set
 /// would pass for the driver's own behaviour.
-pub fn inherited(family: Family) -> BTreeMap<String, String> {
+pub fn inherited_variables(family: Family) -> BTreeMap<String, String> {
     let mut inherited = BTreeMap::new();
     for name in workarounds(family).flat_map(|workaround| workaround.env.into_keys()) {
         if let Ok(value) = env::var(&name) {

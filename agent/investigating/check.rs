@@ -47,9 +47,9 @@ impl CheckReport {
         if families_with_a_verdict.is_empty() {
             // The conclusion already says that nothing ran.
             None
-        } else if case.plan.only_builds() {
+        } else if case.plan.is_build_only() {
             Some(BlindSpot::OnlyBuilt)
-        } else if !case.plan.compares() {
+        } else if !case.plan.has_expectations() {
             Some(BlindSpot::NothingCompared)
         } else if !families_with_a_verdict.contains(&Family::Oclgrind) {
             Some(BlindSpot::NoVerdictFromOclgrind)

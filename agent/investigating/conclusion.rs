@@ -79,7 +79,7 @@ impl Conclusion {
     fn invalid_kernel(according_to: String, problems: Vec<Diagnostic>) -> Self {
         let problems = problems
             .into_iter()
-            .unique_by(|problem| (problem.line, problem.gist()))
+            .unique_by(|problem| (problem.line, problem.normalized_message()))
             .take(MAX_LISTED_PROBLEMS)
             .collect();
         Self::InvalidKernel {
@@ -253,7 +253,7 @@ mod tests {
         Trial {
             device: family.name().into(),
             family,
-            outcome: Outcome::bare(status),
+            outcome: Outcome::from_status(status),
         }
     }
 

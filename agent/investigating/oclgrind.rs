@@ -61,12 +61,3 @@ pub fn with_checks(plan: &Plan, checks: Checks) -> Plan {
     }
     plan
 }
-
-/// Calls [`with_checks`] for the reducer, which holds its choice as a flag.
-pub fn watched(plan: &Plan, uninitialised: bool) -> Plan {
-    if uninitialised {
-        with_checks(plan, Checks::AlsoUninitialised)
-    } else {
-        with_checks(plan, Checks::Reliable)
-    }
-}

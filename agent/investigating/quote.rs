@@ -17,7 +17,7 @@ pub fn source_line(case: &CaseSource, diagnostic: &Diagnostic) -> Option<String>
         None => &case.text,
     };
 
-    let text = source::plain(text);
+    let text = source::normalised(text);
     let line = text.lines().nth(line_index)?;
     Some(line.trim().to_str_lossy().into_owned())
 }

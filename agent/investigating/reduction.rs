@@ -57,7 +57,7 @@ impl<'a> Reduction<'a> {
     /// Runs the whole case on every device, and fails unless it tells the two drivers apart.
     pub fn prepare(investigation: &Investigation<'a>) -> Result<Self> {
         let open_session = |index| investigation.open_session(index, CaseForm::Variant);
-        let sessions = reduce::Drivers {
+        let sessions = reduce::ReduceSessions {
             bad: open_session(FAILING)?,
             reference: open_session(REFERENCE)?,
             oclgrind: match investigation.devices.get(OCLGRIND) {
@@ -67,7 +67,7 @@ impl<'a> Reduction<'a> {
         };
 
         let failing_device = &investigation.devices[FAILING];
-        let original = capabilities::fit(&investigation.case.plan, failing_device)
+        let original = capabilities::adapt_to_device(&investigation.case.plan, failing_device)
             .map_err(|reason| anyhow!("{failing_device} skips the case: it {reason}"))?;
         let oracle = Oracle::new(sessions, &original, failing_device.is_gpu())?;
         Ok(Self {
@@ -84,7 +84,7 @@ impl<'a> Reduction<'a> {
 
     /// Tells whether cuts are held back, because Oclgrind cannot check a kernel that is launched.
     pub fn makes_only_cautious_cuts(&self) -> bool {
-        !self.oracle.is_watched() && !self.original.steps.is_empty()
+        !self.oracle.has_oclgrind() && !self.original.steps.is_empty()
     }
 
     /// Shrinks the case. The last Plan that the listener gets is the result, however this ends.
@@ -101,7 +101,7 @@ impl<'a> Reduction<'a> {
             Err(error) => return Err(error),
         };
 
-        match reducer.confirmed() {
+        match reducer.smallest_confirmed() {
             Ok(smallest) => listener.improved(&smallest)?,
             // The listener keeps the smallest Plan so far, though fresh workers have not seen it.
             Err(error) if error.is::<Interrupted>() => {}

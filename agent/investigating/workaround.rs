@@ -33,13 +33,13 @@ fn candidates(case: &Case, device: &Device) -> Vec<Workaround> {
     let from_case = case.workarounds.iter().cloned();
     from_case
         .chain(switches::workarounds(family))
-        .unique_by(Workaround::change)
+        .unique_by(Workaround::describe_change)
         .collect()
 }
 
 fn passes_reliably(session: &mut Session, plan: &Plan) -> Result<bool, Interrupted> {
     for _ in 0..REQUIRED_PASSES {
-        session.refresh();
+        session.discard_worker();
         let outcome = session.attempt(plan)?.attempt.outcome;
         if outcome.status != Status::Pass {
             return Ok(false);
@@ -60,7 +60,7 @@ fn apply(plan: &Plan, workaround: &Workaround) -> Plan {
     plan.env.extend(workaround.env.clone());
 
     // A case may accept that the driver refuses it, but a workaround has to get the kernel running.
-    plan.refusal.take_if(|refusal| refusal.optional);
+    plan.expected_error.take_if(|refusal| refusal.optional);
     plan
 }
 

@@ -1,7 +1,7 @@
 //! Judges an attempt by the way it ended: the worker reported, ran out of time, or died.
 
 use super::{
-    facts::{Attempted, Death, Ending, Overrun, Transcript},
+    facts::{AttemptFacts, Death, Ending, TimeoutCause, Transcript},
     other_causes, stops,
 };
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     model::{Outcome, Phase, Status, limits},
 };
 
-pub fn verdict(attempt: &Attempted) -> Outcome {
+pub fn verdict(attempt: &AttemptFacts) -> Outcome {
     let outcome = with_evidence(apparent_verdict(attempt), attempt);
 
     match other_causes::find(&outcome, attempt) {
@@ -24,8 +24,8 @@ pub fn verdict(attempt: &Attempted) -> Outcome {
 }
 
 /// Returns the verdict that the ending suggests, before any log has been searched for other causes.
-fn apparent_verdict(attempt: &Attempted) -> Outcome {
-    let transcript = &attempt.heard;
+fn apparent_verdict(attempt: &AttemptFacts) -> Outcome {
+    let transcript = &attempt.transcript;
     let phase = transcript.phase.unwrap_or(Phase::Setup);
     let blocked = |message: String| Outcome::new(Status::Blocked, phase, message);
 
@@ -33,7 +33,7 @@ fn apparent_verdict(attempt: &Attempted) -> Outcome {
         return blocked(format!("a fault of clmatrix, please report it: {panic}"));
     }
 
-    if let Some(end) = &transcript.end {
+    if let Some(end) = &transcript.pass_end {
         let reported = stops::verdict(end, attempt);
         // The worker reports before it releases its objects. A crash or a hang in the release
         // overrules a pass, but no other status.
@@ -44,8 +44,8 @@ fn apparent_verdict(attempt: &Attempted) -> Outcome {
 
     match &attempt.ending {
         Ending::Answered => blocked("the worker gave no report".into()),
-        Ending::Unsent(error) => blocked(format!("cannot prepare the case: {error}")),
-        Ending::Overran(overrun) => overrun_verdict(*overrun, phase, attempt),
+        Ending::NotSent(error) => blocked(format!("cannot prepare the case: {error}")),
+        Ending::TimedOut(overrun) => overrun_verdict(*overrun, phase, attempt),
         Ending::Died(death) => Outcome {
             signal: Some(death.cause.clone()),
             ..death_verdict(death, phase, transcript)
@@ -53,23 +53,25 @@ fn apparent_verdict(attempt: &Attempted) -> Outcome {
     }
 }
 
-fn overrun_verdict(overrun: Overrun, phase: Phase, attempt: &Attempted) -> Outcome {
+fn overrun_verdict(overrun: TimeoutCause, phase: Phase, attempt: &AttemptFacts) -> Outcome {
     let blocked = |message: &str| Outcome::new(Status::Blocked, phase, message);
 
     match overrun {
-        Overrun::Late { limit } => {
+        TimeoutCause::DriverLate { limit } => {
             let rounded_seconds = (limit.as_secs_f64() * 10.0).round() / 10.0;
             let message = format!("the {phase} had not ended after {rounded_seconds} s");
-            if attempt.among_others {
+            if attempt.ran_among_others {
                 blocked(&format!("{message}, while other cases ran beside it"))
             } else {
                 Outcome::new(Status::Hang, phase, message)
             }
         }
-        Overrun::Starved => blocked(
+        TimeoutCause::Starved => blocked(
             "the machine is too busy, or the output too slow, to tell a hang from a slow run",
         ),
-        Overrun::OwnWork => blocked("clmatrix itself took too long to make or compare the data"),
+        TimeoutCause::OwnWork => {
+            blocked("clmatrix itself took too long to make or compare the data")
+        }
     }
 }
 
@@ -77,9 +79,9 @@ fn death_verdict(death: &Death, phase: Phase, transcript: &Transcript) -> Outcom
     let cause = &death.cause;
     let blocked = |message: String| Outcome::new(Status::Blocked, phase, message);
     let crashed = |message: String| Outcome::new(Status::Crash, phase, message);
-    let was_in_driver = transcript.at_work == Actor::Driver && phase != Phase::Check;
+    let was_in_driver = transcript.actor == Actor::Driver && phase != Phase::Check;
 
-    if death.from_outside {
+    if death.was_killed_from_outside {
         blocked(format!(
             "{cause} from outside ended the worker; is memory short, or a limit too low?"
         ))
@@ -98,15 +100,18 @@ fn death_verdict(death: &Death, phase: Phase, transcript: &Transcript) -> Outcom
 }
 
 /// Adds the logs and the times of the attempt to its outcome.
-fn with_evidence(outcome: Outcome, attempt: &Attempted) -> Outcome {
-    let transcript = &attempt.heard;
+fn with_evidence(outcome: Outcome, attempt: &AttemptFacts) -> Outcome {
+    let transcript = &attempt.transcript;
     Outcome {
-        log: transcript.log.clone(),
+        log: transcript.build_log.clone(),
         stdout: transcript.stdout.clone(),
         stderr: transcript.stderr.clone(),
         backtrace: transcript.backtrace.clone(),
-        build_seconds: transcript.build_seconds.map(limits::to_microseconds),
-        kernel_seconds: transcript.end.as_ref().and_then(|end| end.kernel_seconds),
+        build_seconds: transcript.build_seconds.map(limits::round_to_microseconds),
+        kernel_seconds: transcript
+            .pass_end
+            .as_ref()
+            .and_then(|end| end.kernel_seconds),
         kernel_log: attempt.kernel_log.clone(),
         ..outcome
     }
@@ -116,7 +121,7 @@ fn with_evidence(outcome: Outcome, attempt: &Attempted) -> Outcome {
 fn with_drivers_explanation(mut outcome: Outcome) -> Outcome {
     let explanation = match outcome.status {
         Status::Fail if outcome.error.is_some() => diagnostic::first_error(&outcome),
-        Status::Crash => diagnostic::last_words(&outcome),
+        Status::Crash => diagnostic::abort_message(&outcome),
         _ => None,
     };
 

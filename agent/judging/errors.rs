@@ -8,7 +8,7 @@ use opencl_sys::{
     CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_HOST_MEMORY, CL_OUT_OF_RESOURCES,
 };
 
-use super::facts::Attempted;
+use super::facts::AttemptFacts;
 use crate::{
     agent::protocol::stop::{CallError, CallPurpose, PassEnd},
     model::{
@@ -19,7 +19,7 @@ use crate::{
     text::pattern,
 };
 
-pub fn verdict(error: &CallError, end: &PassEnd, attempt: &Attempted) -> Outcome {
+pub fn verdict(error: &CallError, end: &PassEnd, attempt: &AttemptFacts) -> Outcome {
     let outcome = |status, message: String| Outcome {
         error: Some(error.name()),
         ..Outcome::new(status, end.phase, message)
@@ -31,7 +31,7 @@ pub fn verdict(error: &CallError, end: &PassEnd, attempt: &Attempted) -> Outcome
     if is_caused_by_machine(error, end.phase) {
         return outcome(Status::Blocked, error.to_string());
     }
-    if let Some(expected) = &attempt.plan.refusal
+    if let Some(expected) = &attempt.plan.expected_error
         && !expected.optional
     {
         let message = format!("expected {}, but {error}", expected.describe());
@@ -45,7 +45,7 @@ fn is_caused_by_machine(error: &CallError, phase: Phase) -> bool {
 }
 
 /// Returns a reason to think that the case or the machine caused the error, if there is one.
-fn excuse_for_driver(error: &CallError, end: &PassEnd, attempt: &Attempted) -> Option<String> {
+fn excuse_for_driver(error: &CallError, end: &PassEnd, attempt: &AttemptFacts) -> Option<String> {
     use CallPurpose::{CreateKernel, CreateMemory, Enqueue, SetArgument};
     let plan = attempt.plan;
 
@@ -53,7 +53,7 @@ fn excuse_for_driver(error: &CallError, end: &PassEnd, attempt: &Attempted) -> O
         (SetArgument { kernel, index }, _) => {
             Some(format!("argument {index} does not fit `{kernel}`"))
         }
-        (CreateKernel { kernel }, _) if !kernels::surely_defined(&plan.build, kernel) => {
+        (CreateKernel { kernel }, _) if !kernels::is_surely_defined(&plan.build, kernel) => {
             Some(format!("the source may have no kernel `{kernel}`"))
         }
         // A driver may put an allocation off until any later call that needs the memory.
@@ -110,9 +110,9 @@ fn in_three_dimensions(sizes: &[usize]) -> [usize; 3] {
 fn refused_vendor_option<'a>(
     error: &CallError,
     end: &'a PassEnd,
-    attempt: &'a Attempted,
+    attempt: &'a AttemptFacts,
 ) -> Option<&'a str> {
-    let log = attempt.heard.log.as_deref().unwrap_or_default();
+    let log = attempt.transcript.build_log.as_deref().unwrap_or_default();
     let given_options = if end.phase == Phase::Link {
         &attempt.plan.build.link_options
     } else {

@@ -14,11 +14,11 @@ use crate::{
 /// What happened to a case on a device.
 pub enum Facts<'a> {
     /// A worker was asked to run the case.
-    Attempted(Box<Attempted<'a>>),
+    Attempted(Box<AttemptFacts<'a>>),
     /// The case asks for something that OpenCL does not allow.
     InvalidCase { mistake: String },
     /// The case needs something that the device does not have.
-    DeviceLacks { reason: String },
+    MissingCapability { reason: String },
     /// The device is a GPU, and the case's tags say that it can lock a machine.
     TaggedAsRisky,
     /// The device is a GPU, and Oclgrind has found undefined behaviour in the case.
@@ -26,7 +26,7 @@ pub enum Facts<'a> {
     /// The case was not run, because the machine went down when it ran earlier.
     LockedUpBefore(Lockup),
     /// The worker's process could not be started.
-    NoWorker { error: String },
+    WorkerDidNotStart { error: String },
     /// A new worker could not run the trivial kernel, so it was not given the case.
     TrivialKernelFailed {
         trivial: Box<Outcome>,
@@ -37,15 +37,15 @@ pub enum Facts<'a> {
 }
 
 /// The facts of one attempt, in which a worker was asked to carry out a Plan.
-pub struct Attempted<'a> {
+pub struct AttemptFacts<'a> {
     pub plan: &'a Plan,
     pub device: &'a Device,
     pub ending: Ending,
-    pub heard: Transcript,
+    pub transcript: Transcript,
     /// The system logged these faults and resets of the GPU during the attempt.
     pub kernel_log: Option<String>,
     /// Other workers of the run were using the machine during the attempt.
-    pub among_others: bool,
+    pub ran_among_others: bool,
 }
 
 /// What is known, after a reboot, of a case that was running when the machine went down.
@@ -66,9 +66,9 @@ pub enum Ending {
     Answered,
     Died(Death),
     /// The worker ran out of time, and was killed.
-    Overran(Overrun),
+    TimedOut(TimeoutCause),
     /// The request could not be prepared. The text says why.
-    Unsent(String),
+    NotSent(String),
 }
 
 /// How a worker's process ended before it had answered.
@@ -77,14 +77,14 @@ pub struct Death {
     /// This is the signal or the exit code, such as `SIGSEGV` or `exit code 1`.
     pub cause: String,
     /// A user, a resource limit or a shortage of memory ended the worker, and not its own code.
-    pub from_outside: bool,
+    pub was_killed_from_outside: bool,
 }
 
 /// Why a worker ran out of time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overrun {
+pub enum TimeoutCause {
     /// The driver had all its time, and did not finish.
-    Late { limit: Duration },
+    DriverLate { limit: Duration },
     /// The worker hardly got a processor, or kept on printing.
     Starved,
     /// clmatrix itself did not finish making or comparing the data.
@@ -95,26 +95,26 @@ pub enum Overrun {
 #[derive(Default)]
 pub struct Transcript {
     /// This is the answer to a request to list the devices.
-    pub listing: Option<DeviceList>,
+    pub device_list: Option<DeviceList>,
     /// This is the answer to a request to inspect the kernels.
     pub signatures: Option<Signatures>,
     /// The worker entered this phase last.
     pub phase: Option<Phase>,
     /// This says whose code the worker was running last.
-    pub at_work: Actor,
+    pub actor: Actor,
     /// The driver ran a kernel or filled a buffer of the worker, so it may have damaged memory.
     pub driver_wrote: bool,
     /// The worker could get little more memory at the moment when something went wrong.
-    pub memory_short: bool,
+    pub was_memory_short: bool,
     /// This holds the logs of all builds.
-    pub log: Option<String>,
+    pub build_log: Option<String>,
     pub build_seconds: Option<f64>,
     /// This is the answer to a request to execute a Plan.
-    pub end: Option<PassEnd>,
+    pub pass_end: Option<PassEnd>,
     /// The worker's own code panicked with this message.
     pub panic: Option<String>,
     /// This describes the first launch that did not print what the case expects.
-    pub misprint: Option<Mismatch>,
+    pub stdout_mismatch: Option<Mismatch>,
     pub stdout: Option<String>,
     pub stderr: Option<String>,
     pub backtrace: Option<String>,

@@ -17,5 +17,5 @@ mod stops;
 mod tests;
 mod verdict;
 
-pub use facts::{Attempted, Death, Ending, Facts, LockupEvidence, Overrun, Transcript};
-pub use verdict::{settles, verdict};
+pub use facts::{AttemptFacts, Death, Ending, Facts, LockupEvidence, TimeoutCause, Transcript};
+pub use verdict::{is_final_attempt, verdict};

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::{capabilities, facts::Attempted};
+use super::{capabilities, facts::AttemptFacts};
 use crate::{
     agent::system::kernel_log,
     analysis::logs::diagnostic,
@@ -17,7 +17,7 @@ pub struct OtherCause {
 }
 
 /// Tries the possible causes in order, and returns the first that explains `outcome`.
-pub fn find(outcome: &Outcome, attempt: &Attempted) -> Option<OtherCause> {
+pub fn find(outcome: &Outcome, attempt: &AttemptFacts) -> Option<OtherCause> {
     let cause = |status, message| Some(OtherCause { status, message });
     let went_wrong =
         outcome.status.is_failure() || outcome.error.is_some() || outcome.signal.is_some();
@@ -51,7 +51,7 @@ pub fn find(outcome: &Outcome, attempt: &Attempted) -> Option<OtherCause> {
 }
 
 /// Returns a message that says what the machine ran out of, if it ran out of anything.
-fn resource_shortage(outcome: &Outcome, attempt: &Attempted) -> Option<String> {
+fn resource_shortage(outcome: &Outcome, attempt: &AttemptFacts) -> Option<String> {
     let shortage = pattern!(
         "No space left on device|Disk quota exceeded|Too many open files|Read-only file system\
          |Cannot allocate memory|Resource temporarily unavailable|LLVM ERROR: out of memory\
@@ -63,7 +63,7 @@ fn resource_shortage(outcome: &Outcome, attempt: &Attempted) -> Option<String> {
         return Some(format!("the machine, not the driver, failed: {error}"));
     }
 
-    if !attempt.heard.memory_short {
+    if !attempt.transcript.was_memory_short {
         return None;
     }
     // A compiler that reports an error in the source has not merely run out of memory.

@@ -1,15 +1,15 @@
 //! Judges the report of a worker: it carried out the whole Plan, or it stopped for some reason.
 
-use super::{errors, facts::Attempted};
+use super::{errors, facts::AttemptFacts};
 use crate::{
     agent::protocol::stop::{PassEnd, Stop},
     model::{Outcome, Plan, Status, limits},
 };
 
 /// Judges the last pass that the worker made over the Plan.
-pub fn verdict(end: &PassEnd, attempt: &Attempted) -> Outcome {
+pub fn verdict(end: &PassEnd, attempt: &AttemptFacts) -> Outcome {
     let plan = attempt.plan;
-    if end.is_as_planned(plan) {
+    if end.went_as_planned(plan) {
         return as_planned_verdict(end, attempt);
     }
 
@@ -30,9 +30,9 @@ pub fn verdict(end: &PassEnd, attempt: &Attempted) -> Outcome {
 }
 
 /// Passes the case unless a kernel printed the wrong text, which the worker itself cannot see.
-fn as_planned_verdict(end: &PassEnd, attempt: &Attempted) -> Outcome {
-    if let Some(mismatch) = &attempt.heard.misprint {
-        return Outcome::of_mismatch(mismatch.clone());
+fn as_planned_verdict(end: &PassEnd, attempt: &AttemptFacts) -> Outcome {
+    if let Some(mismatch) = &attempt.transcript.stdout_mismatch {
+        return Outcome::from_mismatch(mismatch.clone());
     }
 
     let expected_error = match &end.stop {
@@ -42,24 +42,24 @@ fn as_planned_verdict(end: &PassEnd, attempt: &Attempted) -> Outcome {
     Outcome {
         phase: Some(end.phase),
         error: expected_error,
-        ..Outcome::bare(Status::Pass)
+        ..Outcome::from_status(Status::Pass)
     }
 }
 
 /// Fails a case that demands an error, when every call succeeded.
 fn missing_error_verdict(end: &PassEnd, plan: &Plan) -> Outcome {
-    let expected = plan.refusal.clone().unwrap_or_default().describe();
+    let expected = plan.expected_error.clone().unwrap_or_default().describe();
     let message = format!("expected {expected}, but there was no error");
     Outcome::new(Status::Fail, end.phase, message)
 }
 
-fn stop_verdict(stop: &Stop, end: &PassEnd, attempt: &Attempted) -> Outcome {
+fn stop_verdict(stop: &Stop, end: &PassEnd, attempt: &AttemptFacts) -> Outcome {
     let failed = |message: String| Outcome::new(Status::Fail, end.phase, message);
     let skipped = |message: String| Outcome::new(Status::Skip, end.phase, message);
     let blocked = |message: String| Outcome::new(Status::Blocked, end.phase, message);
 
     match stop {
-        Stop::WrongValues(mismatch) => Outcome::of_mismatch(mismatch.clone()),
+        Stop::WrongValues(mismatch) => Outcome::from_mismatch(mismatch.clone()),
         Stop::Error(error) => errors::verdict(error, end, attempt),
         Stop::NoProgram => failed("clLinkProgram returned no program".into()),
 
@@ -86,7 +86,7 @@ fn stop_verdict(stop: &Stop, end: &PassEnd, attempt: &Attempted) -> Outcome {
             "`{kernel}` takes {expected} arguments, and the case gives {given}"
         )),
         Stop::BinaryTooLarge(size) => {
-            let limit = limits::describe(limits::BUFFER);
+            let limit = limits::describe_size(limits::BUFFER);
             blocked(format!("the binary has {size} bytes; the limit is {limit}"))
         }
         Stop::NulInText(text) => blocked(format!("{text:?} has a NUL in it")),

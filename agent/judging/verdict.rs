@@ -13,13 +13,13 @@ pub fn verdict(facts: Facts) -> Outcome {
     match facts {
         Facts::Attempted(attempt) => attempt::verdict(&attempt),
         Facts::InvalidCase { mistake } => blocked(format!("a mistake in the case: {mistake}")),
-        Facts::DeviceLacks { reason } => skipped(reason),
+        Facts::MissingCapability { reason } => skipped(reason),
         Facts::TaggedAsRisky => {
             skipped("it can lock a machine; --allow-lockups runs it on a GPU".into())
         }
         Facts::UndefinedOnGpu => skipped("undefined behaviour is not safe on a GPU".into()),
         Facts::LockedUpBefore(lockup) => blocked(lockup_message(lockup)),
-        Facts::NoWorker { error } => blocked(format!("cannot start a worker: {error}")),
+        Facts::WorkerDidNotStart { error } => blocked(format!("cannot start a worker: {error}")),
         Facts::TrivialKernelFailed {
             trivial,
             worked_before,
@@ -42,7 +42,7 @@ pub fn verdict(facts: Facts) -> Outcome {
 }
 
 /// Returns whether `attempt` is the result of the case. If not, a fresh worker has to try again.
-pub fn settles(attempt: &Attempt, earlier: &[Attempt]) -> bool {
+pub fn is_final_attempt(attempt: &Attempt, earlier: &[Attempt]) -> bool {
     let is_second_attempt = !earlier.is_empty();
     if is_second_attempt {
         return true;
@@ -82,7 +82,7 @@ fn lockup_verdict(evidence: LockupEvidence) -> Outcome {
     Outcome {
         message: Some(message),
         kernel_log: evidence.kernel_log,
-        ..Outcome::bare(status)
+        ..Outcome::from_status(status)
     }
 }
 

@@ -8,13 +8,13 @@ use crate::model::{Stack, plan::ClVersion};
 pub struct DeviceList {
     pub devices: Vec<ListedDevice>,
     /// These are the names of the platforms that have no device.
-    pub empty: Vec<String>,
+    pub empty_platforms: Vec<String>,
     pub errors: Vec<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ListedDevice {
-    pub place: DeviceIndex,
+    pub index: DeviceIndex,
     /// Only the fields that the driver knows are filled in. The agent adds the rest.
     pub stack: Stack,
     pub capabilities: Capabilities,

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum OutputMarker {
     /// The text came before a launch, so it is not compared with what the case expects.
-    Chatter,
+    BeforeLaunch,
     /// The text was printed by the launch at this index of the Plan's steps.
-    Printed(usize),
+    AfterLaunch(usize),
     /// The text was the last of the request.
-    End,
+    EndOfRequest,
     /// The worker is crashing, and can get little more memory.
     MemoryShort,
     /// The text was the last before a crash. A backtrace follows.
@@ -19,13 +19,13 @@ pub enum OutputMarker {
 
 impl OutputMarker {
     /// Returns the text to write. It starts with a line end, since the driver's text may lack one.
-    pub fn line(self, nonce: &str) -> String {
+    pub fn to_line(self, nonce: &str) -> String {
         let json = serde_json::to_string(&self).expect("a plain enum is always valid JSON");
         format!("\n{nonce}{json}\n")
     }
 
     /// Returns the marker on this line, or `None` if the line is ordinary output.
-    pub fn read(line: &[u8], nonce: &str) -> Option<Self> {
+    pub fn from_line(line: &[u8], nonce: &str) -> Option<Self> {
         let json = line.strip_prefix(nonce.as_bytes())?;
         serde_json::from_slice(json).ok()
     }
@@ -45,8 +45,8 @@ pub struct CrashMarkers {
 impl CrashMarkers {
     pub fn new(nonce: &str) -> Self {
         Self {
-            memory_short: OutputMarker::MemoryShort.line(nonce),
-            crashed: OutputMarker::Crashed.line(nonce),
+            memory_short: OutputMarker::MemoryShort.to_line(nonce),
+            crashed: OutputMarker::Crashed.to_line(nonce),
         }
     }
 }

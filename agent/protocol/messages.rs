@@ -26,7 +26,7 @@ pub enum Request {
 
 #[derive(Serialize, Deserialize)]
 pub struct PlanRequest {
-    pub place: DeviceIndex,
+    pub device_index: DeviceIndex,
     pub plan: Plan,
     /// This folder holds the copies of the case's headers, if the build may read files.
     pub include_folder: Option<PathBuf>,
@@ -34,24 +34,24 @@ pub struct PlanRequest {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Event {
-    Listed(DeviceList),
-    Inspected(Signatures),
-    Entered(Phase),
+    DevicesListed(DeviceList),
+    KernelsInspected(Signatures),
+    PhaseEntered(Phase),
     /// From now on, the worker runs the code of this actor.
-    AtWork(Actor),
+    ActorChanged(Actor),
     /// The driver has run a kernel or filled a buffer of the worker, so it may have written where
     /// it should not.
     DriverWrote,
     /// The text holds all build logs so far, and replaces that of the previous such event.
-    Logged(String),
+    BuildLog(String),
     /// A build has ended, with or without success.
-    Built {
+    BuildEnded {
         seconds: f64,
     },
     /// A call has failed, and the worker can get little more memory.
     MemoryShort,
     /// The worker is done with the Plan. It sends this before it releases any OpenCL object.
-    Ended(Box<PassEnd>),
+    PassEnded(Box<PassEnd>),
     /// The worker has released its objects, and is ready for the next request.
     Released,
     /// The code of clmatrix has panicked, which is never the driver's fault.

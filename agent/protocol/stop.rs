@@ -25,16 +25,16 @@ pub struct PassEnd {
 
 impl PassEnd {
     /// Returns whether the driver did just what the Plan expects, which may be to give an error.
-    pub fn is_as_planned(&self, plan: &Plan) -> bool {
+    pub fn went_as_planned(&self, plan: &Plan) -> bool {
         match &self.stop {
-            None => !plan.demands_an_error(),
+            None => !plan.requires_error(),
             Some(Stop::Error(error)) => self.is_expected_error(error, plan),
             Some(_) => false,
         }
     }
 
     fn is_expected_error(&self, error: &CallError, plan: &Plan) -> bool {
-        let Some(expected) = &plan.refusal else {
+        let Some(expected) = &plan.expected_error else {
             return false;
         };
         let is_answer_to_case = error.reached_the_driver() && self.phase != Phase::Setup;

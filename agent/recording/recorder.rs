@@ -162,7 +162,7 @@ impl<'a> Recorder<'a> {
 
         for mut run in self.sync_and_copy_unstored() {
             // A device that was never reached has no stored run, and must leave no empty column.
-            if self.destination.store.run_with_id(&run.id)?.is_some() {
+            if self.destination.store.run_by_id(&run.id)?.is_some() {
                 run.finished = true;
                 self.store_and_upload(&run)?;
             }

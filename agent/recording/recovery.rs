@@ -89,7 +89,7 @@ fn add_results_from_store(store: &Store, contents: &mut JournalContents) -> Resu
         let Some(run) = contents.runs.get(running.run_index) else {
             continue;
         };
-        let Some(stored_run) = store.run_with_id(&run.id)? else {
+        let Some(stored_run) = store.run_by_id(&run.id)? else {
             continue;
         };
         if let Some(result) = store.result(stored_run.no, &running.case)? {
@@ -139,9 +139,9 @@ fn logged_gpu_faults(start: &CaseStart, run: &Run, boot_id: &str) -> Option<Stri
     if !start.is_on_gpu {
         return None;
     }
-    let log = kernel_log::output_of(os::earlier_log(boot_id, start.started_at));
-    let card = kernel_log::Card::of(&run.stack, start.pci_address.as_deref());
-    kernel_log::faults(&log, card)
+    let log = kernel_log::run_log_reader(os::earlier_log_command(boot_id, start.started_at));
+    let card = kernel_log::Gpu::of(&run.stack, start.pci_address.as_deref());
+    kernel_log::gpu_fault_lines(&log, card)
 }
 
 fn lockup_result(start: &CaseStart, evidence: LockupEvidence) -> CaseResult {

@@ -12,7 +12,7 @@ use super::{
     processor_waits::ProcessorWaits,
 };
 use crate::{
-    agent::{judging::Overrun, protocol::Actor, system::procfs},
+    agent::{judging::TimeoutCause, protocol::Actor, system::procfs},
     model::limits,
 };
 
@@ -48,12 +48,12 @@ impl Timer {
         }
     }
 
-    fn overrun(&self) -> Option<Overrun> {
+    fn overrun(&self) -> Option<TimeoutCause> {
         let usable_time = self.wall_time.saturating_sub(self.excused_time);
         if usable_time >= self.limit || self.busy_time >= self.limit {
-            Some(Overrun::Late { limit: self.limit })
+            Some(TimeoutCause::DriverLate { limit: self.limit })
         } else if self.wall_time >= self.limit * MAX_STRETCH {
-            Some(Overrun::Starved)
+            Some(TimeoutCause::Starved)
         } else {
             None
         }
@@ -114,7 +114,7 @@ impl Clock {
     /// Charges the time since the last tick, and returns how the deadline was missed, if it was.
     ///
     /// Call this several times a second, with the bytes that the request has printed so far.
-    pub fn tick(&mut self, printed_bytes: usize) -> Option<Overrun> {
+    pub fn tick(&mut self, printed_bytes: usize) -> Option<TimeoutCause> {
         let now = Instant::now();
         let elapsed = (now - self.last_tick).min(MAX_TICK);
         self.last_tick = now;
@@ -127,7 +127,7 @@ impl Clock {
             }
         }
         if self.own_time >= MIN_OWN_TIME_LIMIT.max(self.deadline.limit) {
-            return Some(Overrun::OwnWork);
+            return Some(TimeoutCause::OwnWork);
         }
 
         // A sample may excuse some of the time, so no driver is called late without a new one.
@@ -179,9 +179,9 @@ mod tests {
     use super::*;
 
     const LIMIT: Duration = Duration::from_secs(30);
-    const LATE: Option<Overrun> = Some(Overrun::Late { limit: LIMIT });
+    const LATE: Option<TimeoutCause> = Some(TimeoutCause::DriverLate { limit: LIMIT });
 
-    fn overrun_after(wall_seconds: u64, excused_seconds: u64) -> Option<Overrun> {
+    fn overrun_after(wall_seconds: u64, excused_seconds: u64) -> Option<TimeoutCause> {
         let timer = Timer {
             wall_time: Duration::from_secs(wall_seconds),
             excused_time: Duration::from_secs(excused_seconds),
@@ -196,7 +196,7 @@ mod tests {
         assert_eq!(overrun_after(30, 0), LATE);
         assert_eq!(overrun_after(50, 25), None);
         assert_eq!(overrun_after(55, 25), LATE);
-        assert_eq!(overrun_after(300, 290), Some(Overrun::Starved));
+        assert_eq!(overrun_after(300, 290), Some(TimeoutCause::Starved));
     }
 
     #[test]

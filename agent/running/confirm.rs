@@ -30,7 +30,7 @@ pub fn confirm(
 ) -> Result<Confirmation, Interrupted> {
     let last_attempt = loop {
         if !earlier_attempts.is_empty() {
-            session.refresh();
+            session.discard_worker();
         }
         let AttemptEnd {
             attempt,
@@ -42,7 +42,7 @@ pub fn confirm(
             attempts.push(attempt);
             return Ok(Confirmation::Postponed { attempts });
         }
-        if judging::settles(&attempt, &earlier_attempts) {
+        if judging::is_final_attempt(&attempt, &earlier_attempts) {
             break attempt;
         }
         earlier_attempts.push(attempt);
@@ -86,7 +86,7 @@ fn find_argument_mistake(
     }
 
     let from_source = Signatures::of(&plan.build);
-    if let Some(mistake) = validate::retyped_argument(plan, &from_source) {
+    if let Some(mistake) = validate::integer_float_mismatch(plan, &from_source) {
         return Ok(Some(mistake));
     }
     let source_shows_every_parameter = plan
@@ -99,5 +99,5 @@ fn find_argument_mistake(
     let Some(from_compiler) = session.query_signatures(plan)? else {
         return Ok(None);
     };
-    Ok(validate::wrong_argument(plan, &from_compiler))
+    Ok(validate::mismatched_argument(plan, &from_compiler))
 }

@@ -38,7 +38,7 @@ impl Deadline {
         let factor = slowness.clamp(1.0, MAX_STRETCH.into());
         let stretch = |seconds: f64| Duration::from_secs_f64(seconds * factor);
         Self {
-            limit: stretch(plan.timeout.unwrap_or(Plan::TIMEOUT)),
+            limit: stretch(plan.timeout.unwrap_or(Plan::DEFAULT_TIMEOUT_SECONDS)),
             build_limit: plan.build.timeout.map(stretch),
             excuses_printing: true,
         }
@@ -47,7 +47,9 @@ impl Deadline {
     /// Returns the deadline for work that is not a case's, which a small `--timeout` must not cut
     /// short.
     pub fn for_setup(timeout: Option<f64>) -> Self {
-        let seconds = timeout.unwrap_or(Plan::TIMEOUT).max(MIN_SETUP_SECONDS);
+        let seconds = timeout
+            .unwrap_or(Plan::DEFAULT_TIMEOUT_SECONDS)
+            .max(MIN_SETUP_SECONDS);
         Self {
             limit: Duration::from_secs_f64(seconds),
             build_limit: None,

@@ -12,7 +12,7 @@ use crate::{
         interrupt::Interrupted,
         judging::Ending,
         protocol::{DeviceList, ListedDevice, Request},
-        system::{self, os},
+        system::{self, os, procfs},
     },
     analysis::vendors,
     model::Stack,
@@ -133,7 +133,7 @@ impl<'a> LoadedDriver<'a> {
 
     fn essential_stacks(&self) -> Vec<Stack> {
         let devices = self.device_list.devices.iter();
-        devices.map(|device| device.stack.essentials()).collect()
+        devices.map(|device| device.stack.identity()).collect()
     }
 }
 
@@ -167,7 +167,7 @@ fn load<'a>(
 
     let deadline = Deadline::for_setup(options.timeout);
     let response = supervise(&mut worker, &Request::List, deadline)?;
-    let Some(device_list) = response.transcript.listing else {
+    let Some(device_list) = response.transcript.device_list else {
         let error = match response.ending {
             Ending::Died(death) => {
                 format!("it crashed ({}) while listing its devices", death.cause)
@@ -180,13 +180,13 @@ fn load<'a>(
     Ok(LoadedDriver {
         driver,
         device_list,
-        mapped_files: conditions::mapped_files(worker.pid()),
+        mapped_files: procfs::mapped_files(worker.pid()),
     })
 }
 
 fn problems_in(list: &DeviceList) -> Vec<String> {
     let mut problems = list.errors.clone();
-    for platform in &list.empty {
+    for platform in &list.empty_platforms {
         problems.push(match platform.as_str() {
             "rusticl" => {
                 "rusticl shows no device until RUSTICL_ENABLE names a driver, such as llvmpipe"
@@ -212,16 +212,16 @@ fn complete_device(
     mapped_files: &[PathBuf],
     options: &DiscoveryOptions,
 ) -> Device {
-    let stack = system::complete(listed.stack, listed.pci_address.as_deref());
+    let stack = system::complete_stack(listed.stack, listed.pci_address.as_deref());
     let family = vendors::identify(&stack).family;
 
-    let mut variables = switches::inherited(family);
+    let mut variables = switches::inherited_variables(family);
     variables.extend(options.variables.clone());
     let conditions = conditions::observe(driver, family, mapped_files, &variables);
 
     Device {
         driver: driver.clone(),
-        place: listed.place,
+        index: listed.index,
         stack: Stack {
             env: variables,
             conditions: Some(conditions),

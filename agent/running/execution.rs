@@ -11,7 +11,7 @@ use crate::{
     agent::{
         drivers::Device,
         interrupt::Interrupted,
-        judging::{self, Attempted, Ending, Facts, Transcript},
+        judging::{self, AttemptFacts, Ending, Facts, Transcript},
         protocol::{PlanRequest, Request},
         system::{kernel_log, os::LogTail},
         worker::header_copies,
@@ -45,16 +45,16 @@ impl Execution<'_> {
             Ok(request) => supervise(worker, &Request::Execute(request), self.deadline)?,
             Err(error) => Response::unsent(&error),
         };
-        let seconds = limits::to_microseconds(started.elapsed().as_secs_f64());
+        let seconds = limits::round_to_microseconds(started.elapsed().as_secs_f64());
 
         let gpu_faults = log_tail.and_then(|tail| self.logged_gpu_faults(tail, &transcript));
-        let facts = Facts::Attempted(Box::new(Attempted {
+        let facts = Facts::Attempted(Box::new(AttemptFacts {
             plan: self.plan,
             device: self.device,
             ending: ending.clone(),
-            heard: transcript,
+            transcript,
             kernel_log: gpu_faults,
-            among_others: self.shares_machine,
+            ran_among_others: self.shares_machine,
         }));
         let outcome = Outcome {
             seconds: Some(seconds),
@@ -65,13 +65,13 @@ impl Execution<'_> {
 
     /// Returns what the system has logged about this card's trouble since `log_tail` was opened.
     fn logged_gpu_faults(&self, log_tail: LogTail, transcript: &Transcript) -> Option<String> {
-        let has_failed = match &transcript.end {
-            Some(end) => !end.is_as_planned(self.plan),
+        let has_failed = match &transcript.pass_end {
+            Some(end) => !end.went_as_planned(self.plan),
             None => true,
         };
         let log = log_tail.read(has_failed);
-        let card = kernel_log::Card::of(&self.device.stack, self.device.pci_address.as_deref());
-        kernel_log::faults(&log, card)
+        let card = kernel_log::Gpu::of(&self.device.stack, self.device.pci_address.as_deref());
+        kernel_log::gpu_fault_lines(&log, card)
     }
 }
 
@@ -79,7 +79,7 @@ impl Execution<'_> {
 pub fn plan_request(worker: &Worker, device: &Device, plan: &Plan) -> io::Result<Box<PlanRequest>> {
     let include_folder = header_copies::write_for_worker(plan, worker.scratch_folder())?;
     Ok(Box::new(PlanRequest {
-        place: device.place,
+        device_index: device.index,
         plan: plan.clone(),
         include_folder,
     }))

@@ -93,7 +93,7 @@ mod tests {
     fn device(kind: DeviceKind, pci_address: Option<&str>) -> Device {
         Device {
             driver: Driver::built_in(),
-            place: DeviceIndex {
+            index: DeviceIndex {
                 platform: 0,
                 device: 0,
             },

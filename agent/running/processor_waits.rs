@@ -53,7 +53,7 @@ impl ProcessorWaits {
         for (id, times) in thread_times {
             let previous = previous_threads.get(&id).copied().unwrap_or_default();
             let reported_wait = times.waited.saturating_sub(previous.times.waited);
-            let is_still_waiting = times.is_ready && times.ran == previous.times.ran;
+            let is_still_waiting = times.is_runnable_or_stopped && times.ran == previous.times.ran;
 
             let mut current = ThreadState::new(times);
             let wait = if is_still_waiting {
@@ -80,13 +80,13 @@ mod tests {
         ThreadTimes {
             ran: Duration::from_millis(ran_ms),
             waited: Duration::from_millis(waited_ms),
-            is_ready: true,
+            is_runnable_or_stopped: true,
         }
     }
 
     fn asleep(ran_ms: u64, waited_ms: u64) -> ThreadTimes {
         ThreadTimes {
-            is_ready: false,
+            is_runnable_or_stopped: false,
             ..ready(ran_ms, waited_ms)
         }
     }

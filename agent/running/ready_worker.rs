@@ -19,7 +19,7 @@ use crate::{
 const MAX_GROWTH_BYTES: u64 = 512 << 20;
 
 static TRIVIAL_PLAN: LazyLock<Plan> = LazyLock::new(|| {
-    let case = corpus::from_text("trivial.cl", include_bytes!("trivial.cl"));
+    let case = corpus::parse_standalone("trivial.cl", include_bytes!("trivial.cl"));
     case.expect("the trivial case is well-formed").plan
 });
 
@@ -65,7 +65,7 @@ impl ReadyWorker {
             Ok(worker) => worker,
             Err(error) => {
                 let error = error.to_string();
-                return Ok(Startup::failed(Facts::NoWorker { error }));
+                return Ok(Startup::failed(Facts::WorkerDidNotStart { error }));
             }
         };
 
@@ -99,7 +99,7 @@ impl ReadyWorker {
         if let Some(startup_stderr) = &self.startup_stderr {
             let own_stderr = outcome.stderr.as_deref().unwrap_or_default();
             let both = format!("{startup_stderr}{own_stderr}");
-            outcome.stderr = Some(limits::clip(both.as_bytes()));
+            outcome.stderr = Some(limits::clip_log(both.as_bytes()));
         }
     }
 

@@ -190,7 +190,7 @@ impl<'case, L: CaseListener> Runner<'_, 'case, L> {
             session.working_folder = Some(create_dump_folder(root, device_index, case)?);
         }
         if self.settings.always_fresh_worker || session.working_folder.is_some() {
-            session.refresh();
+            session.discard_worker();
         }
 
         self.listener.case_starting(device_index, &job)?;

@@ -64,7 +64,7 @@ impl<'a> Schedule<'a> {
             .as_deref()
             .or_else(|| most_similar_column(history, device));
         let seconds_by_case = match timed_column {
-            Some(timed_column) => store.durations(timed_column.no)?,
+            Some(timed_column) => store.recent_durations(timed_column.no)?,
             None => HashMap::new(),
         };
         sort_jobs(&mut jobs, &seconds_by_case);
@@ -78,7 +78,9 @@ impl<'a> Schedule<'a> {
 
     /// Returns the earlier results of this revision of the case on the device's stack.
     pub fn recorded_cell(&self, case: &Case) -> Option<&Cell> {
-        self.column.as_ref()?.cell_of(case.id(), case.revision())
+        self.column
+            .as_ref()?
+            .cell_of_revision(case.id(), case.revision())
     }
 
     /// Tells whether every job has been tried on the stack as it is now, for `--if-changed`.
@@ -94,7 +96,7 @@ impl<'a> Schedule<'a> {
         };
         // A case that a broken set-up blocked is worth another try. One that was blocked while other
         // cases of its run got verdicts is not.
-        let result = cell.shown();
+        let result = cell.shown_result();
         result.status != Status::Blocked || self.has_verdicts_from(result.run)
     }
 
@@ -102,16 +104,19 @@ impl<'a> Schedule<'a> {
         let Some(column) = &self.column else {
             return false;
         };
-        let mut results = column.cells().iter().map(Cell::shown);
+        let mut results = column.cells().iter().map(Cell::shown_result);
         results.any(|result| result.run == run && result.status.is_verdict())
     }
 }
 
 fn column_of(store: &Store, history: &History, device: &Device) -> Result<Option<Arc<Column>>> {
-    let Some(stack_no) = store.stack_no(&device.stack)? else {
+    let Some(stack_no) = store.find_stack(&device.stack)? else {
         return Ok(None);
     };
-    Ok(history.find(stack_no).map(|(_, column)| Arc::clone(column)))
+    Ok(history
+        .columns()
+        .find(|column| column.no == stack_no)
+        .cloned())
 }
 
 /// Returns the column whose times say most about a stack that has none of its own. That is the
@@ -127,7 +132,7 @@ fn most_similar_column<'a>(history: &'a History, device: &Device) -> Option<&'a 
 }
 
 fn all_columns(history: &History) -> impl Iterator<Item = &Column> {
-    history.columns().map(|(_, column)| column.as_ref())
+    history.columns().map(Arc::as_ref)
 }
 
 /// Groups the jobs by their variables, since only such jobs can share a worker, and puts the slowest
@@ -153,12 +158,12 @@ struct LockupHistory<'a> {
 
 impl<'a> LockupHistory<'a> {
     fn new(history: &'a History, device: &Device, own_column: Option<&'a Column>) -> Self {
-        let stack = device.stack.without_conditions();
+        let stack = device.stack.identity_without_conditions();
         let under_any_conditions = all_columns(history)
-            .filter(|column| !column.reference)
+            .filter(|column| !column.is_reference)
             // This cheap test spares most columns the copy that the next one makes.
             .filter(|column| column.stack.driver() == stack.driver())
-            .filter(|column| column.stack.without_conditions() == stack)
+            .filter(|column| column.stack.identity_without_conditions() == stack)
             .collect();
         Self {
             own_column,
@@ -169,13 +174,14 @@ impl<'a> LockupHistory<'a> {
     /// Returns the lock-up that a case is blamed for. One under other conditions counts too, unless
     /// the case's latest result under these very conditions is a verdict.
     fn blamed_on(&self, case: &Case) -> Option<Lockup> {
-        let has_run_under_its_id = self
-            .under_any_conditions
-            .iter()
-            .any(|column| column.cell_of(case.id(), case.revision()).is_some());
+        let has_run_under_its_id = self.under_any_conditions.iter().any(|column| {
+            column
+                .cell_of_revision(case.id(), case.revision())
+                .is_some()
+        });
         let cells_in = |column: &'a Column| -> Vec<&'a Cell> {
             if has_run_under_its_id {
-                Vec::from_iter(column.cell_of(case.id(), case.revision()))
+                Vec::from_iter(column.cell_of_revision(case.id(), case.revision()))
             } else {
                 cells_under_any_id(column, case)
             }

@@ -13,7 +13,7 @@ use crate::{
     agent::{
         drivers::Device,
         interrupt::{self, Interrupted},
-        judging::{self, Ending, Facts, Overrun, capabilities},
+        judging::{self, Ending, Facts, TimeoutCause, capabilities},
         protocol::Request,
     },
     corpus::validate,
@@ -67,7 +67,7 @@ impl<'a> Session<'a> {
     }
 
     /// Ends the current worker, so that the next attempt gets a fresh one.
-    pub fn refresh(&mut self) {
+    pub fn discard_worker(&mut self) {
         self.idle_worker = None;
     }
 
@@ -80,10 +80,10 @@ impl<'a> Session<'a> {
             let outcome = judging::verdict(Facts::InvalidCase { mistake });
             return Ok(AttemptEnd::without_a_worker(outcome));
         }
-        let plan = match capabilities::fit(plan, self.device) {
+        let plan = match capabilities::adapt_to_device(plan, self.device) {
             Ok(fitted) => fitted,
             Err(reason) => {
-                let outcome = judging::verdict(Facts::DeviceLacks { reason });
+                let outcome = judging::verdict(Facts::MissingCapability { reason });
                 return Ok(AttemptEnd::without_a_worker(outcome));
             }
         };
@@ -113,7 +113,7 @@ impl<'a> Session<'a> {
             ready.prepend_startup_stderr(&mut outcome);
         }
 
-        let was_late = matches!(ending, Ending::Overran(Overrun::Late { .. }));
+        let was_late = matches!(ending, Ending::TimedOut(TimeoutCause::DriverLate { .. }));
         let must_repeat_alone =
             was_late && self.shares_machine && outcome.status == Status::Blocked;
         let attempt = Attempt {
@@ -130,7 +130,7 @@ impl<'a> Session<'a> {
 
     /// Asks the driver's compiler which parameters the Plan's kernels take. It need not answer.
     pub fn query_signatures(&mut self, plan: &Plan) -> Result<Option<Signatures>, Interrupted> {
-        let Ok(mut plan) = capabilities::fit(plan, self.device) else {
+        let Ok(mut plan) = capabilities::adapt_to_device(plan, self.device) else {
             return Ok(None);
         };
         // A program that is loaded from a binary need not know its parameters.

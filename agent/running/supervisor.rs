@@ -36,7 +36,7 @@ impl Response {
     /// Stands in for the response to a request that could not be prepared.
     pub fn unsent(error: &std::io::Error) -> Self {
         Self {
-            ending: Ending::Unsent(error.to_string()),
+            ending: Ending::NotSent(error.to_string()),
             transcript: Transcript::default(),
         }
     }
@@ -118,14 +118,14 @@ impl<'a> Supervisor<'a> {
             if let Some(status) = worker.exit_status() {
                 return Ok(Ending::Died(Death {
                     cause: os::cause_of_death(status),
-                    from_outside: os::was_killed(status),
+                    was_killed_from_outside: os::was_killed(status),
                 }));
             }
             if let Some(overrun) = overrun {
                 if is_short_of_memory(worker) {
-                    self.transcript.memory_short = true;
+                    self.transcript.was_memory_short = true;
                 }
-                return Ok(Ending::Overran(overrun));
+                return Ok(Ending::TimedOut(overrun));
             }
         }
     }
@@ -156,26 +156,26 @@ impl<'a> Supervisor<'a> {
     fn handle_event(&mut self, event: Event) {
         let transcript = &mut self.transcript;
         match event {
-            Event::Listed(devices) => transcript.listing = Some(devices),
-            Event::Inspected(signatures) => transcript.signatures = Some(signatures),
-            Event::Entered(phase) => {
+            Event::DevicesListed(devices) => transcript.device_list = Some(devices),
+            Event::KernelsInspected(signatures) => transcript.signatures = Some(signatures),
+            Event::PhaseEntered(phase) => {
                 if phase == Phase::Build {
                     self.clock.enter_build();
                 }
                 transcript.phase = Some(phase);
             }
-            Event::Logged(log) => transcript.log = Some(log),
-            Event::Built { seconds } => {
+            Event::BuildLog(log) => transcript.build_log = Some(log),
+            Event::BuildEnded { seconds } => {
                 self.clock.leave_build();
                 *transcript.build_seconds.get_or_insert(0.0) += seconds;
             }
-            Event::AtWork(actor) => {
+            Event::ActorChanged(actor) => {
                 self.clock.switch_to(actor);
-                transcript.at_work = actor;
+                transcript.actor = actor;
             }
             Event::DriverWrote => transcript.driver_wrote = true,
-            Event::MemoryShort => transcript.memory_short = true,
-            Event::Ended(end) => transcript.end = Some(*end),
+            Event::MemoryShort => transcript.was_memory_short = true,
+            Event::PassEnded(end) => transcript.pass_end = Some(*end),
             Event::Released => self.has_released = true,
             Event::Panicked(message) => transcript.panic = Some(message),
         }
@@ -189,11 +189,11 @@ impl<'a> Supervisor<'a> {
         }
 
         match section.marker {
-            Some(OutputMarker::Printed(step)) => self.check_printed_text(step, &section.text),
-            Some(OutputMarker::MemoryShort) => self.transcript.memory_short = true,
+            Some(OutputMarker::AfterLaunch(step)) => self.check_printed_text(step, &section.text),
+            Some(OutputMarker::MemoryShort) => self.transcript.was_memory_short = true,
             Some(OutputMarker::Crashed) => self.is_crashing = true,
-            Some(OutputMarker::End) => self.streams_with_end_marker += 1,
-            Some(OutputMarker::Chatter) => {}
+            Some(OutputMarker::EndOfRequest) => self.streams_with_end_marker += 1,
+            Some(OutputMarker::BeforeLaunch) => {}
             None => self.closed_streams += 1,
         }
     }
@@ -207,10 +207,10 @@ impl<'a> Supervisor<'a> {
         #[cfg(windows)]
         let actual = &bstr::ByteSlice::replace(actual, "\r\n", "\n");
 
-        if self.transcript.misprint.is_none() && !expected.accepts(actual) {
-            self.transcript.misprint = Some(Mismatch::Stdout {
-                expected: limits::clip(&expected.any_of[0]),
-                actual: limits::clip(actual),
+        if self.transcript.stdout_mismatch.is_none() && !expected.accepts(actual) {
+            self.transcript.stdout_mismatch = Some(Mismatch::Stdout {
+                expected: limits::clip_log(&expected.any_of[0]),
+                actual: limits::clip_log(actual),
             });
         }
     }

@@ -26,7 +26,7 @@ impl<'a> GateReport<'a> {
             let history = GateHistory {
                 before_run: &record.history_before,
                 after_run: &history_after,
-                stack: store.stack_no(&device_run.device.stack)?,
+                stack: store.find_stack(&device_run.device.stack)?,
             };
             for result in &device_run.results {
                 match gate.judge(result, &history) {

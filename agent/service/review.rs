@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::run::DeviceRun;
 use crate::{
     analysis::{
-        Cell, Column, History, Lineage,
+        Cell, Column, History, Lineage, LineageColumn,
         queries::{
             blame_caveats::BlameCaveat,
             compare::{self, ChangeKind},
@@ -50,11 +50,11 @@ pub struct TicketUpdate<'a> {
 impl<'a> RunReview<'a> {
     /// Returns `None` if the history, which must be from after the run, does not show the stack.
     pub fn new(history: &'a History, stack: StackNo, run: &DeviceRun) -> Option<Self> {
-        let (lineage, column) = history.find(stack)?;
+        let LineageColumn { lineage, column } = history.find_column(stack)?;
         let cells = run
             .results
             .iter()
-            .filter_map(|result| column.cell_of(&result.case, &result.revision))
+            .filter_map(|result| column.cell_of_revision(&result.case, &result.revision))
             .sorted_by_key(|cell| &cell.case)
             .collect();
         Some(Self {
@@ -72,19 +72,20 @@ impl<'a> RunReview<'a> {
             .columns
             .iter()
             .filter(|column| column.no != self.column.no)
-            .filter(|column| history_before.find(column.no).is_some())
+            .filter(|column| history_before.find_column(column.no).is_some())
             .max_by_key(|column| column.last_seen)?;
-        let has_case_in_common = self
-            .cells
-            .iter()
-            .any(|cell| previous.cell_of(&cell.case, &cell.revision).is_some());
+        let has_case_in_common = self.cells.iter().any(|cell| {
+            previous
+                .cell_of_revision(&cell.case, &cell.revision)
+                .is_some()
+        });
         if !has_case_in_common {
             return None;
         }
 
         let mut cases_by_change: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for change in compare::compare(previous, self.column) {
-            let kind = change.shift;
+            let kind = change.kind;
             let is_worth_showing = kind.is_change() || kind == ChangeKind::Flaky;
             if is_worth_showing && self.has_run(change.case) {
                 cases_by_change.entry(kind).or_default().push(change.case);
@@ -116,7 +117,7 @@ impl<'a> RunReview<'a> {
         self.history
             .lineages
             .iter()
-            .filter(|other| !other.key.reference)
+            .filter(|other| !other.key.is_reference)
             .filter(|other| other.key.device == own_key.device && other.key.env != own_key.env)
             .any(|other| has_passed_same_revision(other, cell))
     }
@@ -131,14 +132,17 @@ impl<'a> RunReview<'a> {
     fn ticket_update(&self, cell: &'a Cell) -> Option<TicketUpdate<'a>> {
         let Cell { case, revision, .. } = cell;
         let stack = self.column.no;
-        let fixed_fault = self.lineage.fixed_at(case, revision, stack);
+        let fixed_fault = self.lineage.fault_fixed_at(case, revision, stack);
         let open_fault = self
             .lineage
             .fault_at(case, revision, stack)
             .filter(|fault| fault.is_open());
 
         let fault = fixed_fault.or(open_fault)?;
-        let text = self.history.mark(fault)?.news(self.lineage, fault)?;
+        let text = self
+            .history
+            .mark_of(fault)?
+            .fix_update(self.lineage, fault)?;
         Some(TicketUpdate { case, text })
     }
 
@@ -156,7 +160,7 @@ impl<'a> RunReview<'a> {
             let Some(result) = store.result(cell.latest.run, &cell.case)? else {
                 continue;
             };
-            let is_builtin = corpus::is_builtin(case);
+            let is_builtin = corpus::is_unedited_builtin(case);
             if let Some(caveat) = BlameCaveat::of(self.history, case, &result.outcome, is_builtin) {
                 failures.entry(caveat).or_default().push(&cell.case);
             }
@@ -187,6 +191,6 @@ fn cells_with_a_pass<'a>(lineage: &'a Lineage, case: &CaseId) -> impl Iterator<I
     lineage
         .columns
         .iter()
-        .flat_map(|column| column.revisions(case))
+        .flat_map(|column| column.cells_of_case(case))
         .filter(|cell| cell.passes > 0)
 }

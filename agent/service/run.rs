@@ -67,7 +67,7 @@ impl<'a> DeviceRun<'a> {
             .jobs
             .iter()
             .filter_map(|job| schedule.recorded_cell(job.case))
-            .map(GateResult::last_of);
+            .map(GateResult::latest_of);
         let withheld = schedule
             .withheld
             .iter()

@@ -9,7 +9,7 @@ pub mod procfs;
 mod stack;
 mod sysfs;
 
-pub use stack::complete;
+pub use stack::complete_stack;
 
 pub fn machine_name() -> String {
     gethostname::gethostname().to_string_lossy().into_owned()

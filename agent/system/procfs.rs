@@ -4,10 +4,12 @@
 use std::{
     collections::HashMap,
     fs::{self, DirEntry},
-    path::Path,
+    path::{Path, PathBuf},
     str::FromStr,
     time::Duration,
 };
+
+use itertools::Itertools;
 
 /// What the scheduler knows of one thread.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,7 +19,7 @@ pub struct ThreadTimes {
     /// The thread has waited this long for a processor. A wait is added only once it has ended.
     pub waited: Duration,
     /// The thread has a processor or wants one, or somebody has stopped it.
-    pub is_ready: bool,
+    pub is_runnable_or_stopped: bool,
 }
 
 /// Returns the times of every thread of a process and of its descendants, such as a linker.
@@ -53,7 +55,7 @@ fn read_thread_times(thread_folder: &Path) -> Option<ThreadTimes> {
     Some(ThreadTimes {
         ran: Duration::from_nanos(ran_nanoseconds),
         waited: Duration::from_nanos(waited_nanoseconds),
-        is_ready: state.starts_with(['R', 'T']),
+        is_runnable_or_stopped: state.starts_with(['R', 'T']),
     })
 }
 
@@ -118,4 +120,21 @@ fn entries_of(folder: impl AsRef<Path>) -> impl Iterator<Item = DirEntry> {
 /// The folder of a process or a thread is named after its id.
 fn id_of<Id: FromStr>(folder: &DirEntry) -> Option<Id> {
     folder.file_name().to_str()?.parse().ok()
+}
+
+/// Returns the files that a process has mapped. The list is empty on every system but Linux.
+pub fn mapped_files(pid: u32) -> Vec<PathBuf> {
+    let maps = fs::read(format!("/proc/{pid}/maps")).unwrap_or_default();
+    String::from_utf8_lossy(&maps)
+        .lines()
+        .filter_map(path_of_mapping)
+        .unique()
+        .map(PathBuf::from)
+        .collect()
+}
+
+/// The path is the last field of a line of `maps`, and no earlier field has a slash.
+fn path_of_mapping(line: &str) -> Option<&str> {
+    let start = line.find('/')?;
+    Some(&line[start..])
 }

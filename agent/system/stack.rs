@@ -13,7 +13,7 @@ static OS_NAME: LazyLock<String> = LazyLock::new(|| {
 });
 
 /// Adds what the system knows to the stack that a driver has reported.
-pub fn complete(stack: Stack, pci_address: Option<&str>) -> Stack {
+pub fn complete_stack(stack: Stack, pci_address: Option<&str>) -> Stack {
     let pci_device = pci_address.map(PciDevice::at);
     Stack {
         os: OS_NAME.clone(),

@@ -32,9 +32,9 @@ impl Channel {
     /// Runs `work` as the work of clmatrix. The driver is not charged for the time that it takes,
     /// and is not blamed for a fault in it.
     pub fn own_work<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.send(&Event::AtWork(Actor::Clmatrix));
+        self.send(&Event::ActorChanged(Actor::Clmatrix));
         let result = work();
-        self.send(&Event::AtWork(Actor::Driver));
+        self.send(&Event::ActorChanged(Actor::Driver));
         result
     }
 
@@ -42,9 +42,9 @@ impl Channel {
     pub fn write_marker(&self, marker: OutputMarker) {
         os::flush_c_streams();
 
-        let line = marker.line(&self.nonce);
+        let line = marker.to_line(&self.nonce);
         write_or_exit(io::stdout(), line.as_bytes());
-        if marker == OutputMarker::End {
+        if marker == OutputMarker::EndOfRequest {
             write_or_exit(io::stderr(), line.as_bytes());
         }
     }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     agent::protocol::{Capabilities, DeviceIndex, ImageLimits, ListedDevice},
-    model::{DeviceKind, Limit, Stack, plan::ClVersion},
+    model::{DeviceKind, DeviceLimit, Stack, plan::ClVersion},
 };
 
 pub fn device(index: DeviceIndex, handles: DeviceHandles) -> Result<ListedDevice, ClError> {
@@ -20,7 +20,7 @@ pub fn device(index: DeviceIndex, handles: DeviceHandles) -> Result<ListedDevice
     let pci_address = pci_address(&info, &extensions);
 
     Ok(ListedDevice {
-        place: index,
+        index,
         pci_address: pci_address.map(|address| address.to_string()),
         capabilities: capabilities(&info),
         stack: stack(handles.platform, &info, extensions)?,
@@ -79,7 +79,7 @@ fn device_kind(info: &DeviceInfo) -> DeviceKind {
 
 fn limits(info: &DeviceInfo) -> BTreeMap<String, u64> {
     let mut limits = BTreeMap::new();
-    for limit in Limit::VARIANTS {
+    for limit in DeviceLimit::VARIANTS {
         if let Some(value) = info.number(property_of(*limit)) {
             limits.insert(limit.to_string(), value);
         }
@@ -87,20 +87,20 @@ fn limits(info: &DeviceInfo) -> BTreeMap<String, u64> {
     limits
 }
 
-fn property_of(limit: Limit) -> cl_device_info {
+fn property_of(limit: DeviceLimit) -> cl_device_info {
     match limit {
-        Limit::AddressBits => CL_DEVICE_ADDRESS_BITS,
-        Limit::GlobalMemSize => CL_DEVICE_GLOBAL_MEM_SIZE,
-        Limit::ImageSupport => CL_DEVICE_IMAGE_SUPPORT,
-        Limit::LocalMemSize => CL_DEVICE_LOCAL_MEM_SIZE,
-        Limit::MaxComputeUnits => CL_DEVICE_MAX_COMPUTE_UNITS,
-        Limit::MaxConstantArgs => CL_DEVICE_MAX_CONSTANT_ARGS,
-        Limit::MaxConstantBufferSize => CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
-        Limit::MaxMemAllocSize => CL_DEVICE_MAX_MEM_ALLOC_SIZE,
-        Limit::MaxParameterSize => CL_DEVICE_MAX_PARAMETER_SIZE,
-        Limit::MaxWorkGroupSize => CL_DEVICE_MAX_WORK_GROUP_SIZE,
-        Limit::MemBaseAddrAlign => CL_DEVICE_MEM_BASE_ADDR_ALIGN,
-        Limit::PrintfBufferSize => CL_DEVICE_PRINTF_BUFFER_SIZE,
+        DeviceLimit::AddressBits => CL_DEVICE_ADDRESS_BITS,
+        DeviceLimit::GlobalMemSize => CL_DEVICE_GLOBAL_MEM_SIZE,
+        DeviceLimit::ImageSupport => CL_DEVICE_IMAGE_SUPPORT,
+        DeviceLimit::LocalMemSize => CL_DEVICE_LOCAL_MEM_SIZE,
+        DeviceLimit::MaxComputeUnits => CL_DEVICE_MAX_COMPUTE_UNITS,
+        DeviceLimit::MaxConstantArgs => CL_DEVICE_MAX_CONSTANT_ARGS,
+        DeviceLimit::MaxConstantBufferSize => CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
+        DeviceLimit::MaxMemAllocSize => CL_DEVICE_MAX_MEM_ALLOC_SIZE,
+        DeviceLimit::MaxParameterSize => CL_DEVICE_MAX_PARAMETER_SIZE,
+        DeviceLimit::MaxWorkGroupSize => CL_DEVICE_MAX_WORK_GROUP_SIZE,
+        DeviceLimit::MemBaseAddrAlign => CL_DEVICE_MEM_BASE_ADDR_ALIGN,
+        DeviceLimit::PrintfBufferSize => CL_DEVICE_PRINTF_BUFFER_SIZE,
     }
 }
 

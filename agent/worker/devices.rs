@@ -47,7 +47,7 @@ fn add_platform(list: &mut DeviceList, platform_index: usize, platform: cl_platf
         }
     };
     if devices.is_empty() {
-        list.empty.push(platform_name);
+        list.empty_platforms.push(platform_name);
         return;
     }
 

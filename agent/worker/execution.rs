@@ -24,7 +24,7 @@ use crate::{
     },
     model::{
         Phase, Plan,
-        plan::{Expected, Launch, Step},
+        plan::{ExpectedValues, Launch, Step},
     },
     opencl_c::signatures::Signatures,
 };
@@ -47,8 +47,8 @@ pub struct Execution<'a> {
 
 impl<'a> Execution<'a> {
     pub fn new(channel: &'a Channel, request: &'a PlanRequest) -> Result<Self, Stop> {
-        let device =
-            devices::find(request.place).map_err(|error| Stop::NoDevice(format!("{error:#}")))?;
+        let device = devices::find(request.device_index)
+            .map_err(|error| Stop::NoDevice(format!("{error:#}")))?;
         Ok(Self {
             progress: Progress::new(channel),
             plan: &request.plan,
@@ -66,7 +66,7 @@ impl<'a> Execution<'a> {
     /// the last pass ended.
     pub fn run_passes(&mut self) -> PassEnd {
         let mut last_end = None;
-        for options in self.plan.build.passes() {
+        for options in self.plan.build.options_of_each_pass() {
             let stop = self.run_pass(&options).err();
             let end = PassEnd {
                 options,
@@ -74,7 +74,7 @@ impl<'a> Execution<'a> {
                 stop,
                 kernel_seconds: self.kernel_time.seconds(),
             };
-            if !end.is_as_planned(self.plan) {
+            if !end.went_as_planned(self.plan) {
                 return end;
             }
             last_end = Some(end);
@@ -86,7 +86,7 @@ impl<'a> Execution<'a> {
     /// launches.
     pub fn inspect_kernels(&mut self) -> Result<Signatures, Stop> {
         self.contexts.create()?;
-        let first_options = &self.plan.build.passes()[0];
+        let first_options = &self.plan.build.options_of_each_pass()[0];
         self.build(format!("{first_options} -cl-kernel-arg-info").trim())?;
 
         let mut signatures = Signatures::default();
@@ -109,10 +109,10 @@ impl<'a> Execution<'a> {
         let build_start = Instant::now();
         let build_result = self.build(options);
         let seconds = build_start.elapsed().as_secs_f64();
-        self.progress.channel.send(&Event::Built { seconds });
+        self.progress.channel.send(&Event::BuildEnded { seconds });
         build_result?;
 
-        if self.plan.takes_steps() {
+        if self.plan.has_steps_to_run() {
             self.run_steps()?;
         }
         Ok(())
@@ -222,7 +222,7 @@ impl<'a> Execution<'a> {
         &self,
         source: Location,
         subject: &str,
-        expected: &Expected,
+        expected: &ExpectedValues,
         access: HostAccess,
     ) -> Result<(), Stop> {
         let size = expected.data.size();

@@ -40,7 +40,7 @@ impl Launcher<'_> {
     /// Runs the launch with all its repeats, and adds the time that they took to `kernel_time`.
     pub fn run(&self, kernel_time: &mut KernelTime) -> Result<(), Stop> {
         // A case that demands an error may make a bad launch on purpose, for the driver to refuse.
-        let must_be_valid = !self.plan.demands_an_error();
+        let must_be_valid = !self.plan.requires_error();
 
         let parameter_count = query!(cl_uint, clGetKernelInfo(self.kernel, CL_KERNEL_NUM_ARGS))?;
         if must_be_valid {
@@ -53,7 +53,7 @@ impl Launcher<'_> {
             self.check_local_memory()?;
         }
 
-        self.mark_output(OutputMarker::Chatter);
+        self.mark_output(OutputMarker::BeforeLaunch);
         let mut events = Vec::new();
         for _ in 0..=self.launch.repeats {
             events.push(self.enqueue()?);
@@ -65,7 +65,7 @@ impl Launcher<'_> {
             check_execution_status(event)?;
             kernel_time.add(event);
         }
-        self.mark_output(OutputMarker::Printed(self.step_index));
+        self.mark_output(OutputMarker::AfterLaunch(self.step_index));
         Ok(())
     }
 
@@ -124,7 +124,7 @@ impl Launcher<'_> {
         let size = bytes.len();
         // Some drivers copy the size that the kernel takes, whatever size they are given. So the
         // padding has to be there for the first try too.
-        let padded_size = data.padded_size().unwrap_or(size);
+        let padded_size = data.size_as_3_vector().unwrap_or(size);
         bytes.resize(padded_size, 0);
 
         let result = self.set_raw(index, size, bytes.as_ptr().cast());

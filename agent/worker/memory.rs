@@ -147,8 +147,8 @@ fn check_image_format(context: cl_context, image: &Image) -> Result<(), Stop> {
     });
     if !is_supported {
         return Err(Stop::NoImageFormat {
-            order: image.order,
-            channel: image.channel,
+            order: image.channel_order,
+            channel: image.channel_type,
         });
     }
     Ok(())
@@ -183,8 +183,8 @@ fn create_image(channel: &Channel, context: cl_context, image: &Image) -> Result
 
 fn image_format(image: &Image) -> cl_image_format {
     cl_image_format {
-        image_channel_order: image.order as cl_channel_order,
-        image_channel_data_type: image.channel as cl_channel_type,
+        image_channel_order: image.channel_order as cl_channel_order,
+        image_channel_data_type: image.channel_type as cl_channel_type,
     }
 }
 
@@ -206,10 +206,10 @@ fn host_memory_flags(host_memory: HostMemory) -> cl_mem_flags {
 
 fn image_type(kind: ImageKind) -> cl_mem_object_type {
     match kind {
-        ImageKind::Line => CL_MEM_OBJECT_IMAGE1D,
-        ImageKind::LineArray => CL_MEM_OBJECT_IMAGE1D_ARRAY,
-        ImageKind::Plane => CL_MEM_OBJECT_IMAGE2D,
-        ImageKind::PlaneArray => CL_MEM_OBJECT_IMAGE2D_ARRAY,
-        ImageKind::Volume => CL_MEM_OBJECT_IMAGE3D,
+        ImageKind::Image1d => CL_MEM_OBJECT_IMAGE1D,
+        ImageKind::Image1dArray => CL_MEM_OBJECT_IMAGE1D_ARRAY,
+        ImageKind::Image2d => CL_MEM_OBJECT_IMAGE2D,
+        ImageKind::Image2dArray => CL_MEM_OBJECT_IMAGE2D_ARRAY,
+        ImageKind::Image3d => CL_MEM_OBJECT_IMAGE3D,
     }
 }

@@ -27,11 +27,11 @@ fn parameter(kernel: cl_kernel, index: u32) -> Option<Parameter> {
             return Some(parameter_without_access(&type_name, address_space));
         }
     };
-    Parameter::of_builtin_type(&type_name, access)
+    Parameter::from_builtin_type(&type_name, access)
 }
 
 fn parameter_without_access(type_name: &str, address_space: cl_uint) -> Parameter {
-    let builtin = Parameter::of_builtin_type(type_name, Access::ReadOnly);
+    let builtin = Parameter::from_builtin_type(type_name, Access::ReadOnly);
     if builtin == Some(Parameter::Sampler) {
         return Parameter::Sampler;
     }

@@ -20,7 +20,7 @@ use crate::{
     agent::protocol::{Event, stop::Stop},
     model::{
         Phase, limits,
-        plan::{Build, Via},
+        plan::{Build, BuildMethod},
     },
 };
 
@@ -67,15 +67,15 @@ impl Builder<'_> {
 
         self.progress.enter(Phase::Build);
         match self.build.via {
-            Via::Source => {
-                let program = self.create_from_source(&self.build.numbered_source())?;
+            BuildMethod::Source => {
+                let program = self.create_from_source(&self.build.source_with_header_lines())?;
                 self.build_program(program, &options)?;
             }
-            Via::Spirv => {
+            BuildMethod::Spirv => {
                 let program = self.create_from_spirv(&self.build.source)?;
                 self.build_program(program, &options)?;
             }
-            Via::Link => self.compile_and_link(&options)?,
+            BuildMethod::Link => self.compile_and_link(&options)?,
         }
 
         if self.build.reload {
@@ -153,7 +153,8 @@ impl Builder<'_> {
             });
         }
 
-        let mut objects = vec![self.compile(&build.numbered_source(), options, &headers)?];
+        let mut objects =
+            vec![self.compile(&build.source_with_header_lines(), options, &headers)?];
         for unit in &build.units {
             objects.push(self.compile(unit, options, &headers)?);
         }
@@ -251,7 +252,7 @@ impl Builder<'_> {
         let all_logs = &mut self.programs.log;
         all_logs.extend(log);
         all_logs.push(b'\n');
-        let event = Event::Logged(limits::clip(all_logs));
+        let event = Event::BuildLog(limits::clip_log(all_logs));
         self.progress.channel.send(&event);
     }
 }

@@ -28,7 +28,7 @@ impl<'a> Progress<'a> {
     pub fn enter(&self, phase: Phase) {
         if self.phase.get() != phase {
             self.phase.set(phase);
-            self.channel.send(&Event::Entered(phase));
+            self.channel.send(&Event::PhaseEntered(phase));
         }
     }
 

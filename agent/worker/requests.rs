@@ -33,7 +33,7 @@ pub fn execute(channel: &Channel, request: &PlanRequest, reusable_context: &mut 
         channel.send(&Event::MemoryShort);
     }
     let can_reuse_context = leaves_context_reusable(&end, &request.plan);
-    channel.send(&Event::Ended(Box::new(end)));
+    channel.send(&Event::PassEnded(Box::new(end)));
 
     execution.progress.enter(Phase::Release);
     if can_reuse_context {
@@ -45,7 +45,7 @@ pub fn execute(channel: &Channel, request: &PlanRequest, reusable_context: &mut 
 /// Reports the parameters of a Plan's kernels. If the driver cannot tell them, nothing is reported.
 pub fn inspect(channel: &Channel, request: &PlanRequest) {
     if let Ok(signatures) = kernel_signatures(channel, request) {
-        channel.send(&Event::Inspected(signatures));
+        channel.send(&Event::KernelsInspected(signatures));
     }
 }
 
@@ -61,11 +61,11 @@ fn report_failed_setup(channel: &Channel, stop: Stop) {
         stop: Some(stop),
         kernel_seconds: None,
     };
-    channel.send(&Event::Ended(Box::new(end)));
+    channel.send(&Event::PassEnded(Box::new(end)));
 }
 
 fn leaves_context_reusable(end: &PassEnd, plan: &Plan) -> bool {
-    end.is_as_planned(plan) || end.stop.as_ref().is_some_and(Stop::is_missing_capability)
+    end.went_as_planned(plan) || end.stop.as_ref().is_some_and(Stop::is_missing_capability)
 }
 
 fn is_memory_short() -> bool {

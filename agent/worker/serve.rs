@@ -34,15 +34,15 @@ pub fn serve() -> Result<()> {
 
     let mut reusable_context = None;
     for request in read_requests_in_background() {
-        channel.send(&Event::AtWork(Actor::Driver));
+        channel.send(&Event::ActorChanged(Actor::Driver));
         match &request {
-            Request::List => channel.send(&Event::Listed(devices::list())),
+            Request::List => channel.send(&Event::DevicesListed(devices::list())),
             Request::Execute(request) => {
                 requests::execute(&channel, request, &mut reusable_context);
             }
             Request::Inspect(request) => requests::inspect(&channel, request),
         }
-        channel.write_marker(OutputMarker::End);
+        channel.write_marker(OutputMarker::EndOfRequest);
         channel.send(&Event::Released);
     }
     Ok(())

@@ -51,7 +51,7 @@ async fn token_name(state: &AppState, headers: &HeaderMap) -> Result<Option<Stri
             .await
     } else if let Some(session) = session::from_cookie(headers) {
         state
-            .with_store(move |store| store.session_name(&session))
+            .with_store(move |store| store.session_token_name(&session))
             .await
     } else {
         Ok(None)

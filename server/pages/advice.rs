@@ -73,7 +73,7 @@ pub async fn page(
 /// Prefers the user's own lineages to the reference results, and then the one with the most stacks.
 fn default_lineage(history: &History) -> Option<&Lineage> {
     let lineages = history.lineages.iter().map(AsRef::<Lineage>::as_ref);
-    lineages.max_by_key(|lineage| (!lineage.key.reference, lineage.columns.len()))
+    lineages.max_by_key(|lineage| (!lineage.key.is_reference, lineage.columns.len()))
 }
 
 impl AdvicePage<'_> {

@@ -15,7 +15,10 @@ use super::{
 use crate::{
     analysis::{
         Cell, Column, History, Lineage,
-        queries::fault_groups::{self, FaultGroup},
+        queries::{
+            fault_description,
+            fault_groups::{self, FaultGroup},
+        },
     },
     model::{CaseId, CaseSource, Revision, Workaround},
     opencl_c,
@@ -90,7 +93,7 @@ pub async fn page(view: View, Path(case): Path<CaseId>) -> Result<Html<String>> 
 
 fn highlight_start(source: &CaseSource) -> Vec<Vec<Piece>> {
     let shown_bytes = source.text.len().min(MAX_SOURCE_BYTES);
-    let text = opencl_c::source::plain(&source.text[..shown_bytes]);
+    let text = opencl_c::source::normalised(&source.text[..shown_bytes]);
     highlight(&String::from_utf8_lossy(&text))
 }
 
@@ -99,7 +102,7 @@ fn timelines<'a>(history: &'a History, case: &CaseId) -> Vec<Timeline<'a>> {
     for lineage in &history.lineages {
         let mut versions = Vec::new();
         for column in &lineage.columns {
-            if let Some(cell) = lineage.cell(column, case) {
+            if let Some(cell) = lineage.current_cell(column, case) {
                 versions.push(StackCell { column, cell });
             }
         }
@@ -118,7 +121,7 @@ fn workarounds<'a>(
 ) -> Result<Vec<StackWorkaround<'a>>> {
     let mut by_stack = store.workarounds(case, revision)?;
     let mut in_column_order = Vec::new();
-    for (_, column) in history.columns() {
+    for column in history.columns() {
         for workaround in by_stack.remove(&column.no).unwrap_or_default() {
             in_column_order.push(StackWorkaround { column, workaround });
         }
@@ -141,7 +144,7 @@ fn latest_results<'a>(
     let mut results = Vec::new();
     for &StackCell { column, .. } in recent_stacks {
         let limit = MAX_LATEST_RESULTS as u32;
-        for result in store.sightings(case, column.no, column.last_seen, limit)? {
+        for result in store.latest_results(case, column.no, column.last_seen, limit)? {
             results.push(StackResult { column, result });
         }
     }
@@ -158,7 +161,9 @@ impl CasePage<'_> {
         self.timelines
             .iter()
             .flat_map(|timeline| &timeline.versions)
-            .filter(|version| version.cell.build.count > 0 || version.cell.kernel.count > 0)
+            .filter(|version| {
+                version.cell.build_times.count > 0 || version.cell.kernel_times.count > 0
+            })
     }
 
     fn has_times(&self) -> bool {

@@ -10,14 +10,13 @@ use super::{
 };
 use crate::{
     analysis::{
-        Column, History, Lineage, StackStep,
+        Column, History, Lineage, LineageColumn, StackStep,
         queries::compare::{Change, ChangeKind, compare},
     },
     model::StackNo,
     server::{
         error::Result,
-        find::{self, LineageColumn},
-        links,
+        find, links,
         params::{CaseFilter, Query, StackPair},
         view::View,
     },
@@ -91,14 +90,14 @@ fn step_to_show<'a>(history: &'a History, stacks: &StackPair) -> Result<Option<S
 fn default_target(history: &History) -> Option<StackNo> {
     let preference = |lineage: &Lineage| {
         let has_several_stacks = lineage.columns.len() > 1;
-        let is_own = !lineage.key.reference;
+        let is_own = !lineage.key.is_reference;
         (has_several_stacks, is_own, lineage.last_seen())
     };
     let lineage = history
         .lineages
         .iter()
         .max_by_key(|lineage| preference(lineage))?;
-    Some(lineage.newest().no)
+    Some(lineage.newest_column().no)
 }
 
 fn previous_or_same(LineageColumn { lineage, column }: LineageColumn<'_>) -> &Column {
@@ -114,11 +113,9 @@ fn previous_or_same(LineageColumn { lineage, column }: LineageColumn<'_>) -> &Co
 
 impl ComparePage<'_> {
     fn sections(&self) -> impl Iterator<Item = Section<'_>> {
-        let by_kind = self
-            .changes
-            .chunk_by(|left, right| left.shift == right.shift);
+        let by_kind = self.changes.chunk_by(|left, right| left.kind == right.kind);
         by_kind.map(|changes| Section {
-            kind: changes[0].shift,
+            kind: changes[0].kind,
             changes,
         })
     }
@@ -126,7 +123,7 @@ impl ComparePage<'_> {
     fn count(&self, kind: ChangeKind) -> usize {
         self.changes
             .iter()
-            .filter(|change| change.shift == kind)
+            .filter(|change| change.kind == kind)
             .count()
     }
 }

@@ -11,7 +11,10 @@ use super::{
 use crate::{
     analysis::{
         Column, History, Lineage, Tally,
-        queries::fault_groups::{self, FaultGroup},
+        queries::{
+            fault_description,
+            fault_groups::{self, FaultGroup},
+        },
     },
     model::StackNo,
     server::{error::Result, find, links, view::View},
@@ -72,7 +75,7 @@ impl<'a> VersionRow<'a> {
             fixed_here: 0,
             open_faults: 0,
         };
-        for fault in lineage.faults.iter().filter(|fault| !fault.outdated) {
+        for fault in lineage.faults.iter().filter(|fault| !fault.is_outdated) {
             if fault.is_regression() && fault.first_bad().column.no == column.no {
                 row.broken_here += 1;
             }
@@ -81,7 +84,7 @@ impl<'a> VersionRow<'a> {
             {
                 row.fixed_here += 1;
             }
-            if fault.is_open() && fault.includes(column.no) {
+            if fault.is_open() && fault.fails_on(column.no) {
                 row.open_faults += 1;
             }
         }

@@ -7,7 +7,7 @@ use chrono::Utc;
 use itertools::Itertools;
 
 use crate::{
-    analysis::{History, RunProgress},
+    analysis::{History, LineageColumn, RunProgress},
     model::StackNo,
     server::{error::Result, links, params::ScopeQuery, view::View, viewer::Viewer},
     store::Store,
@@ -148,19 +148,24 @@ impl Frame {
 /// Looks at the whole store, so that a reader who hides the reference results can bring them back.
 fn has_reference_results(store: &Store) -> Result<bool> {
     let history = store.history()?;
-    Ok(history.lineages.iter().any(|lineage| lineage.key.reference))
+    Ok(history
+        .lineages
+        .iter()
+        .any(|lineage| lineage.key.is_reference))
 }
 
 fn runs_in_progress(history: &History) -> Vec<RunInProgress> {
     let now = Utc::now();
-    let runs = history.columns().filter_map(|(lineage, column)| {
-        let progress = column.running(now)?;
-        Some(RunInProgress {
-            name: format!("{} on {}", column.driver(), lineage.device()),
-            stack: column.no,
-            progress,
-        })
-    });
+    let runs = history
+        .lineage_columns()
+        .filter_map(|LineageColumn { lineage, column }| {
+            let progress = column.run_in_progress(now)?;
+            Some(RunInProgress {
+                name: format!("{} on {}", column.driver_label(), lineage.device_name()),
+                stack: column.no,
+                progress,
+            })
+        });
     runs.take(MAX_RUNS_IN_PROGRESS).collect()
 }
 

@@ -12,7 +12,10 @@ use super::{
 use crate::{
     analysis::{
         Cell, Column, Fault, History, Lineage, Tally,
-        queries::fault_groups::{self, FaultGroup},
+        queries::{
+            fault_description,
+            fault_groups::{self, FaultGroup},
+        },
     },
     model::Lockup,
     server::{error::Result, links, view::View},
@@ -83,7 +86,7 @@ impl<'a> FaultsBySection<'a> {
     fn new(history: &'a History) -> Self {
         let mut sections = Self::default();
         for (lineage, fault) in history.faults() {
-            if fault.outdated {
+            if fault.is_outdated {
                 continue;
             }
             if !fault.is_open() {
@@ -99,7 +102,7 @@ impl<'a> FaultsBySection<'a> {
 
     fn count(&self, history: &History) -> FaultCounts {
         let regressions = self.open_regressions.iter();
-        let untriaged = regressions.filter(|(_, fault)| history.mark(fault).is_none());
+        let untriaged = regressions.filter(|(_, fault)| history.mark_of(fault).is_none());
         let weaknesses = self.open_weaknesses.iter();
         let new_weaknesses = weaknesses.filter(|(_, fault)| fault.is_regression());
         FaultCounts {
@@ -118,13 +121,17 @@ fn first_groups<'a>(faults: Vec<(&'a Lineage, &'a Fault)>, limit: usize) -> Vec<
 }
 
 fn lockups(history: &History) -> Vec<StackLockup<'_>> {
-    let lockups = history.columns().flat_map(|(_, column)| {
+    let lockups = history.columns().flat_map(|column| {
         let cells = column.lockups();
         cells.map(move |cell| StackLockup { column, cell })
     });
     // A case is withheld under all conditions of a stack, and that is still one lock-up.
     let distinct = lockups.unique_by(|&StackLockup { column, cell }| {
-        (&cell.case, column.driver(), &column.identity.device_name)
+        (
+            &cell.case,
+            column.driver_label(),
+            &column.identity.device_name,
+        )
     });
     distinct.take(MAX_LOCKUPS).collect()
 }
@@ -142,7 +149,7 @@ impl StackLockup<'_> {
 /// Returns the user's own lineages first, then those that ran last, then those with more stacks.
 fn recent_lineages(history: &History) -> Vec<&Lineage> {
     let preference = |lineage: &&Lineage| {
-        let is_own = !lineage.key.reference;
+        let is_own = !lineage.key.is_reference;
         let last_day = lineage.last_seen().date_naive();
         (is_own, last_day, lineage.columns.len())
     };

@@ -49,10 +49,10 @@ fn save(store: &Store, form: &MarkForm) -> Result<()> {
     let mark = Mark {
         stack,
         known: form.known,
-        ticket: Mark::field(&form.ticket),
-        note: Mark::field(&form.note),
-        promised: Mark::field(&form.promised),
+        ticket: Mark::clean_field(&form.ticket),
+        note: Mark::clean_field(&form.note),
+        promised: Mark::clean_field(&form.promised),
         updated: Utc::now(),
     };
-    Ok(store.mark(fault, &mark)?)
+    Ok(store.set_mark(fault, &mark)?)
 }

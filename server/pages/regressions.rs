@@ -13,6 +13,7 @@ use crate::{
     analysis::{
         History, Lineage, Slowdown,
         queries::{
+            fault_description,
             fault_filter::{FaultFilter, FaultState},
             fault_groups::{self, FaultGroup},
         },
@@ -51,8 +52,8 @@ pub async fn page(
 ) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
         let sections = fault_groups::sections(history, filter.faults(history));
-        let faults_on_all_pages = fault_groups::count(&sections.faults);
-        let weaknesses_on_all_pages = fault_groups::count(&sections.weaknesses);
+        let faults_on_all_pages = fault_groups::count_faults(&sections.faults);
+        let weaknesses_on_all_pages = fault_groups::count_faults(&sections.weaknesses);
 
         let groups = sections.into_groups();
         let page_count = groups.len().div_ceil(GROUPS_PER_PAGE).max(1);
@@ -83,7 +84,7 @@ impl RegressionsPage<'_> {
     fn slowdowns(&self) -> Vec<(&Lineage, &Slowdown)> {
         self.history
             .slowdowns()
-            .filter(|(lineage, _)| self.filter.takes_device(lineage))
+            .filter(|(lineage, _)| self.filter.keeps_lineage(lineage))
             .take(MAX_SLOWDOWNS)
             .collect()
     }

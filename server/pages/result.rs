@@ -11,16 +11,15 @@ use super::{
 };
 use crate::{
     analysis::{
-        Cell, Column, Fault, History, Lineage, Mark,
+        Column, Fault, History, LineageColumn, Mark, NewestVerdict,
         logs::diff::{self, DiffLine},
-        queries::{blame_caveats::BlameCaveat, fault_groups},
+        queries::{blame_caveats::BlameCaveat, fault_description},
     },
     model::{CaseId, CaseResult, Mismatch, Outcome, RunNo, Status, Workaround},
-    report::{self, Form, ReportData},
+    report::{self, PrivateNames, ReportData, VendorForm},
     server::{
         error::Result,
-        find::{self, LineageColumn},
-        links,
+        find, links,
         params::{Query, ReportOptions},
         view::View,
     },
@@ -44,7 +43,7 @@ struct ResultPage<'a> {
 struct Failure<'a> {
     fault: Option<&'a Fault>,
     log_diff: Option<LogDiff>,
-    report_form: Form,
+    report_form: VendorForm,
     report_text: String,
     blame_caveat: Option<BlameCaveat>,
     workarounds: Vec<Workaround>,
@@ -103,7 +102,7 @@ pub async fn page(
 
 /// The column may lack the failure, as when the view's date lies before the run.
 fn counts_as_failure(result: &CaseResult, column: &Column) -> bool {
-    let mut cells = column.revisions(&result.case);
+    let mut cells = column.cells_of_case(&result.case);
     result.outcome.status.is_failure() && cells.any(|cell| cell.failures > 0)
 }
 
@@ -113,21 +112,20 @@ impl<'a> Failure<'a> {
         history: &'a History,
         stack: LineageColumn<'a>,
         result: &CaseResult,
-        vendor: Option<Form>,
+        vendor: Option<VendorForm>,
     ) -> Result<Self> {
         let LineageColumn { lineage, column } = stack;
         let fault = lineage.fault_at(&result.case, &result.revision, column.no);
         let log_diff = diff_against_last_pass(store, stack, fault, result)?;
 
-        let private = false;
-        let report = ReportData::gather(store, history, (lineage, column), &result.case, private)?;
-        let report_form = vendor.unwrap_or(Form::of(column.identity.family));
+        let report = ReportData::gather(store, history, stack, &result.case, PrivateNames::Remove)?;
+        let report_form = vendor.unwrap_or(VendorForm::for_family(column.identity.family));
         Ok(Self {
             fault,
             log_diff,
             report_form,
-            report_text: report::write_up(&report, Some(report_form))?,
-            blame_caveat: report.doubt(),
+            report_text: report::render_report(&report, Some(report_form))?,
+            blame_caveat: report.blame_caveat(),
             workarounds: report.workarounds,
         })
     }
@@ -144,14 +142,14 @@ fn diff_against_last_pass(
         Some(last_good) => &last_good.column,
         None => stack.column,
     };
-    let good_cell = good_column.cell_of(&failure.case, &failure.revision);
+    let good_cell = good_column.cell_of_revision(&failure.case, &failure.revision);
     let Some(last_pass) = good_cell.and_then(|cell| cell.last_pass) else {
         return Ok(None);
     };
 
     let pass = find::result(store, last_pass.run, &failure.case)?;
     Ok(Some(LogDiff {
-        good_version: stack.lineage.label(good_column),
+        good_version: stack.lineage.column_label(good_column),
         lines: diff::diff(&all_logs(&pass.outcome), &all_logs(&failure.outcome)),
     }))
 }
@@ -165,7 +163,7 @@ fn all_logs(outcome: &Outcome) -> String {
 impl ResultPage<'_> {
     fn driver(&self) -> String {
         match self.stack {
-            Some(stack) => stack.column.driver(),
+            Some(stack) => stack.column.driver_label(),
             None => self.run.stack.driver().to_owned(),
         }
     }
@@ -181,7 +179,7 @@ impl ResultPage<'_> {
             return None;
         }
         let LineageColumn { lineage, column } = self.stack?;
-        lineage.fixed_at(&self.result.case, &self.result.revision, column.no)
+        lineage.fault_fixed_at(&self.result.case, &self.result.revision, column.no)
     }
 
     /// Words the caveat as a sentence, without the backticks that are meant for a terminal.
@@ -203,15 +201,15 @@ impl ResultPage<'_> {
     }
 
     /// Returns the newest verdict of each lineage on this revision, unless it is this stack's own.
-    fn verdicts_elsewhere(&self) -> Vec<(&Lineage, &Column, &Cell)> {
+    fn verdicts_elsewhere(&self) -> Vec<NewestVerdict<'_>> {
         self.history
             .newest_verdicts(&self.result.case, &self.result.revision)
-            .filter(|(_, column, _)| column.no != self.run.stack_no)
+            .filter(|verdict| verdict.column.no != self.run.stack_no)
             .collect()
     }
 
     fn ticket_fields(&self) -> TicketFields<'_> {
-        let mark = self.fault().and_then(|fault| self.history.mark(fault));
+        let mark = self.fault().and_then(|fault| self.history.mark_of(fault));
         mark.map(TicketFields::new).unwrap_or_default()
     }
 }

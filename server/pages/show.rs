@@ -36,7 +36,7 @@ pub fn duration(seconds: impl Borrow<f64>) -> String {
 
 /// Returns an empty text if nothing was timed.
 pub fn typical_duration(times: &Times) -> String {
-    times.typical().map(duration).unwrap_or_default()
+    times.typical_seconds().map(duration).unwrap_or_default()
 }
 
 /// Lists the limits as in `address space limit 4 GiB, stack limit 8 MiB`.
@@ -51,12 +51,16 @@ pub fn process_limits(conditions: &Conditions) -> String {
 
 /// Names the device, and then what tells this lineage from the device's other ones.
 pub fn qualified_device(lineage: &Lineage) -> String {
-    format!("{} {}", lineage.device(), lineage.qualifiers().join(", "))
+    format!(
+        "{} {}",
+        lineage.device_name(),
+        lineage.qualifiers().join(", ")
+    )
 }
 
 /// Names a lineage in a menu, which cannot show the tag of the reference results.
 pub fn menu_name(lineage: &Lineage) -> String {
-    if lineage.key.reference {
+    if lineage.key.is_reference {
         format!("{} (reference)", lineage.name())
     } else {
         lineage.name()

@@ -21,7 +21,7 @@ pub struct Slice {
 pub fn slices(tally: &Tally) -> Vec<Slice> {
     let smallest_weight = tally.total() as f64 / SMALLEST_SLICE_DIVISOR;
     let weights = tally
-        .parts()
+        .nonzero_counts()
         .sorted_by_key(|(status, _)| position_in_bar(status))
         .map(|(status, count)| (status, smallest_weight.max(count as f64)))
         .collect_vec();

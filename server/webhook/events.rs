@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use crate::{analysis::Fault, store::fleet::WebhookEvent};
+use crate::{analysis::Fault, store::webhook::WebhookEvent};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum EventKind {
@@ -40,6 +40,6 @@ fn on_each_bad_stack(fault: &Fault, kind: EventKind) -> impl Iterator<Item = Web
     fault.bad.iter().map(move |bad| WebhookEvent {
         case: fault.case().clone(),
         stack: bad.column.no,
-        fix: kind == EventKind::Fix,
+        is_fix: kind == EventKind::Fix,
     })
 }

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use crate::{
     analysis::{
         History,
-        queries::fault_groups::{self, FaultGroup},
+        queries::{fault_description, fault_groups::FaultGroup},
     },
     http::Url,
     model::CaseId,
     server::links,
-    text::some_of,
+    text::list_at_most,
 };
 
 const MAX_GROUPS: usize = 20;
@@ -33,12 +33,15 @@ fn line(history: &History, group: &FaultGroup, public_url: Option<&Url>) -> Stri
     let headline = history.headline(group.first());
     let cases = list_cases(history, group, public_url);
     let lineage = escape(&group.lineage.name());
-    let story = escape(&fault_groups::story(group.lineage, group.first()));
+    let story = escape(&fault_description::describe_fault(
+        group.lineage,
+        group.first(),
+    ));
     let mut line = format!("*{headline}*: {cases}: {lineage}, {story}");
 
     let ticket_updates = group.faults.iter().filter_map(|fault| {
-        let mark = history.mark(fault)?;
-        mark.news(group.lineage, fault)
+        let mark = history.mark_of(fault)?;
+        mark.fix_update(group.lineage, fault)
     });
     for update in ticket_updates.unique() {
         line += &format!(" ({})", escape(&update));
@@ -50,7 +53,7 @@ fn line(history: &History, group: &FaultGroup, public_url: Option<&Url>) -> Stri
 fn list_cases(history: &History, group: &FaultGroup, public_url: Option<&Url>) -> String {
     let faults = group.faults.iter();
     let cases = faults.map(|fault| mention(fault.case(), public_url));
-    let mut list = some_of(&cases.collect_vec(), MAX_CASES_PER_GROUP);
+    let mut list = list_at_most(&cases.collect_vec(), MAX_CASES_PER_GROUP);
 
     let title = history.title(group.first().case());
     if group.faults.len() == 1 && !title.is_empty() {

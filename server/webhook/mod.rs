@@ -18,7 +18,7 @@ use super::{find, state::AppState};
 use crate::{
     analysis::{Fault, Lineage, queries::fault_groups},
     http::{self, Url},
-    store::{self, Store, fleet::WebhookEvent},
+    store::{self, Store, webhook::WebhookEvent},
 };
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
@@ -28,7 +28,7 @@ const RETRY_FOREVER: ExponentialBuilder = ExponentialBuilder::new()
 
 /// Starts the thread that watches the store and posts to `url`.
 pub fn start(state: &AppState, url: Url) -> store::Result<()> {
-    let is_first_webhook = state.store().announced()?.is_none();
+    let is_first_webhook = state.store().announced_events()?.is_none();
     if is_first_webhook {
         skip_existing_faults(state.store())?;
     }
@@ -46,7 +46,7 @@ pub fn start(state: &AppState, url: Url) -> store::Result<()> {
 fn skip_existing_faults(store: &Store) -> store::Result<()> {
     let history = find::own_history(store)?;
     let events = history.faults().flat_map(|(_, fault)| events::of(fault));
-    store.announce(&events.collect_vec())
+    store.record_announced(&events.collect_vec())
 }
 
 struct Webhook {
@@ -80,12 +80,12 @@ impl Webhook {
             return Ok(());
         }
         let history = find::own_history(store)?;
-        let announced = store.announced()?.unwrap_or_default();
+        let announced = store.announced_events()?.unwrap_or_default();
 
         // A run in progress is waited for, so that all its faults come in one message.
         let settled_faults = history
             .faults()
-            .filter(|(lineage, fault)| !fault.outdated && !has_run_in_progress(lineage))
+            .filter(|(lineage, fault)| !fault.is_outdated && !has_run_in_progress(lineage))
             .collect_vec();
         let new_faults = settled_faults
             .iter()
@@ -118,7 +118,7 @@ impl Webhook {
 
 fn has_run_in_progress(lineage: &Lineage) -> bool {
     let mut columns = lineage.columns.iter();
-    columns.any(|column| column.running(Utc::now()).is_some())
+    columns.any(|column| column.run_in_progress(Utc::now()).is_some())
 }
 
 /// Records the events of these faults that are not yet among the `announced` ones.
@@ -136,6 +136,6 @@ fn record_events(
         return Ok(());
     }
     // This step retries by itself, since starting over would post the message twice.
-    let record = || store.announce(&new_events);
+    let record = || store.record_announced(&new_events);
     record.retry(RETRY_FOREVER).call()
 }

@@ -32,10 +32,12 @@ pub use columns::{
 };
 pub use faults::fault::{Fault, StackStep};
 pub use history::{
-    Catalog, History,
+    Catalog, History, NewestVerdict,
     device_rules::DeviceRule,
     lineage::{Lineage, LineageColumn},
     marks::{Mark, PromiseState},
     slowdowns::Slowdown,
 };
-pub use queries::json_entries::{ComparisonEntry, FaultEntry, Release, SlowdownEntry, StackEntry};
+pub use queries::json_entries::{
+    ComparisonEntry, FaultEntry, SlowdownEntry, StackEntry, StackVersions,
+};

@@ -7,7 +7,7 @@ pub enum Exit {
     /// The job was done, whatever the verdicts.
     Done = 0,
     /// `--fail-on` found what it looks for.
-    Found = 1,
+    FailOnMatched = 1,
     /// The job could not be done.
     Failed = 2,
 }

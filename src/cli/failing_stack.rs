@@ -5,10 +5,7 @@ use clap::Args;
 use itertools::Itertools;
 
 use crate::{
-    analysis::{
-        Column, History, Lineage,
-        queries::stack_lookup::{self, Candidate},
-    },
+    analysis::{Column, History, LineageColumn, queries::stack_lookup},
     model::CaseId,
 };
 
@@ -28,25 +25,29 @@ impl FailingStackFlags {
         &self,
         history: &'a History,
         case: Option<&CaseId>,
-    ) -> Result<(&'a Lineage, &'a Column)> {
+    ) -> Result<LineageColumn<'a>> {
         let candidates = match case {
             Some(case) => stacks_that_ran(history, case)?,
-            None => history.columns().collect(),
+            None => history.lineage_columns().collect(),
         };
-        let is_failing = |(_, column): &Candidate| case.is_none_or(|case| has_failed(column, case));
+        let is_failing =
+            |stack: &LineageColumn| case.is_none_or(|case| has_failed(stack.column, case));
 
-        let (lineage, column) = match &self.driver {
-            Some(version) => stack_lookup::preferring(candidates, version, is_failing)?,
-            None => newest_of_one_lineage(candidates.into_iter().filter(is_failing).collect())?,
-        };
-        Ok((lineage, column))
+        match &self.driver {
+            Some(version) => Ok(stack_lookup::find_preferring(
+                &candidates,
+                version,
+                is_failing,
+            )?),
+            None => newest_of_one_lineage(candidates.into_iter().filter(is_failing).collect()),
+        }
     }
 }
 
-fn stacks_that_ran<'a>(history: &'a History, case: &CaseId) -> Result<Vec<Candidate<'a>>> {
+fn stacks_that_ran<'a>(history: &'a History, case: &CaseId) -> Result<Vec<LineageColumn<'a>>> {
     let stacks = history
-        .columns()
-        .filter(|(_, column)| column.cell(case).is_some())
+        .lineage_columns()
+        .filter(|stack| stack.column.latest_cell(case).is_some())
         .collect_vec();
     if stacks.is_empty() {
         bail!("no case `{case}` is recorded; `clmatrix regressions --all` lists those that fail");
@@ -55,17 +56,18 @@ fn stacks_that_ran<'a>(history: &'a History, case: &CaseId) -> Result<Vec<Candid
 }
 
 fn has_failed(column: &Column, case: &CaseId) -> bool {
-    column.revisions(case).any(|cell| cell.failures > 0)
+    column.cells_of_case(case).any(|cell| cell.failures > 0)
 }
 
 /// Takes stacks in version order. If they are of several lineages, the error lists the newest of each.
-fn newest_of_one_lineage(stacks: Vec<Candidate<'_>>) -> Result<Candidate<'_>> {
+fn newest_of_one_lineage(stacks: Vec<LineageColumn<'_>>) -> Result<LineageColumn<'_>> {
     if stacks.is_empty() {
         bail!("no failure is recorded for that; `clmatrix regressions --all` lists what fails");
     }
     let newest_first = stacks.into_iter().rev();
-    let newest_of_each = newest_first.unique_by(|(lineage, _)| lineage.no());
+    let newest_of_each = newest_first.unique_by(|stack| stack.lineage.no());
 
     let any_version = "";
-    stack_lookup::stack(newest_of_each.collect(), any_version).context("say which with --driver")
+    stack_lookup::find(&newest_of_each.collect_vec(), any_version)
+        .context("say which with --driver")
 }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use crate::{model::plan::Build, opencl_c::source};
 
 /// Says whether both paths exist and lead to the same file.
-pub fn is_same(first: &Path, second: &Path) -> bool {
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
     match (first.canonicalize(), second.canonicalize()) {
         (Ok(first), Ok(second)) => first == second,
         _ => false,
@@ -86,7 +86,8 @@ pub fn write_headers(build: &Build, case_file: &Path) -> Result<Vec<PathBuf>> {
 fn ensure_same_header(path: &Path, header: &[u8]) -> Result<()> {
     let existing = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(
-        source::plain(&existing).trim_ascii_end() == source::plain(header).trim_ascii_end(),
+        source::normalised(&existing).trim_ascii_end()
+            == source::normalised(header).trim_ascii_end(),
         "{} differs from the header that the case includes; give --out another folder",
         path.display()
     );

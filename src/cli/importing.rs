@@ -24,7 +24,7 @@ pub fn import_files(
 ) -> Result<IngestSummary> {
     let (sender, runs) = mpsc::sync_channel(MAX_QUEUED_RUNS);
     let read_files = move || {
-        let read = import::read(paths, overrides, |mut run| {
+        let read = import::for_each_run(paths, overrides, |mut run| {
             reconcile_with_earlier_import(&mut run, store)?;
             warn_of_a_broken_set_up(&run);
             sender.send(Ok(run)).map_err(|_| anyhow!("stopped"))
@@ -45,12 +45,12 @@ pub fn import_files(
 /// Fits another tool's results to what an earlier import has made of the same file.
 fn reconcile_with_earlier_import(run: &mut Run, store: &Store) -> Result<()> {
     let is_undated = run.started == import::UNDATED;
-    let is_from_another_tool = import::is_foreign(run);
+    let is_from_another_tool = import::is_from_other_tool(run);
     if !is_undated && !is_from_another_tool {
         return Ok(());
     }
 
-    let earlier = store.run_with_id(&run.id)?;
+    let earlier = store.run_by_id(&run.id)?;
     if is_undated {
         run.started = match &earlier {
             Some(earlier) => earlier.started,
@@ -73,8 +73,9 @@ fn drop_stored_results(run: &mut Run, earlier: &RunSummary, store: &Store) -> Re
 }
 
 fn warn_of_a_broken_set_up(run: &Run) {
-    let blames_the_set_up =
-        |result: &&CaseResult| result.outcome.message.as_deref() == Some(import::BROKEN_SET_UP);
+    let blames_the_set_up = |result: &&CaseResult| {
+        result.outcome.message.as_deref() == Some(import::BROKEN_SET_UP_MESSAGE)
+    };
     if let Some(first) = run.results.iter().find(blames_the_set_up) {
         output::warning(format_args!(
             "no test passed in the run of {}, so its failures are `blocked`. If the set-up was \

@@ -54,7 +54,7 @@ pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     let exit = match command.run(Cli::command) {
         Ok(exit) => exit,
-        Err(error) if output::reader_left(&error) => Exit::Done,
+        Err(error) if output::is_broken_pipe(&error) => Exit::Done,
         Err(error) => {
             output::error(format_args!("{error:#}"));
             Exit::Failed

@@ -12,7 +12,7 @@ use clap::{
 use crate::{model::limits, store::Store};
 
 #[derive(Args)]
-pub struct Database {
+pub struct DatabaseFlags {
     /// Use this SQLite file as the database [default: clmatrix/clmatrix.db in your data folder]
     #[arg(
         long,
@@ -24,7 +24,7 @@ pub struct Database {
     db: Option<PathBuf>,
 }
 
-impl Database {
+impl DatabaseFlags {
     pub fn path(&self) -> Result<PathBuf> {
         if let Some(path) = &self.db {
             return Ok(path.clone());
@@ -44,13 +44,13 @@ impl Database {
 }
 
 /// Parses a time limit.
-pub fn seconds(text: &str) -> Result<f64, String> {
+pub fn parse_seconds(text: &str) -> Result<f64, String> {
     let seconds = text.parse().map_err(|_| "expected a number of seconds")?;
-    limits::timeout(seconds)
+    limits::check_timeout(seconds)
 }
 
 /// Parses a name that will be stored, such as a label or the name of a machine.
-pub fn name(text: &str) -> Result<String, String> {
+pub fn parse_name(text: &str) -> Result<String, String> {
     limits::check_name("the value", text)?;
     Ok(text.trim().to_owned())
 }

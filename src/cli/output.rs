@@ -77,13 +77,13 @@ pub fn error(text: impl Display) {
 }
 
 /// Says whether the error only means that the reader of stdout has seen enough, as `head` does.
-pub fn reader_left(error: &anyhow::Error) -> bool {
+pub fn is_broken_pipe(error: &anyhow::Error) -> bool {
     let io_error = error.downcast_ref::<io::Error>();
     io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Returns the status in its colour for stderr, padded to the width of the longest status.
-pub fn status(status: Status) -> impl Display {
+pub fn colored_status(status: Status) -> impl Display {
     let word = style(format!("{status:<7}")).bold().for_stderr();
     match status {
         Status::Pass => word.green(),

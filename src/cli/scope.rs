@@ -5,7 +5,7 @@ use chrono::NaiveDate;
 use clap::Args;
 use itertools::Itertools;
 
-use super::options::Database;
+use super::options::DatabaseFlags;
 use crate::{
     analysis::{History, queries::stack_lookup},
     corpus::{self, CaseGlob},
@@ -17,7 +17,7 @@ use crate::{
 #[derive(Args)]
 pub struct ScopeFlags {
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
     /// Look only at the devices whose name, or whose driver's name, contains this text
     #[arg(long, value_name = "TEXT")]
     device: Option<String>,
@@ -45,8 +45,12 @@ impl ScopeFlags {
 
     /// Loads the history as if `--device` were not given.
     pub fn history_of_all_devices(&self, store: &Store) -> Result<History> {
-        let with_reference = !self.no_reference;
-        Ok(store.view(self.as_of, with_reference)?)
+        let history = store.history_on(self.as_of)?;
+        if self.no_reference {
+            Ok(history.without_reference())
+        } else {
+            Ok(History::clone(&history))
+        }
     }
 }
 
@@ -55,7 +59,7 @@ fn keep_only_device(history: &mut History, device: &str) -> Result<()> {
     let recorded_devices = names.unique().join("\n  ");
 
     let lineages = &mut history.lineages;
-    lineages.retain(|lineage| stack_lookup::is_device(lineage, device));
+    lineages.retain(|lineage| stack_lookup::matches_device(lineage, device));
     if lineages.is_empty() {
         bail!("no recorded device matches `{device}`; there are:\n  {recorded_devices}");
     }
@@ -76,6 +80,6 @@ pub struct CaseFilterFlags {
 impl CaseFilterFlags {
     pub fn selects(&self, history: &History, case: &CaseId) -> bool {
         let has_tag = |tag: &str| history.has_tag(case, tag);
-        corpus::is_picked(&self.only, &self.tag, case, has_tag)
+        corpus::is_selected(&self.only, &self.tag, case, has_tag)
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use itertools::Itertools;
 
-use super::{options::Database, output};
+use super::{options::DatabaseFlags, output};
 use crate::{
     analysis::History,
     corpus::{self, CaseGlob, LoadedCases},
@@ -19,7 +19,7 @@ use crate::{
 
 /// The flags that select which cases to load.
 #[derive(Args)]
-pub struct Selection {
+pub struct SelectionFlags {
     /// A case file or folder, as for --cases; or else an id or glob, as for --only
     #[arg(value_name = "CASE")]
     names: Vec<PathBuf>,
@@ -37,7 +37,7 @@ pub struct Selection {
     tag: Vec<String>,
 }
 
-impl Selection {
+impl SelectionFlags {
     /// Returns the selected cases, sorted by id.
     ///
     /// A filter that selects nothing is an error, since it is most likely a typo.
@@ -56,7 +56,7 @@ impl Selection {
         let mut cases = self.load_unfiltered(&paths)?;
         ensure_each_glob_matches(&globs, &cases)?;
         cases.retain(|case| {
-            corpus::is_picked(&globs, &self.tag, case.id(), |tag| case.has_tag(tag))
+            corpus::is_selected(&globs, &self.tag, case.id(), |tag| case.has_tag(tag))
         });
         if cases.is_empty() {
             let tags = self.tag.join("` or `");
@@ -70,13 +70,15 @@ impl Selection {
     }
 
     fn load_unfiltered(&self, paths: &[&PathBuf]) -> Result<Vec<Case>> {
-        let LoadedCases { cases, left_out } = corpus::load(paths)?;
+        let LoadedCases { cases, left_out } = corpus::load_cases(paths)?;
         for file in &left_out {
             output::note(output::printable(&format!("Left out {file}.")));
         }
 
         if paths.is_empty() || self.with_builtin {
-            Ok(corpus::merge(cases.into_iter().chain(corpus::builtin()?))?)
+            Ok(corpus::merge_cases(
+                cases.into_iter().chain(corpus::builtin_cases()?),
+            )?)
         } else {
             Ok(cases)
         }
@@ -95,7 +97,7 @@ fn ensure_each_glob_matches(globs: &[CaseGlob], cases: &[Case]) -> Result<()> {
 /// Prints one warning for each case, since its first unresolved header usually explains the others.
 pub fn warn_of_unresolved_headers(cases: &[Case]) {
     for case in cases {
-        let Some((first, others)) = case.unresolved.split_first() else {
+        let Some((first, others)) = case.unresolved_includes.split_first() else {
             continue;
         };
         let mut message = format!("{}: {first}", case.id());
@@ -107,12 +109,16 @@ pub fn warn_of_unresolved_headers(cases: &[Case]) {
 }
 
 /// Loads one case. `name` is its file, or else the id of a built-in case, or else that of a recorded one.
-pub fn one(name: &Path, database: &Database) -> Result<Case> {
-    one_with_options(name, database, "")
+pub fn load_case(name: &Path, database: &DatabaseFlags) -> Result<Case> {
+    load_case_with_options(name, database, "")
 }
 
 /// Does what [`one`] does, and adds build options. Paths in those start from the working folder.
-pub fn one_with_options(name: &Path, database: &Database, build_options: &str) -> Result<Case> {
+pub fn load_case_with_options(
+    name: &Path,
+    database: &DatabaseFlags,
+    build_options: &str,
+) -> Result<Case> {
     let case = if name.is_file() {
         corpus::load_file_with_options(name, build_options)?
     } else {
@@ -124,7 +130,7 @@ pub fn one_with_options(name: &Path, database: &Database, build_options: &str) -
     Ok(case)
 }
 
-fn builtin_or_recorded_source(id: &CaseId, database: &Database) -> Result<CaseSource> {
+fn builtin_or_recorded_source(id: &CaseId, database: &DatabaseFlags) -> Result<CaseSource> {
     if let Some(source) = corpus::builtin_source(id) {
         return Ok(source);
     }
@@ -138,13 +144,13 @@ fn builtin_or_recorded_source(id: &CaseId, database: &Database) -> Result<CaseSo
 }
 
 /// Returns the source of the revision that ran last.
-fn recorded_source(id: &CaseId, database: &Database) -> Result<Option<CaseSource>> {
+fn recorded_source(id: &CaseId, database: &DatabaseFlags) -> Result<Option<CaseSource>> {
     if !database.path()?.exists() {
         return Ok(None);
     }
     let store = database.open_existing()?;
     let history = store.history()?;
-    match history.latest(id) {
+    match history.latest_cell(id) {
         Some(cell) => Ok(store.source(id, &cell.revision)?),
         None => Ok(None),
     }
@@ -154,14 +160,14 @@ fn recorded_source(id: &CaseId, database: &Database) -> Result<Option<CaseSource
 pub fn recorded_id(name: &str, history: &History) -> Result<CaseId> {
     let id = CaseId::from(name);
     let file = Path::new(name);
-    if history.latest(&id).is_some() || !file.is_file() {
+    if history.latest_cell(&id).is_some() || !file.is_file() {
         return Ok(id);
     }
 
     let case = corpus::load_file(file)?;
     let ids_of_this_revision = history
         .columns()
-        .flat_map(|(_, column)| column.cells())
+        .flat_map(|column| column.cells())
         .filter(|cell| cell.revision == *case.revision())
         .map(|cell| &cell.case);
 

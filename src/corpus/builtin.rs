@@ -8,14 +8,14 @@ use super::{
     CaseError, CorpusError,
     case_names::{id_of, is_case, with_slashes},
     merge::merge_parsed,
-    parse::parse,
+    parse::parse_with_reader,
 };
 use crate::model::{Case, CaseId, CaseSource, Revision, header_path};
 
 static CASES_FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
 /// Parses all built-in cases, and returns them sorted by id.
-pub fn builtin() -> Result<Vec<Case>, CorpusError> {
+pub fn builtin_cases() -> Result<Vec<Case>, CorpusError> {
     let parsed = all_files(&CASES_FOLDER)
         .into_iter()
         .filter(|file| is_case(file.path()))
@@ -32,11 +32,11 @@ fn parse_embedded(file: &File) -> Result<Case, CaseError> {
     let path = with_slashes(file.path());
     let (folder, file_name) = path.rsplit_once('/').unwrap_or(("", &path));
     let reader = |name: &str| {
-        let included = CASES_FOLDER.get_file(header_path::joined(folder, name));
+        let included = CASES_FOLDER.get_file(header_path::join(folder, name));
         Ok(included.map(|included| included.contents().to_vec()))
     };
 
-    parse(
+    parse_with_reader(
         id_of(file.path()),
         &format!("cases/{path}"),
         file_name,
@@ -48,21 +48,21 @@ fn parse_embedded(file: &File) -> Result<Case, CaseError> {
 /// Returns the files of the built-in case with this id.
 pub fn builtin_source(id: &CaseId) -> Option<CaseSource> {
     static SOURCES: LazyLock<Vec<CaseSource>> = LazyLock::new(|| {
-        let cases = builtin().expect("a test parses every built-in case");
+        let cases = builtin_cases().expect("a test parses every built-in case");
         cases.into_iter().map(|case| case.source).collect()
     });
     SOURCES.iter().find(|source| source.case == *id).cloned()
 }
 
 /// Returns whether this is a built-in case that nobody has edited.
-pub fn is_builtin(case: &Case) -> bool {
+pub fn is_unedited_builtin(case: &Case) -> bool {
     builtin_source(case.id()).is_some_and(|source| source.revision == *case.revision())
 }
 
 /// Returns the stored source, or else that of the built-in case if it has this revision.
 ///
 /// A run document may come without the sources of its cases.
-pub fn or_builtin(
+pub fn stored_or_builtin_source(
     stored: Option<CaseSource>,
     id: &CaseId,
     revision: &Revision,

@@ -13,17 +13,17 @@ pub type Reader<'a> = &'a dyn Fn(&str) -> io::Result<Option<Vec<u8>>>;
 pub enum SearchScope {
     Everywhere,
     /// Only plain names in the case's folder are followed, as for the revisions that release 0.1 stored.
-    Beside,
+    CaseFolderOnly,
 }
 
 /// Reads files for a case, and remembers them, since they travel with it.
 pub struct CaseFiles<'a> {
     reader: Reader<'a>,
     /// These build options come from the command line, and are added to the case's own.
-    pub more_options: String,
+    pub extra_options: String,
     /// The way from the case's folder to the working folder, if the case is a file.
     pub working_folder: Option<String>,
-    pub reach: SearchScope,
+    pub search_scope: SearchScope,
     /// Each file that has been read, by its path.
     pub used: BTreeMap<String, Bytes>,
     used_bytes: usize,
@@ -37,9 +37,9 @@ impl<'a> CaseFiles<'a> {
     pub fn new(reader: Reader<'a>) -> Self {
         Self {
             reader,
-            more_options: String::new(),
+            extra_options: String::new(),
             working_folder: None,
-            reach: SearchScope::Everywhere,
+            search_scope: SearchScope::Everywhere,
             used: BTreeMap::new(),
             used_bytes: 0,
             relocation: Relocation::default(),
@@ -48,11 +48,11 @@ impl<'a> CaseFiles<'a> {
     }
 
     /// Reads a file that the case names, and that must therefore be there.
-    pub fn file(&mut self, name: &str) -> Result<Bytes, String> {
+    pub fn read_required(&mut self, name: &str) -> Result<Bytes, String> {
         if header_path::is_absolute(name) || name.contains([':', '\0']) {
             return Err(format!("`{name}` must be a path from the case's folder"));
         }
-        let file = self.read(&header_path::plain(name))?;
+        let file = self.read(&header_path::normalize(name))?;
         file.ok_or_else(|| format!("there is no file `{name}` beside the case"))
     }
 
@@ -74,7 +74,7 @@ impl<'a> CaseFiles<'a> {
 
         self.used_bytes += bytes.len();
         if self.used_bytes > limits::CASE_SOURCES {
-            let limit = limits::describe(limits::CASE_SOURCES);
+            let limit = limits::describe_size(limits::CASE_SOURCES);
             return Err(format!(
                 "with `{path}`, the case's files are larger than {limit}"
             ));

@@ -6,13 +6,13 @@ use itertools::Itertools;
 
 /// A mistake at one line of a text. The parser of a format does not know the file's path.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Problem {
+pub struct LineError {
     /// The first line is 1.
     pub line: usize,
     pub message: String,
 }
 
-impl Problem {
+impl LineError {
     pub fn new(line: usize, message: impl Into<String>) -> Self {
         Self {
             line,

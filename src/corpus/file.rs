@@ -6,8 +6,8 @@ use super::{
     CaseError,
     case_files::CaseFiles,
     case_names::id_of,
-    disk::{read_if_present, read_limited},
-    option_paths::{options_from_folder, path_to_working_folder},
+    disk::{read_if_present, read_within_limit},
+    option_paths::{options_for_case_folder, path_to_working_folder},
     other_languages,
     parse::UnparsedCase,
 };
@@ -30,7 +30,7 @@ pub fn load_file_in_corpus(
     path_in_corpus: &Path,
     options: &str,
 ) -> Result<Case, CaseError> {
-    let text = read_limited(path)
+    let text = read_within_limit(path)
         .map_err(|error| CaseError::of_file(path.display(), format!("cannot read it: {error}")))?;
 
     let file_name = path_in_corpus.file_name().unwrap_or_default();
@@ -43,7 +43,7 @@ pub fn load_file_in_corpus(
     let folder = path.parent().unwrap_or(Path::new(""));
     let reader = |name: &str| read_if_present(&folder.join(name));
     let mut files = CaseFiles::new(&reader);
-    files.more_options = options_from_folder(options, Some(folder));
+    files.extra_options = options_for_case_folder(options, Some(folder));
     files.working_folder = path_to_working_folder(folder);
 
     let unparsed = UnparsedCase {

@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::{
     CaseError, CorpusError,
     case_names::is_case,
-    disk::read_limited,
+    disk::read_within_limit,
     file::{load_file, load_file_in_corpus},
     formats,
     merge::merge_parsed,
@@ -29,7 +29,7 @@ pub struct LoadedCases {
 }
 
 /// Loads the cases of these folders and files.
-pub fn load(paths: &[impl AsRef<Path>]) -> Result<LoadedCases, CorpusError> {
+pub fn load_cases(paths: &[impl AsRef<Path>]) -> Result<LoadedCases, CorpusError> {
     let mut parsed = Vec::new();
     let mut left_out = Vec::new();
     for path in paths {
@@ -218,9 +218,9 @@ fn including_cases(candidates: &[Candidate]) -> HashMap<PathBuf, CaseId> {
 /// Returns whether the file shows no kernel and asks for nothing but a build.
 fn has_nothing_to_test(candidate: &Candidate) -> bool {
     match &candidate.case {
-        Ok(case) => case.plan.only_builds() && kernels(&case.plan.build.source).is_empty(),
+        Ok(case) => case.plan.is_build_only() && kernels(&case.plan.build.source).is_empty(),
         // The error may only mean that its own includes need the including case's options.
-        Err(_) => read_limited(&candidate.path)
+        Err(_) => read_within_limit(&candidate.path)
             .is_ok_and(|text| !formats::may_have_case_header(&text) && kernels(&text).is_empty()),
     }
 }

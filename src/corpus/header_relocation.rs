@@ -56,7 +56,7 @@ impl Relocation {
             let is_inside_another = paths
                 .folders
                 .iter()
-                .any(|other| other != folder && header_path::inside(folder, other).is_some());
+                .any(|other| other != folder && header_path::strip_folder(folder, other).is_some());
             if !is_inside_another {
                 let new_name = name_by_contents(folder, headers);
                 relocation.new_folder_names.insert(folder.clone(), new_name);
@@ -97,10 +97,10 @@ impl Relocation {
 
     /// Returns the path from the case's folder, for an absolute one that has moved.
     pub fn path(&self, absolute: &str) -> Option<String> {
-        let absolute = header_path::plain(absolute);
+        let absolute = header_path::normalize(absolute);
         self.new_folder_names.iter().find_map(|(folder, new_name)| {
-            let path_in_folder = header_path::inside(&absolute, folder)?;
-            Some(header_path::joined(new_name, path_in_folder))
+            let path_in_folder = header_path::strip_folder(&absolute, folder)?;
+            Some(header_path::join(new_name, path_in_folder))
         })
     }
 
@@ -146,7 +146,7 @@ impl Relocation {
         match option.kind {
             OptionKind::Folder | OptionKind::File => {
                 let new_path = self.path(&option.path()?)?;
-                Some(preprocessor::path_value(&new_path))
+                Some(preprocessor::quote_path(&new_path))
             }
             OptionKind::Macro if self.path_macros.contains(macro_of_option(option.value)) => {
                 let moved = self.text(option.value.as_bytes());
@@ -161,7 +161,7 @@ impl Relocation {
 fn name_by_contents(folder: &str, headers: &BTreeMap<String, Bytes>) -> String {
     let mut hash = Sha256::new();
     for (path, text) in headers {
-        if let Some(name) = header_path::inside(path, folder) {
+        if let Some(name) = header_path::strip_folder(path, folder) {
             hash.update(format!("{name}\0{}\0", text.len()));
             hash.update(&**text);
         }

@@ -8,7 +8,7 @@ use super::{CaseError, CorpusError};
 use crate::model::Case;
 
 /// Sorts cases by id, and refuses two with the same id.
-pub fn merge(cases: impl IntoIterator<Item = Case>) -> Result<Vec<Case>, CorpusError> {
+pub fn merge_cases(cases: impl IntoIterator<Item = Case>) -> Result<Vec<Case>, CorpusError> {
     let mut by_id = BTreeMap::new();
     let mut errors = Vec::new();
     for case in cases {
@@ -17,7 +17,7 @@ pub fn merge(cases: impl IntoIterator<Item = Case>) -> Result<Vec<Case>, CorpusE
                 "two cases have the id `{}`; rename one, or move it to a folder",
                 duplicate.id()
             );
-            errors.push(CaseError::of_file(&duplicate.source.file, message));
+            errors.push(CaseError::of_file(&duplicate.source.file_name, message));
         }
     }
 
@@ -35,5 +35,5 @@ pub fn merge_parsed(
     if !errors.is_empty() {
         return Err(CorpusError { errors });
     }
-    merge(cases)
+    merge_cases(cases)
 }

@@ -7,7 +7,7 @@ use crate::model::{header_path, plan::preprocessor};
 /// Rewrites build options from the command line as a case in `case_folder` has to state them.
 ///
 /// A path that leads out of that folder becomes absolute. Without a folder, every path does.
-pub fn options_from_folder(options: &str, case_folder: Option<&Path>) -> String {
+pub fn options_for_case_folder(options: &str, case_folder: Option<&Path>) -> String {
     let case_folder = case_folder.and_then(canonical_path);
 
     preprocessor::rewrite(options, |option| {
@@ -19,8 +19,8 @@ pub fn options_from_folder(options: &str, case_folder: Option<&Path>) -> String 
         let absolute = canonical_path(Path::new(&path))?;
         let relative = case_folder
             .as_ref()
-            .and_then(|folder| header_path::inside(&absolute, folder));
-        Some(preprocessor::path_value(relative.unwrap_or(&absolute)))
+            .and_then(|folder| header_path::strip_folder(&absolute, folder));
+        Some(preprocessor::quote_path(relative.unwrap_or(&absolute)))
     })
 }
 
@@ -32,9 +32,9 @@ pub fn path_to_working_folder(case_folder: &Path) -> Option<String> {
     let depth = case_folder.matches('/').count();
     for levels in 0..=depth {
         let path_up = "../".repeat(levels);
-        let ancestor = header_path::joined(&case_folder, &path_up);
-        if let Some(path_down) = header_path::inside(&working_folder, &ancestor) {
-            return Some(header_path::joined(&path_up, path_down));
+        let ancestor = header_path::join(&case_folder, &path_up);
+        if let Some(path_down) = header_path::strip_folder(&working_folder, &ancestor) {
+            return Some(header_path::join(&path_up, path_down));
         }
     }
 
@@ -51,5 +51,5 @@ fn canonical_path(path: &Path) -> Option<String> {
         .to_str()?
         .replace(r"\\?\UNC\", r"\\")
         .replace(r"\\?\", "");
-    Some(header_path::plain(&without_prefix))
+    Some(header_path::normalize(&without_prefix))
 }

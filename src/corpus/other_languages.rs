@@ -80,12 +80,13 @@ pub fn looks_like(file_name: &str, text: &[u8]) -> Option<&'static str> {
         }
     }
     // Under a case header, even garbage is what its author wants a compiler to get.
-    let has_case_header = text.contains_str(native::OPEN) || piglit::claims(file_name, text);
+    let has_case_header =
+        text.contains_str(native::CASE_HEADER_START) || piglit::is_piglit_file(file_name, text);
     if has_case_header || source::is_utf16(text) {
         return None;
     }
 
-    let text = source::plain(text);
+    let text = source::normalised(text);
     if has_mistyped_case_header(&text) {
         return Some("a case with a mistyped header, which opens with `/*+++` and ends in `+++*/`");
     }

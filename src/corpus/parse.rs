@@ -36,7 +36,7 @@ impl UnparsedCase<'_> {
             case: self.id,
             revision: plan.revision(),
             info,
-            file: self.file_name.to_owned(),
+            file_name: self.file_name.to_owned(),
             text: Bytes(self.text),
             files: mem::take(&mut files.used),
         };
@@ -44,13 +44,13 @@ impl UnparsedCase<'_> {
             source,
             plan,
             workarounds,
-            unresolved: mem::take(&mut files.unresolved),
+            unresolved_includes: mem::take(&mut files.unresolved),
         })
     }
 }
 
 fn default_title(id: &CaseId, plan: &Plan) -> String {
-    if plan.only_builds() {
+    if plan.is_build_only() {
         format!("{id} builds")
     } else {
         format!("{id} does what it expects")
@@ -58,7 +58,7 @@ fn default_title(id: &CaseId, plan: &Plan) -> String {
 }
 
 /// Parses a case that gets its other files from `reader`, and no options from the command line.
-pub fn parse(
+pub fn parse_with_reader(
     id: CaseId,
     path_for_errors: &str,
     file_name: &str,
@@ -75,8 +75,8 @@ pub fn parse(
 }
 
 /// Parses a case that needs no other file.
-pub fn from_text(file_name: &str, text: &[u8]) -> Result<Case, CaseError> {
+pub fn parse_standalone(file_name: &str, text: &[u8]) -> Result<Case, CaseError> {
     let id = file_name.trim_end_matches(".cl").into();
     let no_files: Reader = &|_| Ok(None);
-    parse(id, file_name, file_name, text.to_vec(), no_files)
+    parse_with_reader(id, file_name, file_name, text.to_vec(), no_files)
 }

@@ -3,9 +3,9 @@
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::formats::native::{CLOSE, OPEN, write::TomlKeys};
+use super::formats::native::{CASE_HEADER_END, CASE_HEADER_START, write::TomlKeys};
 use crate::{
-    model::plan::Member,
+    model::plan::ValueType,
     opencl_c::{
         kernels::{Kernel, kernels},
         source,
@@ -22,8 +22,11 @@ const INSTRUCTIONS: &str = "\
 ///
 /// Returns `None` if the code has a case header already.
 pub fn scaffold(name: &str, code: &[u8], options: &str) -> Option<Vec<u8>> {
-    let code = source::plain(code);
-    if code.trim_ascii_start().starts_with(OPEN.as_bytes()) {
+    let code = source::normalised(code);
+    if code
+        .trim_ascii_start()
+        .starts_with(CASE_HEADER_START.as_bytes())
+    {
         return None;
     }
 
@@ -38,7 +41,8 @@ pub fn scaffold(name: &str, code: &[u8], options: &str) -> Option<Vec<u8>> {
         .map(|kernel| format!("\n{}", launch_table(kernel)))
         .join("");
 
-    let case_header = format!("{OPEN}\n{keys}\n{INSTRUCTIONS}{launches}{CLOSE}\n");
+    let case_header =
+        format!("{CASE_HEADER_START}\n{keys}\n{INSTRUCTIONS}{launches}{CASE_HEADER_END}\n");
     Some([case_header.into_bytes(), code].concat())
 }
 
@@ -95,7 +99,7 @@ fn example_argument(parameter: &str) -> Option<String> {
         ));
     }
 
-    let number_type @ Member(_, width) = number_type(&words)?;
+    let number_type @ ValueType(_, width) = number_type(&words)?;
     if is_pointer {
         return Some(format!("{{ buffer = \"{number_type}\", len = 256 }}"));
     }
@@ -104,8 +108,8 @@ fn example_argument(parameter: &str) -> Option<String> {
 }
 
 /// Finds the scalar or vector type among the words of a declaration. `unsigned` alone is `uint`.
-fn number_type(words: &[&str]) -> Option<Member> {
-    let named_type = words.iter().find_map(|word| word.parse::<Member>().ok());
+fn number_type(words: &[&str]) -> Option<ValueType> {
+    let named_type = words.iter().find_map(|word| word.parse::<ValueType>().ok());
     if !words.contains(&"unsigned") {
         return named_type;
     }

@@ -47,7 +47,7 @@ impl fmt::Display for CaseGlob {
 /// Returns whether the case matches one of the globs and has one of the tags.
 ///
 /// An empty list of globs or of tags lets every case through.
-pub fn is_picked(
+pub fn is_selected(
     globs: &[CaseGlob],
     tags: &[String],
     id: &CaseId,

@@ -6,9 +6,9 @@ use super::{
     CaseError,
     case_files::{CaseFiles, SearchScope},
     disk::read_if_present,
-    formats::description_length,
+    formats::case_header_length,
     header_relocation::Relocation,
-    option_paths::options_from_folder,
+    option_paths::options_for_case_folder,
     parse::UnparsedCase,
 };
 use crate::model::{Bytes, Case, CaseSource, header_path};
@@ -26,7 +26,7 @@ pub fn restore(source: &CaseSource) -> Result<Case, CaseError> {
     // Release 0.1 did not hash a file that a case names and also includes through `-I` or a macro.
     // A revision that it stored comes out again only under its narrower search.
     let mut files = CaseFiles::new(&reader);
-    files.reach = SearchScope::Beside;
+    files.search_scope = SearchScope::CaseFolderOnly;
     match parse_stored(source, &mut files) {
         Ok(case) if has_stored_revision(&case) => Ok(case),
         _ => restored,
@@ -46,14 +46,14 @@ pub fn restore_with_options(source: &CaseSource, options: &str) -> Result<Case, 
         stored => Ok(stored),
     };
     let mut files = CaseFiles::new(&reader);
-    files.more_options = options_from_folder(options, None);
+    files.extra_options = options_for_case_folder(options, None);
     parse_stored(source, &mut files)
 }
 
 /// Returns the same case, with the files that it includes by absolute paths moved into its folder.
 ///
 /// The case stays as it is if the move would change what it does or expects.
-pub fn relocated(source: &CaseSource) -> CaseSource {
+pub fn with_includes_relocated(source: &CaseSource) -> CaseSource {
     let has_absolute_paths = source
         .files
         .keys()
@@ -76,7 +76,7 @@ pub fn relocated(source: &CaseSource) -> CaseSource {
 }
 
 fn apply_relocation(source: &CaseSource, relocation: &Relocation) -> CaseSource {
-    let (case_header, code) = source.text.split_at(description_length(source));
+    let (case_header, code) = source.text.split_at(case_header_length(source));
     let mut text = relocation.text(case_header);
     text.extend_from_slice(&relocation.code(code));
 
@@ -103,8 +103,8 @@ fn read_stored_file(source: &CaseSource, path: &str) -> io::Result<Option<Vec<u8
 fn parse_stored(source: &CaseSource, files: &mut CaseFiles) -> Result<Case, CaseError> {
     let unparsed = UnparsedCase {
         id: source.case.clone(),
-        path_for_errors: &source.file,
-        file_name: &source.file,
+        path_for_errors: &source.file_name,
+        file_name: &source.file_name,
         text: source.text.to_vec(),
     };
     unparsed.parse(files)

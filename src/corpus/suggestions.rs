@@ -32,7 +32,7 @@ pub fn unknown_name_message<'a>(
     }
 
     let quoted = known.iter().map(|name| format!("`{name}`")).collect_vec();
-    let list = text::some_of(&quoted, MAX_NAMES_LISTED);
+    let list = text::list_at_most(&quoted, MAX_NAMES_LISTED);
     format!("{message}; the known ones are {list}")
 }
 
@@ -47,7 +47,7 @@ fn most_similar<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
 
 /// Returns the edit distance of two names, if one is likely to have been meant by the other.
 fn distance_if_similar(given: &str, known: &str) -> Option<usize> {
-    let given = limits::name(given).to_lowercase();
+    let given = limits::excerpt(given).to_lowercase();
     let known = known.to_lowercase();
     let distance = strsim::osa_distance(&given, &known);
     let shorter_length = given.len().min(known.len());

@@ -19,7 +19,7 @@ use crate::model::Run;
 const BYTES_TO_RECOGNISE_CTS: usize = 256;
 
 /// Calls `on_run` with each run in these files and folders. It holds one run in memory at a time.
-pub fn read(
+pub fn for_each_run(
     paths: &[PathBuf],
     overrides: &ImportOverrides,
     mut on_run: impl FnMut(Run) -> Result<()>,
@@ -115,7 +115,7 @@ fn documents_in(value: &RawValue) -> Result<Vec<&RawValue>> {
 
 /// Parses a run document, or else the results of another tool.
 fn parse_run(json: &str, overrides: &ImportOverrides) -> Result<Run> {
-    let document_error = match run_document::document(json.as_bytes()) {
+    let document_error = match run_document::parse_run_document(json.as_bytes()) {
         Ok(run) => return Ok(run),
         Err(error) => error,
     };

@@ -16,10 +16,10 @@ mod tool_run;
 mod tool_stack;
 mod unpack;
 
-pub use files::read;
+pub use files::for_each_run;
 pub use overrides::ImportOverrides;
-pub use run_document::document;
-pub use tool_run::{BROKEN_SET_UP, UNDATED, is_foreign};
+pub use run_document::parse_run_document;
+pub use tool_run::{BROKEN_SET_UP_MESSAGE, UNDATED, is_from_other_tool};
 pub use unpack::read_text;
 
 #[cfg(test)]

@@ -131,7 +131,7 @@ impl Test {
             stdout: non_empty(self.out),
             stderr: non_empty(self.err),
             kernel_log: non_empty(self.dmesg),
-            ..Outcome::bare(status)
+            ..Outcome::from_status(status)
         };
         outcome.message = match status {
             Status::Blocked => Some(format!("piglit has no verdict: {result}")),

@@ -12,7 +12,7 @@ const COMPRESSED_RUNS: &[u8] = include_bytes!("../../reference/history.jsonl.gz"
 
 /// Returns the reference runs, each with the sources of those cases that have not been edited since.
 pub fn runs() -> Result<Vec<Run>> {
-    let builtin_cases = corpus::builtin()?;
+    let builtin_cases = corpus::builtin_cases()?;
     let no_overrides = ImportOverrides::default();
 
     let mut runs = Vec::new();

@@ -15,11 +15,11 @@ struct FormatField {
 }
 
 /// Parses one run document. The error says what is wrong with it.
-pub fn document(json: &[u8]) -> Result<Run> {
+pub fn parse_run_document(json: &[u8]) -> Result<Run> {
     if json.len() > limits::RUN_DOCUMENT {
         bail!(
             "a run document may be at most {}",
-            limits::describe(limits::RUN_DOCUMENT)
+            limits::describe_size(limits::RUN_DOCUMENT)
         );
     }
 

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::{ImportOverrides, clinfo, document, files::read_stream};
+use super::{ImportOverrides, clinfo, files::read_stream, parse_run_document};
 use crate::{
     fuzz,
     model::{Run, Status},
@@ -276,7 +276,7 @@ proptest! {
             ..ImportOverrides::default()
         };
         for run in import_with(text, &overrides).unwrap_or_default() {
-            prop_assert_eq!(document(&serde_json::to_vec(&run).unwrap()).unwrap(), run);
+            prop_assert_eq!(parse_run_document(&serde_json::to_vec(&run).unwrap()).unwrap(), run);
         }
     }
 }

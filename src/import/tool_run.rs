@@ -13,7 +13,8 @@ use crate::model::{CaseResult, Run, Status};
 pub const UNDATED: DateTime<Utc> = DateTime::UNIX_EPOCH;
 
 /// Each failure gets this message if the set-up of its run looks broken.
-pub const BROKEN_SET_UP: &str = "no test of this run passed, so the set-up was likely broken";
+pub const BROKEN_SET_UP_MESSAGE: &str =
+    "no test of this run passed, so the set-up was likely broken";
 
 /// This many failures without one pass point to a broken set-up rather than to as many faults.
 const MIN_FAILURES_OF_BROKEN_SET_UP: usize = 20;
@@ -24,7 +25,7 @@ const IMPORTED_REVISION: &str = "imported";
 const DEFAULT_MACHINE: &str = "imported";
 
 /// Returns whether the run was made of another tool's results.
-pub fn is_foreign(run: &Run) -> bool {
+pub fn is_from_other_tool(run: &Run) -> bool {
     run.results
         .first()
         .is_some_and(|result| result.revision.as_str() == IMPORTED_REVISION)
@@ -75,7 +76,7 @@ fn block_failures(results: &mut ToolResults) {
     for test in &mut results.tests {
         if test.outcome.status.is_failure() {
             test.outcome.status = Status::Blocked;
-            test.outcome.message = Some(BROKEN_SET_UP.into());
+            test.outcome.message = Some(BROKEN_SET_UP_MESSAGE.into());
         }
     }
 }

@@ -44,7 +44,7 @@ pub fn read_to_string(mut text: impl Read) -> Result<String> {
 /// Fails if `buffer` already holds more than one document may have.
 pub fn read_next_chunk(text: &mut impl Read, buffer: &mut Vec<u8>) -> Result<usize> {
     if buffer.len() > IMPORTED_DOCUMENT {
-        let limit = limits::describe(IMPORTED_DOCUMENT);
+        let limit = limits::describe_size(IMPORTED_DOCUMENT);
         bail!("one document is larger than the limit of {limit}, once unpacked");
     }
 

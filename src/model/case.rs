@@ -9,7 +9,7 @@ use super::{Bytes, CaseId, Plan, Revision, limits, plan::preprocessor};
 
 /// A case with this tag tests something that no clause of the specification forbids, such as a very
 /// slow build.
-pub const WEAKNESS: &str = "weakness";
+pub const WEAKNESS_TAG: &str = "weakness";
 
 /// A case that has been parsed and is ready to run.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +19,7 @@ pub struct Case {
     /// The case declares these changes for the workaround finder to try.
     pub workarounds: Vec<Workaround>,
     /// A build may ask for these headers, but they were not found and are no part of the case.
-    pub unresolved: Vec<UnresolvedInclude>,
+    pub unresolved_includes: Vec<UnresolvedInclude>,
 }
 
 impl Case {
@@ -50,7 +50,7 @@ pub struct CaseSource {
     pub info: CaseInfo,
     /// The extension of the case file's name tells its format.
     #[serde(rename = "file")]
-    pub file: String,
+    pub file_name: String,
     /// This is the whole case file, with its header.
     pub text: Bytes,
     /// The case includes or names these files. Each path is absolute, or starts from the case's
@@ -100,7 +100,7 @@ pub struct Workaround {
 
 impl Workaround {
     /// Returns the variables and options on one line: `POCL_WORK_GROUP_METHOD=cbs -cl-opt-disable`.
-    pub fn change(&self) -> String {
+    pub fn describe_change(&self) -> String {
         let variables = self
             .env
             .iter()
@@ -133,7 +133,7 @@ pub enum UnresolvedCause {
 
 impl fmt::Display for UnresolvedInclude {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = limits::name(&self.name);
+        let name = limits::excerpt(&self.name);
         match &self.cause {
             UnresolvedCause::Missing => write!(
                 f,
@@ -148,7 +148,7 @@ impl fmt::Display for UnresolvedInclude {
                 f,
                 "`{name}` is found only from the working folder, but a case's paths start from \
                  its own folder; put `-I {}` in its options",
-                preprocessor::path_value(folder)
+                preprocessor::quote_path(folder)
             ),
         }
     }

@@ -8,7 +8,7 @@ use strum::{Display, EnumString};
 use super::limits;
 
 /// Each field of [`Conditions`] may have at most this many entries.
-pub const MOST_CONDITIONS: usize = 256;
+pub const MAX_CONDITIONS: usize = 256;
 
 /// What the agent found around a driver.
 ///
@@ -56,7 +56,7 @@ pub enum ProcessLimit {
 impl Conditions {
     /// Returns whether the limits, variables and layers are the same. A user can set and unset
     /// those at will, whereas the files come with a package.
-    pub fn same_settings(&self, other: &Self) -> bool {
+    pub fn has_same_settings(&self, other: &Self) -> bool {
         self.limits == other.limits
             && self.variables == other.variables
             && self.layers == other.layers
@@ -71,9 +71,9 @@ impl Conditions {
             ("files", self.files.len()),
         ];
         for (field, count) in entry_counts {
-            if count > MOST_CONDITIONS {
+            if count > MAX_CONDITIONS {
                 return Err(format!(
-                    "the stack's conditions have more than {MOST_CONDITIONS} {field}"
+                    "the stack's conditions have more than {MAX_CONDITIONS} {field}"
                 ));
             }
         }

@@ -13,17 +13,17 @@ pub fn is_absolute(path: &str) -> bool {
 }
 
 /// Returns the normalised path to which `name` leads from `folder`.
-pub fn joined(folder: &str, name: &str) -> String {
+pub fn join(folder: &str, name: &str) -> String {
     if is_absolute(name) || folder.is_empty() {
-        return plain(name);
+        return normalize(name);
     }
     let folder = folder.trim_end_matches('/');
-    plain(&format!("{folder}/{name}"))
+    normalize(&format!("{folder}/{name}"))
 }
 
 /// Normalises a path. The result has no `.`, no backslash and no doubled slash after its root, and
 /// it has `..` only at the start of a relative path.
-pub fn plain(path: &str) -> String {
+pub fn normalize(path: &str) -> String {
     let root = root(path).unwrap_or_default();
 
     let mut components = Vec::new();
@@ -43,12 +43,12 @@ pub fn plain(path: &str) -> String {
 
 /// Returns the folder that holds a file.
 pub fn parent(file: &str) -> String {
-    joined(file, "..")
+    join(file, "..")
 }
 
 /// Returns how many folders a relative path goes up: 2 for `../../a.h`.
-pub fn climbs(path: &str) -> usize {
-    plain(path)
+pub fn levels_up(path: &str) -> usize {
+    normalize(path)
         .split('/')
         .take_while(|component| *component == "..")
         .count()
@@ -56,7 +56,7 @@ pub fn climbs(path: &str) -> usize {
 
 /// Returns the rest of `path` after `folder`, or `None` if it lies outside that folder. Both must
 /// be absolute and normalised.
-pub fn inside<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+pub fn strip_folder<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder)?;
     if rest.is_empty() || folder.ends_with('/') {
         Some(rest)
@@ -79,7 +79,7 @@ mod tests {
             (r"D:\work\inc", "../a.h", "D:/work/a.h"),
             (r"\\server\share", "a.h", "//server/share/a.h"),
         ] {
-            assert_eq!(joined(folder, name), expected);
+            assert_eq!(join(folder, name), expected);
         }
     }
 }

@@ -20,7 +20,7 @@ pub const LOG: usize = 256 * KIB;
 /// This limits a name in a run document, such as that of a case, a machine, a device or a version.
 pub const NAME: usize = KIB;
 /// This limits a result's message and a note on a fault. A longer message loses its end.
-pub const LINE: usize = 4 * KIB;
+pub const MESSAGE: usize = 4 * KIB;
 /// This limits what one launch may be expected to print.
 pub const EXPECTED_OUTPUT: usize = 4 * MIB;
 /// This limits one run document, uploaded or in a file, after decompression.
@@ -32,10 +32,10 @@ pub const RUN_PART: usize = 8 * MIB;
 pub const IMPORTED_DOCUMENT: usize = 128 * MIB;
 
 /// This text takes the place of the middle of a log that was too long.
-pub const CUT: &str = "\n[... the middle of this log is left out ...]\n";
+pub const CLIP_MARKER: &str = "\n[... the middle of this log is left out ...]\n";
 
 /// Returns a size as error messages name it: `16 MiB`.
-pub fn describe(bytes: usize) -> String {
+pub fn describe_size(bytes: usize) -> String {
     if bytes.is_multiple_of(MIB) {
         format!("{} MiB", bytes / MIB)
     } else if bytes.is_multiple_of(KIB) {
@@ -46,7 +46,7 @@ pub fn describe(bytes: usize) -> String {
 }
 
 /// Returns the seconds unchanged if they are a valid timeout.
-pub fn timeout(seconds: f64) -> Result<f64, String> {
+pub fn check_timeout(seconds: f64) -> Result<f64, String> {
     const MAX_SECONDS: f64 = 24.0 * 60.0 * 60.0;
 
     if seconds > 0.0 && seconds <= MAX_SECONDS {
@@ -59,12 +59,12 @@ pub fn timeout(seconds: f64) -> Result<f64, String> {
 }
 
 /// Rounds seconds to whole microseconds, which is how times are recorded.
-pub fn to_microseconds(seconds: f64) -> f64 {
+pub fn round_to_microseconds(seconds: f64) -> f64 {
     (seconds * 1e6).round() / 1e6
 }
 
 /// Returns a log as text of at most [`LOG`] bytes. A longer log keeps its start and its end.
-pub fn clip(log: &[u8]) -> String {
+pub fn clip_log(log: &[u8]) -> String {
     /// Each half gives up this many bytes, which leaves room for the marker between them.
     const MARGIN: usize = 64;
     const KEPT_AT_EACH_END: usize = LOG / 2 - MARGIN;
@@ -76,16 +76,16 @@ pub fn clip(log: &[u8]) -> String {
 
     let head = &text[..text.floor_char_boundary(KEPT_AT_EACH_END)];
     let tail = &text[text.ceil_char_boundary(text.len() - KEPT_AT_EACH_END)..];
-    [head, CUT, tail].concat()
+    [head, CLIP_MARKER, tail].concat()
 }
 
 /// Returns as much of a message as is stored.
-pub fn line(message: &str) -> String {
-    message[..message.floor_char_boundary(LINE)].to_owned()
+pub fn clip_message(message: &str) -> String {
+    message[..message.floor_char_boundary(MESSAGE)].to_owned()
 }
 
 /// Returns as much of a text from the input as an error message should quote.
-pub fn name(text: &str) -> &str {
+pub fn excerpt(text: &str) -> &str {
     const QUOTED_BYTES: usize = 100;
 
     &text[..text.floor_char_boundary(QUOTED_BYTES)]
@@ -97,7 +97,7 @@ pub fn check_name(field: &str, name: &str) -> Result<(), String> {
         return Err(format!("`{field}` is empty"));
     }
     if name.len() > NAME {
-        let limit = describe(NAME);
+        let limit = describe_size(NAME);
         return Err(format!("`{field}` is longer than the limit of {limit}"));
     }
     Ok(())
@@ -106,8 +106,8 @@ pub fn check_name(field: &str, name: &str) -> Result<(), String> {
 /// Refuses a text that is longer than [`NAME`]. The error quotes its start, after `subject`.
 pub(super) fn check_length(subject: &str, text: &str) -> Result<(), String> {
     if text.len() > NAME {
-        let start = name(text);
-        let limit = describe(NAME);
+        let start = excerpt(text);
+        let limit = describe_size(NAME);
         return Err(format!(
             "{subject} `{start}...` is longer than the limit of {limit}"
         ));

@@ -33,8 +33,8 @@ impl CaseMark {
 
         let texts = [&self.ticket, &self.note, &self.promised];
         for text in texts.into_iter().flatten() {
-            if text.len() > limits::LINE {
-                let limit = limits::describe(limits::LINE);
+            if text.len() > limits::MESSAGE {
+                let limit = limits::describe_size(limits::MESSAGE);
                 return Err(format!(
                     "a ticket, a note or a version may be at most {limit}"
                 ));

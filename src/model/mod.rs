@@ -23,9 +23,9 @@ mod status;
 
 pub use bytes::Bytes;
 pub use case::{
-    Case, CaseInfo, CaseSource, UnresolvedCause, UnresolvedInclude, WEAKNESS, Workaround,
+    Case, CaseInfo, CaseSource, UnresolvedCause, UnresolvedInclude, WEAKNESS_TAG, Workaround,
 };
-pub use conditions::{Conditions, Layer, MOST_CONDITIONS, ProcessLimit};
+pub use conditions::{Conditions, Layer, MAX_CONDITIONS, ProcessLimit};
 use defaults::is_default;
 pub use ids::{CaseId, Revision, RunId, RunNo, StackNo};
 pub use marks_and_rules::{CaseMark, RunDeviceRule};
@@ -34,5 +34,5 @@ pub use outcome::Outcome;
 pub use packed_source::PackedSource;
 pub use plan::Plan;
 pub use run::{Attempt, CaseResult, Lockup, Run, check_format};
-pub use stack::{DeviceKind, Limit, Stack};
+pub use stack::{DeviceKind, DeviceLimit, Stack};
 pub use status::{Phase, Status};

@@ -45,7 +45,7 @@ pub struct Outcome {
 
 impl Outcome {
     /// Creates an outcome that has nothing but its status.
-    pub fn bare(status: Status) -> Self {
+    pub fn from_status(status: Status) -> Self {
         Self {
             status,
             phase: None,
@@ -68,12 +68,12 @@ impl Outcome {
         Self {
             phase: Some(phase),
             message: Some(message.into()),
-            ..Self::bare(status)
+            ..Self::from_status(status)
         }
     }
 
     /// Creates the failure of a case that computed or printed something wrong.
-    pub fn of_mismatch(mismatch: Mismatch) -> Self {
+    pub fn from_mismatch(mismatch: Mismatch) -> Self {
         let message = mismatch.to_string();
         Self {
             mismatch: Some(mismatch),
@@ -83,7 +83,7 @@ impl Outcome {
 
     /// Returns whether the case was skipped because the device lacks something, and not out of
     /// caution.
-    pub fn is_for_a_lack(&self) -> bool {
+    pub fn is_skip_for_missing_capability(&self) -> bool {
         let message = self.message.as_deref().unwrap_or_default();
         self.status == Status::Skip && message.starts_with("needs ")
     }

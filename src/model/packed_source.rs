@@ -60,7 +60,7 @@ fn unpack_file(packed: &[u8], max_size: usize) -> Result<Bytes, Box<dyn Error>> 
     let mut file = Vec::new();
     decoder.take(max_size as u64 + 1).read_to_end(&mut file)?;
     if file.len() > max_size {
-        let limit = limits::describe(limits::RUN_DOCUMENT);
+        let limit = limits::describe_size(limits::RUN_DOCUMENT);
         return Err(format!("they are larger than the limit of {limit}").into());
     }
     Ok(Bytes(file))

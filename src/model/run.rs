@@ -81,7 +81,7 @@ impl Run {
     }
 
     /// Fails with the reason if the document cannot be stored.
-    pub fn check(&self) -> Result<(), String> {
+    pub fn validate(&self) -> Result<(), String> {
         check_format(self.format)?;
         check_name("id", self.id.as_str())?;
         check_name("machine", &self.machine)?;

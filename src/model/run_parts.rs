@@ -129,7 +129,7 @@ fn clip_result(result: &mut CaseResult) {
 
 /// Shortens the message and the logs exactly as the store would, so nothing more is lost.
 fn clip_outcome(outcome: &mut Outcome) {
-    outcome.message = outcome.message.as_deref().map(limits::line);
+    outcome.message = outcome.message.as_deref().map(limits::clip_message);
 
     let logs = [
         &mut outcome.log,
@@ -139,7 +139,7 @@ fn clip_outcome(outcome: &mut Outcome) {
         &mut outcome.backtrace,
     ];
     for log in logs.into_iter().flatten() {
-        *log = limits::clip(log.as_bytes());
+        *log = limits::clip_log(log.as_bytes());
     }
 }
 
@@ -193,7 +193,7 @@ mod tests {
     fn result_with_log(log: String) -> CaseResult {
         let outcome = Outcome {
             log: Some(log),
-            ..Outcome::bare(Status::Fail)
+            ..Outcome::from_status(Status::Fail)
         };
         CaseResult::new("a".into(), "1".into(), outcome)
     }
@@ -232,7 +232,7 @@ mod tests {
         let parts = run.into_parts_within(limits::LOG, 4 * limits::LOG);
         assert_eq!(
             parts[0].results,
-            [result_with_log(limits::clip(log.as_bytes()))]
+            [result_with_log(limits::clip_log(log.as_bytes()))]
         );
     }
 

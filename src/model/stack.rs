@@ -100,7 +100,7 @@ pub struct Stack {
 
 impl Stack {
     /// Returns the stack's identity: a copy with only the fields that tell one stack from another.
-    pub fn essentials(&self) -> Self {
+    pub fn identity(&self) -> Self {
         let trimmed = |text: &str| text.trim().to_owned();
         Self {
             platform_name: trimmed(&self.platform_name),
@@ -133,10 +133,10 @@ impl Stack {
 
     /// Returns the identity without the conditions. All runs of one driver on one device and system
     /// share it.
-    pub fn without_conditions(&self) -> Self {
+    pub fn identity_without_conditions(&self) -> Self {
         Self {
             conditions: None,
-            ..self.essentials()
+            ..self.identity()
         }
     }
 
@@ -147,7 +147,7 @@ impl Stack {
         {
             return false;
         }
-        self.without_conditions() == other.without_conditions()
+        self.identity_without_conditions() == other.identity_without_conditions()
     }
 
     /// Returns the driver's version without the spaces that some drivers put around it.
@@ -156,7 +156,7 @@ impl Stack {
     }
 
     /// Returns the value of one of the device's limits, if it was recorded.
-    pub fn limit(&self, limit: Limit) -> Option<u64> {
+    pub fn limit(&self, limit: DeviceLimit) -> Option<u64> {
         self.limits.get(&limit.to_string()).copied()
     }
 
@@ -218,7 +218,7 @@ pub enum DeviceKind {
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Limit {
+pub enum DeviceLimit {
     AddressBits,
     GlobalMemSize,
     ImageSupport,

@@ -106,7 +106,7 @@ where
 {
     let word = String::deserialize(deserializer)?;
     word.trim().parse().map_err(|_| {
-        let word = limits::name(&word);
+        let word = limits::excerpt(&word);
         let variants = T::VARIANTS.iter().join(", ");
         de::Error::custom(format!(
             "unknown {field} `{word}`, expected one of {variants}"

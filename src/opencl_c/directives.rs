@@ -29,7 +29,7 @@ pub fn directives(text: &[u8]) -> Vec<Directive> {
     let mut counted_to = 0;
     for token in lexer::tokens(text).filter(Token::is_directive) {
         let start = source::line_start(text, token.span.start);
-        line += source::line_ends(&text[counted_to..start]);
+        line += source::count_line_ends(&text[counted_to..start]);
         counted_to = start;
 
         let content = content_on_one_line(&token);
@@ -82,6 +82,36 @@ impl Directive {
             operand.trim()
         })
     }
+}
+
+/// Finds the first `#error` with this message inside an `#if`. Returns the condition of the
+/// innermost `#if` around it, joined with those of its `#elif`s that come before the `#error`.
+pub fn conditions_around_error(text: &[u8], message: &str) -> Option<String> {
+    let mut open_conditions: Vec<String> = Vec::new();
+    for directive in directives(text) {
+        match (directive.keyword.as_str(), open_conditions.last_mut()) {
+            ("if" | "ifdef" | "ifndef", _) => open_conditions.push(directive.operand),
+            ("elif" | "elifdef" | "elifndef", Some(conditions)) => {
+                conditions.push(' ');
+                conditions.push_str(&directive.operand);
+            }
+            ("endif", _) => {
+                open_conditions.pop();
+            }
+            ("error", Some(_)) if is_error_with_message(&directive, text, message) => {
+                return open_conditions.pop();
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+/// A compiler may quote the line of an `#error` with or without its comments.
+fn is_error_with_message(error: &Directive, text: &[u8], message: &str) -> bool {
+    let line = text[error.span.clone()].trim_ascii_end();
+    error.operand == message
+        || (message.starts_with(&error.operand) && line.ends_with(message.as_bytes()))
 }
 
 /// The `"a.h"` or `<a.h>` of an `#include`.

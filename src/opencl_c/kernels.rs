@@ -7,7 +7,7 @@ use super::{
     lexer::{self, Token},
     statements::after_brackets,
 };
-use crate::model::plan::{Build, Via};
+use crate::model::plan::{Build, BuildMethod};
 
 pub const KERNEL_KEYWORDS: &[&str] = &["kernel", "__kernel"];
 
@@ -105,8 +105,8 @@ fn required_group_size(head: &[Token]) -> Option<[usize; 3]> {
 }
 
 /// Whether a kernel of that name is written out in the sources, outside any `#if`.
-pub fn surely_defined(build: &Build, name: &str) -> bool {
-    if build.via == Via::Spirv {
+pub fn is_surely_defined(build: &Build, name: &str) -> bool {
+    if build.via == BuildMethod::Spirv {
         return build.source.contains_str(format!("{name}\0"));
     }
     build

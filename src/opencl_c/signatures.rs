@@ -11,7 +11,7 @@ use super::{
     lexer::{self, Token},
 };
 use crate::model::plan::{
-    Access, Build, Parameter, Via,
+    Access, Build, BuildMethod, Parameter,
     preprocessor::{self, OptionKind},
 };
 
@@ -22,7 +22,7 @@ pub struct Signatures(pub HashMap<String, Vec<Option<Parameter>>>);
 impl Signatures {
     /// A kernel is left out if the preprocessor can change its list of parameters.
     pub fn of(build: &Build) -> Self {
-        if build.via == Via::Spirv {
+        if build.via == BuildMethod::Spirv {
             return Self::default();
         }
         let macros = macro_names(build);
@@ -63,7 +63,7 @@ pub fn macro_names(build: &Build) -> HashSet<String> {
     for directive in build.texts().flat_map(|text| directives(text)) {
         names.extend(directive.defined_macro().map(str::to_owned));
     }
-    for pass in build.passes() {
+    for pass in build.options_of_each_pass() {
         for option in preprocessor::options(&pass) {
             if matches!(option.kind, OptionKind::Macro) {
                 names.insert(macro_of_option(option.value).to_owned());
@@ -122,5 +122,5 @@ fn parameter(declaration: &str, macros: &HashSet<String>) -> Option<Parameter> {
     // The first type counts, as in `long int`.
     words
         .iter()
-        .find_map(|word| Parameter::of_builtin_type(word, access))
+        .find_map(|word| Parameter::from_builtin_type(word, access))
 }

@@ -15,7 +15,7 @@ pub fn is_utf16(text: &[u8]) -> bool {
 }
 
 /// Removes a byte order mark, and ends every line in LF.
-pub fn plain(text: &[u8]) -> Vec<u8> {
+pub fn normalised(text: &[u8]) -> Vec<u8> {
     let text = text.strip_prefix(BOM).unwrap_or(text);
     text.replace("\r\n", "\n").replace("\r", "\n")
 }
@@ -27,7 +27,7 @@ pub struct TidySource {
 }
 
 pub fn tidy(text: &[u8]) -> TidySource {
-    let text = plain(text);
+    let text = normalised(text);
     let leading_space = &text[..text.len() - text.trim_ascii_start().len()];
 
     // The first line of code keeps its indentation.
@@ -39,7 +39,7 @@ pub fn tidy(text: &[u8]) -> TidySource {
     }
     TidySource {
         code: Bytes(code),
-        blank_lines_before: line_ends(leading_space),
+        blank_lines_before: count_line_ends(leading_space),
     }
 }
 
@@ -47,7 +47,7 @@ pub fn is_tidy(text: &[u8]) -> bool {
     *tidy(text).code == *text
 }
 
-pub fn line_ends(text: &[u8]) -> usize {
+pub fn count_line_ends(text: &[u8]) -> usize {
     text.find_iter("\n").count()
 }
 

@@ -7,14 +7,14 @@ use super::{
     source,
 };
 use crate::{
-    model::plan::{Build, Via},
+    model::plan::{Build, BuildMethod},
     text::pattern,
 };
 
 /// Returns a source without comments, macro definitions and all that stands inside an `#if`.
 /// Each string and each character becomes `""`.
 pub fn code(text: &[u8]) -> String {
-    let joined = source::plain(text).replace("\\\n", "");
+    let joined = source::normalised(text).replace("\\\n", "");
     let left_out = lexer::tokens(&joined)
         .filter(may_go_unread)
         .map(|token| token.span);
@@ -44,7 +44,7 @@ fn with_empty_quotes(code: &[u8]) -> Vec<u8> {
 /// Returns the [`code`] of each unit that a build compiles. A header may never be included, so
 /// it is left out.
 pub fn code_of_build(build: &Build) -> String {
-    if build.via == Via::Spirv {
+    if build.via == BuildMethod::Spirv {
         return String::new();
     }
     std::iter::once(&build.source)

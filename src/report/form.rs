@@ -9,7 +9,7 @@ use crate::analysis::vendors::{Family, Vendor};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Form {
+pub enum VendorForm {
     Intel,
     Amd,
     Nvidia,
@@ -18,7 +18,7 @@ pub enum Form {
     Plain,
 }
 
-impl Form {
+impl VendorForm {
     /// Returns the name as the vendor spells it, such as `PoCL`.
     pub fn name(self) -> String {
         match self.to_string().parse::<Vendor>() {
@@ -28,7 +28,7 @@ impl Form {
     }
 
     /// Returns the form in which the vendor of these drivers takes bug reports.
-    pub fn of(family: Family) -> Self {
+    pub fn for_family(family: Family) -> Self {
         match family {
             // Intel's form is only meant for its GPU driver.
             Family::IntelCpu | Family::IntelFpga => Self::Plain,

@@ -12,7 +12,7 @@ pub struct FullResult {
 
 impl FullResult {
     pub fn load(store: &Store, run: RunNo, case: &CaseId) -> Result<Self> {
-        let summary = store.run(run)?;
+        let summary = store.run_by_number(run)?;
         let result = store.result(run, case)?;
         let (Some(summary), Some(result)) = (summary, result) else {
             return Err(Error::Damaged);

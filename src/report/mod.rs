@@ -11,6 +11,6 @@ mod report_data;
 mod report_text;
 pub mod repro;
 
-pub use form::Form;
-pub use report_data::ReportData;
-pub use report_text::write_up;
+pub use form::VendorForm;
+pub use report_data::{PrivateNames, ReportData};
+pub use report_text::render_report;

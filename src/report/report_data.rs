@@ -4,9 +4,12 @@ use itertools::Itertools;
 
 use super::{full_result::FullResult, privacy::Scrubber};
 use crate::{
-    analysis::{Cell, Column, Fault, History, Lineage, queries::blame_caveats::BlameCaveat},
+    analysis::{
+        Cell, Column, Fault, History, Lineage, LineageColumn, NewestVerdict,
+        queries::blame_caveats::BlameCaveat,
+    },
     corpus::{self, validate::validate},
-    model::{Case, CaseId, CaseSource, Outcome, Revision, Stack, WEAKNESS, Workaround},
+    model::{Case, CaseId, CaseSource, Outcome, Revision, Stack, WEAKNESS_TAG, Workaround},
     store::{Error, Result, Store},
 };
 
@@ -35,31 +38,43 @@ pub struct ReportData<'a> {
     scrubber: Option<Scrubber>,
 }
 
+/// What a report does with host names, user names and private folders.
+#[derive(Clone, Copy)]
+pub enum PrivateNames {
+    Remove,
+    Keep,
+}
+
+impl PrivateNames {
+    /// Reads `--private`, or the query parameter of that name.
+    pub fn from_private_flag(is_set: bool) -> Self {
+        if is_set { Self::Keep } else { Self::Remove }
+    }
+}
+
 impl<'a> ReportData<'a> {
     /// Gathers the facts of the case's last failure in this column.
-    ///
-    /// With `keep_private`, the report keeps host names, user names and private folders.
     pub fn gather(
         store: &Store,
         history: &'a History,
-        (lineage, column): (&'a Lineage, &'a Column),
+        LineageColumn { lineage, column }: LineageColumn<'a>,
         id: &CaseId,
-        keep_private: bool,
+        private_names: PrivateNames,
     ) -> Result<Self> {
         let newest_failure = column
-            .revisions(id)
+            .cells_of_case(id)
             .find_map(|cell| Some((cell, cell.last_failure?)));
         let Some((cell, failure)) = newest_failure else {
             return Err(Error::Invalid(format!(
                 "{id} has not failed on {}, so there is nothing to report",
-                column.driver()
+                column.driver_label()
             )));
         };
         let revision = &cell.revision;
         let failure = FullResult::load(store, failure.run, id)?;
         let fault = lineage.fault_at(id, revision, column.no);
 
-        let source = corpus::or_builtin(store.source(id, revision)?, id, revision);
+        let source = corpus::stored_or_builtin_source(store.source(id, revision)?, id, revision);
         let case = source
             .as_ref()
             .and_then(|source| restore_revision(source, revision));
@@ -79,16 +94,15 @@ impl<'a> ReportData<'a> {
             fault,
             failure,
             last_pass,
-            source: source.as_ref().map(corpus::relocated),
+            source: source.as_ref().map(corpus::with_includes_relocated),
             case,
             workarounds: workarounds_by_stack.remove(&column.no).unwrap_or_default(),
             blame_caveat,
             scrubber: None,
         };
-        if keep_private {
-            Ok(report)
-        } else {
-            Ok(report.into_scrubbed())
+        match private_names {
+            PrivateNames::Keep => Ok(report),
+            PrivateNames::Remove => Ok(report.into_scrubbed()),
         }
     }
 
@@ -156,7 +170,7 @@ impl<'a> ReportData<'a> {
     }
 
     /// Returns the case's files that still name a host or a user, because the code needs the name.
-    pub fn telling_files(&self) -> Vec<&str> {
+    pub fn files_with_private_names(&self) -> Vec<&str> {
         let (Some(scrubber), Some(source)) = (&self.scrubber, &self.source) else {
             return Vec::new();
         };
@@ -168,8 +182,8 @@ impl<'a> ReportData<'a> {
 
     pub fn is_weakness(&self) -> bool {
         match &self.source {
-            Some(source) => source.info.has_tag(WEAKNESS),
-            None => self.history.has_tag(&self.cell.case, WEAKNESS),
+            Some(source) => source.info.has_tag(WEAKNESS_TAG),
+            None => self.history.has_tag(&self.cell.case, WEAKNESS_TAG),
         }
     }
 
@@ -177,24 +191,24 @@ impl<'a> ReportData<'a> {
     pub fn verdict(&self) -> String {
         let status = self.failure.outcome().status;
         if self.is_weakness() {
-            format!("{WEAKNESS} ({status})")
+            format!("{WEAKNESS_TAG} ({status})")
         } else {
             status.to_string()
         }
     }
 
     /// Returns a reason to think that the driver is not to blame, to settle before reporting it.
-    pub fn doubt(&self) -> Option<BlameCaveat> {
+    pub fn blame_caveat(&self) -> Option<BlameCaveat> {
         self.blame_caveat
     }
 
     /// Returns the newest verdict on this revision in each other lineage.
-    pub fn other_verdicts(&self) -> impl Iterator<Item = (&'a Lineage, &'a Column, &'a Cell)> {
+    pub fn other_verdicts(&self) -> impl Iterator<Item = NewestVerdict<'a>> {
         let own_lineage = self.lineage.no();
         let cell = self.cell;
         self.history
             .newest_verdicts(&cell.case, &cell.revision)
-            .filter(move |(lineage, _, _)| lineage.no() != own_lineage)
+            .filter(move |verdict| verdict.lineage.no() != own_lineage)
     }
 }
 
@@ -239,10 +253,10 @@ fn find_blame_caveat(
     }
 
     let latest_result = store.result(cell.latest.run, &cell.case)?;
-    if latest_result.is_some_and(|result| result.outcome.is_for_a_lack()) {
+    if latest_result.is_some_and(|result| result.outcome.is_skip_for_missing_capability()) {
         return Ok(Some(BlameCaveat::SkippedSince));
     }
 
-    let is_builtin = corpus::is_builtin(case);
+    let is_builtin = corpus::is_unedited_builtin(case);
     Ok(BlameCaveat::of(history, case, failure, is_builtin))
 }

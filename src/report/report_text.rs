@@ -5,12 +5,12 @@
 use askama::Template;
 use itertools::Itertools;
 
-use super::{form::Form, markdown, report_data::ReportData};
+use super::{form::VendorForm, markdown, report_data::ReportData};
 use crate::{
     analysis::{
-        ColumnCell,
-        columns::condition_changes::settings_in_words,
-        queries::{blame_caveats::BlameCaveat, fault_groups},
+        ColumnCell, NewestVerdict,
+        columns::condition_changes::describe_settings,
+        queries::{blame_caveats::BlameCaveat, fault_description},
     },
     model::{Case, Difference, Mismatch, Outcome, Phase, Stack, Status},
 };
@@ -21,14 +21,14 @@ const MAX_LOG_LINES: usize = 30;
 const MAX_KERNEL_LINES: usize = 80;
 
 /// Writes the report in the given form, or else in that of the driver's vendor.
-pub fn write_up(report: &ReportData, form: Option<Form>) -> askama::Result<String> {
+pub fn render_report(report: &ReportData, form: Option<VendorForm>) -> askama::Result<String> {
     let template = ReportTemplate {
-        form: form.unwrap_or(Form::of(report.column.identity.family)),
+        form: form.unwrap_or(VendorForm::for_family(report.column.identity.family)),
         report,
         stack: report.stack(),
         outcome: report.failure.outcome(),
         case: report.case.as_ref(),
-        blame_caveat: report.doubt(),
+        blame_caveat: report.blame_caveat(),
     };
     let text = template.render()?;
     Ok(format!("{}\n", text.trim_end()))
@@ -37,7 +37,7 @@ pub fn write_up(report: &ReportData, form: Option<Form>) -> askama::Result<Strin
 /// Returns the fault's history in one line of Markdown.
 pub fn fault_summary(report: &ReportData) -> String {
     let summary = match report.fault {
-        Some(fault) => fault_groups::story(report.lineage, fault),
+        Some(fault) => fault_description::describe_fault(report.lineage, fault),
         None => "it fails only now and then".to_owned(),
     };
     markdown::text(&report.scrub(&summary))
@@ -46,7 +46,7 @@ pub fn fault_summary(report: &ReportData) -> String {
 #[derive(Template)]
 #[template(path = "report/forms/report.md", escape = "none")]
 struct ReportTemplate<'a> {
-    form: Form,
+    form: VendorForm,
     report: &'a ReportData<'a>,
     stack: &'a Stack,
     outcome: &'a Outcome,
@@ -58,7 +58,7 @@ struct ReportTemplate<'a> {
 impl ReportTemplate<'_> {
     fn heading(&self) -> String {
         let report = self.report;
-        let driver = report.scrub(&report.column.driver());
+        let driver = report.scrub(&report.column.driver_label());
         let heading = format!("{}: {} on {driver}", report.case_id(), report.verdict());
         markdown::text(&heading)
     }
@@ -86,7 +86,7 @@ impl ReportTemplate<'_> {
 
     fn driver_and_sdk(&self, cell: &ColumnCell) -> String {
         let driver = self.scrubbed_code(cell.column.stack.driver());
-        match cell.column.own_sdk() {
+        match cell.column.separate_sdk() {
             Some(sdk) => format!("{driver} with {}", self.scrubbed_text(sdk)),
             None => driver,
         }
@@ -145,7 +145,10 @@ impl ReportTemplate<'_> {
                 markdown::code(&options)
             }
         };
-        let passes = self.case.iter().flat_map(|case| case.plan.build.passes());
+        let passes = self
+            .case
+            .iter()
+            .flat_map(|case| case.plan.build.options_of_each_pass());
         passes.map(describe_pass).join(", then ")
     }
 
@@ -156,7 +159,7 @@ impl ReportTemplate<'_> {
             .map(|(name, value)| format!("{name}={value}"))
             .collect_vec();
         if let Some(conditions) = &self.stack.conditions {
-            settings.extend(settings_in_words(conditions));
+            settings.extend(describe_settings(conditions));
         }
 
         if settings.is_empty() {

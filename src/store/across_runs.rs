@@ -25,7 +25,7 @@ pub struct ResultRow {
 impl Store {
     /// Returns the case's latest results on a stack, the newest first. Runs that are excluded, or
     /// that started after `until`, are left out.
-    pub fn sightings(
+    pub fn latest_results(
         &self,
         case: &CaseId,
         stack: StackNo,
@@ -87,7 +87,7 @@ impl Store {
     }
 
     /// Returns the most seconds that each case took in the last few runs on a stack.
-    pub fn durations(&self, stack: StackNo) -> Result<HashMap<CaseId, f64>> {
+    pub fn recent_durations(&self, stack: StackNo) -> Result<HashMap<CaseId, f64>> {
         self.read(|db| {
             let mut query = db.prepare_cached(
                 "SELECT cases.name, max(results.total_ns) / 1e9 AS seconds

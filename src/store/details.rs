@@ -34,7 +34,7 @@ pub fn find_or_insert(db: &Connection, outcome: &Outcome) -> Result<Option<i64>>
     )?;
     let id = insert.insert(named_params! {
         ":hash": hash,
-        ":message": outcome.message.as_deref().map(limits::line),
+        ":message": outcome.message.as_deref().map(limits::clip_message),
         ":error": outcome.error,
         ":signal": outcome.signal,
         ":mismatch": outcome.mismatch.as_ref().map(Json),

@@ -6,7 +6,7 @@ use crate::analysis::DeviceRule;
 impl Store {
     pub fn add_device_rule(&self, rule: DeviceRule) -> Result<()> {
         let (stack, same_as) = match rule {
-            DeviceRule::Merge(stack, same_as) => (stack, Some(same_as)),
+            DeviceRule::Merge { stack, into } => (stack, Some(into)),
             DeviceRule::Split(stack) => (stack, None),
         };
         self.write(|db| {

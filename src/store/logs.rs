@@ -13,7 +13,7 @@ pub fn find_or_insert(db: &Connection, log: Option<&str>) -> Result<Option<i64>>
     let Some(log) = log else {
         return Ok(None);
     };
-    let text = limits::clip(log.as_bytes());
+    let text = limits::clip_log(log.as_bytes());
     let hash = content_hash(text.as_bytes());
 
     let mut query = db.prepare_cached("SELECT id FROM logs WHERE hash = ?")?;

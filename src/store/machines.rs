@@ -9,20 +9,29 @@ use super::{
 };
 use crate::model::limits;
 
+pub struct MachineContact {
+    pub name: String,
+    pub last_contact: DateTime<Utc>,
+}
+
 impl Store {
     /// Records that the machine is alive now.
-    pub fn heartbeat(&self, machine: &str) -> Result<()> {
+    pub fn record_heartbeat(&self, machine: &str) -> Result<()> {
         limits::check_name("machine", machine).map_err(Error::Invalid)?;
         self.write(|db| record_contact(db, machine, Utc::now()))?;
         Ok(())
     }
 
     /// Returns each machine's name and the time of its last contact, ordered by name.
-    pub fn machines(&self) -> Result<Vec<(String, DateTime<Utc>)>> {
+    pub fn machines(&self) -> Result<Vec<MachineContact>> {
         self.read(|db| {
             let mut query = db.prepare_cached("SELECT name, heard FROM machines ORDER BY name")?;
-            let machines =
-                query.query_and_then([], |row| Ok((row.get("name")?, row.get_time("heard")?)))?;
+            let machines = query.query_and_then([], |row| {
+                Ok(MachineContact {
+                    name: row.get("name")?,
+                    last_contact: row.get_time("heard")?,
+                })
+            })?;
             machines.collect()
         })
     }

@@ -18,7 +18,7 @@ use crate::{
 
 impl Store {
     /// Stores a mark in place of the fault's earlier ones. A blank mark removes them.
-    pub fn mark(&self, fault: &Fault, mark: &Mark) -> Result<()> {
+    pub fn set_mark(&self, fault: &Fault, mark: &Mark) -> Result<()> {
         let case = fault.case();
         let new_mark = to_case_mark(case, mark.clone());
         new_mark.validate().map_err(Error::Invalid)?;

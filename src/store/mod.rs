@@ -37,5 +37,5 @@ pub use across_runs::ResultRow;
 pub use database::Store;
 pub use error::{Error, Result};
 pub use ingest::IngestSummary;
+pub use machines::MachineContact;
 pub use runs::{RunFilter, RunSummary};
-pub use webhook as fleet;

@@ -118,7 +118,7 @@ fn read_outcome(
         seconds: to_seconds(row.get(column.total_ns)?),
         build_seconds: to_seconds(row.get(column.build_ns)?),
         kernel_seconds: to_seconds(row.get(column.kernel_ns)?),
-        ..Outcome::bare(row.get(column.status)?)
+        ..Outcome::from_status(row.get(column.status)?)
     };
     if let Some(details_id) = row.get(column.detail)? {
         details.fill_in(&mut outcome, details_id)?;

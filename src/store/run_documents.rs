@@ -19,7 +19,7 @@ impl Store {
     ///
     /// If `with_sources` is set, each revision's source is part of the first document that has a
     /// result for it.
-    pub fn each_run<E: From<Error>>(
+    pub fn for_each_run<E: From<Error>>(
         &self,
         with_sources: bool,
         is_selected: impl Fn(&RunSummary) -> bool,

@@ -74,26 +74,26 @@ pub struct RunFilter {
     /// Only runs that started before this time are listed.
     pub before: Option<DateTime<Utc>>,
     /// If this is set, reference runs are listed as well as the user's own.
-    pub reference: bool,
+    pub with_reference: bool,
     pub limit: u32,
 }
 
 impl Store {
-    pub fn run(&self, run_no: RunNo) -> Result<Option<RunSummary>> {
+    pub fn run_by_number(&self, run_no: RunNo) -> Result<Option<RunSummary>> {
         self.read(|db| find_by_number(db, run_no))
     }
 
-    pub fn run_with_id(&self, id: &RunId) -> Result<Option<RunSummary>> {
+    pub fn run_by_id(&self, id: &RunId) -> Result<Option<RunSummary>> {
         self.read(|db| find_by_id(db, id))
     }
 
     /// Finds the run that a user means by `name`, which is its id or else its number.
-    pub fn run_named(&self, name: &str) -> Result<RunSummary> {
-        if let Some(run) = self.run_with_id(&name.into())? {
+    pub fn run_by_id_or_number(&self, name: &str) -> Result<RunSummary> {
+        if let Some(run) = self.run_by_id(&name.into())? {
             return Ok(run);
         }
         if let Ok(run_no) = name.parse()
-            && let Some(run) = self.run(run_no)?
+            && let Some(run) = self.run_by_number(run_no)?
         {
             return Ok(run);
         }
@@ -119,7 +119,7 @@ impl Store {
         let parameters = named_params! {
             ":stack": filter.stack,
             ":before": Timestamp(filter.before.unwrap_or(END_OF_TIME)),
-            ":with_reference": filter.reference,
+            ":with_reference": filter.with_reference,
             ":limit": filter.limit,
         };
 
@@ -133,7 +133,7 @@ impl Store {
 
     /// Excludes the run from the history for a reason, or includes it again if that is `None`.
     /// Its results stay in the database either way.
-    pub fn exclude(&self, run: &RunSummary, reason: Option<&str>) -> Result<()> {
+    pub fn set_exclusion(&self, run: &RunSummary, reason: Option<&str>) -> Result<()> {
         self.write(|db| {
             set_exclusion(db, run.no, reason)?;
             cells::rebuild(db, run.stack_no)

@@ -23,9 +23,9 @@ pub struct StackKey {
 
 impl Store {
     /// Returns the stack's number, if one of the user's own runs has been on it.
-    pub fn stack_no(&self, stack: &Stack) -> Result<Option<StackNo>> {
+    pub fn find_stack(&self, stack: &Stack) -> Result<Option<StackNo>> {
         let key = StackKey {
-            identity: stack.essentials(),
+            identity: stack.identity(),
             is_reference: false,
         };
         self.read(|db| find(db, &key))

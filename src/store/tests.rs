@@ -36,7 +36,7 @@ fn invented_run(id: usize, day: i64, driver: u8, results: &[(u8, Status)]) -> Ru
             message: Some(day.to_string()),
             build_seconds: Some(0.01 * (1 + day) as f64),
             log: Some("the same log".into()),
-            ..Outcome::bare(*status)
+            ..Outcome::from_status(*status)
         };
         let case = format!("case-{index}").into();
         let revision = revision.to_string().into();
@@ -64,7 +64,7 @@ fn arbitrary_runs() -> impl Strategy<Value = Vec<Run>> {
 fn print_cells(history: &History) -> String {
     history
         .columns()
-        .map(|(_, column)| format!("{}: {:?}", column.stack.driver(), column.cells()))
+        .map(|column| format!("{}: {:?}", column.stack.driver(), column.cells()))
         .sorted()
         .join("\n")
 }
@@ -106,7 +106,7 @@ fn several_can_create_one_database_at_once() {
     });
 
     let history = Store::open(path).unwrap().history().unwrap();
-    let column = history.lineages[0].newest();
+    let column = history.lineages[0].newest_column();
     assert_eq!(column.cells()[0].passes, 8);
 }
 
@@ -141,10 +141,10 @@ proptest! {
 
         // A view of a past day must equal the history with all later runs excluded.
         let day = start_of_day(4);
-        let as_of_day = print_cells(&store.view(Some(day.date_naive()), true).unwrap());
+        let as_of_day = print_cells(&store.history_on(Some(day.date_naive())).unwrap());
         for later_run in runs.iter().filter(|run| run.started > day) {
-            let stored = store.run_named(later_run.id.as_str()).unwrap();
-            store.exclude(&stored, Some("later")).unwrap();
+            let stored = store.run_by_id_or_number(later_run.id.as_str()).unwrap();
+            store.set_exclusion(&stored, Some("later")).unwrap();
         }
         prop_assert_eq!(print_cells(&store.history().unwrap()), as_of_day);
     }

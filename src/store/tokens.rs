@@ -41,6 +41,12 @@ impl From<&str> for Secret {
     }
 }
 
+/// What is known of a token apart from its secret.
+pub struct TokenInfo {
+    pub name: String,
+    pub created: DateTime<Utc>,
+}
+
 impl Store {
     /// Creates a token and returns its secret, which cannot be read again later.
     pub fn create_token(&self, name: &str) -> Result<Secret> {
@@ -62,11 +68,15 @@ impl Store {
     }
 
     /// Returns each token's name and the time when it was created, ordered by name.
-    pub fn tokens(&self) -> Result<Vec<(String, DateTime<Utc>)>> {
+    pub fn tokens(&self) -> Result<Vec<TokenInfo>> {
         self.read(|db| {
             let mut query = db.prepare("SELECT name, created FROM tokens ORDER BY name")?;
-            let tokens =
-                query.query_and_then([], |row| Ok((row.get("name")?, row.get_time("created")?)))?;
+            let tokens = query.query_and_then([], |row| {
+                Ok(TokenInfo {
+                    name: row.get("name")?,
+                    created: row.get_time("created")?,
+                })
+            })?;
             tokens.collect()
         })
     }
@@ -123,7 +133,7 @@ impl Store {
 
     /// Returns the name of the token that started this session, or `None` if the session is unknown
     /// or has expired.
-    pub fn session_name(&self, session: &Secret) -> Result<Option<String>> {
+    pub fn session_token_name(&self, session: &Secret) -> Result<Option<String>> {
         self.read(|db| {
             let mut query = db.prepare_cached(
                 "SELECT tokens.name

@@ -13,13 +13,13 @@ pub struct WebhookEvent {
     pub case: CaseId,
     pub stack: StackNo,
     /// This is true for a fix, and false for a regression.
-    pub fix: bool,
+    pub is_fix: bool,
 }
 
 impl Store {
     /// Returns the events that have been announced, or `None` if the database has never had a
     /// webhook.
-    pub fn announced(&self) -> Result<Option<HashSet<WebhookEvent>>> {
+    pub fn announced_events(&self) -> Result<Option<HashSet<WebhookEvent>>> {
         self.read(|db| {
             let has_had_webhook: bool = db.query_one("SELECT announcing FROM meta", [], |row| {
                 row.get("announcing")
@@ -33,7 +33,7 @@ impl Store {
 
     /// Records that these events have been announced. Even an empty list records that the database
     /// has a webhook.
-    pub fn announce(&self, events: &[WebhookEvent]) -> Result<()> {
+    pub fn record_announced(&self, events: &[WebhookEvent]) -> Result<()> {
         self.write(|db| {
             db.execute("UPDATE meta SET announcing = 1", [])?;
 
@@ -45,7 +45,7 @@ impl Store {
                 insert.execute(named_params! {
                     ":case": event.case,
                     ":stack": event.stack,
-                    ":fix": event.fix,
+                    ":fix": event.is_fix,
                 })?;
             }
             Ok(())
@@ -63,7 +63,7 @@ fn load_events(db: &Connection) -> Result<HashSet<WebhookEvent>> {
         Ok(WebhookEvent {
             case: row.get("case_name")?,
             stack: row.get("stack")?,
-            fix: row.get("fix")?,
+            is_fix: row.get("fix")?,
         })
     })?;
     events.collect()

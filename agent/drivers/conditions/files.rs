@@ -10,8 +10,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use itertools::Itertools;
-
 use super::{fingerprint, late_files};
 use crate::{analysis::vendors::Family, text::pattern};
 
@@ -79,23 +77,6 @@ fn is_compiler_or_run_time(file: &Path) -> bool {
     known_names.is_match(&file_name(file))
 }
 
-/// Returns the files that a process has mapped. The list is empty on every system but Linux.
-pub fn mapped_files(pid: u32) -> Vec<PathBuf> {
-    let maps = fs::read(format!("/proc/{pid}/maps")).unwrap_or_default();
-    String::from_utf8_lossy(&maps)
-        .lines()
-        .filter_map(path_of_mapping)
-        .unique()
-        .map(PathBuf::from)
-        .collect()
-}
-
-/// The path is the last field of a line of `maps`, and no earlier field has a slash.
-fn path_of_mapping(line: &str) -> Option<&str> {
-    let start = line.find('/')?;
-    Some(&line[start..])
-}
-
 /// Returns the real file of a library. A bare name was looked up by the dynamic linker, so its file
 /// is one of those that the worker has mapped.
 pub fn locate(library: &Path, mapped_files: &[PathBuf]) -> Option<PathBuf> {
@@ -122,6 +103,8 @@ fn file_name(file: &Path) -> Cow<'_, str> {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
 
     #[test]

@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{files, fingerprint, variables};
-use crate::model::{Layer, MOST_CONDITIONS};
+use crate::model::{Layer, MAX_CONDITIONS};
 
 const LAYERS_VARIABLE: &str = "OPENCL_LAYERS";
 
@@ -19,7 +19,7 @@ pub fn in_use(stack_env: &BTreeMap<String, String>, mapped_files: &[PathBuf]) ->
     };
     env::split_paths(&libraries)
         .filter_map(|library| describe(&library, mapped_files))
-        .take(MOST_CONDITIONS)
+        .take(MAX_CONDITIONS)
         .collect()
 }
 

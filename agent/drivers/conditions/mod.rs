@@ -12,8 +12,6 @@ mod variables;
 
 use std::{collections::BTreeMap, env, path::PathBuf};
 
-pub use files::mapped_files;
-
 use super::driver::Driver;
 use crate::{agent::system::os, analysis::vendors::Family, model::Conditions};
 

@@ -6,7 +6,7 @@ use super::redact;
 use crate::{
     agent::drivers::worker_environment,
     analysis::vendors::Family,
-    model::{MOST_CONDITIONS, limits},
+    model::{MAX_CONDITIONS, limits},
     text::pattern,
 };
 
@@ -20,7 +20,7 @@ pub fn worth_recording(
 ) -> BTreeMap<String, String> {
     inherited
         .filter(|(name, value)| is_worth_recording(family, name) && !value.is_empty())
-        .take(MOST_CONDITIONS)
+        .take(MAX_CONDITIONS)
         .map(|(name, value)| {
             let public_value = redact::without_private_parts(&value);
             (clip_to_name_limit(&name), clip_to_name_limit(&public_value))

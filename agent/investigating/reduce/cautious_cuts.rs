@@ -1,4 +1,4 @@
-//! Tells which cuts are unlikely to bring undefined behaviour, for when Oclgrind cannot watch.
+//! Tells which cuts are unlikely to bring undefined behaviour, for when Oclgrind cannot check the kernel.
 
 use std::{collections::BTreeSet, ops::Range};
 
@@ -13,7 +13,7 @@ use crate::opencl_c::{
 pub enum Safeguard {
     /// Oclgrind sees each candidate run, so any change can be tried.
     Oclgrind,
-    /// Nothing watches, so only cautious changes are tried.
+    /// Nothing checks the kernel, so only cautious changes are tried.
     Caution,
 }
 

@@ -12,6 +12,6 @@ mod simpler_plans;
 mod sources;
 mod symptom;
 
-pub use oracle::{Drivers, Oracle};
+pub use oracle::{Oracle, ReduceSessions};
 pub use reducer::{OutOfTime, ReduceListener, Reducer};
-pub use sources::lines;
+pub use sources::count_source_lines;

@@ -10,11 +10,15 @@ use super::{
     symptom::{Symptom, WrongLine},
 };
 use crate::{
-    agent::{interrupt::Interrupted, investigating::oclgrind, running::session::Session},
+    agent::{
+        interrupt::Interrupted,
+        investigating::oclgrind::{self, Checks},
+        running::session::Session,
+    },
     analysis::logs::diagnostic::{self, Diagnostic},
     model::{
         Bytes, Mismatch, Outcome, Phase, Plan, Status,
-        plan::{ExpectedStdout, Step, Via},
+        plan::{BuildMethod, ExpectedStdout, Step},
     },
 };
 
@@ -23,20 +27,20 @@ use crate::{
 const MAX_SLOWDOWN: f64 = 4.0;
 const SPARE_SECONDS: f64 = 2.0;
 
-pub struct Drivers<'a> {
+pub struct ReduceSessions<'a> {
     pub bad: Session<'a>,
     pub reference: Session<'a>,
     pub oclgrind: Option<Session<'a>>,
 }
 
 pub struct Oracle<'a> {
-    drivers: Drivers<'a>,
+    drivers: ReduceSessions<'a>,
     /// This is what the original does on the bad driver.
     failure: Outcome,
     wrong_line: Option<WrongLine>,
     symptom_on_reference: Symptom,
     /// Oclgrind's check for uninitialised values does not work on every kernel.
-    checks_uninitialised: bool,
+    oclgrind_checks: Checks,
     /// The compilers said this of the original. Any other warning may be a new mistake.
     known_warnings: HashSet<String>,
     /// The reference and Oclgrind get this many seconds for a candidate.
@@ -47,18 +51,21 @@ pub struct Oracle<'a> {
 
 impl<'a> Oracle<'a> {
     /// Runs the original everywhere, and refuses one that does not tell the two drivers apart.
-    pub fn new(mut drivers: Drivers<'a>, plan: &Plan, bad_is_gpu: bool) -> Result<Self> {
+    pub fn new(mut drivers: ReduceSessions<'a>, plan: &Plan, bad_is_gpu: bool) -> Result<Self> {
         let mut baseline = Vec::new();
-        let mut checks_uninitialised = false;
+        let mut oclgrind_checks = Checks::Reliable;
         if let Some(oclgrind) = &mut drivers.oclgrind {
-            let watched = run(oclgrind, &for_oclgrind(plan, false), None)?;
-            refuse_undefined_behaviour(&watched)?;
-            if is_clean(&watched) {
-                checks_uninitialised = is_clean(&run(oclgrind, &for_oclgrind(plan, true), None)?);
+            let on_oclgrind = run(oclgrind, &for_oclgrind(plan, Checks::Reliable), None)?;
+            refuse_undefined_behaviour(&on_oclgrind)?;
+            if is_clean(&on_oclgrind) {
+                let stricter = for_oclgrind(plan, Checks::AlsoUninitialised);
+                if is_clean(&run(oclgrind, &stricter, None)?) {
+                    oclgrind_checks = Checks::AlsoUninitialised;
+                }
             } else {
                 drivers.oclgrind = None;
             }
-            baseline.push(watched);
+            baseline.push(on_oclgrind);
         }
 
         let on_reference = run(&mut drivers.reference, plan, None)?;
@@ -81,8 +88,10 @@ impl<'a> Oracle<'a> {
         Ok(Self {
             wrong_line: WrongLine::of(&failure),
             symptom_on_reference,
-            checks_uninitialised,
-            known_warnings: warnings.map(|warning| warning.gist()).collect(),
+            oclgrind_checks,
+            known_warnings: warnings
+                .map(|warning| warning.normalized_message())
+                .collect(),
             timeout: SPARE_SECONDS + MAX_SLOWDOWN * longest_seconds(&baseline),
             asks_reference_first: bad_is_gpu
                 || failure.status == Status::Hang
@@ -97,12 +106,12 @@ impl<'a> Oracle<'a> {
     }
 
     /// Whether Oclgrind sees each candidate run.
-    pub fn is_watched(&self) -> bool {
+    pub fn has_oclgrind(&self) -> bool {
         self.drivers.oclgrind.is_some()
     }
 
     pub fn safeguard(&self) -> Safeguard {
-        if self.is_watched() {
+        if self.has_oclgrind() {
             Safeguard::Oclgrind
         } else {
             Safeguard::Caution
@@ -139,8 +148,8 @@ impl<'a> Oracle<'a> {
     }
 
     pub fn holds_in_fresh_workers(&mut self, plan: &Plan) -> Result<bool, Interrupted> {
-        self.drivers.bad.refresh();
-        self.drivers.reference.refresh();
+        self.drivers.bad.discard_worker();
+        self.drivers.reference.discard_worker();
         let passes_unchanged = self.passing_on_reference(plan)?.as_ref() == Some(plan);
         Ok(passes_unchanged && self.fails_as_the_original(plan)?)
     }
@@ -149,9 +158,9 @@ impl<'a> Oracle<'a> {
         let Some(oclgrind) = &mut self.drivers.oclgrind else {
             return Ok(true);
         };
-        let plan = for_oclgrind(candidate, self.checks_uninitialised);
-        let watched = run(oclgrind, &plan, Some(self.timeout))?;
-        Ok(is_clean(&watched) && !self.has_new_warning(&watched))
+        let plan = for_oclgrind(candidate, self.oclgrind_checks);
+        let on_oclgrind = run(oclgrind, &plan, Some(self.timeout))?;
+        Ok(is_clean(&on_oclgrind) && !self.has_new_warning(&on_oclgrind))
     }
 
     fn fails_as_the_original(&mut self, plan: &Plan) -> Result<bool, Interrupted> {
@@ -191,7 +200,7 @@ impl<'a> Oracle<'a> {
         diagnostic::warnings(outcome)
             .iter()
             .filter(|warning| !warning.message.contains("unused"))
-            .any(|warning| !self.known_warnings.contains(&warning.gist()))
+            .any(|warning| !self.known_warnings.contains(&warning.normalized_message()))
     }
 }
 
@@ -205,10 +214,10 @@ fn run(session: &mut Session, plan: &Plan, timeout: Option<f64>) -> Result<Outco
 }
 
 /// Returns the Plan without its comparisons, so that Oclgrind sees every launch.
-fn for_oclgrind(plan: &Plan, checks_uninitialised: bool) -> Plan {
-    let mut plan = oclgrind::watched(plan, checks_uninitialised);
+fn for_oclgrind(plan: &Plan, checks: Checks) -> Plan {
+    let mut plan = oclgrind::with_checks(plan, checks);
     // The compiler sees an unset variable also in code that no launch reaches, but only if asked.
-    if plan.build.via != Via::Spirv {
+    if plan.build.via != BuildMethod::Spirv {
         let line = plan.build.lines_before + 1;
         let pragma =
             format!("#pragma clang diagnostic warning \"-Wuninitialized\"\n#line {line}\n");
@@ -219,8 +228,8 @@ fn for_oclgrind(plan: &Plan, checks_uninitialised: bool) -> Plan {
     plan
 }
 
-fn refuse_undefined_behaviour(watched: &Outcome) -> Result<()> {
-    let findings = diagnostic::undefined_behaviour(watched);
+fn refuse_undefined_behaviour(on_oclgrind: &Outcome) -> Result<()> {
+    let findings = diagnostic::undefined_behaviour(on_oclgrind);
     let Some(Diagnostic { line, message, .. }) = findings.first() else {
         return Ok(());
     };
@@ -234,10 +243,11 @@ fn refuse_undefined_behaviour(watched: &Outcome) -> Result<()> {
 }
 
 /// Oclgrind has bugs of its own, so wrong values there do not count. It only has to get to the end.
-fn is_clean(watched: &Outcome) -> bool {
-    let has_wrong_values = watched.status == Status::Fail && watched.phase == Some(Phase::Check);
-    let got_to_the_end = watched.status == Status::Pass || has_wrong_values;
-    got_to_the_end && diagnostic::undefined_behaviour(watched).is_empty()
+fn is_clean(on_oclgrind: &Outcome) -> bool {
+    let has_wrong_values =
+        on_oclgrind.status == Status::Fail && on_oclgrind.phase == Some(Phase::Check);
+    let got_to_the_end = on_oclgrind.status == Status::Pass || has_wrong_values;
+    got_to_the_end && diagnostic::undefined_behaviour(on_oclgrind).is_empty()
 }
 
 fn longest_seconds(outcomes: &[Outcome]) -> f64 {

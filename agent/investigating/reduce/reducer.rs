@@ -10,10 +10,10 @@ use super::{
     cvise::Cvise,
     oracle::Oracle,
     simpler_plans::simpler_plans,
-    sources::{MAIN_SOURCE, editable_source, lines, with_edited_source},
+    sources::{MAIN_SOURCE, count_source_lines, editable_source, with_edited_source},
 };
 use crate::{
-    model::{Plan, plan::Via},
+    model::{Plan, plan::BuildMethod},
     opencl_c::lexer,
 };
 
@@ -66,7 +66,7 @@ impl<'a, Listener: ReduceListener> Reducer<'a, Listener> {
     }
 
     /// Returns the smallest Plan that also shows the fault in fresh workers.
-    pub fn confirmed(mut self) -> Result<Plan> {
+    pub fn smallest_confirmed(mut self) -> Result<Plan> {
         while let Some(plan) = self.accepted.pop() {
             if self.oracle.holds_in_fresh_workers(&plan)? {
                 return Ok(plan);
@@ -82,9 +82,9 @@ impl<'a, Listener: ReduceListener> Reducer<'a, Listener> {
     /// C-Vise cuts blindly, so it needs Oclgrind to catch the undefined behaviour that it brings.
     fn is_worth_cvise(&self) -> bool {
         let plan = self.smallest();
-        plan.build.via != Via::Spirv
-            && self.oracle.is_watched()
-            && lines(plan) >= MIN_LINES_FOR_CVISE
+        plan.build.via != BuildMethod::Spirv
+            && self.oracle.has_oclgrind()
+            && count_source_lines(plan) >= MIN_LINES_FOR_CVISE
     }
 
     /// Repeats all passes until none of them finds a smaller Plan.
@@ -121,14 +121,14 @@ impl<'a, Listener: ReduceListener> Reducer<'a, Listener> {
     }
 
     fn cut_source(&mut self, number: usize, kind: CutKind) -> Result<()> {
-        let is_watched = self.oracle.is_watched();
+        let has_oclgrind = self.oracle.has_oclgrind();
         let safe_cuts = |plan: &Plan| -> Vec<Cut> {
             let Some(source) = editable_source(plan, number) else {
                 return Vec::new();
             };
             let mut cuts = kind.cuts(source);
             let kernels_run = !plan.steps.is_empty();
-            if kernels_run && !is_watched {
+            if kernels_run && !has_oclgrind {
                 cuts.retain(|cut| is_cautious(source, cut));
             }
             cuts

@@ -64,16 +64,16 @@ impl Candidates<'_> {
     }
 
     fn add_for_step(&mut self, index: usize, safeguard: Safeguard) {
-        let is_watched = safeguard == Safeguard::Oclgrind;
+        let has_oclgrind = safeguard == Safeguard::Oclgrind;
         // Through a named buffer, a step can give a later kernel the indexes that it uses.
         let may_feed_a_kernel =
             !self.original.setup.is_empty() && !is_check(&self.original.steps[index]);
-        if is_watched || !may_feed_a_kernel {
+        if has_oclgrind || !may_feed_a_kernel {
             self.add(|plan| remove_step(plan, index));
         }
         self.add_for_launch(index, |launch| launch.stdout = None);
         self.add_for_launch(index, |launch| launch.repeats = 0);
-        if is_watched {
+        if has_oclgrind {
             self.add_for_launch(index, shrink_to_one_work_group);
         }
     }
@@ -81,7 +81,7 @@ impl Candidates<'_> {
     fn add_for_build(&mut self) {
         self.add(|plan| plan.build.reload = false);
         self.add(|plan| plan.build.options.clear());
-        for options in self.original.build.passes() {
+        for options in self.original.build.options_of_each_pass() {
             self.add(|plan| {
                 plan.build.options = options;
                 plan.build.option_sets.clear();
@@ -152,7 +152,7 @@ fn check_only_the_wrong_item(plan: &mut Plan, index: usize, wrong_scalar: usize)
 
     let item_size = expected.data.layout.size();
     let first_item = *offset / item_size;
-    let wrong_item = wrong_scalar / expected.data.layout.scalars();
+    let wrong_item = wrong_scalar / expected.data.layout.scalar_count();
     if !(first_item..first_item + expected.data.len).contains(&wrong_item) {
         return;
     }
@@ -170,12 +170,12 @@ fn creates_an_image(step: &Step) -> bool {
 }
 
 fn single_item(data: &Data, index: usize) -> Data {
-    let scalars_per_item = data.layout.scalars();
+    let scalars_per_item = data.layout.scalar_count();
     let bits = data
         .scalars()
         .skip(index * scalars_per_item)
         .take(scalars_per_item)
-        .map(|(_, _, bits)| bits);
+        .map(|scalar| scalar.bits);
     Data {
         layout: data.layout.clone(),
         len: 1,

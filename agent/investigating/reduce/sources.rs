@@ -6,7 +6,7 @@
 use bstr::ByteSlice;
 
 use crate::{
-    model::{Bytes, Plan, plan::Via},
+    model::{Bytes, Plan, plan::BuildMethod},
     opencl_c::source,
 };
 
@@ -14,7 +14,7 @@ use crate::{
 pub const MAIN_SOURCE: usize = 0;
 
 /// Counts the lines of source that are not blank.
-pub fn lines(plan: &Plan) -> usize {
+pub fn count_source_lines(plan: &Plan) -> usize {
     plan.build
         .texts()
         .flat_map(|text| text.lines())
@@ -25,7 +25,7 @@ pub fn lines(plan: &Plan) -> usize {
 pub fn editable_source(plan: &Plan, number: usize) -> Option<&Bytes> {
     let build = &plan.build;
     let editable_count = build.texts().count() - build.includes.len();
-    if build.via == Via::Spirv || number >= editable_count {
+    if build.via == BuildMethod::Spirv || number >= editable_count {
         return None;
     }
     build.texts().nth(number)

@@ -44,7 +44,7 @@ fn compiler_error(outcome: &Outcome) -> Option<String> {
         line: None,
         message: diagnostic::first_error(outcome)?,
     };
-    Some(first_error.gist())
+    Some(first_error.normalized_message())
 }
 
 /// The line that a driver prints wrongly. Other lines may go, but this one stays as the case expected it.

@@ -1,6 +1,5 @@
 //! Checks whether a build failed because the device lacks an optional feature.
 
-use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::{
@@ -13,7 +12,7 @@ use crate::{
         Outcome, Phase, Plan,
         plan::{ClVersion, options},
     },
-    opencl_c::unconditional,
+    opencl_c::{directives, unconditional},
     text::pattern,
 };
 
@@ -77,44 +76,11 @@ fn check_error_directives(
     support: &DeviceSupport,
 ) -> Result<(), SkipReason> {
     for source in plan.build.texts() {
-        if let Some(conditions) = conditions_around_error_directive(&source.to_str_lossy(), message)
-        {
+        if let Some(conditions) = directives::conditions_around_error(source, message) {
             require_any_extension_named_in(&conditions, plan, support)?;
         }
     }
     Ok(())
-}
-
-/// Finds the first `#error` with this message inside an `#if`. Returns the text of the innermost
-/// `#if` around it, joined with the `#elif`s of that `#if` that come before the `#error`.
-fn conditions_around_error_directive(source: &str, message: &str) -> Option<String> {
-    let mut open_ifs: Vec<String> = Vec::new();
-    for directive in directives(source) {
-        if directive.starts_with("if") {
-            open_ifs.push(directive.to_owned());
-        } else if directive.starts_with("endif") {
-            open_ifs.pop();
-        } else if directive.starts_with("elif") {
-            if let Some(conditions) = open_ifs.last_mut() {
-                conditions.push(' ');
-                conditions.push_str(directive);
-            }
-        } else if let Some(error_text) = directive.strip_prefix("error")
-            && error_text.trim() == message
-            && !open_ifs.is_empty()
-        {
-            return open_ifs.pop();
-        }
-    }
-    None
-}
-
-/// Returns the preprocessor lines of a source, each without its `#`.
-fn directives(source: &str) -> impl Iterator<Item = &str> {
-    source
-        .lines()
-        .filter_map(|line| line.trim().strip_prefix('#'))
-        .map(str::trim_start)
 }
 
 /// Takes the extensions and features in a message or a condition as alternatives, of which the
@@ -165,7 +131,7 @@ fn is_part_of_language(extension: &str, language_version: ClVersion) -> bool {
 
 /// Checks that no build option came with a later version of OpenCL than the device has.
 fn check_option_versions(plan: &Plan, support: &DeviceSupport) -> Result<(), SkipReason> {
-    let mut option_lists = plan.build.passes();
+    let mut option_lists = plan.build.options_of_each_pass();
     option_lists.push(plan.build.link_options.clone());
 
     for option in option_lists.iter().flat_map(|list| options::split(list)) {

@@ -61,14 +61,14 @@ fn is_known_to_lack(support: &DeviceSupport, flag: cl_device_fp_config) -> bool 
 }
 
 fn asks_for_correct_rounding(plan: &Plan) -> bool {
-    let passes = plan.build.passes();
+    let passes = plan.build.options_of_each_pass();
     let mut all_options = passes.iter().flat_map(|pass| options::split(pass));
     all_options.any(|option| option == options::CORRECT_ROUNDING)
 }
 
 fn checks_floats(plan: &Plan) -> bool {
     plan.steps.iter().any(|step| match step {
-        Step::Check { expected, .. } => expected.data.holds(Element::Float),
+        Step::Check { expected, .. } => expected.data.has_element(Element::Float),
         _ => false,
     })
 }
@@ -129,7 +129,7 @@ fn subject_holds_floats(plan: &Plan, failed_subject: &str) -> bool {
     plan.steps.iter().any(|step| match step {
         Step::Check {
             subject, expected, ..
-        } => subject == failed_subject && expected.data.holds(Element::Float),
+        } => subject == failed_subject && expected.data.has_element(Element::Float),
         _ => false,
     })
 }

@@ -5,7 +5,7 @@ use regex::Regex;
 
 use super::{support::DeviceSupport, types};
 use crate::{
-    model::{Limit, Plan, plan::ClVersion},
+    model::{DeviceLimit, Plan, plan::ClVersion},
     text::pattern,
 };
 
@@ -51,8 +51,10 @@ pub fn unsupported(plan: &Plan, support: &DeviceSupport) -> Vec<Feature> {
 /// Without such a `-cl-std`, no device has what OpenCL C 2.0 added. A source that uses it all the
 /// same is mistaken, whatever the device supports.
 pub fn asks_for_opencl_c_2_or_later(plan: &Plan) -> bool {
-    let passes = plan.build.passes();
-    let mut versions = passes.iter().filter_map(|pass| ClVersion::requested(pass));
+    let passes = plan.build.options_of_each_pass();
+    let mut versions = passes
+        .iter()
+        .filter_map(|pass| ClVersion::from_build_options(pass));
     versions.any(|version| version >= ClVersion(2, 0))
 }
 
@@ -89,7 +91,7 @@ fn optional_in_every_version(support: &DeviceSupport) -> Vec<Feature> {
         Feature {
             name: "images",
             error_pattern: pattern!(r"\b(image[123]d\w*_t|sampler_t|\w+_image(f|i|ui))\b"),
-            is_supported: support.stack.limit(Limit::ImageSupport) != Some(0),
+            is_supported: support.stack.limit(DeviceLimit::ImageSupport) != Some(0),
         },
         Feature {
             name: "OpenCL C 1.2",

@@ -22,14 +22,14 @@ use crate::{
 };
 
 /// Returns the Plan as this device is to run it, or the reason to skip the case.
-pub fn fit(plan: &Plan, device: &Device) -> Result<Plan, SkipReason> {
+pub fn adapt_to_device(plan: &Plan, device: &Device) -> Result<Plan, SkipReason> {
     let support = DeviceSupport::of(device);
     let mut plan = plan.clone();
     choose_language_version(&mut plan, &support)?;
     requirements::check(&plan, &support)?;
 
     // A case that demands an error may be testing the very thing that the device lacks.
-    if !plan.demands_an_error() {
+    if !plan.requires_error() {
         types::check(&plan, &support)?;
         floats::check(&plan, &support)?;
         sizes::check(&plan, &support)?;

@@ -4,8 +4,10 @@ use regex::Regex;
 
 use super::support::{DeviceSupport, SkipReason, require};
 use crate::model::{
-    Limit, Plan,
-    plan::{Arg, Build, ClVersion, Launch, Memory, Requires, Step, Via, options, spirv},
+    DeviceLimit, Plan,
+    plan::{
+        Arg, Build, BuildMethod, ClVersion, Launch, Memory, Requirements, Step, options, spirv,
+    },
 };
 
 pub fn check(plan: &Plan, support: &DeviceSupport) -> Result<(), SkipReason> {
@@ -22,7 +24,7 @@ pub fn check(plan: &Plan, support: &DeviceSupport) -> Result<(), SkipReason> {
     Ok(())
 }
 
-fn check_stated(requires: &Requires, support: &DeviceSupport) -> Result<(), SkipReason> {
+fn check_stated(requires: &Requirements, support: &DeviceSupport) -> Result<(), SkipReason> {
     if let Some(version) = requires.opencl {
         support.require_opencl(version)?;
     }
@@ -48,11 +50,11 @@ fn require_matching_name(pattern: &str, name: &str) -> Result<(), SkipReason> {
 
 fn check_build(build: &Build, support: &DeviceSupport) -> Result<(), SkipReason> {
     match build.via {
-        Via::Source => {}
-        Via::Link => require(support.capabilities.has_linker, "a linker")?,
-        Via::Spirv => check_spirv(&build.source, support)?,
+        BuildMethod::Source => {}
+        BuildMethod::Link => require(support.capabilities.has_linker, "a linker")?,
+        BuildMethod::Spirv => check_spirv(&build.source, support)?,
     }
-    for build_options in build.passes() {
+    for build_options in build.options_of_each_pass() {
         check_language(&build_options, support)?;
     }
     Ok(())
@@ -60,7 +62,7 @@ fn check_build(build: &Build, support: &DeviceSupport) -> Result<(), SkipReason>
 
 /// Checks the language that the `-cl-std` among these options asks for.
 fn check_language(build_options: &str, support: &DeviceSupport) -> Result<(), SkipReason> {
-    if let Some(version) = ClVersion::requested(build_options) {
+    if let Some(version) = ClVersion::from_build_options(build_options) {
         let is_supported = support.has_language_version(version);
         require(is_supported, format_args!("OpenCL C {version}"))?;
     }
@@ -89,7 +91,7 @@ fn check_spirv(module_bytes: &[u8], support: &DeviceSupport) -> Result<(), SkipR
     )?;
 
     if let Some(module_bits) = module.address_bits
-        && let Some(device_bits) = support.stack.limit(Limit::AddressBits)
+        && let Some(device_bits) = support.stack.limit(DeviceLimit::AddressBits)
     {
         require(
             module_bits == device_bits,
@@ -105,13 +107,13 @@ fn check_step(step: &Step, support: &DeviceSupport) -> Result<(), SkipReason> {
             Memory::Buffer { .. } => Ok(()),
             Memory::SubBuffer { .. } => support.require_opencl(ClVersion(1, 1)),
             Memory::Image(_) => {
-                support.require_limit(Limit::ImageSupport, 1)?;
+                support.require_limit(DeviceLimit::ImageSupport, 1)?;
                 support.require_opencl(ClVersion(1, 2))
             }
         },
         Step::Launch(launch) if launch.offset.is_some() => support.require_opencl(ClVersion(1, 1)),
         Step::Launch(launch) if has_sampler(launch) => {
-            support.require_limit(Limit::ImageSupport, 1)
+            support.require_limit(DeviceLimit::ImageSupport, 1)
         }
         Step::Fill { .. } => support.require_opencl(ClVersion(1, 2)),
         _ => Ok(()),

@@ -5,7 +5,7 @@ use std::{collections::HashMap, iter};
 use super::support::{DeviceSupport, SkipReason, require};
 use crate::{
     model::{
-        Limit, Outcome, Plan,
+        DeviceLimit, Outcome, Plan,
         plan::{Arg, Image, ImageKind, Launch, Memory, Parameter, Step},
     },
     opencl_c::signatures::Signatures,
@@ -20,7 +20,7 @@ pub fn check(plan: &Plan, support: &DeviceSupport) -> Result<(), SkipReason> {
             _ => {}
         }
     }
-    support.require_limit_if_stated(Limit::GlobalMemSize, plan.memory_at_once() as u64)
+    support.require_limit_if_stated(DeviceLimit::GlobalMemSize, plan.peak_memory() as u64)
 }
 
 /// Checks the limits on a kernel's arguments. A driver may refuse a launch that exceeds them, but
@@ -39,7 +39,7 @@ pub fn check_failure(
     for step in plan.setup.iter().chain(&plan.steps) {
         match step {
             Step::Create { name, memory } => {
-                memory_sizes.insert(name.as_str(), memory.own_size());
+                memory_sizes.insert(name.as_str(), memory.allocated_size());
             }
             Step::Launch(launch) => {
                 check_argument_bytes(launch, support)?;
@@ -54,7 +54,7 @@ pub fn check_failure(
 fn check_memory(memory: &Memory, support: &DeviceSupport) -> Result<(), SkipReason> {
     match memory {
         Memory::Buffer { data, .. } => {
-            support.require_limit(Limit::MaxMemAllocSize, data.size() as u64)
+            support.require_limit(DeviceLimit::MaxMemAllocSize, data.size() as u64)
         }
         Memory::Image(image) => check_image(image, support),
         Memory::SubBuffer { offset, .. } => check_sub_buffer_offset(*offset, support),
@@ -62,7 +62,10 @@ fn check_memory(memory: &Memory, support: &DeviceSupport) -> Result<(), SkipReas
 }
 
 fn check_sub_buffer_offset(offset: usize, support: &DeviceSupport) -> Result<(), SkipReason> {
-    let alignment_bits = support.stack.limit(Limit::MemBaseAddrAlign).unwrap_or(8);
+    let alignment_bits = support
+        .stack
+        .limit(DeviceLimit::MemBaseAddrAlign)
+        .unwrap_or(8);
     let alignment = alignment_bits / 8;
     require(
         (offset as u64).is_multiple_of(alignment.max(1)),
@@ -74,10 +77,10 @@ fn check_image(image: &Image, support: &DeviceSupport) -> Result<(), SkipReason>
     let limits = &support.capabilities.image_limits;
     let [max_width, max_height] = limits.size_2d;
     let max_sides = match image.kind {
-        ImageKind::Line | ImageKind::Plane => [max_width, max_height, None],
-        ImageKind::LineArray => [max_width, limits.array_length, None],
-        ImageKind::PlaneArray => [max_width, max_height, limits.array_length],
-        ImageKind::Volume => limits.size_3d,
+        ImageKind::Image1d | ImageKind::Image2d => [max_width, max_height, None],
+        ImageKind::Image1dArray => [max_width, limits.array_length, None],
+        ImageKind::Image2dArray => [max_width, max_height, limits.array_length],
+        ImageKind::Image3d => limits.size_3d,
     };
 
     for (side, max_side) in iter::zip(image.size, max_sides) {
@@ -88,19 +91,19 @@ fn check_image(image: &Image, support: &DeviceSupport) -> Result<(), SkipReason>
             )?;
         }
     }
-    support.require_limit(Limit::MaxMemAllocSize, image.data.size() as u64)
+    support.require_limit(DeviceLimit::MaxMemAllocSize, image.data.size() as u64)
 }
 
 fn check_launch(launch: &Launch, support: &DeviceSupport) -> Result<(), SkipReason> {
     check_work_groups(launch, support)?;
     if has_ids_past_32_bits(launch) {
-        support.require_limit_if_stated(Limit::AddressBits, 64)?;
+        support.require_limit_if_stated(DeviceLimit::AddressBits, 64)?;
     }
-    support.require_limit(Limit::LocalMemSize, local_argument_bytes(launch))
+    support.require_limit(DeviceLimit::LocalMemSize, local_argument_bytes(launch))
 }
 
 fn check_work_groups(launch: &Launch, support: &DeviceSupport) -> Result<(), SkipReason> {
-    support.require_limit(Limit::MaxWorkGroupSize, launch.group_size() as u64)?;
+    support.require_limit(DeviceLimit::MaxWorkGroupSize, launch.group_size() as u64)?;
 
     let sizes = launch.local.as_deref().unwrap_or_default();
     let max_sizes = &support.capabilities.max_work_item_sizes;
@@ -136,12 +139,12 @@ fn local_argument_bytes(launch: &Launch) -> u64 {
 }
 
 fn check_argument_bytes(launch: &Launch, support: &DeviceSupport) -> Result<(), SkipReason> {
-    let pointer_bytes = support.stack.limit(Limit::AddressBits).unwrap_or(64) / 8;
+    let pointer_bytes = support.stack.limit(DeviceLimit::AddressBits).unwrap_or(64) / 8;
     let argument_bytes = launch.args.iter().map(|arg| match arg {
         Arg::Value(data) => data.size() as u64,
         _ => pointer_bytes,
     });
-    support.require_limit_if_stated(Limit::MaxParameterSize, argument_bytes.sum())
+    support.require_limit_if_stated(DeviceLimit::MaxParameterSize, argument_bytes.sum())
 }
 
 /// Checks the size and the number of the buffers that the kernel takes as `constant` pointers.
@@ -160,8 +163,8 @@ fn check_constant_arguments(
         if let (Arg::Memory(name), Some(Parameter::ConstantPointer)) = (arg, parameter) {
             constant_count += 1;
             let size = memory_sizes.get(name.as_str()).copied().unwrap_or(0);
-            support.require_limit_if_stated(Limit::MaxConstantBufferSize, size as u64)?;
+            support.require_limit_if_stated(DeviceLimit::MaxConstantBufferSize, size as u64)?;
         }
     }
-    support.require_limit_if_stated(Limit::MaxConstantArgs, constant_count)
+    support.require_limit_if_stated(DeviceLimit::MaxConstantArgs, constant_count)
 }

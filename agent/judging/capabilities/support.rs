@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use crate::{
     agent::{drivers::Device, protocol::Capabilities},
-    model::{Limit, Stack, plan::ClVersion},
+    model::{DeviceLimit, Stack, plan::ClVersion},
 };
 
 /// The message of a skipped case, such as `needs cl_khr_fp64`.
@@ -32,7 +32,7 @@ pub struct DeviceSupport<'a> {
 impl<'a> DeviceSupport<'a> {
     pub fn of(device: &'a Device) -> Self {
         let stack = &device.stack;
-        let parse = |text: &str| ClVersion::reported(text).unwrap_or(ClVersion(1, 0));
+        let parse = |text: &str| ClVersion::from_version_string(text).unwrap_or(ClVersion(1, 0));
         Self {
             stack,
             capabilities: &device.capabilities,
@@ -86,7 +86,7 @@ impl<'a> DeviceSupport<'a> {
     }
 
     /// A limit that the device does not state counts as zero.
-    pub fn require_limit(&self, limit: Limit, needed: u64) -> Result<(), SkipReason> {
+    pub fn require_limit(&self, limit: DeviceLimit, needed: u64) -> Result<(), SkipReason> {
         let actual = self.stack.limit(limit).unwrap_or(0);
         require(
             actual >= needed,
@@ -95,7 +95,11 @@ impl<'a> DeviceSupport<'a> {
     }
 
     /// A limit that the device does not state counts as met.
-    pub fn require_limit_if_stated(&self, limit: Limit, needed: u64) -> Result<(), SkipReason> {
+    pub fn require_limit_if_stated(
+        &self,
+        limit: DeviceLimit,
+        needed: u64,
+    ) -> Result<(), SkipReason> {
         match self.stack.limit(limit) {
             Some(_) => self.require_limit(limit, needed),
             None => Ok(()),

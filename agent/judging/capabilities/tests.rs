@@ -2,7 +2,7 @@
 
 use opencl_sys::{CL_FP_DENORM, CL_FP_INF_NAN, CL_FP_ROUND_TO_NEAREST, CL_FP_ROUND_TO_ZERO};
 
-use super::{explain_failure, fit};
+use super::{adapt_to_device, explain_failure};
 use crate::{
     agent::{
         drivers::{Device, Driver},
@@ -26,7 +26,7 @@ pub fn device() -> Device {
     ];
     Device {
         driver: Driver::built_in(),
-        place: DeviceIndex {
+        index: DeviceIndex {
             platform: 0,
             device: 0,
         },
@@ -55,7 +55,9 @@ pub fn device() -> Device {
 
 pub fn plan(header: &str, source: &str) -> Plan {
     let text = format!("/*+++\n{header}\n+++*/\n{source}");
-    corpus::from_text("a.cl", text.as_bytes()).unwrap().plan
+    corpus::parse_standalone("a.cl", text.as_bytes())
+        .unwrap()
+        .plan
 }
 
 fn launch(args: &str) -> String {
@@ -64,7 +66,7 @@ fn launch(args: &str) -> String {
 
 /// Returns the reason to skip the case, or "runs".
 fn skip_reason(device: &Device, header: &str, source: &str) -> String {
-    fit(&plan(header, source), device)
+    adapt_to_device(&plan(header, source), device)
         .err()
         .unwrap_or("runs".into())
 }
@@ -353,7 +355,7 @@ fn a_flushed_denormal_is_no_fault_of_a_device_without_them() {
             actual: actual.into(),
         }];
         let subject = "argument 0 of k".into();
-        Outcome::of_mismatch(Mismatch::Values {
+        Outcome::from_mismatch(Mismatch::Values {
             subject,
             compared: 2,
             wrong: 1,

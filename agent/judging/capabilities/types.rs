@@ -9,7 +9,7 @@ use crate::{
     model::{
         Plan,
         plan::{
-            Element, Via,
+            BuildMethod, Element,
             spirv::{Capability, Module},
         },
     },
@@ -58,8 +58,8 @@ struct TypeUsage<'a> {
 impl<'a> TypeUsage<'a> {
     fn of(plan: &'a Plan) -> Self {
         let spirv_module = match plan.build.via {
-            Via::Spirv => Module::read(&plan.build.source),
-            Via::Source | Via::Link => None,
+            BuildMethod::Spirv => Module::read(&plan.build.source),
+            BuildMethod::Source | BuildMethod::Link => None,
         };
         Self {
             plan,
@@ -91,7 +91,7 @@ impl<'a> TypeUsage<'a> {
     }
 
     fn data_holds(&self, element: Element) -> bool {
-        self.plan.data().any(|data| data.holds(element))
+        self.plan.data().any(|data| data.has_element(element))
     }
 
     fn spirv_declares(&self, capability: Capability) -> bool {

@@ -5,7 +5,7 @@ use opencl_sys::*;
 use super::scenario::*;
 use crate::{
     agent::{
-        judging::{Ending, Overrun},
+        judging::{Ending, TimeoutCause},
         protocol::stop::{CallError, CallPurpose, Stop},
     },
     model::{
@@ -129,7 +129,7 @@ fn a_shortage_is_never_the_drivers_fault() {
 
 #[test]
 fn only_a_driver_that_had_its_time_and_the_machine_hangs() {
-    let overran = |overrun| during(Phase::Check, Ending::Overran(overrun));
+    let overran = |overrun| during(Phase::Check, Ending::TimedOut(overrun));
     let crowded = during(Phase::Launch, late()).among_others();
 
     assert_verdict(
@@ -141,11 +141,11 @@ fn only_a_driver_that_had_its_time_and_the_machine_hangs() {
         "blocked the launch had not ended after 2.5 s, while other cases ran beside it",
     );
     assert_verdict(
-        overran(Overrun::Starved),
+        overran(TimeoutCause::Starved),
         "blocked the machine is too busy*",
     );
     assert_verdict(
-        overran(Overrun::OwnWork),
+        overran(TimeoutCause::OwnWork),
         "blocked clmatrix itself took too long*",
     );
     assert_verdict(
@@ -166,7 +166,7 @@ fn an_error_passes_only_where_and_as_the_case_expects_it() {
 
     assert_verdict(finished(), "pass");
     assert_verdict(
-        finished().with_transcript(|transcript| transcript.misprint = Some(misprint())),
+        finished().with_transcript(|transcript| transcript.stdout_mismatch = Some(misprint())),
         "fail printed \"b\", expected*",
     );
     assert_verdict(
@@ -211,7 +211,7 @@ fn an_error_passes_only_where_and_as_the_case_expects_it() {
         "blocked the worker gave no report",
     );
     assert_verdict(
-        during(Phase::Setup, Ending::Unsent("full".into())),
+        during(Phase::Setup, Ending::NotSent("full".into())),
         "blocked cannot prepare*",
     );
 }

@@ -8,7 +8,7 @@ use opencl_sys::CL_BUILD_PROGRAM_FAILURE;
 use crate::{
     agent::{
         judging::{
-            Attempted, Death, Ending, Facts, Overrun, Transcript,
+            AttemptFacts, Death, Ending, Facts, TimeoutCause, Transcript,
             capabilities::tests::{device, plan},
             verdict,
         },
@@ -39,7 +39,7 @@ pub fn during(phase: Phase, ending: Ending) -> Scenario {
         ending,
         transcript: Transcript {
             phase: Some(phase),
-            at_work: Actor::Driver,
+            actor: Actor::Driver,
             ..Transcript::default()
         },
         kernel_log: None,
@@ -50,7 +50,7 @@ pub fn during(phase: Phase, ending: Ending) -> Scenario {
 /// The worker reports that its pass ended in this phase, and then releases its objects.
 fn reported(phase: Phase, stop: Option<Stop>) -> Scenario {
     let mut scenario = during(Phase::Release, Ending::Answered);
-    scenario.transcript.end = Some(PassEnd {
+    scenario.transcript.pass_end = Some(PassEnd {
         options: String::new(),
         phase,
         stop,
@@ -86,19 +86,19 @@ pub fn failed_call(phase: Phase, code: i32) -> Scenario {
 
 pub fn refused_build(log: &str) -> Scenario {
     let mut scenario = failed_call(Phase::Build, CL_BUILD_PROGRAM_FAILURE);
-    scenario.transcript.log = Some(log.into());
+    scenario.transcript.build_log = Some(log.into());
     scenario
 }
 
 pub fn died(cause: &str) -> Ending {
     Ending::Died(Death {
         cause: cause.into(),
-        from_outside: cause == "SIGKILL",
+        was_killed_from_outside: cause == "SIGKILL",
     })
 }
 
 pub fn late() -> Ending {
-    Ending::Overran(Overrun::Late {
+    Ending::TimedOut(TimeoutCause::DriverLate {
         limit: Duration::from_millis(2540),
     })
 }
@@ -121,7 +121,7 @@ impl Scenario {
     }
 
     pub fn while_clmatrix_worked(self) -> Self {
-        self.with_transcript(|transcript| transcript.at_work = Actor::Clmatrix)
+        self.with_transcript(|transcript| transcript.actor = Actor::Clmatrix)
     }
 
     pub fn after_a_kernel(self) -> Self {
@@ -129,7 +129,7 @@ impl Scenario {
     }
 
     pub fn short_of_memory(self) -> Self {
-        self.with_transcript(|transcript| transcript.memory_short = true)
+        self.with_transcript(|transcript| transcript.was_memory_short = true)
     }
 
     pub fn among_others(mut self) -> Self {
@@ -150,8 +150,8 @@ impl Scenario {
     /// Replaces the case. The worker's report is then that of the case's first pass.
     pub fn with_case(mut self, header: &str, source: &str) -> Self {
         self.plan = plan(header, source);
-        if let Some(end) = &mut self.transcript.end {
-            end.options = self.plan.build.passes().remove(0);
+        if let Some(end) = &mut self.transcript.pass_end {
+            end.options = self.plan.build.options_of_each_pass().remove(0);
         }
         self
     }
@@ -162,13 +162,13 @@ impl Scenario {
     }
 
     pub fn outcome(self) -> Outcome {
-        let attempt = Attempted {
+        let attempt = AttemptFacts {
             plan: &self.plan,
             device: &device(),
             ending: self.ending,
-            heard: self.transcript,
+            transcript: self.transcript,
             kernel_log: self.kernel_log,
-            among_others: self.among_others,
+            ran_among_others: self.among_others,
         };
         verdict(Facts::Attempted(Box::new(attempt)))
     }

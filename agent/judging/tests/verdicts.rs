@@ -2,7 +2,7 @@
 
 use super::scenario::{GPU_HANG, assert_outcome, refused_build};
 use crate::{
-    agent::judging::{Facts, LockupEvidence, settles, verdict},
+    agent::judging::{Facts, LockupEvidence, is_final_attempt, verdict},
     model::{Attempt, Lockup, Outcome, Status},
 };
 
@@ -71,7 +71,7 @@ fn a_case_that_never_reached_the_driver_blames_nobody() {
             "blocked a mistake in the case: x",
         ),
         (
-            Facts::DeviceLacks {
+            Facts::MissingCapability {
                 reason: "needs x".into(),
             },
             "skip needs x",
@@ -83,7 +83,7 @@ fn a_case_that_never_reached_the_driver_blames_nobody() {
             "blocked not run, since*",
         ),
         (
-            Facts::NoWorker { error: "x".into() },
+            Facts::WorkerDidNotStart { error: "x".into() },
             "blocked cannot start a worker: x",
         ),
         (
@@ -106,19 +106,19 @@ fn a_case_that_never_reached_the_driver_blames_nobody() {
 fn a_failure_takes_a_second_attempt_and_so_does_a_block_in_a_reused_worker() {
     let in_fresh_worker = |status| Attempt {
         fresh: true,
-        outcome: Outcome::bare(status),
+        outcome: Outcome::from_status(status),
     };
     let in_reused_worker = |status| Attempt {
         fresh: false,
-        outcome: Outcome::bare(status),
+        outcome: Outcome::from_status(status),
     };
 
-    assert!(settles(&in_reused_worker(Status::Pass), &[]));
-    assert!(settles(&in_reused_worker(Status::Skip), &[]));
-    assert!(settles(&in_fresh_worker(Status::Blocked), &[]));
-    assert!(!settles(&in_reused_worker(Status::Blocked), &[]));
-    assert!(!settles(&in_fresh_worker(Status::Fail), &[]));
+    assert!(is_final_attempt(&in_reused_worker(Status::Pass), &[]));
+    assert!(is_final_attempt(&in_reused_worker(Status::Skip), &[]));
+    assert!(is_final_attempt(&in_fresh_worker(Status::Blocked), &[]));
+    assert!(!is_final_attempt(&in_reused_worker(Status::Blocked), &[]));
+    assert!(!is_final_attempt(&in_fresh_worker(Status::Fail), &[]));
 
     let earlier = [in_fresh_worker(Status::Fail)];
-    assert!(settles(&in_fresh_worker(Status::Hang), &earlier));
+    assert!(is_final_attempt(&in_fresh_worker(Status::Hang), &earlier));
 }

@@ -119,7 +119,7 @@ mod tests {
     };
 
     fn starting(file_name: &str) -> Entry {
-        let case = corpus::from_text(file_name, b"kernel void k() {}").unwrap();
+        let case = corpus::parse_standalone(file_name, b"kernel void k() {}").unwrap();
         Entry::Starting(Box::new(CaseStart {
             run_index: 0,
             source: case.source,
@@ -150,7 +150,11 @@ mod tests {
 
         let journal = Journal::create(&folder, true).unwrap();
         let run = Run::new("1".into(), "m".into(), Utc::now(), Stack::default());
-        let result = CaseResult::new("done".into(), "1".into(), Outcome::bare(Status::Pass));
+        let result = CaseResult::new(
+            "done".into(),
+            "1".into(),
+            Outcome::from_status(Status::Pass),
+        );
         let entries = [
             Entry::Run(Box::new(run)),
             starting("done.cl"),
@@ -177,7 +181,7 @@ mod tests {
         assert_eq!(contents.boot_id, os::boot_id());
         assert!(contents.is_uploading);
         assert_eq!(contents.runs[0].results, [result]);
-        assert_eq!(contents.runs[0].cases[0].file, "done.cl");
+        assert_eq!(contents.runs[0].cases[0].file_name, "done.cl");
         let running = Vec::from_iter(contents.running.into_keys());
         assert_eq!(running, [in_first_run("running")]);
 

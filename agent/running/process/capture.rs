@@ -45,7 +45,7 @@ impl CapturedOutput {
     fn into_bytes(self) -> Vec<u8> {
         let mut bytes = self.head;
         if self.is_middle_dropped {
-            bytes.extend(limits::CUT.as_bytes());
+            bytes.extend(limits::CLIP_MARKER.as_bytes());
         }
         bytes.extend(self.tail);
         bytes
@@ -56,7 +56,7 @@ impl CapturedOutput {
         if self.head.is_empty() {
             return None;
         }
-        Some(limits::clip(&self.into_bytes()))
+        Some(limits::clip_log(&self.into_bytes()))
     }
 }
 
@@ -80,7 +80,7 @@ pub fn split_at_markers(stream: impl Read, nonce: &str, mut on_section: impl FnM
             break;
         }
 
-        match OutputMarker::read(&line, nonce) {
+        match OutputMarker::from_line(&line, nonce) {
             Some(marker) => {
                 // The line end before a marker belongs to the marker.
                 captured.remove_last_byte();
@@ -119,12 +119,12 @@ mod tests {
 
     #[test]
     fn text_between_markers_is_kept_byte_for_byte() {
-        let first = OutputMarker::Printed(3);
-        let second = OutputMarker::End;
+        let first = OutputMarker::AfterLaunch(3);
+        let second = OutputMarker::EndOfRequest;
         let stream = format!(
             "no end{}line\n\n{}rest",
-            first.line(NONCE),
-            second.line(NONCE)
+            first.to_line(NONCE),
+            second.to_line(NONCE)
         );
 
         assert_eq!(
@@ -140,10 +140,13 @@ mod tests {
     #[test]
     fn a_flood_keeps_its_start_and_its_end() {
         let flood = "x".repeat(20 << 20);
-        let stream = format!("start{flood}end{}", OutputMarker::End.line(NONCE));
+        let stream = format!(
+            "start{flood}end{}",
+            OutputMarker::EndOfRequest.to_line(NONCE)
+        );
 
         let Section { text, marker } = &sections_of(&stream)[0];
-        assert_eq!(*marker, Some(OutputMarker::End));
+        assert_eq!(*marker, Some(OutputMarker::EndOfRequest));
         assert!(text.starts_with(b"start"));
         assert!(text.ends_with(b"end"));
         assert!(text.len() < 5 << 20);

@@ -61,7 +61,7 @@ impl Worker {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        driver.prepare(&mut command, scratch_folder.path())?;
+        driver.configure_worker(&mut command, scratch_folder.path())?;
         if let Some(folder) = working_folder {
             command.current_dir(folder);
         }
@@ -144,7 +144,7 @@ impl Worker {
         }
 
         if self.exit_status().is_some() {
-            os::end_strays(&self.nonce);
+            os::kill_escaped_descendants(&self.nonce);
         }
     }
 }

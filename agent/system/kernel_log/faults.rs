@@ -10,14 +10,14 @@ use crate::{
 
 /// The GPU that a case runs on, as far as it is known.
 #[derive(Clone, Copy, Default)]
-pub struct Card<'a> {
+pub struct Gpu<'a> {
     /// The address has the form `0000:01:00.0`.
     pci_address: Option<&'a str>,
     /// This is the text of `CL_DEVICE_VENDOR`.
     vendor: Option<&'a str>,
 }
 
-impl<'a> Card<'a> {
+impl<'a> Gpu<'a> {
     pub fn of(stack: &'a Stack, pci_address: Option<&'a str>) -> Self {
         Self {
             pci_address,
@@ -41,7 +41,7 @@ impl<'a> Card<'a> {
 }
 
 /// Returns the lines that report a fault or a hang of this card, if there are any.
-pub fn faults(log: &str, card: Card) -> Option<String> {
+pub fn gpu_fault_lines(log: &str, card: Gpu) -> Option<String> {
     let mut lines = log
         .lines()
         .filter(|line| reports_gpu_fault(line) || reports_gpu_hang(line))
@@ -57,7 +57,7 @@ pub fn faults(log: &str, card: Card) -> Option<String> {
     if lines.is_empty() || is_all_about_other_cards {
         return None;
     }
-    Some(limits::clip(lines.join("\n").as_bytes()))
+    Some(limits::clip_log(lines.join("\n").as_bytes()))
 }
 
 /// Returns whether a GPU stopped making progress. A fault alone, such as a bad address, is no hang.
@@ -103,7 +103,7 @@ mod tests {
     use super::*;
 
     fn is_kept(line: &str) -> bool {
-        faults(line, Card::default()).is_some()
+        gpu_fault_lines(line, Gpu::default()).is_some()
     }
 
     #[test]
@@ -136,11 +136,11 @@ mod tests {
 
     #[test]
     fn another_cards_trouble_is_left_out() {
-        let nvidia = |pci_address| Card {
+        let nvidia = |pci_address| Gpu {
             pci_address,
             vendor: Some("NVIDIA Corporation"),
         };
-        let amd = |pci_address| Card {
+        let amd = |pci_address| Gpu {
             pci_address: Some(pci_address),
             vendor: Some("AMD"),
         };
@@ -148,15 +148,21 @@ mod tests {
         let first = "NVRM: Xid (PCI:0000:01:00): 8, pid=7";
         let second = "NVRM: Xid (PCI:0000:02:00): 31, pid=9";
         let both = format!("{first}\n{second}");
-        assert_eq!(faults(&both, nvidia(Some("0000:02:00.0"))).unwrap(), second);
-        assert_eq!(faults(&both, nvidia(Some("0000:03:00.0"))), None);
-        assert_eq!(faults(&both, nvidia(None)), Some(both));
+        assert_eq!(
+            gpu_fault_lines(&both, nvidia(Some("0000:02:00.0"))).unwrap(),
+            second
+        );
+        assert_eq!(gpu_fault_lines(&both, nvidia(Some("0000:03:00.0"))), None);
+        assert_eq!(gpu_fault_lines(&both, nvidia(None)), Some(both));
 
         let timeout = "[drm:amdgpu_job_timedout [amdgpu]] *ERROR* ring comp_1.0.0 timeout";
         let reset = format!("{timeout}\namdgpu 0000:03:00.0: amdgpu: GPU reset begin!");
-        assert_eq!(faults(timeout, nvidia(None)), None);
-        assert_eq!(faults(timeout, amd("0000:04:00.0")).unwrap(), timeout);
-        assert_eq!(faults(&reset, amd("0000:04:00.0")), None);
-        assert_eq!(faults(&reset, amd("0000:03:00.0")), Some(reset));
+        assert_eq!(gpu_fault_lines(timeout, nvidia(None)), None);
+        assert_eq!(
+            gpu_fault_lines(timeout, amd("0000:04:00.0")).unwrap(),
+            timeout
+        );
+        assert_eq!(gpu_fault_lines(&reset, amd("0000:04:00.0")), None);
+        assert_eq!(gpu_fault_lines(&reset, amd("0000:03:00.0")), Some(reset));
     }
 }

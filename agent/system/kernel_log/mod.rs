@@ -3,5 +3,5 @@
 mod faults;
 mod reader;
 
-pub use faults::{Card, faults, reports_gpu_hang};
-pub use reader::output_of;
+pub use faults::{Gpu, gpu_fault_lines, reports_gpu_hang};
+pub use reader::run_log_reader;

@@ -13,7 +13,7 @@ const MAX_LOG_BYTES: u64 = 16 << 20;
 
 /// Returns what the command prints. The text is empty if the program is not installed, is not
 /// allowed to read the log, or takes too long.
-pub fn output_of(mut command: Command) -> String {
+pub fn run_log_reader(mut command: Command) -> String {
     command
         .stdin(Stdio::null())
         .stdout(Stdio::piped())

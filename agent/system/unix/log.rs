@@ -55,7 +55,7 @@ impl LogTail {
 }
 
 /// Returns the command that prints the kernel's log of an earlier boot, from a moment on.
-pub fn earlier_log(boot_id: &str, since: DateTime<Utc>) -> Command {
+pub fn earlier_log_command(boot_id: &str, since: DateTime<Utc>) -> Command {
     let mut command = Command::new("journalctl");
     command.args(["--dmesg", "--quiet", "--output=cat"]);
     command.arg(format!("--boot={}", boot_id.replace('-', "")));

@@ -24,7 +24,7 @@ pub fn spawn_tree(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
 
 /// Kills the descendants of a worker that have left its process group. They are recognised by the
 /// worker's nonce, which they have inherited.
-pub fn end_strays(nonce: &str) {
+pub fn kill_escaped_descendants(nonce: &str) {
     for pid in procfs::find_by_environment(&format!("{NONCE_VARIABLE}={nonce}")) {
         let is_this_process = pid.cast_unsigned() == std::process::id();
         if !is_this_process {
@@ -42,7 +42,7 @@ pub fn tie_descendants_to_self() -> io::Result<()> {
 /// Ends this worker and all that it has started, without running a driver's exit handlers.
 pub fn exit_with_descendants() -> ! {
     if let Ok(nonce) = env::var(NONCE_VARIABLE) {
-        end_strays(&nonce);
+        kill_escaped_descendants(&nonce);
     }
     // SAFETY: The calls touch no memory. A worker leads its process group, so the signal reaches
     // only the worker and its descendants.

@@ -28,13 +28,13 @@ impl LogTail {
             return String::new();
         }
         thread::sleep(LOGGING_DELAY);
-        kernel_log::output_of(query_resets_since(self.opened_at))
+        kernel_log::run_log_reader(query_resets_since(self.opened_at))
     }
 }
 
 /// Returns the command that prints the log of an earlier boot, from a moment on. The event log
 /// spans all boots, so the moment is enough.
-pub fn earlier_log(_boot_id: &str, since: DateTime<Utc>) -> Command {
+pub fn earlier_log_command(_boot_id: &str, since: DateTime<Utc>) -> Command {
     query_resets_since(since)
 }
 

@@ -39,7 +39,7 @@ pub fn spawn_tree(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
 }
 
 /// Does nothing here, because no process can leave its job.
-pub fn end_strays(_nonce: &str) {}
+pub fn kill_escaped_descendants(_nonce: &str) {}
 
 /// Makes all that this process starts end with it, even if the agent is no longer there to kill it.
 pub fn tie_descendants_to_self() -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::iter::zip;
 use itertools::Itertools;
 
 use crate::{
-    analysis::queries::matrix::{Matrix, Row},
+    analysis::queries::matrix::{Matrix, MatrixRow},
     server::pages::frame::Frame,
 };
 
@@ -14,7 +14,7 @@ const FOLD_SEPARATOR: &str = "/";
 
 pub struct KindSection<'a> {
     pub name: &'a str,
-    pub rows: &'a [Row<'a>],
+    pub rows: &'a [MatrixRow<'a>],
     pub is_folded: bool,
     /// This links to the same page with the section folded or unfolded.
     pub toggle_link: String,
@@ -47,7 +47,7 @@ pub fn sections<'a>(matrix: &'a Matrix, frame: &Frame, fold: &str) -> Vec<KindSe
     sections
 }
 
-fn have_same_kind(left: &Row, right: &Row) -> bool {
+fn have_same_kind(left: &MatrixRow, right: &MatrixRow) -> bool {
     left.case.kind() == right.case.kind()
 }
 
@@ -62,16 +62,16 @@ fn toggle(folded_kinds: &[&str], kind: &str) -> String {
     toggled.join(FOLD_SEPARATOR)
 }
 
-fn column_totals(rows: &[Row]) -> Vec<ColumnTotal> {
-    let column_count = rows[0].spots.len();
+fn column_totals(rows: &[MatrixRow]) -> Vec<ColumnTotal> {
+    let column_count = rows[0].entries.len();
     let mut totals = vec![ColumnTotal::default(); column_count];
     for row in rows {
-        for (total, matrix_cell) in zip(&mut totals, &row.spots) {
+        for (total, matrix_cell) in zip(&mut totals, &row.entries) {
             let Some(matrix_cell) = matrix_cell else {
                 continue;
             };
             total.with_result += 1;
-            if matrix_cell.cell.shown().status.is_failure() {
+            if matrix_cell.cell.shown_result().status.is_failure() {
                 total.failing += 1;
             }
         }

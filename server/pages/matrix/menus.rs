@@ -14,7 +14,7 @@ pub struct FilterMenu<'a> {
 }
 
 pub fn all<'a>(history: &History, filter: &'a MatrixFilter) -> [FilterMenu<'a>; 6] {
-    let columns = || history.columns().map(|(_, column)| column);
+    let columns = || history.columns();
     let case_infos = history.catalog.cases.values();
 
     let kinds = history.cases().into_iter().map(|case| case.kind()).dedup();
@@ -25,7 +25,7 @@ pub fn all<'a>(history: &History, filter: &'a MatrixFilter) -> [FilterMenu<'a>; 
     [
         FilterMenu::new("kind", "Kind", &filter.kind, kinds),
         FilterMenu::new("tag", "Tag", &filter.tag, tags),
-        FilterMenu::new("status", "Status", &filter.status, Tally::LOOKS),
+        FilterMenu::new("status", "Status", &filter.status, Tally::STATUS_WORDS),
         FilterMenu::new("vendor", "Vendor", &filter.vendor, vendors),
         FilterMenu::new("sdk", "SDK", &filter.sdk, sdks),
         FilterMenu::new("machine", "Machine", &filter.machine, machines),

@@ -17,8 +17,8 @@ use super::{
 };
 use crate::{
     analysis::{
-        Cell, History, Tally,
-        queries::matrix::{Matrix, MatrixFilter},
+        Cell, History, LineageColumn, Tally,
+        queries::matrix::{ColumnGroup, Matrix, MatrixFilter},
     },
     report::export::Format,
     server::{error::Result, links, params::Query, view::View},
@@ -87,7 +87,7 @@ fn automatic_version_limit(history: &History, filter: &MatrixFilter) -> Option<u
     let lineages = filter.columns(history);
     let widths = lineages
         .iter()
-        .map(|(_, columns)| columns.len())
+        .map(|group| group.columns.len())
         .collect_vec();
     if widths.iter().sum::<usize>() <= MAX_COLUMNS {
         return None;
@@ -104,8 +104,8 @@ fn automatic_version_limit(history: &History, filter: &MatrixFilter) -> Option<u
 
 fn starts_lineage(matrix: &Matrix) -> Vec<bool> {
     let mut flags = Vec::new();
-    for (_, columns) in &matrix.groups {
-        flags.extend((0..columns.len()).map(|index| index == 0));
+    for group in &matrix.groups {
+        flags.extend((0..group.columns.len()).map(|index| index == 0));
     }
     flags
 }
@@ -141,15 +141,10 @@ impl MatrixPage<'_> {
         self.frame.link_with_same_query(format!("/export/{format}"))
     }
 
-    fn export_file_name(format: &Format) -> &'static str {
-        let (file_name, _media_type) = format.file();
-        file_name
-    }
-
     /// A cell keeps the message of an earlier failure, which would mislead on a pass.
     fn tooltip(cell: &Cell) -> Option<&str> {
         let message = cell.message.as_deref()?;
-        if cell.look() == "pass" {
+        if cell.status_word() == "pass" {
             return None;
         }
         Some(message)

@@ -47,9 +47,9 @@ pub struct Cell {
     /// `failures`. The rules read each as two verdicts: a failure and then a pass.
     pub flakes: u32,
     /// Holds one bit for each remembered verdict, with the newest in the lowest. A failure is 1.
-    pub recent: u64,
-    pub build: Times,
-    pub kernel: Times,
+    pub recent_verdicts: u64,
+    pub build_times: Times,
+    pub kernel_times: Times,
     /// The store fills this in with the message of the last failure.
     pub message: Option<Box<str>>,
     /// Says when a case that has never passed here first failed. The store fills it in for stacks
@@ -115,9 +115,9 @@ impl Cell {
             passes: 0,
             failures: 0,
             flakes: 0,
-            recent: 0,
-            build: Times::default(),
-            kernel: Times::default(),
+            recent_verdicts: 0,
+            build_times: Times::default(),
+            kernel_times: Times::default(),
             message: None,
             failing_since: None,
         };
@@ -141,9 +141,9 @@ impl Cell {
         if result.status == Status::Pass {
             self.passes += 1;
             self.last_pass = self.last_pass.max(Some(result));
-            self.build.add(summary.build_ns);
-            self.kernel.add(summary.kernel_ns);
-            if summary.flake {
+            self.build_times.add(summary.build_ns);
+            self.kernel_times.add(summary.kernel_ns);
+            if summary.is_flake {
                 self.flakes += 1;
                 self.remember(Verdict::Failure);
             }
@@ -158,25 +158,25 @@ impl Cell {
     }
 
     fn remember(&mut self, verdict: Verdict) {
-        self.recent <<= 1;
+        self.recent_verdicts <<= 1;
         if verdict == Verdict::Failure {
-            self.recent |= 1;
+            self.recent_verdicts |= 1;
         }
-        self.recent &= (1 << REMEMBERED_VERDICTS) - 1;
+        self.recent_verdicts &= (1 << REMEMBERED_VERDICTS) - 1;
     }
 
     /// Returns the result that stands for the cell: its latest verdict, or else its latest result.
-    pub fn shown(&self) -> ResultRef {
+    pub fn shown_result(&self) -> ResultRef {
         let latest_verdict = self.last_pass.max(self.last_failure);
         latest_verdict.unwrap_or(self.latest)
     }
 
     /// Returns the word that the matrix shows for the cell, which is a status or `flaky`.
-    pub fn look(&self) -> &'static str {
+    pub fn status_word(&self) -> &'static str {
         if self.standing() == Standing::Flaky {
             "flaky"
         } else {
-            self.shown().status.into()
+            self.shown_result().status.into()
         }
     }
 
@@ -255,16 +255,16 @@ impl Cell {
 
     /// Returns whether the case has passed, and no failure came before its last pass: `PPF`.
     pub fn passed_until_it_began_to_fail(&self) -> bool {
-        let failures_in_a_row = self.recent.trailing_ones();
+        let failures_in_a_row = self.recent_verdicts.trailing_ones();
         self.passes > 0 && self.failures_and_flakes() == failures_in_a_row
     }
 
     fn streak(&self) -> Streak {
-        let ends_in_failure = self.recent & 1 == 1;
+        let ends_in_failure = self.recent_verdicts & 1 == 1;
         let (verdict, remembered_length) = if ends_in_failure {
-            (Verdict::Failure, self.recent.trailing_ones())
+            (Verdict::Failure, self.recent_verdicts.trailing_ones())
         } else {
-            (Verdict::Pass, self.recent.trailing_zeros())
+            (Verdict::Pass, self.recent_verdicts.trailing_zeros())
         };
         let (alike, unlike) = match verdict {
             Verdict::Failure => (self.failures_and_flakes(), self.passes),
@@ -290,7 +290,7 @@ impl Cell {
     }
 
     fn remembers_a_failure(&self) -> bool {
-        self.recent != 0
+        self.recent_verdicts != 0
     }
 
     fn failures_and_flakes(&self) -> u32 {

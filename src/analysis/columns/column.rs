@@ -23,7 +23,7 @@ pub struct Column {
     pub stack: Stack,
     pub identity: Identity,
     /// The results are among those that ship with clmatrix.
-    pub reference: bool,
+    pub is_reference: bool,
     pub first_seen: DateTime<Utc>,
     pub last_seen: DateTime<Utc>,
     pub machines: Vec<String>,
@@ -42,7 +42,7 @@ pub struct RunProgress {
     pub planned: Option<usize>,
     /// Says when the run's agent last reported.
     #[serde(rename = "heard")]
-    pub heard: DateTime<Utc>,
+    pub last_report: DateTime<Utc>,
 }
 
 impl Column {
@@ -58,7 +58,7 @@ impl Column {
             no,
             identity: vendors::identify(&stack),
             stack,
-            reference: false,
+            is_reference: false,
             first_seen,
             last_seen,
             machines: Vec::new(),
@@ -66,7 +66,7 @@ impl Column {
             tally: Tally::default(),
             cells,
         };
-        column.tally = Tally::of_cells(column.current());
+        column.tally = Tally::of_cells(column.latest_cells());
         column
     }
 
@@ -81,12 +81,12 @@ impl Column {
     }
 
     /// Returns one cell for each case: that of the revision which ran last on this stack.
-    pub fn current(&self) -> impl Iterator<Item = &Cell> {
+    pub fn latest_cells(&self) -> impl Iterator<Item = &Cell> {
         self.cells_by_case().filter_map(|cells| cells.last())
     }
 
     /// Returns the cells of all revisions of the case, starting with the one that ran last.
-    pub fn revisions(&self, case: &CaseId) -> impl Iterator<Item = &Cell> {
+    pub fn cells_of_case(&self, case: &CaseId) -> impl Iterator<Item = &Cell> {
         let end = self.cells.partition_point(|cell| cell.case <= *case);
         self.cells[..end]
             .iter()
@@ -95,23 +95,24 @@ impl Column {
     }
 
     /// Returns the cell of the case's revision that ran last on this stack.
-    pub fn cell(&self, case: &CaseId) -> Option<&Cell> {
-        self.revisions(case).next()
+    pub fn latest_cell(&self, case: &CaseId) -> Option<&Cell> {
+        self.cells_of_case(case).next()
     }
 
-    pub fn cell_of(&self, case: &CaseId, revision: &Revision) -> Option<&Cell> {
-        self.revisions(case).find(|cell| cell.revision == *revision)
+    pub fn cell_of_revision(&self, case: &CaseId, revision: &Revision) -> Option<&Cell> {
+        self.cells_of_case(case)
+            .find(|cell| cell.revision == *revision)
     }
 
     /// Returns the cells of the cases whose latest result is blamed for taking the machine down.
     pub fn lockups(&self) -> impl Iterator<Item = &Cell> {
-        self.current().filter(|cell| cell.lockup.is_some())
+        self.latest_cells().filter(|cell| cell.lockup.is_some())
     }
 
     /// Returns the progress of the unfinished run, unless its agent has been silent for too long.
-    pub fn running(&self, now: DateTime<Utc>) -> Option<RunProgress> {
+    pub fn run_in_progress(&self, now: DateTime<Utc>) -> Option<RunProgress> {
         self.progress
-            .filter(|progress| now - progress.heard < SILENCE_TIMEOUT)
+            .filter(|progress| now - progress.last_report < SILENCE_TIMEOUT)
     }
 
     /// Returns the name of the SDK, even if it only ships inside the driver.
@@ -121,7 +122,7 @@ impl Column {
     }
 
     /// Returns the name of the SDK, if that can change while the driver stays the same.
-    pub fn own_sdk(&self) -> Option<&str> {
+    pub fn separate_sdk(&self) -> Option<&str> {
         match &self.identity.sdk {
             Some(sdk) if !sdk.bundled => Some(&sdk.name),
             _ => None,
@@ -129,7 +130,7 @@ impl Column {
     }
 
     /// Returns the name that people know the driver by, or else its version, such as `7.1`.
-    pub fn version(&self) -> String {
+    pub fn version_label(&self) -> String {
         match &self.stack.driver_name {
             Some(name) => name.clone(),
             None => self.identity.driver.to_string(),
@@ -138,7 +139,7 @@ impl Column {
 
     /// Returns the name that people know the driver by, or else its family and version, such as
     /// `PoCL 7.1`.
-    pub fn driver(&self) -> String {
+    pub fn driver_label(&self) -> String {
         match &self.stack.driver_name {
             Some(name) => name.clone(),
             None => format!("{} {}", self.identity.family.name(), self.identity.driver),
@@ -146,7 +147,7 @@ impl Column {
     }
 
     /// Returns the name of the OS, followed by its kernel and the GPU's kernel module.
-    pub fn system(&self) -> String {
+    pub fn os_description(&self) -> String {
         let stack = &self.stack;
         let kernel = stack
             .kernel

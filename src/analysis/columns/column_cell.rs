@@ -26,7 +26,7 @@ impl ColumnCell {
     }
 
     /// Returns the status of the cell's last failure, or `fail` if it has none.
-    pub fn failure(&self) -> Status {
+    pub fn failure_status(&self) -> Status {
         match self.cell().last_failure {
             Some(failure) => failure.status,
             None => Status::Fail,

@@ -54,7 +54,7 @@ pub fn between(before: &Conditions, after: &Conditions) -> Vec<ConditionChange> 
 }
 
 /// Describes each limit, variable and layer that is set, as in `stack limit 8 MiB` or `NAME=value`.
-pub fn settings_in_words(conditions: &Conditions) -> Vec<String> {
+pub fn describe_settings(conditions: &Conditions) -> Vec<String> {
     between(&Conditions::default(), conditions)
         .iter()
         .filter(|change| change.kind != Cause::Files)

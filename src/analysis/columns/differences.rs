@@ -13,7 +13,7 @@ use super::{
     column::Column,
     condition_changes::{self, ConditionChange},
 };
-use crate::{analysis::vendors::numbers, text::letters};
+use crate::{analysis::vendors::numbers, text::lowercase_letters};
 
 impl Column {
     /// Returns everything that can be blamed for a step between the two stacks.
@@ -40,7 +40,7 @@ impl Column {
         if self.same_driver(other) {
             self.sdk() != other.sdk()
         } else {
-            self.own_sdk() != other.own_sdk()
+            self.separate_sdk() != other.separate_sdk()
         }
     }
 
@@ -80,7 +80,7 @@ impl Column {
     /// Returns whether no limit, variable or layer is known to differ.
     pub fn same_settings(&self, other: &Self) -> bool {
         match (&self.stack.conditions, &other.stack.conditions) {
-            (Some(ours), Some(theirs)) => ours.same_settings(theirs),
+            (Some(ours), Some(theirs)) => ours.has_same_settings(theirs),
             _ => true,
         }
     }
@@ -95,7 +95,9 @@ impl Column {
 
     /// Returns whether at most the driver differs, in its version or its files.
     pub fn same_sdk_os_and_settings(&self, other: &Self) -> bool {
-        self.own_sdk() == other.own_sdk() && self.same_os(other) && self.same_settings(other)
+        self.separate_sdk() == other.separate_sdk()
+            && self.same_os(other)
+            && self.same_settings(other)
     }
 
     /// Returns every condition that changes on the way to `later`, including the files that come
@@ -119,7 +121,7 @@ impl Column {
 
     /// Describes the conditions to blame, if there are any: `stack limit 64 MiB to 8 MiB; libclc
     /// changed`.
-    pub fn conditions_in_words(&self, later: &Self) -> Option<String> {
+    pub fn describe_conditions_to_blame(&self, later: &Self) -> Option<String> {
         let changes = self.conditions_to_blame(later);
         if changes.is_empty() {
             return None;
@@ -129,7 +131,7 @@ impl Column {
 
     /// Orders two stacks by the version of the driver, then of the SDK, then of the OS. Returns
     /// `None` if the first of those that differs has no order.
-    pub fn order(&self, other: &Self) -> Option<Ordering> {
+    pub fn version_order(&self, other: &Self) -> Option<Ordering> {
         let by_driver = self.identity.driver.compare(&other.identity.driver)?;
         if by_driver.is_ne() {
             return Some(by_driver);
@@ -151,7 +153,7 @@ impl Column {
 
     /// Orders two releases of one OS by their numbers. Systems with different names have no order.
     fn order_by_os(&self, other: &Self) -> Option<Ordering> {
-        if letters(&self.stack.os) != letters(&other.stack.os) {
+        if lowercase_letters(&self.stack.os) != lowercase_letters(&other.stack.os) {
             return None;
         }
         let ours = self.os_parts().map(numbers);
@@ -160,13 +162,13 @@ impl Column {
     }
 
     pub fn is_older_than(&self, other: &Self) -> bool {
-        self.order(other) == Some(Ordering::Less)
+        self.version_order(other) == Some(Ordering::Less)
     }
 
     /// Returns whether only the time first seen orders the two, because their versions do not.
     /// That does not count for variants, which are not meant to have an order of versions.
     pub fn lacks_order_with(&self, other: &Self) -> bool {
-        let has_order = self.order(other).is_some_and(Ordering::is_ne);
+        let has_order = self.version_order(other).is_some_and(Ordering::is_ne);
         !has_order && !self.is_variant_of(other)
     }
 }

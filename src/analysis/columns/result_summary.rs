@@ -17,7 +17,7 @@ pub struct ResultRef {
 pub struct ResultSummary {
     pub result: ResultRef,
     /// The case passed, but only after an attempt in a fresh worker had failed.
-    pub flake: bool,
+    pub is_flake: bool,
     pub lockup: Option<Lockup>,
     pub build_ns: Option<i64>,
     pub kernel_ns: Option<i64>,

@@ -22,21 +22,22 @@ pub struct Tally {
 
 impl Tally {
     /// These are the words that the matrix can show for a cell, in the order of the fields.
-    pub const LOOKS: [&str; 7] = ["pass", "fail", "hang", "crash", "flaky", "skip", "blocked"];
+    pub const STATUS_WORDS: [&str; 7] =
+        ["pass", "fail", "hang", "crash", "flaky", "skip", "blocked"];
 
     pub fn of_cells<'a>(cells: impl Iterator<Item = &'a Cell>) -> Self {
         let mut tally = Self::default();
         for cell in cells {
             match cell.standing() {
                 Standing::Flaky => tally.flaky += 1,
-                _ => tally.count(cell.shown().status),
+                _ => tally.add(cell.shown_result().status),
             }
         }
         tally
     }
 
     /// Adds one to the count of this status.
-    pub fn count(&mut self, status: Status) {
+    pub fn add(&mut self, status: Status) {
         match status {
             Status::Pass => self.pass += 1,
             Status::Fail => self.fail += 1,
@@ -52,11 +53,11 @@ impl Tally {
     }
 
     pub fn total(&self) -> usize {
-        self.parts().map(|(_, count)| count).sum()
+        self.nonzero_counts().map(|(_, count)| count).sum()
     }
 
     /// Returns each count that is not zero, with its word.
-    pub fn parts(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
+    pub fn nonzero_counts(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
         let counts = [
             self.pass,
             self.fail,
@@ -66,7 +67,7 @@ impl Tally {
             self.skip,
             self.blocked,
         ];
-        Self::LOOKS
+        Self::STATUS_WORDS
             .into_iter()
             .zip(counts)
             .filter(|&(_, count)| count > 0)
@@ -79,7 +80,9 @@ impl fmt::Display for Tally {
         if self.total() == 0 {
             return f.pad("no results");
         }
-        let mut parts = self.parts().map(|(word, count)| format!("{count} {word}"));
+        let mut parts = self
+            .nonzero_counts()
+            .map(|(word, count)| format!("{count} {word}"));
         f.pad(&parts.join(", "))
     }
 }

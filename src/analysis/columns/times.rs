@@ -11,7 +11,7 @@ const NANOSECONDS_PER_SECOND: f64 = 1e9;
 pub struct Times {
     pub count: u32,
     pub sum: i64,
-    pub squares: i64,
+    pub sum_of_squares: i64,
 }
 
 impl Times {
@@ -23,11 +23,11 @@ impl Times {
         let steps = ((nanoseconds as f64).ln() * STEPS_PER_E).round() as i64;
         self.count += 1;
         self.sum += steps;
-        self.squares += steps * steps;
+        self.sum_of_squares += steps * steps;
     }
 
     /// Returns the geometric mean, in seconds.
-    pub fn typical(&self) -> Option<f64> {
+    pub fn typical_seconds(&self) -> Option<f64> {
         if self.count == 0 {
             return None;
         }
@@ -44,7 +44,7 @@ impl Times {
         }
         let count = f64::from(self.count);
         let sum = self.sum as f64;
-        let variance = (self.squares as f64 - sum * sum / count) / (count - 1.0);
+        let variance = (self.sum_of_squares as f64 - sum * sum / count) / (count - 1.0);
         Some(variance.max(0.0).sqrt() / STEPS_PER_E)
     }
 }

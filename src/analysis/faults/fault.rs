@@ -39,7 +39,7 @@ pub struct Fault {
     /// with the old SDK, OS or settings.
     pub(super) bad_count_at_fix: usize,
     /// Another revision of the case has run since.
-    pub outdated: bool,
+    pub is_outdated: bool,
 }
 
 impl Fault {
@@ -68,7 +68,7 @@ impl Fault {
     }
 
     /// Returns whether the stack is one of the bad ones.
-    pub fn includes(&self, stack: StackNo) -> bool {
+    pub fn fails_on(&self, stack: StackNo) -> bool {
         self.bad.iter().any(|bad| bad.column.no == stack)
     }
 
@@ -80,7 +80,7 @@ impl Fault {
 
     /// Returns how the case fails on the last bad stack.
     pub fn status(&self) -> Status {
-        self.last_bad().failure()
+        self.last_bad().failure_status()
     }
 
     /// Returns the message with which the case failed on the first bad stack.
@@ -94,7 +94,7 @@ impl Fault {
         let last_plain_fail = self
             .bad
             .iter()
-            .rposition(|bad| bad.failure() == Status::Fail)?;
+            .rposition(|bad| bad.failure_status() == Status::Fail)?;
         self.bad.get(last_plain_fail + 1)
     }
 
@@ -118,7 +118,7 @@ impl Fault {
     }
 
     /// Returns what may have broken the case.
-    pub fn cause(&self) -> Vec<Cause> {
+    pub fn broken_by(&self) -> Vec<Cause> {
         self.breaking_step()
             .map(StackStep::causes)
             .unwrap_or_default()
@@ -133,7 +133,7 @@ impl Fault {
 
     /// Returns whether the break or the fix rests on the time at which the stacks were first seen,
     /// because their versions have no order.
-    pub fn ordered_by_time(&self) -> bool {
+    pub fn is_ordered_by_time(&self) -> bool {
         [self.breaking_step(), self.step_from_last_bad_to_fix()]
             .into_iter()
             .flatten()

@@ -203,7 +203,7 @@ impl FaultFinder {
             bad: Vec::new(),
             fixed_in: None,
             bad_count_at_fix: 0,
-            outdated: false,
+            is_outdated: false,
         });
         self.faults.len() - 1
     }

@@ -7,8 +7,8 @@ use crate::{analysis::Column, model::StackNo};
 /// What a user has said about the device of a stack. A rule also holds for later stacks.
 #[derive(Clone, Copy, Debug)]
 pub enum DeviceRule {
-    /// The device of the first stack is that of the second.
-    Merge(StackNo, StackNo),
+    /// The device of `stack` is the same as that of `into`.
+    Merge { stack: StackNo, into: StackNo },
     /// The name that this stack's driver reports is a device of its own.
     Split(StackNo),
 }
@@ -25,7 +25,7 @@ pub fn device_keys(columns: &[Arc<Column>], rules: &[DeviceRule]) -> Vec<String>
 
     for (rule_number, rule) in rules.iter().enumerate() {
         match *rule {
-            DeviceRule::Merge(from, into) => {
+            DeviceRule::Merge { stack: from, into } => {
                 if let (Some(from), Some(into)) = (index_of(from), index_of(into)) {
                     merge(&mut keys, from, into);
                 }

@@ -8,7 +8,7 @@ use crate::analysis::{Column, columns::condition_changes};
 impl Lineage {
     /// Returns a name such as `PoCL on AMD EPYC 7R13 (32-bit)`.
     pub fn name(&self) -> String {
-        let name = format!("{} on {}", self.family().name(), self.device());
+        let name = format!("{} on {}", self.family().name(), self.device_name());
         match self.qualifiers().as_slice() {
             [] => name,
             qualifiers => format!("{name} ({})", qualifiers.join(", ")),
@@ -16,8 +16,8 @@ impl Lineage {
     }
 
     /// Returns the name that the newest driver gives the device.
-    pub fn device(&self) -> &str {
-        &self.newest().identity.device_name
+    pub fn device_name(&self) -> &str {
+        &self.newest_column().identity.device_name
     }
 
     /// Returns what sets the lineage apart from others of its device. Linux and 64 bits are not
@@ -42,7 +42,7 @@ impl Lineage {
 
     /// Returns the column's driver version, followed by its SDK, OS and conditions where those tell
     /// it from other columns: `7.1 · stack limit 64 MiB`.
-    pub fn label(&self, column: &Column) -> String {
+    pub fn column_label(&self, column: &Column) -> String {
         let versions = self.versions_label(column);
         match self.conditions_label(column) {
             Some(conditions) => format!("{versions} · {conditions}"),
@@ -52,12 +52,12 @@ impl Lineage {
 
     /// Returns the column's label without the conditions.
     pub fn versions_label(&self, column: &Column) -> String {
-        let version = column.version();
+        let version = column.version_label();
         let mut alike: Vec<&Column> = self
             .columns
             .iter()
             .map(AsRef::as_ref)
-            .filter(|other: &&Column| other.version() == version)
+            .filter(|other: &&Column| other.version_label() == version)
             .collect();
         let mut parts = vec![version];
 
@@ -69,9 +69,9 @@ impl Lineage {
         alike.retain(|other| other.sdk() == column.sdk());
         if !alike.iter().map(|other| &other.stack.os).all_equal() {
             parts.push(column.stack.os.clone());
-        } else if !alike.iter().map(|other| other.system()).all_equal() {
+        } else if !alike.iter().map(|other| other.os_description()).all_equal() {
             // Only the kernel or its module tells the columns apart.
-            parts.push(column.system());
+            parts.push(column.os_description());
         }
 
         parts.join(" · ")

@@ -30,7 +30,7 @@ pub(super) const DEFAULT_BITS: u8 = 64;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LineageKey {
     /// Reference results have lineages of their own.
-    pub reference: bool,
+    pub is_reference: bool,
     /// Identifies both the driver's family and the device, once the user's rules are applied.
     pub device: String,
     pub os_family: String,
@@ -43,7 +43,7 @@ pub struct LineageKey {
 impl LineageKey {
     pub fn new(column: &Column, device: String) -> Self {
         Self {
-            reference: column.reference,
+            is_reference: column.is_reference,
             device,
             os_family: column.identity.os_family.clone(),
             bits: column.stack.bits.unwrap_or(DEFAULT_BITS),
@@ -59,7 +59,7 @@ pub struct Lineage {
     /// The columns are in version order, and there is at least one.
     pub columns: Vec<Arc<Column>>,
     /// Holds the current revision of each case, which is the one that ran last in this lineage.
-    pub revisions: BTreeMap<CaseId, Revision>,
+    pub current_revisions: BTreeMap<CaseId, Revision>,
     /// The faults are sorted by case. Those of one revision are in version order.
     pub faults: Vec<Fault>,
     pub slowdowns: Vec<Slowdown>,
@@ -83,7 +83,7 @@ impl Lineage {
             // The faults of an edited case stay, marked as outdated. Its slowdowns do not.
             let outdated = revisions[&case] != revision;
             for mut fault in find::faults(&cells) {
-                fault.outdated = outdated;
+                fault.is_outdated = outdated;
                 faults.push(fault);
             }
             if !outdated {
@@ -94,7 +94,7 @@ impl Lineage {
         Self {
             key,
             columns,
-            revisions,
+            current_revisions: revisions,
             faults,
             slowdowns,
         }
@@ -112,11 +112,11 @@ impl Lineage {
     }
 
     pub fn family(&self) -> Family {
-        self.newest().identity.family
+        self.newest_column().identity.family
     }
 
     /// Returns the column of the newest version, under the conditions in which that last ran.
-    pub fn newest(&self) -> &Arc<Column> {
+    pub fn newest_column(&self) -> &Arc<Column> {
         let last = self.columns.last().expect("a lineage has a stack");
         self.variants_of(last)
             .chain([last])
@@ -136,29 +136,31 @@ impl Lineage {
     }
 
     /// Returns whether a stack is given, and belongs to this lineage.
-    pub fn has(&self, stack: Option<StackNo>) -> bool {
+    pub fn has_stack(&self, stack: Option<StackNo>) -> bool {
         stack.is_some_and(|no| self.column(no).is_some())
     }
 
     /// Returns whether only the time first seen orders some neighbours, since their versions do not.
-    pub fn ordered_by_time(&self) -> bool {
+    pub fn is_ordered_by_time(&self) -> bool {
         let mut neighbours = self.columns.iter().tuple_windows();
         neighbours.any(|(earlier, later)| earlier.lacks_order_with(later))
     }
 
     /// Returns the cell that stands for the case in the column. It is that of the current revision,
     /// or else that of the revision which ran last on the column.
-    pub fn cell<'a>(&self, column: &'a Column, case: &CaseId) -> Option<&'a Cell> {
-        let current_revision = self.revisions.get(case)?;
-        column.cell_of(case, current_revision).or(column.cell(case))
+    pub fn current_cell<'a>(&self, column: &'a Column, case: &CaseId) -> Option<&'a Cell> {
+        let current_revision = self.current_revisions.get(case)?;
+        column
+            .cell_of_revision(case, current_revision)
+            .or(column.latest_cell(case))
     }
 
     /// Returns the cell that stands for each case that ran on the column, sorted by case.
-    pub fn current<'a>(&'a self, column: &'a Column) -> impl Iterator<Item = &'a Cell> {
+    pub fn current_cells<'a>(&'a self, column: &'a Column) -> impl Iterator<Item = &'a Cell> {
         column.cells_by_case().map(|cells| match cells {
             [only] => only,
             _ => self
-                .cell(column, &cells[0].case)
+                .current_cell(column, &cells[0].case)
                 .expect("the column has the case"),
         })
     }
@@ -167,7 +169,7 @@ impl Lineage {
     pub fn open_regressions(&self) -> impl Iterator<Item = &Fault> {
         self.faults
             .iter()
-            .filter(|fault| fault.is_regression() && fault.is_open() && !fault.outdated)
+            .filter(|fault| fault.is_regression() && fault.is_open() && !fault.is_outdated)
     }
 
     /// Returns the faults of all revisions of the case.
@@ -181,11 +183,16 @@ impl Lineage {
     pub fn fault_at(&self, case: &CaseId, revision: &Revision, stack: StackNo) -> Option<&Fault> {
         self.faults_of(case)
             .iter()
-            .rfind(|fault| fault.revision() == revision && fault.includes(stack))
+            .rfind(|fault| fault.revision() == revision && fault.fails_on(stack))
     }
 
     /// Returns the fault that a pass on this stack fixes.
-    pub fn fixed_at(&self, case: &CaseId, revision: &Revision, stack: StackNo) -> Option<&Fault> {
+    pub fn fault_fixed_at(
+        &self,
+        case: &CaseId,
+        revision: &Revision,
+        stack: StackNo,
+    ) -> Option<&Fault> {
         self.faults_of(case)
             .iter()
             .find(|fault| fault.revision() == revision && fault.is_fixed_in(stack))
@@ -196,7 +203,7 @@ impl Lineage {
 pub fn cases_of<'a>(
     lineages: impl Iterator<Item = &'a Lineage>,
 ) -> impl Iterator<Item = &'a CaseId> {
-    let sorted_cases = lineages.map(|lineage| lineage.revisions.keys());
+    let sorted_cases = lineages.map(|lineage| lineage.current_revisions.keys());
     sorted_cases.kmerge().dedup()
 }
 

@@ -42,7 +42,7 @@ impl Mark {
     }
 
     /// Trims a text that was typed for one of the fields. An empty text clears the field.
-    pub fn field(text: &str) -> Option<String> {
+    pub fn clean_field(text: &str) -> Option<String> {
         match text.trim() {
             "" => None,
             trimmed => Some(trimmed.to_owned()),
@@ -61,14 +61,14 @@ impl Mark {
         if let Some(note) = &self.note {
             parts.push(note.clone());
         }
-        parts.push(self.outlook(lineage, fault).to_string());
+        parts.push(self.promise_state(lineage, fault).to_string());
         parts.join("; ")
     }
 
     /// Returns a line such as `ticket 1234: seen fixed in 10.4`, once a later version has fixed the
     /// fault or broken the promise.
-    pub fn news(&self, lineage: &Lineage, fault: &Fault) -> Option<String> {
-        let state = self.outlook(lineage, fault);
+    pub fn fix_update(&self, lineage: &Lineage, fault: &Fault) -> Option<String> {
+        let state = self.promise_state(lineage, fault);
         if matches!(state, PromiseState::Waiting | PromiseState::Promised(_)) {
             return None;
         }
@@ -79,9 +79,9 @@ impl Mark {
     }
 
     /// Says what has become of the fix that the mark waits for.
-    pub fn outlook(&self, lineage: &Lineage, fault: &Fault) -> PromiseState {
+    pub fn promise_state(&self, lineage: &Lineage, fault: &Fault) -> PromiseState {
         if let Some(fixed) = &fault.fixed_in {
-            return PromiseState::SeenFixed(lineage.label(&fixed.column));
+            return PromiseState::SeenFixed(lineage.column_label(&fixed.column));
         }
         let Some(promised) = &self.promised else {
             return PromiseState::Waiting;
@@ -90,7 +90,7 @@ impl Mark {
         let version = PromisedVersion::new(promised);
         let mut bad_columns = fault.bad.iter().map(|bad| &bad.column);
         match bad_columns.rfind(|column| version.is_reached_by(column)) {
-            Some(column) => PromiseState::StillFailing(lineage.label(column)),
+            Some(column) => PromiseState::StillFailing(lineage.column_label(column)),
             None => PromiseState::Promised(promised.clone()),
         }
     }

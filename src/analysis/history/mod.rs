@@ -24,7 +24,7 @@ use self::{
 };
 use crate::{
     analysis::{Cell, Column, Fault},
-    model::{CaseId, CaseInfo, Revision, StackNo, WEAKNESS},
+    model::{CaseId, CaseInfo, Revision, StackNo, WEAKNESS_TAG},
 };
 
 /// Everything that is known apart from results.
@@ -33,7 +33,7 @@ pub struct Catalog {
     pub cases: BTreeMap<CaseId, CaseInfo>,
     pub marks: HashMap<CaseId, Vec<Mark>>,
     /// The oldest rule comes first.
-    pub rules: Vec<DeviceRule>,
+    pub device_rules: Vec<DeviceRule>,
 }
 
 /// All columns, grouped into lineages that hold their faults.
@@ -42,6 +42,13 @@ pub struct History {
     /// The user's own lineages come before the reference. Each part is sorted by family and device.
     pub lineages: Vec<Arc<Lineage>>,
     pub catalog: Arc<Catalog>,
+}
+
+/// What the newest version of a lineage that has judged a revision made of it.
+pub struct NewestVerdict<'a> {
+    pub lineage: &'a Lineage,
+    pub column: &'a Column,
+    pub cell: &'a Cell,
 }
 
 impl History {
@@ -55,7 +62,7 @@ impl History {
             .collect();
 
         let mut lineages = Vec::new();
-        for (key, columns) in group_by_lineage(columns, &catalog.rules) {
+        for (key, columns) in group_by_lineage(columns, &catalog.device_rules) {
             let lineage = match earlier_lineages.get(&key) {
                 Some(&lineage) if are_same_objects(&lineage.columns, &columns) => {
                     Arc::clone(lineage)
@@ -69,7 +76,7 @@ impl History {
 
     pub fn without_reference(&self) -> Self {
         let mut history = self.clone();
-        history.lineages.retain(|lineage| !lineage.key.reference);
+        history.lineages.retain(|lineage| !lineage.key.is_reference);
         history
     }
 
@@ -90,15 +97,9 @@ impl History {
             .find(|candidate| candidate.column.no == stack)
     }
 
-    /// Returns the same as [`Self::lineage_columns`], as pairs.
-    pub fn columns(&self) -> impl Iterator<Item = (&Lineage, &Arc<Column>)> {
-        self.each_lineage()
-            .flat_map(|lineage| lineage.columns.iter().map(move |column| (lineage, column)))
-    }
-
-    /// Returns the same as [`Self::find_column`], as a pair.
-    pub fn find(&self, stack: StackNo) -> Option<(&Lineage, &Arc<Column>)> {
-        self.columns().find(|(_, column)| column.no == stack)
+    /// Returns every column, for a caller that does not need its lineage.
+    pub fn columns(&self) -> impl Iterator<Item = &Arc<Column>> {
+        self.each_lineage().flat_map(|lineage| &lineage.columns)
     }
 
     /// Returns a label such as `PoCL 7.1`, with the conditions where those tell the column from
@@ -108,8 +109,8 @@ impl History {
             .find_column(column.no)
             .and_then(|found| found.lineage.conditions_label(column));
         match conditions {
-            Some(conditions) => format!("{} · {conditions}", column.driver()),
-            None => column.driver(),
+            Some(conditions) => format!("{} · {conditions}", column.driver_label()),
+            None => column.driver_label(),
         }
     }
 
@@ -142,13 +143,17 @@ impl History {
         &'a self,
         case: &'a CaseId,
         revision: &'a Revision,
-    ) -> impl Iterator<Item = (&'a Lineage, &'a Column, &'a Cell)> {
+    ) -> impl Iterator<Item = NewestVerdict<'a>> {
         self.each_lineage().filter_map(|lineage| {
             for column in lineage.columns.iter().rev() {
-                if let Some(cell) = column.cell_of(case, revision)
-                    && cell.shown().status.is_verdict()
+                if let Some(cell) = column.cell_of_revision(case, revision)
+                    && cell.shown_result().status.is_verdict()
                 {
-                    return Some((lineage, column.as_ref(), cell));
+                    return Some(NewestVerdict {
+                        lineage,
+                        column,
+                        cell,
+                    });
                 }
             }
             None
@@ -156,9 +161,9 @@ impl History {
     }
 
     /// Returns the cell that holds the case's latest result, on whichever stack that was.
-    pub fn latest(&self, case: &CaseId) -> Option<&Cell> {
-        self.lineage_columns()
-            .filter_map(|LineageColumn { column, .. }| column.cell(case))
+    pub fn latest_cell(&self, case: &CaseId) -> Option<&Cell> {
+        self.columns()
+            .filter_map(|column| column.latest_cell(case))
             .max_by_key(|cell| cell.latest)
     }
 
@@ -178,7 +183,7 @@ impl History {
     /// Returns whether the case tests what no clause of the specification forbids, such as a very
     /// slow build.
     pub fn is_weakness(&self, case: &CaseId) -> bool {
-        self.has_tag(case, WEAKNESS)
+        self.has_tag(case, WEAKNESS_TAG)
     }
 
     /// Returns the words with which the feed and the webhook announce a fault.
@@ -193,7 +198,7 @@ impl History {
     }
 
     /// Returns the latest mark that anyone has put on one of the fault's bad stacks.
-    pub fn mark(&self, fault: &Fault) -> Option<&Mark> {
+    pub fn mark_of(&self, fault: &Fault) -> Option<&Mark> {
         let marks = self.catalog.marks.get(fault.case())?;
         marks
             .iter()
@@ -202,16 +207,16 @@ impl History {
     }
 
     fn mark_belongs_to(&self, mark: &Mark, fault: &Fault) -> bool {
-        if !fault.includes(mark.stack) {
+        if !fault.fails_on(mark.stack) {
             return false;
         }
         // Where an edited case fails on the marked stack too, the current revision gets the mark.
-        !(fault.outdated && self.has_current_fault_on(mark.stack, fault.case()))
+        !(fault.is_outdated && self.has_current_fault_on(mark.stack, fault.case()))
     }
 
     fn has_current_fault_on(&self, stack: StackNo, case: &CaseId) -> bool {
         self.faults_of(case)
-            .any(|(_, fault)| !fault.outdated && fault.includes(stack))
+            .any(|(_, fault)| !fault.is_outdated && fault.fails_on(stack))
     }
 }
 

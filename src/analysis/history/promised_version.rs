@@ -7,7 +7,7 @@ use crate::{
         Column,
         vendors::{Version, numbers},
     },
-    text::letters,
+    text::lowercase_letters,
 };
 
 /// A promise as the user typed it. It names an SDK (`SDK 2.1`), a driver by the name that people
@@ -23,7 +23,7 @@ impl<'a> PromisedVersion<'a> {
     pub fn new(text: &'a str) -> Self {
         Self {
             text,
-            product: letters(text),
+            product: lowercase_letters(text),
             numbers: numbers(text),
         }
     }
@@ -51,13 +51,13 @@ impl<'a> PromisedVersion<'a> {
         match self.product.as_str() {
             "" => false,
             "sdk" => true,
-            product => product == letters(sdk),
+            product => product == lowercase_letters(sdk),
         }
     }
 
     fn refers_to_driver_name(&self, driver_name: &str) -> bool {
         if !self.product.is_empty() {
-            return self.product == letters(driver_name);
+            return self.product == lowercase_letters(driver_name);
         }
         // A bare number follows the name's scheme only if it is near, as 10.4 is to Catalyst 10.3.
         match (self.numbers.first(), numbers(driver_name).first()) {

@@ -31,8 +31,8 @@ impl Measure {
 
     fn times_in(self, cell: &Cell) -> &Times {
         match self {
-            Self::Build => &cell.build,
-            Self::Kernel => &cell.kernel,
+            Self::Build => &cell.build_times,
+            Self::Kernel => &cell.kernel_times,
         }
     }
 }
@@ -70,8 +70,8 @@ fn between(measure: Measure, before: &ColumnCell, after: &ColumnCell) -> Option<
     let times_before = measure.times_in(before.cell());
     let times_after = measure.times_in(after.cell());
     let noise = times_before.log_deviation()? + times_after.log_deviation()?;
-    let seconds_before = times_before.typical()?;
-    let seconds_after = times_after.typical()?;
+    let seconds_before = times_before.typical_seconds()?;
+    let seconds_after = times_after.typical_seconds()?;
 
     let factor = seconds_after / seconds_before;
     let is_slowdown = factor >= MIN_FACTOR

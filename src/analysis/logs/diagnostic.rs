@@ -20,7 +20,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// Returns the message without the paths, addresses and numbers that change as a kernel shrinks.
-    pub fn gist(&self) -> String {
+    pub fn normalized_message(&self) -> String {
         let varying = pattern!(r"\S*/\S*|0x[[:xdigit:]]+|\d+");
         varying.replace_all(&self.message, "").into_owned()
     }
@@ -48,7 +48,7 @@ pub fn first_error(outcome: &Outcome) -> Option<String> {
 }
 
 /// Returns what a driver printed as it aborted, which tells one crash from another.
-pub fn last_words(outcome: &Outcome) -> Option<String> {
+pub fn abort_message(outcome: &Outcome) -> Option<String> {
     // The line of an assertion begins with our program's name and a path on the machine that built
     // the driver, so only the rest of it is matched.
     let assertion = pattern!(r"Assertion .* failed|UNREACHABLE executed.*|panicked at .*");
@@ -164,7 +164,7 @@ mod tests {
                    Link failed";
         let outcome = Outcome {
             log: Some(log.into()),
-            ..Outcome::bare(Status::Fail)
+            ..Outcome::from_status(Status::Fail)
         };
         let diagnostic = |file: Option<&str>, line, message: &str| Diagnostic {
             file: file.map(String::from),

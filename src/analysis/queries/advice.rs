@@ -3,7 +3,7 @@
 use serde::Serialize;
 use strum::Display;
 
-use super::json_entries::Release;
+use super::json_entries::StackVersions;
 use crate::{
     analysis::{Cell, Column, Lineage, Standing},
     model::{CaseId, Revision, StackNo, Status},
@@ -28,7 +28,7 @@ pub struct Advice<'a> {
     pub column: &'a Column,
     pub stack: StackNo,
     #[serde(flatten)]
-    pub release: Release<'a>,
+    pub release: StackVersions<'a>,
     pub safety: Safety,
     pub passing: usize,
     /// Flaky cases count as failing.
@@ -40,7 +40,7 @@ pub struct Advice<'a> {
 /// of a case counts, and a case that the device skips on every version is left out.
 pub fn advise(lineage: &Lineage, is_chosen: impl Fn(&CaseId) -> bool) -> Vec<Advice<'_>> {
     let cases: Vec<_> = lineage
-        .revisions
+        .current_revisions
         .iter()
         .filter(|(case, revision)| is_chosen(case) && !is_always_skipped(lineage, case, revision))
         .collect();
@@ -53,8 +53,8 @@ fn is_always_skipped(lineage: &Lineage, case: &CaseId, revision: &Revision) -> b
     lineage
         .columns
         .iter()
-        .filter_map(|column| column.cell_of(case, revision))
-        .all(|cell| cell.shown().status == Status::Skip)
+        .filter_map(|column| column.cell_of_revision(case, revision))
+        .all(|cell| cell.shown_result().status == Status::Skip)
 }
 
 impl<'a> Advice<'a> {
@@ -63,7 +63,7 @@ impl<'a> Advice<'a> {
         let mut failing = Vec::new();
         let mut untested = Vec::new();
         for &(case, revision) in cases {
-            match column.cell_of(case, revision).map(Cell::standing) {
+            match column.cell_of_revision(case, revision).map(Cell::standing) {
                 None | Some(Standing::Unknown) => untested.push(case),
                 Some(Standing::Good | Standing::TurnedGood) => passing += 1,
                 Some(Standing::Bad | Standing::TurnedBad | Standing::Flaky) => failing.push(case),
@@ -81,7 +81,7 @@ impl<'a> Advice<'a> {
         Self {
             column,
             stack: column.no,
-            release: Release::of(column),
+            release: StackVersions::of(column),
             safety,
             passing,
             failing,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::{
-    analysis::{History, LineageColumn},
+    analysis::History,
     model::{
         Case, Difference, Mismatch, Outcome,
         plan::{Step, Tolerance},
@@ -64,8 +64,8 @@ impl BlameCaveat {
 
 fn has_ever_passed(history: &History, case: &Case) -> bool {
     history
-        .lineage_columns()
-        .filter_map(|LineageColumn { column, .. }| column.cell_of(case.id(), case.revision()))
+        .columns()
+        .filter_map(|column| column.cell_of_revision(case.id(), case.revision()))
         .any(|cell| cell.passes > 0)
 }
 

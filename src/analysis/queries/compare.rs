@@ -55,7 +55,7 @@ impl ChangeKind {
         if from.standing() == Standing::Flaky || to.standing() == Standing::Flaky {
             return Some(Self::Flaky);
         }
-        match (from.shown().status, to.shown().status) {
+        match (from.shown_result().status, to.shown_result().status) {
             (Status::Pass, _) => None,
             (_, Status::Pass) => Some(Self::Fixed),
             (Status::Fail, Status::Hang | Status::Crash) => Some(Self::Worse),
@@ -82,7 +82,7 @@ fn has_broken(from: &Cell, to: &Cell) -> bool {
 /// One case in the comparison of two stacks. A side is `None` if the case has not run there.
 pub struct Change<'a> {
     pub case: &'a CaseId,
-    pub shift: ChangeKind,
+    pub kind: ChangeKind,
     pub from: Option<&'a Cell>,
     pub to: Option<&'a Cell>,
 }
@@ -91,7 +91,7 @@ impl<'a> Change<'a> {
     fn between(case: &'a CaseId, from: Option<&'a Cell>, to: Option<&'a Cell>) -> Option<Self> {
         Some(Self {
             case,
-            shift: ChangeKind::between(from, to)?,
+            kind: ChangeKind::between(from, to)?,
             from,
             to,
         })
@@ -105,17 +105,19 @@ impl<'a> Change<'a> {
 /// Returns the cases that there is something to report about, sorted by kind of change and by case.
 pub fn compare<'a>(from: &'a Column, to: &'a Column) -> Vec<Change<'a>> {
     let mut changes = Vec::new();
-    for after in to.current() {
+    for after in to.latest_cells() {
         let case = &after.case;
-        let before = from.cell_of(case, &after.revision).or(from.cell(case));
+        let before = from
+            .cell_of_revision(case, &after.revision)
+            .or(from.latest_cell(case));
         changes.extend(Change::between(case, before, Some(after)));
     }
-    for before in from.current() {
-        if to.cell(&before.case).is_none() {
+    for before in from.latest_cells() {
+        if to.latest_cell(&before.case).is_none() {
             changes.extend(Change::between(&before.case, Some(before), None));
         }
     }
 
-    changes.sort_by_key(|change| (change.shift, change.case));
+    changes.sort_by_key(|change| (change.kind, change.case));
     changes
 }

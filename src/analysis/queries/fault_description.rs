@@ -3,10 +3,10 @@
 use crate::analysis::{Cause, Fault, Lineage, StackStep};
 
 /// Returns a line such as `broken by driver 10.3, still broken in 10.4, fixed by SDK 2.1`.
-pub fn story(lineage: &Lineage, fault: &Fault) -> String {
+pub fn describe_fault(lineage: &Lineage, fault: &Fault) -> String {
     let mut clauses = vec![describe_break(lineage, fault)];
     if let Some(worse) = fault.worse_in() {
-        let label = lineage.label(&worse.column);
+        let label = lineage.column_label(&worse.column);
         clauses.push(format!("worse in {label} ({})", fault.status()));
     }
     if let Some(label) = last_bad_label(lineage, fault) {
@@ -22,7 +22,7 @@ fn describe_break(lineage: &Lineage, fault: &Fault) -> String {
     match fault.breaking_step() {
         Some(step) => format!("broken {}", describe_causes(lineage, step)),
         None => {
-            let label = lineage.label(&fault.first_bad().column);
+            let label = lineage.column_label(&fault.first_bad().column);
             format!("broken in {label}, the first version tried")
         }
     }
@@ -36,9 +36,9 @@ fn last_bad_label(lineage: &Lineage, fault: &Fault) -> Option<String> {
     if last_bad.no == just_named.no {
         None
     } else if last_bad.differences(just_named) == [Cause::Driver] {
-        Some(last_bad.version())
+        Some(last_bad.version_label())
     } else {
-        Some(lineage.label(last_bad))
+        Some(lineage.column_label(last_bad))
     }
 }
 
@@ -47,7 +47,7 @@ fn describe_causes(lineage: &Lineage, step: StackStep) -> String {
     let versions = describe_new_versions(step);
     let conditions = step
         .from
-        .conditions_in_words(step.to)
+        .describe_conditions_to_blame(step.to)
         .map(|changes| format!("a change of conditions ({changes})"));
 
     match (versions, conditions) {
@@ -56,7 +56,7 @@ fn describe_causes(lineage: &Lineage, step: StackStep) -> String {
         (None, Some(conditions)) => {
             format!("on {} by {conditions}", lineage.versions_label(step.to))
         }
-        (None, None) => format!("on {} with no known cause", lineage.label(step.to)),
+        (None, None) => format!("on {} with no known cause", lineage.column_label(step.to)),
     }
 }
 
@@ -66,9 +66,9 @@ fn describe_new_versions(step: StackStep) -> Option<String> {
     let mut versions = Vec::new();
     for cause in step.causes() {
         match cause {
-            Cause::Driver => versions.push(format!("driver {}", to.version())),
+            Cause::Driver => versions.push(format!("driver {}", to.version_label())),
             Cause::Sdk => versions.push(format!("SDK {}", to.sdk().unwrap_or("none"))),
-            Cause::Os => versions.push(format!("OS {}", to.system())),
+            Cause::Os => versions.push(format!("OS {}", to.os_description())),
             Cause::Limits | Cause::Variables | Cause::Layers | Cause::Files => {}
         }
     }

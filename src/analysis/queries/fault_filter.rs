@@ -32,7 +32,7 @@ pub struct FaultFilter {
     pub device: Option<StackNo>,
     /// Keeps the cases that have all these words in their id, title or tags.
     #[serde(rename = "q")]
-    pub q: String,
+    pub search: String,
 }
 
 impl FaultFilter {
@@ -45,13 +45,13 @@ impl FaultFilter {
             self.keeps_kind_of(fault)
                 && self.keeps_state_of(fault)
                 && self.keeps_triage_of(history, fault)
-                && self.takes_device(lineage)
-                && case_search::matches(history, fault.case(), &self.q)
+                && self.keeps_lineage(lineage)
+                && case_search::matches(history, fault.case(), &self.search)
         })
     }
 
-    pub fn takes_device(&self, lineage: &Lineage) -> bool {
-        self.device.is_none() || lineage.has(self.device)
+    pub fn keeps_lineage(&self, lineage: &Lineage) -> bool {
+        self.device.is_none() || lineage.has_stack(self.device)
     }
 
     fn keeps_kind_of(&self, fault: &Fault) -> bool {
@@ -67,10 +67,10 @@ impl FaultFilter {
     }
 
     fn keeps_triage_of(&self, history: &History, fault: &Fault) -> bool {
-        if self.untriaged && history.mark(fault).is_some() {
+        if self.untriaged && history.mark_of(fault).is_some() {
             return false;
         }
-        if self.triaged && history.mark(fault).is_none() {
+        if self.triaged && history.mark_of(fault).is_none() {
             return false;
         }
         true

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use chrono::NaiveDate;
 use itertools::Itertools;
 
-pub use super::fault_description::story;
 use crate::{
     analysis::{Fault, History, Lineage, logs::diff},
     model::{CaseId, StackNo, Status},
@@ -43,7 +42,7 @@ pub fn group<'a>(
 }
 
 /// Counts the faults in all the groups.
-pub fn count(groups: &[FaultGroup]) -> usize {
+pub fn count_faults(groups: &[FaultGroup]) -> usize {
     groups.iter().map(|group| group.faults.len()).sum()
 }
 
@@ -77,7 +76,7 @@ impl<'a> GroupKey<'a> {
             first_bad: fault.first_bad().column.no,
             fixed_in: fault.fixed_in.as_ref().map(|fixed| fixed.column.no),
             status: fault.status(),
-            outdated: fault.outdated,
+            outdated: fault.is_outdated,
             symptom,
         }
     }
@@ -108,10 +107,10 @@ impl<'a> GroupOrder<'a> {
         let mut newest_first = lineage.columns.iter().rev();
 
         Self {
-            is_outdated: fault.outdated,
+            is_outdated: fault.is_outdated,
             is_fixed: !fault.is_open(),
             lacks_good_version: !fault.is_regression(),
-            is_reference: lineage.key.reference,
+            is_reference: lineage.key.is_reference,
             day_of_latest_step: Reverse(latest_step.column.first_seen.date_naive()),
             stacks_after_latest_step: newest_first
                 .position(|column| column.no == latest_step.column.no),

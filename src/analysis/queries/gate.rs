@@ -39,7 +39,7 @@ impl GateResult {
     }
 
     /// Returns the latest result of the cell, without its message.
-    pub fn last_of(cell: &Cell) -> Self {
+    pub fn latest_of(cell: &Cell) -> Self {
         Self {
             case: cell.case.clone(),
             revision: cell.revision.clone(),
@@ -104,7 +104,7 @@ impl GateHistory<'_> {
         let Some(fault) = self.fault_of(result) else {
             return false;
         };
-        self.after_run.mark(fault).is_some_and(|mark| mark.known)
+        self.after_run.mark_of(fault).is_some_and(|mark| mark.known)
     }
 
     fn is_regression(&self, failure: &GateResult) -> bool {
@@ -136,7 +136,7 @@ fn used_to_pass_on(stack: StackNo, failure: &GateResult, before_run: &History) -
     let Some(LineageColumn { column, .. }) = before_run.find_column(stack) else {
         return false;
     };
-    let Some(cell) = column.cell_of(&failure.case, &failure.revision) else {
+    let Some(cell) = column.cell_of_revision(&failure.case, &failure.revision) else {
         return false;
     };
     cell.standing().is_good() || cell.passed_until_it_began_to_fail()
@@ -149,7 +149,7 @@ fn passes_on_previous_version(lineage: &Lineage, column: &Column, failure: &Gate
         .iter()
         .take_while(|older| older.no != column.no);
     let previous_standing = older_columns
-        .filter_map(|older| older.cell_of(&failure.case, &failure.revision))
+        .filter_map(|older| older.cell_of_revision(&failure.case, &failure.revision))
         .map(Cell::standing)
         .filter(|standing| *standing != Standing::Unknown)
         .last();

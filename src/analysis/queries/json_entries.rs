@@ -8,20 +8,20 @@ use serde::Serialize;
 use super::compare::{Change, ChangeKind};
 use crate::{
     analysis::{
-        Cause, Column, ColumnCell, ConditionChange, Fault, History, Lineage, Mark, Slowdown,
-        StackStep, Tally, history::slowdowns::Measure,
+        Cause, Column, ColumnCell, ConditionChange, Fault, History, Lineage, LineageColumn, Mark,
+        Slowdown, StackStep, Tally, history::slowdowns::Measure,
     },
     model::{CaseId, Revision, Stack, StackNo, Status},
 };
 
 /// The versions of a stack's driver and SDK. The driver's is as the driver reports it.
 #[derive(Serialize)]
-pub struct Release<'a> {
+pub struct StackVersions<'a> {
     pub driver: &'a str,
     pub sdk: Option<&'a str>,
 }
 
-impl<'a> Release<'a> {
+impl<'a> StackVersions<'a> {
     pub fn of(column: &'a Column) -> Self {
         Self {
             driver: column.stack.driver(),
@@ -35,16 +35,16 @@ pub struct FaultEntry<'a> {
     pub case: &'a CaseId,
     pub device: &'a str,
     pub status: Status,
-    pub last_good: Option<Release<'a>>,
-    pub first_bad: Release<'a>,
-    pub fixed_in: Option<Release<'a>>,
+    pub last_good: Option<StackVersions<'a>>,
+    pub first_bad: StackVersions<'a>,
+    pub fixed_in: Option<StackVersions<'a>>,
     pub cause: Vec<Cause>,
     pub fixed_by: Vec<Cause>,
     pub revision: &'a Revision,
     pub lineage: String,
     pub message: &'a str,
-    pub last_bad: Release<'a>,
-    pub worse_in: Option<Release<'a>>,
+    pub last_bad: StackVersions<'a>,
+    pub worse_in: Option<StackVersions<'a>>,
     pub stacks: FaultStacks,
     pub outdated: bool,
     pub ordered_by_time: bool,
@@ -61,8 +61,8 @@ pub struct FaultEntry<'a> {
 
 impl<'a> FaultEntry<'a> {
     pub fn new(history: &'a History, lineage: &'a Lineage, fault: &'a Fault) -> Self {
-        let release = |cell: &'a ColumnCell| Release::of(&cell.column);
-        let mark = history.mark(fault);
+        let release = |cell: &'a ColumnCell| StackVersions::of(&cell.column);
+        let mark = history.mark_of(fault);
 
         Self {
             case: fault.case(),
@@ -71,7 +71,7 @@ impl<'a> FaultEntry<'a> {
             last_good: fault.last_good.as_ref().map(release),
             first_bad: release(fault.first_bad()),
             fixed_in: fault.fixed_in.as_ref().map(release),
-            cause: fault.cause(),
+            cause: fault.broken_by(),
             fixed_by: fault.fixed_by(),
             revision: fault.revision(),
             lineage: lineage.name(),
@@ -79,11 +79,11 @@ impl<'a> FaultEntry<'a> {
             last_bad: release(fault.last_bad()),
             worse_in: fault.worse_in().map(release),
             stacks: FaultStacks::new(fault),
-            outdated: fault.outdated,
-            ordered_by_time: fault.ordered_by_time(),
-            reference: lineage.key.reference,
+            outdated: fault.is_outdated,
+            ordered_by_time: fault.is_ordered_by_time(),
+            reference: lineage.key.is_reference,
             mark,
-            outlook: mark.map(|mark| mark.outlook(lineage, fault).to_string()),
+            outlook: mark.map(|mark| mark.promise_state(lineage, fault).to_string()),
             conditions_changed: conditions_changed_by(fault.breaking_step()),
             conditions_changed_at_fix: conditions_changed_by(fault.fixing_step()),
             weakness: history.is_weakness(fault.case()),
@@ -129,9 +129,9 @@ impl<'a> ComparisonEntry<'a> {
     pub fn new(history: &History, step: StackStep, change: &Change<'a>) -> Self {
         Self {
             case: change.case,
-            change: change.shift,
-            from: change.from.map(|cell| cell.shown().status),
-            to: change.to.map(|cell| cell.shown().status),
+            change: change.kind,
+            from: change.from.map(|cell| cell.shown_result().status),
+            to: change.to.map(|cell| cell.shown_result().status),
             cause: step.causes(),
             conditions_changed: step.conditions_changed(),
             weakness: history.is_weakness(change.case),
@@ -147,7 +147,7 @@ pub struct StackEntry<'a> {
     pub lineage: String,
     pub device: &'a str,
     #[serde(flatten)]
-    pub release: Release<'a>,
+    pub release: StackVersions<'a>,
     pub label: String,
     pub reference: bool,
     pub first_seen: DateTime<Utc>,
@@ -158,15 +158,15 @@ pub struct StackEntry<'a> {
 }
 
 impl<'a> StackEntry<'a> {
-    pub fn new(lineage: &Lineage, column: &'a Column) -> Self {
+    pub fn new(LineageColumn { lineage, column }: LineageColumn<'a>) -> Self {
         Self {
             number: column.no,
             lineage_number: lineage.no(),
             lineage: lineage.name(),
             device: &column.stack.device_name,
-            release: Release::of(column),
-            label: lineage.label(column),
-            reference: column.reference,
+            release: StackVersions::of(column),
+            label: lineage.column_label(column),
+            reference: column.is_reference,
             first_seen: column.first_seen,
             last_seen: column.last_seen,
             machines: &column.machines,
@@ -181,8 +181,8 @@ pub struct SlowdownEntry<'a> {
     pub case: &'a CaseId,
     pub lineage: String,
     pub measure: Measure,
-    pub before: Release<'a>,
-    pub after: Release<'a>,
+    pub before: StackVersions<'a>,
+    pub after: StackVersions<'a>,
     pub seconds_before: f64,
     pub seconds_after: f64,
     pub conditions_changed: Vec<ConditionChange>,
@@ -201,8 +201,8 @@ impl<'a> SlowdownEntry<'a> {
             case: &after.cell().case,
             lineage: lineage.name(),
             measure: *measure,
-            before: Release::of(&before.column),
-            after: Release::of(&after.column),
+            before: StackVersions::of(&before.column),
+            after: StackVersions::of(&after.column),
             seconds_before: *seconds_before,
             seconds_after: *seconds_after,
             conditions_changed: before.column.conditions_changed(&after.column),

@@ -7,7 +7,9 @@ use serde::Deserialize;
 
 use super::{case_search, compare::ChangeKind};
 use crate::{
-    analysis::{Cell, Column, Fault, History, Lineage, Standing, history::lineage::cases_of},
+    analysis::{
+        Cell, Column, Fault, History, Lineage, LineageColumn, Standing, history::lineage::cases_of,
+    },
     model::{CaseId, StackNo},
 };
 
@@ -17,7 +19,7 @@ use crate::{
 pub struct MatrixFilter {
     /// Keeps the cases that have all these words in their id, title or tags.
     #[serde(rename = "q")]
-    pub q: String,
+    pub search: String,
     pub kind: String,
     pub tag: String,
     /// Keeps the rows with a cell of this status, which may also be `flaky`.
@@ -35,25 +37,30 @@ pub struct MatrixFilter {
     pub changes: bool,
 }
 
-pub struct Matrix<'a> {
-    pub history: &'a History,
-    /// Holds each lineage that is shown, with those of its columns that are.
-    pub groups: Vec<(&'a Lineage, Vec<&'a Column>)>,
-    /// The rows are sorted by the kind of the case, then by its id.
-    pub rows: Vec<Row<'a>>,
+/// A lineage that is shown, with those of its columns that are.
+pub struct ColumnGroup<'a> {
+    pub lineage: &'a Lineage,
+    pub columns: Vec<&'a Column>,
 }
 
-pub struct Row<'a> {
+pub struct Matrix<'a> {
+    pub history: &'a History,
+    pub groups: Vec<ColumnGroup<'a>>,
+    /// The rows are sorted by the kind of the case, then by its id.
+    pub rows: Vec<MatrixRow<'a>>,
+}
+
+pub struct MatrixRow<'a> {
     pub case: &'a CaseId,
     /// Holds an entry for each column, which is `None` where the case has not run.
-    pub spots: Vec<Option<MatrixCell<'a>>>,
+    pub entries: Vec<Option<MatrixCell<'a>>>,
 }
 
 #[derive(Clone, Copy)]
 pub struct MatrixCell<'a> {
     pub cell: &'a Cell,
     /// This is set if a regression begins in the cell, or a fault is fixed in it.
-    pub turn: Option<FaultBoundary>,
+    pub boundary: Option<FaultBoundary>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -73,15 +80,15 @@ impl<'a> Matrix<'a> {
         let group_widths = matrix
             .groups
             .iter()
-            .map(|(_, columns)| columns.len())
+            .map(|group| group.columns.len())
             .collect_vec();
         let width = group_widths.iter().sum();
 
         let mut rows = cases_of(matrix.lineages())
             .filter(|case| filter.keeps_case(history, case))
-            .map(|case| Row {
+            .map(|case| MatrixRow {
                 case,
-                spots: vec![None; width],
+                entries: vec![None; width],
             })
             .collect_vec();
         matrix.fill_in_cells(&mut rows);
@@ -93,45 +100,51 @@ impl<'a> Matrix<'a> {
     }
 
     /// Puts each column's cells into the rows, which must be sorted by case as the cells are.
-    fn fill_in_cells(&self, rows: &mut [Row<'a>]) {
+    fn fill_in_cells(&self, rows: &mut [MatrixRow<'a>]) {
         let boundaries = fault_boundaries(self.lineages());
 
-        for (index, (lineage, column)) in self.columns().enumerate() {
+        for (index, LineageColumn { lineage, column }) in self.columns().enumerate() {
             let rows_with_cells = rows
                 .iter_mut()
-                .merge_join_by(lineage.current(column), |row, cell| {
+                .merge_join_by(lineage.current_cells(column), |row, cell| {
                     row.case.cmp(&cell.case)
                 })
                 .filter_map(|pair| pair.both());
             for (row, cell) in rows_with_cells {
-                row.spots[index] = Some(MatrixCell {
+                row.entries[index] = Some(MatrixCell {
                     cell,
-                    turn: boundaries.get(&ptr::from_ref(cell)).copied(),
+                    boundary: boundaries.get(&ptr::from_ref(cell)).copied(),
                 });
             }
         }
     }
 
     fn lineages(&self) -> impl Iterator<Item = &'a Lineage> {
-        self.groups.iter().map(|&(lineage, _)| lineage)
+        self.groups.iter().map(|group| group.lineage)
     }
 
     /// Returns the columns from left to right.
-    pub fn columns(&self) -> impl Iterator<Item = (&'a Lineage, &'a Column)> {
+    pub fn columns(&self) -> impl Iterator<Item = LineageColumn<'a>> {
         self.groups
             .iter()
-            .flat_map(|(lineage, columns)| columns.iter().map(|column| (*lineage, *column)))
+            .flat_map(|ColumnGroup { lineage, columns }| {
+                columns
+                    .iter()
+                    .map(|column| LineageColumn { lineage, column })
+            })
     }
 
     /// Returns those faults of the rows that have one of the columns among their bad stacks.
     pub fn faults(&self) -> impl Iterator<Item = (&'a Lineage, &'a Fault)> {
-        self.groups.iter().flat_map(|(lineage, columns)| {
-            self.rows
-                .iter()
-                .flat_map(|row| lineage.faults_of(row.case))
-                .filter(|fault| columns.iter().any(|column| fault.includes(column.no)))
-                .map(|fault| (*lineage, fault))
-        })
+        self.groups
+            .iter()
+            .flat_map(|ColumnGroup { lineage, columns }| {
+                self.rows
+                    .iter()
+                    .flat_map(|row| lineage.faults_of(row.case))
+                    .filter(|fault| columns.iter().any(|column| fault.fails_on(column.no)))
+                    .map(|fault| (*lineage, fault))
+            })
     }
 }
 
@@ -154,15 +167,15 @@ fn fault_boundaries<'a>(
 
 impl MatrixFilter {
     /// Returns the columns that the filter keeps, grouped by lineage.
-    pub fn columns<'a>(&self, history: &'a History) -> Vec<(&'a Lineage, Vec<&'a Column>)> {
+    pub fn columns<'a>(&self, history: &'a History) -> Vec<ColumnGroup<'a>> {
         let mut groups = Vec::new();
         for lineage in &history.lineages {
-            if self.device.is_some() && !lineage.has(self.device) {
+            if self.device.is_some() && !lineage.has_stack(self.device) {
                 continue;
             }
             let columns = self.columns_of(lineage);
             if !columns.is_empty() {
-                groups.push((lineage.as_ref(), columns));
+                groups.push(ColumnGroup { lineage, columns });
             }
         }
         groups
@@ -196,10 +209,10 @@ impl MatrixFilter {
     fn keeps_case(&self, history: &History, case: &CaseId) -> bool {
         is_empty_or(&self.kind, |kind| case.kind().eq_ignore_ascii_case(kind))
             && is_empty_or(&self.tag, |tag| history.has_tag(case, tag))
-            && case_search::matches(history, case, &self.q)
+            && case_search::matches(history, case, &self.search)
     }
 
-    fn keeps_row(&self, row: &Row, group_widths: &[usize]) -> bool {
+    fn keeps_row(&self, row: &MatrixRow, group_widths: &[usize]) -> bool {
         if self.differ && !row.has_different_verdicts() {
             return false;
         }
@@ -216,18 +229,20 @@ fn is_empty_or(field: &str, matches: impl FnOnce(&str) -> bool) -> bool {
     text.is_empty() || matches(text)
 }
 
-impl Row<'_> {
+impl MatrixRow<'_> {
     fn is_empty(&self) -> bool {
-        self.spots.iter().all(Option::is_none)
+        self.entries.iter().all(Option::is_none)
     }
 
     fn has_status(&self, status: &str) -> bool {
-        let mut entries = self.spots.iter().flatten();
-        entries.any(|entry| entry.cell.look().eq_ignore_ascii_case(status))
+        let mut entries = self.entries.iter().flatten();
+        entries.any(|entry| entry.cell.status_word().eq_ignore_ascii_case(status))
     }
 
     fn has_different_verdicts(&self) -> bool {
-        !cells_with_verdicts(&self.spots).map(Cell::look).all_equal()
+        !cells_with_verdicts(&self.entries)
+            .map(Cell::status_word)
+            .all_equal()
     }
 
     /// Returns whether the verdict changes in any lineage. `group_widths` says how many columns
@@ -235,7 +250,7 @@ impl Row<'_> {
     fn changes_within_a_lineage(&self, group_widths: &[usize]) -> bool {
         let mut start = 0;
         for width in group_widths {
-            if has_change(&self.spots[start..start + width]) {
+            if has_change(&self.entries[start..start + width]) {
                 return true;
             }
             start += width;
@@ -246,7 +261,11 @@ impl Row<'_> {
 
 /// Returns whether the case breaks, gets worse or is fixed along these entries of one lineage.
 fn has_change(entries: &[Option<MatrixCell>]) -> bool {
-    if entries.iter().flatten().any(|entry| entry.turn.is_some()) {
+    if entries
+        .iter()
+        .flatten()
+        .any(|entry| entry.boundary.is_some())
+    {
         return true;
     }
     cells_with_verdicts(entries)

@@ -1,7 +1,5 @@
 //! Finds the stack that a person means by a version, and the lineage meant by a device's name.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
 use crate::analysis::{Column, Lineage, LineageColumn};
@@ -24,7 +22,7 @@ pub enum StackLookupError {
 }
 
 /// Returns whether the text is part of the lineage's name, or of any name that its device has had.
-pub fn is_device(lineage: &Lineage, text: &str) -> bool {
+pub fn matches_device(lineage: &Lineage, text: &str) -> bool {
     let text = text.trim().to_lowercase();
     let contains_text = |name: &str| name.to_lowercase().contains(&text);
 
@@ -83,7 +81,7 @@ pub fn find_preferring<'a>(
     match among_all {
         // A preference does not change the version, nor swap the user's own stack for the reference.
         Ok(found) if !same_driver_version(found, preferred) => Ok(found),
-        Ok(found) if found.column.reference != preferred.column.reference => Ok(found),
+        Ok(found) if found.column.is_reference != preferred.column.is_reference => Ok(found),
         // A beginning that fits several versions of one lineage stays ambiguous.
         Err(error) if matches_another_version(candidates, version, preferred) => Err(error),
         _ => Ok(preferred),
@@ -114,8 +112,8 @@ fn best_matches<'a>(candidates: &[LineageColumn<'a>], version: &str) -> Vec<Line
         matching = with_name(candidates, |name| name.starts_with(&text));
     }
 
-    if matching.iter().any(|found| !found.column.reference) {
-        matching.retain(|found| !found.column.reference);
+    if matching.iter().any(|found| !found.column.is_reference) {
+        matching.retain(|found| !found.column.is_reference);
     }
     matching
 }
@@ -136,8 +134,8 @@ fn names(column: &Column) -> [String; 4] {
     [
         format!("@{}", column.no),
         column.stack.driver().to_lowercase(),
-        column.version().to_lowercase(),
-        column.driver().to_lowercase(),
+        column.version_label().to_lowercase(),
+        column.driver_label().to_lowercase(),
     ]
 }
 
@@ -165,13 +163,17 @@ fn describe_all(stacks: &[LineageColumn]) -> Vec<String> {
 /// Returns a line such as `@3  7.1, Debian 12: PoCL on AMD EPYC, reference`.
 fn describe(LineageColumn { lineage, column }: LineageColumn) -> String {
     let mut details = vec![column.stack.driver()];
-    details.extend(column.own_sdk());
+    details.extend(column.separate_sdk());
     details.push(&column.stack.os);
     let conditions = lineage.conditions_label(column);
     details.extend(conditions.as_deref());
 
     let details = details.join(", ");
-    let origin = if column.reference { ", reference" } else { "" };
+    let origin = if column.is_reference {
+        ", reference"
+    } else {
+        ""
+    };
     format!("@{}  {details}: {}{origin}", column.no, lineage.name())
 }
 
@@ -181,37 +183,4 @@ fn listing(heading: &str, stacks: &[String]) -> String {
     } else {
         format!("{heading}\n  {}", stacks.join("\n  "))
     }
-}
-
-/// A [`LineageColumn`] as a pair.
-pub type Candidate<'a> = (&'a Lineage, &'a Arc<Column>);
-
-/// Does the same as [`find`], with pairs.
-pub fn stack<'a>(
-    candidates: Vec<Candidate<'a>>,
-    version: &str,
-) -> Result<Candidate<'a>, StackLookupError> {
-    find(&from_pairs(candidates), version).map(to_pair)
-}
-
-/// Does the same as [`find_preferring`], with pairs.
-pub fn preferring<'a>(
-    candidates: Vec<Candidate<'a>>,
-    version: &str,
-    is_preferred: impl Fn(&Candidate) -> bool,
-) -> Result<Candidate<'a>, StackLookupError> {
-    let is_preferred = |candidate: &LineageColumn| is_preferred(&to_pair(*candidate));
-    find_preferring(&from_pairs(candidates), version, is_preferred).map(to_pair)
-}
-
-fn from_pairs(pairs: Vec<Candidate<'_>>) -> Vec<LineageColumn<'_>> {
-    pairs
-        .into_iter()
-        .map(|(lineage, column)| LineageColumn { lineage, column })
-        .collect()
-}
-
-fn to_pair(LineageColumn { lineage, column }: LineageColumn<'_>) -> Candidate<'_> {
-    let shared = lineage.column(column.no);
-    (lineage, shared.expect("a column is in its lineage"))
 }

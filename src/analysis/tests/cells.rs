@@ -94,7 +94,7 @@ fn a_cell_shows_its_latest_verdict_unless_it_is_flaky() {
         ("PF", "flaky"),
         ("2P 3C", "crash"),
     ] {
-        assert_eq!(cell_of(runs).look(), expected, "{runs}");
+        assert_eq!(cell_of(runs).status_word(), expected, "{runs}");
     }
 }
 

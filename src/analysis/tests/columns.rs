@@ -35,7 +35,7 @@ fn two_stacks_are_ordered_and_told_apart_by_driver_then_sdk_then_os() {
         let stacks = format!("{first:?} {second:?}");
         let first = column(0, first, Vec::new());
         let second = column(0, second, Vec::new());
-        assert_eq!(first.order(&second), order, "{stacks}");
+        assert_eq!(first.version_order(&second), order, "{stacks}");
         assert_eq!(first.differences(&second), causes, "{stacks}");
     }
 }
@@ -47,10 +47,11 @@ fn a_run_is_in_progress_until_its_agent_has_been_silent_for_a_quarter_of_an_hour
     column.progress = Some(RunProgress {
         done: 0,
         planned: None,
-        heard: last_report,
+        last_report,
     });
 
-    let progress_after = |minutes| column.running(last_report + TimeDelta::minutes(minutes));
+    let progress_after =
+        |minutes| column.run_in_progress(last_report + TimeDelta::minutes(minutes));
     assert!(progress_after(14).is_some());
     assert!(progress_after(15).is_none());
 }

@@ -113,9 +113,9 @@ fn a_step_names_the_conditions_that_differ_across_it() {
             .replace('}', ")");
         let history = history_with_conditions(runs);
         assert_eq!(described_faults(&history), expected, "{runs}");
-        assert!(history.faults().all(|(_, fault)| !fault.ordered_by_time()), "{runs}");
+        assert!(history.faults().all(|(_, fault)| !fault.is_ordered_by_time()), "{runs}");
         assert_eq!(history.lineages.len(), 1, "{runs}");
-        assert!(!history.lineages[0].ordered_by_time(), "{runs}");
+        assert!(!history.lineages[0].is_ordered_by_time(), "{runs}");
     }
 }
 
@@ -135,7 +135,7 @@ fn each_kind_of_change_has_its_cause_and_its_words() {
         let history = history_with_conditions(&format!("{before}:P {after}:F"));
         let (_, fault) = history.faults().next().unwrap();
         let changes = fault.breaking_step().unwrap().conditions_changed();
-        assert_eq!(fault.cause(), causes, "{before} {after}");
+        assert_eq!(fault.broken_by(), causes, "{before} {after}");
         assert_eq!(changes.iter().map(|change| &change.text).join("; "), words);
     }
 }
@@ -180,7 +180,7 @@ fn columns_that_differ_only_in_their_conditions_have_labels_that_say_how() {
         let history = history_with_conditions(stacks);
         let labels = history
             .lineage_columns()
-            .map(|LineageColumn { lineage, column }| lineage.label(column))
+            .map(|LineageColumn { lineage, column }| lineage.column_label(column))
             .join(" | ");
         assert_eq!(labels, expected);
     }

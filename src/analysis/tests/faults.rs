@@ -17,7 +17,7 @@ fn a_fault_knows_its_stacks_and_what_fixed_it() {
     let history = history_of("1/1:P 2/1:F 2/2:P");
     let (_, fault) = history.faults().exactly_one().ok().unwrap();
     assert_eq!(
-        [0, 1, 2].map(|no| fault.includes(StackNo(no))),
+        [0, 1, 2].map(|no| fault.fails_on(StackNo(no))),
         [false, true, false]
     );
     assert_eq!(fault.fixed_by(), [Cause::Sdk]);
@@ -98,8 +98,8 @@ fn a_fault_says_when_its_revision_is_old_or_its_order_is_by_time() {
     ] {
         let history = history_of(runs);
         let (_, fault) = history.faults().exactly_one().ok().unwrap();
-        assert_eq!(fault.outdated, is_outdated, "{runs}");
-        assert_eq!(fault.ordered_by_time(), is_ordered_by_time, "{runs}");
+        assert_eq!(fault.is_outdated, is_outdated, "{runs}");
+        assert_eq!(fault.is_ordered_by_time(), is_ordered_by_time, "{runs}");
     }
 }
 

@@ -42,8 +42,8 @@ fn an_edit_that_was_taken_back_neither_hides_a_fault_nor_takes_its_ticket() {
     ]);
 
     let matrix = Matrix::new(&history, &MatrixFilter::default());
-    let entries = matrix.rows[0].spots.iter().flatten();
-    let words = entries.map(|entry| entry.cell.look()).collect_vec();
+    let entries = matrix.rows[0].entries.iter().flatten();
+    let words = entries.map(|entry| entry.cell.status_word()).collect_vec();
     assert_eq!(words, ["crash", "pass"]);
 
     let history = with_mark(history, Mark::blank(StackNo(0), DateTime::UNIX_EPOCH));
@@ -51,7 +51,7 @@ fn an_edit_that_was_taken_back_neither_hides_a_fault_nor_takes_its_ticket() {
     let is_marked_by_revision = groups
         .iter()
         .map(|group| group.first())
-        .map(|fault| (fault.revision().as_str(), history.mark(fault).is_some()))
+        .map(|fault| (fault.revision().as_str(), history.mark_of(fault).is_some()))
         .collect_vec();
     assert_eq!(is_marked_by_revision, [("real", true), ("typo", false)]);
 }

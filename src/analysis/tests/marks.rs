@@ -9,7 +9,7 @@ fn promise_state(history: &History, promised: &str) -> String {
         promised: Some(promised.into()),
         ..Mark::blank(StackNo(0), DateTime::UNIX_EPOCH)
     };
-    mark.outlook(lineage, fault).to_string()
+    mark.promise_state(lineage, fault).to_string()
 }
 
 #[test]

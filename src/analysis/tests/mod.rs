@@ -18,7 +18,7 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 use itertools::Itertools;
 
-use super::{queries::fault_description::story, *};
+use super::{queries::fault_description::describe_fault, *};
 use crate::model::{RunNo, Stack, StackNo, Status};
 
 /// Invented time passes in periods of this many seconds, and a result takes one second.
@@ -54,7 +54,7 @@ fn result(letter: char, second: i64) -> ResultSummary {
             run: RunNo(second),
             status,
         },
-        flake: letter == 'f',
+        is_flake: letter == 'f',
         lockup: None,
         build_ns: None,
         kernel_ns: None,
@@ -134,6 +134,6 @@ fn with_mark(history: History, mark: Mark) -> History {
 fn described_faults(history: &History) -> String {
     history
         .faults()
-        .map(|(lineage, fault)| story(lineage, fault))
+        .map(|(lineage, fault)| describe_fault(lineage, fault))
         .join(" | ")
 }

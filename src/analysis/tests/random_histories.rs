@@ -53,7 +53,7 @@ proptest! {
 
             let bounds = fault.last_good.iter().chain([fault.first_bad()]).chain(&fault.fixed_in);
             for (earlier, later) in bounds.tuple_windows() {
-                prop_assert!(earlier.column.order(&later.column).is_some_and(Ordering::is_le));
+                prop_assert!(earlier.column.version_order(&later.column).is_some_and(Ordering::is_le));
             }
         }
     }

@@ -21,7 +21,7 @@ use crate::{
         },
     },
     analysis::logs::diagnostic::Diagnostic,
-    cli::{Exit, options::Database, output, selection},
+    cli::{Exit, options::DatabaseFlags, output, selection},
     model::CaseSource,
 };
 
@@ -66,7 +66,7 @@ pub struct CheckCommand {
     lockups: LockupFlags,
 
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
 
     #[command(flatten)]
     drivers: DriverFlags,
@@ -75,7 +75,7 @@ pub struct CheckCommand {
 impl CheckCommand {
     pub fn run(self) -> Result<Exit> {
         let build_options = self.options.as_deref().unwrap_or_default();
-        let case = selection::one_with_options(&self.file, &self.database, build_options)?;
+        let case = selection::load_case_with_options(&self.file, &self.database, build_options)?;
         let mut devices = self.drivers.devices()?;
         if !self.no_oclgrind && !devices.iter().any(Device::is_oclgrind) {
             devices.extend(oclgrind::find_device()?);
@@ -110,7 +110,7 @@ fn print_trial(trial: &Trial) {
         Some(message) => format!("{}\n        {message}", trial.device),
         None => trial.device.clone(),
     };
-    let status = output::status(trial.outcome.status);
+    let status = output::colored_status(trial.outcome.status);
     output::note(format_args!("{status} {}", output::printable(&text)));
 }
 
@@ -163,7 +163,7 @@ fn describe_conclusion(conclusion: &Conclusion, source: &CaseSource) -> String {
 
 /// Gives the place and the message as a compiler would, and quotes the line if it can be found.
 fn describe_problem(problem: &Diagnostic, source: &CaseSource) -> String {
-    let file = problem.file.as_ref().unwrap_or(&source.file);
+    let file = problem.file.as_ref().unwrap_or(&source.file_name);
     let message = &problem.message;
     let heading = match problem.line {
         Some(line) => format!("  {file}:{line}: {message}"),

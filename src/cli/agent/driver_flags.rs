@@ -45,15 +45,15 @@ pub struct DriverFlags {
     ///
     /// Only results with the same label are compared. Use one for a difference that clmatrix cannot
     /// see, as in --label overclocked.
-    #[arg(long, value_name = "TEXT", value_parser = options::name)]
+    #[arg(long, value_name = "TEXT", value_parser = options::parse_name)]
     label: Option<String>,
 
     /// Record this name and version of the SDK, instead of what the driver reports.
-    #[arg(long, value_name = "NAME", value_parser = options::name)]
+    #[arg(long, value_name = "NAME", value_parser = options::parse_name)]
     sdk: Option<String>,
 
     /// Record the name that people know the driver by, such as "Catalyst 10.3".
-    #[arg(long, value_name = "NAME", value_parser = options::name)]
+    #[arg(long, value_name = "NAME", value_parser = options::parse_name)]
     driver_name: Option<String>,
 
     /// Call a case a hang if the driver takes longer than this [default: 30].
@@ -61,7 +61,7 @@ pub struct DriverFlags {
     /// The limit is for one attempt, with its build. Without this flag, a case may set a timeout of
     /// its own, and a slow machine gets more time. On Linux, time spent waiting for a busy processor
     /// does not count.
-    #[arg(long, value_name = "SECONDS", value_parser = options::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = options::parse_seconds)]
     pub timeout: Option<f64>,
 }
 

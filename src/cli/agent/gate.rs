@@ -43,7 +43,7 @@ impl FailOn {
             let cases = list_each_once(&report.found);
             let message = format!("\n{count} not marked as known: {cases}");
             output::note(output::printable(&message));
-            return Ok(Exit::Found);
+            return Ok(Exit::FailOnMatched);
         }
 
         let mut device_runs = record.device_runs.iter();

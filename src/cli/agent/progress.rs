@@ -72,7 +72,7 @@ impl RunDisplay {
         let message = result.outcome.message.as_deref().unwrap_or_default();
         let text = output::printable(&format!("{heading}\n        {message}"));
 
-        let status = output::status(result.outcome.status);
+        let status = output::colored_status(result.outcome.status);
         self.bar
             .suspend(|| output::note(format_args!("{status} {text}")));
     }
@@ -102,7 +102,7 @@ impl RunListener for RunDisplay {
             ResultFormat::Json {
                 ignores_closed_stdout,
             } => match self.print_json(device, result) {
-                Err(error) if ignores_closed_stdout && output::reader_left(&error) => Ok(()),
+                Err(error) if ignores_closed_stdout && output::is_broken_pipe(&error) => Ok(()),
                 print_result => print_result,
             },
         }

@@ -12,7 +12,7 @@ use crate::{
         system,
     },
     cli::{
-        options::{self, Database},
+        options::{self, DatabaseFlags},
         output,
     },
     http::{self, Url},
@@ -34,7 +34,7 @@ pub struct RecordingFlags {
     server: Option<Url>,
 
     /// Record the results under this name of the machine [default: its host name].
-    #[arg(long, value_name = "NAME", env = MACHINE_VARIABLE, value_parser = options::name)]
+    #[arg(long, value_name = "NAME", env = MACHINE_VARIABLE, value_parser = options::parse_name)]
     machine: Option<String>,
 }
 
@@ -42,7 +42,7 @@ impl RecordingFlags {
     /// Calls `work` with a service that stores results, and uploads them if there is a server.
     pub fn with_service<T>(
         &self,
-        database: &Database,
+        database: &DatabaseFlags,
         work: impl FnOnce(&Service) -> Result<T>,
     ) -> Result<T> {
         let machine = self.machine.clone().unwrap_or_else(system::machine_name);
@@ -75,7 +75,7 @@ impl RecordingFlags {
 /// Calls `work` for a command that records nothing but a lock-up. Such a command also works where no
 /// database can be created.
 pub fn with_local_service<T>(
-    database: &Database,
+    database: &DatabaseFlags,
     work: impl FnOnce(&Service) -> Result<T>,
 ) -> Result<T> {
     let machine = env::var(MACHINE_VARIABLE).unwrap_or_else(|_| system::machine_name());

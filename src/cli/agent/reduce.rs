@@ -25,7 +25,7 @@ use crate::{
     },
     cli::{
         Exit, files,
-        options::{self, Database},
+        options::{self, DatabaseFlags},
         output, selection,
     },
     corpus,
@@ -67,7 +67,7 @@ pub struct ReduceCommand {
     out: PathBuf,
 
     /// Stop after this many seconds, with the smallest case so far.
-    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = options::seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = options::parse_seconds)]
     budget: f64,
 
     /// Do not check the cuts with Oclgrind, even if it is installed.
@@ -88,7 +88,7 @@ pub struct ReduceCommand {
     lockups: LockupFlags,
 
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
 
     #[command(flatten)]
     drivers: DriverFlags,
@@ -97,9 +97,9 @@ pub struct ReduceCommand {
 impl ReduceCommand {
     pub fn run(self) -> Result<Exit> {
         let started = Instant::now();
-        let case = selection::one(&self.file, &self.database)?;
+        let case = selection::load_case(&self.file, &self.database)?;
         ensure!(
-            !files::is_same(&self.out, &self.file),
+            !files::is_same_file(&self.out, &self.file),
             "--out names the case itself, which would be lost; name another file"
         );
 
@@ -180,7 +180,10 @@ fn print_failure(reduction: &Reduction) {
     let failure = reduction.failure();
     let message = failure.message.as_deref().unwrap_or_default();
     let text = output::printable(&format!("{}: {message}", reduction.failing_device));
-    output::note(format_args!("{} {text}", output::status(failure.status)));
+    output::note(format_args!(
+        "{} {text}",
+        output::colored_status(failure.status)
+    ));
 }
 
 /// Writes each smaller case to `--out`, and shows the progress.
@@ -199,11 +202,12 @@ impl ReduceListener for CaseWriter<'_> {
     }
 
     fn improved(&mut self, plan: &Plan) -> Result<()> {
-        let contents = corpus::write(plan, self.case.info()).map_err(|error| anyhow!(error))?;
+        let contents =
+            corpus::write_case_file(plan, self.case.info()).map_err(|error| anyhow!(error))?;
         files::write_headers(&plan.build, self.path)?;
         files::write(self.path, |file| Ok(file.write_all(&contents)?))?;
 
-        let line_count = reduce::lines(plan);
+        let line_count = reduce::count_source_lines(plan);
         let lines_left = text::count(line_count, "line");
         // Without a terminal there is no bar, so each step is printed instead.
         if self.bar.is_hidden() && line_count < self.line_count {

@@ -18,7 +18,7 @@ use crate::{
         running::runner::RunSettings,
         service::{RunRequest, Service},
     },
-    cli::{Exit, options::Database, selection::Selection},
+    cli::{Exit, options::DatabaseFlags, selection::SelectionFlags},
     model::Case,
 };
 
@@ -44,7 +44,7 @@ Examples:
 #[command(after_long_help = EXAMPLES)]
 pub struct RunCommand {
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
 
     /// Run up to N cases at once.
     ///
@@ -92,7 +92,7 @@ pub struct RunCommand {
     dumps: Option<PathBuf>,
 
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionFlags,
 
     #[command(flatten)]
     drivers: DriverFlags,

@@ -28,7 +28,7 @@ pub fn print(store: &Store, record: &RunRecord, cases: &[Case]) -> Result<()> {
             continue;
         };
 
-        let stored_run = store.run_named(run_id.as_str())?;
+        let stored_run = store.run_by_id_or_number(run_id.as_str())?;
         let heading = style(device_name).bold().for_stderr();
         output::note(format_args!("\n{heading}: {}", stored_run.tally));
         if let Some(failure) = &run.startup_failure {
@@ -86,22 +86,22 @@ fn print_reasons(run: &DeviceRun, status: Status) {
 
     for (reason, mut cases) in cases_by_reason {
         cases.sort();
-        let cases = text::some_of(&cases, MAX_CASES_PER_REASON);
+        let cases = text::list_at_most(&cases, MAX_CASES_PER_REASON);
         let line = output::printable(&format!("{cases}: {reason}"));
-        output::note(format_args!("  {} {line}", output::status(status)));
+        output::note(format_args!("  {} {line}", output::colored_status(status)));
     }
 }
 
 fn print_comparison(review: &RunReview, comparison: &Comparison) {
     let previous = comparison.previous;
-    let is_rollback = review.column.order(previous) == Some(Ordering::Less);
+    let is_rollback = review.column.version_order(previous) == Some(Ordering::Less);
     let versions = review.lineage.versions_label(previous);
     let mut heading = if is_rollback {
         format!("  Going back from the newer {versions}")
     } else {
         format!("  Since {versions}")
     };
-    if let Some(conditions) = previous.conditions_in_words(review.column) {
+    if let Some(conditions) = previous.describe_conditions_to_blame(review.column) {
         heading += &format!(" ({conditions})");
     }
     let heading = output::printable(&heading);

@@ -16,7 +16,7 @@ use crate::{
     },
     cli::{
         Exit,
-        options::{self, Database},
+        options::{self, DatabaseFlags},
         output,
     },
     http::Url,
@@ -62,12 +62,12 @@ pub struct UploadCommand {
         long = "patience",
         value_name = "SECONDS",
         default_value = "60",
-        value_parser = options::seconds
+        value_parser = options::parse_seconds
     )]
     idle_timeout: f64,
 
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
 }
 
 impl UploadCommand {
@@ -78,7 +78,7 @@ impl UploadCommand {
         }
 
         let uploader = start_uploader(&database, &self.server)?;
-        import::read(&self.paths, &ImportOverrides::default(), |run| {
+        import::for_each_run(&self.paths, &ImportOverrides::default(), |run| {
             interrupt::check()?;
             uploader.enqueue(&run)?;
             Ok(())

@@ -10,7 +10,7 @@ const MAX_NAMES_IN_A_LIST: usize = 12;
 
 /// Joins the first names with commas, and says how many more there are.
 pub fn short_list(names: &[impl Display]) -> String {
-    text::some_of(names, MAX_NAMES_IN_A_LIST)
+    text::list_at_most(names, MAX_NAMES_IN_A_LIST)
 }
 
 /// The fields that name a device in JSON Lines.

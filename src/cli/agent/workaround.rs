@@ -17,7 +17,7 @@ use crate::{
         running::runner::RunSettings,
         service::{RunListener, RunRequest},
     },
-    cli::{Exit, options::Database, output, selection},
+    cli::{Exit, options::DatabaseFlags, output, selection},
     corpus,
     model::{Case, CaseId, CaseResult, Status, Workaround},
 };
@@ -42,7 +42,7 @@ pub struct WorkaroundCommand {
     cases: Vec<PathBuf>,
 
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
 
     /// Print one line of JSON for each case and device.
     #[arg(long)]
@@ -84,12 +84,12 @@ impl WorkaroundCommand {
     fn load_cases(&self) -> Result<Vec<Case>> {
         let mut cases = Vec::new();
         for name in &self.cases {
-            cases.push(selection::one(name, &self.database)?);
+            cases.push(selection::load_case(name, &self.database)?);
         }
         let distinct_cases = cases
             .into_iter()
             .unique_by(|case| (case.id().clone(), case.revision().clone()));
-        Ok(corpus::merge(distinct_cases)?)
+        Ok(corpus::merge_cases(distinct_cases)?)
     }
 }
 
@@ -143,7 +143,7 @@ fn describe_result(device: &Device, result: &CaseResult) -> String {
     }
 
     for workaround in &result.workarounds {
-        let change = workaround.change();
+        let change = workaround.describe_change();
         lines.push(format!("passes with {change} ({})", workaround.name));
     }
     lines.join("\n  ")

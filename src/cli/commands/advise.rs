@@ -73,18 +73,18 @@ fn print_json(lineage: &Lineage, versions: &[Advice]) -> Result<()> {
 
 fn print_table(lineage: &Lineage, versions: &[Advice]) -> Result<()> {
     let mut title = lineage.name();
-    if lineage.key.reference {
+    if lineage.key.is_reference {
         title += " [reference results]";
     }
     output::line(output::printable(&title))?;
 
     let rows = versions.iter().map(|version| {
         [
-            lineage.label(version.column),
+            lineage.column_label(version.column),
             version.safety.to_string(),
             version.passing.to_string(),
             version.untested.len().to_string(),
-            text::some_of(&version.failing, MAX_FAILING_CASES_LISTED),
+            text::list_at_most(&version.failing, MAX_FAILING_CASES_LISTED),
         ]
     });
     output::table(["version", "advice", "pass", "untested", "failing"], rows)?;

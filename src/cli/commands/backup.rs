@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use crate::cli::{options::Database, output};
+use crate::cli::{options::DatabaseFlags, output};
 
 /// Copy the database, also while it is in use
 ///
@@ -17,7 +17,7 @@ pub struct BackupArgs {
     #[arg(value_name = "FILE")]
     out: PathBuf,
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
 }
 
 impl BackupArgs {

@@ -5,7 +5,7 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::{
-    cli::{output, selection::Selection},
+    cli::{output, selection::SelectionFlags},
     corpus::validate::validate,
     model::{Case, CaseId, CaseInfo, Revision},
     text,
@@ -27,7 +27,7 @@ Examples:
 #[command(after_long_help = EXAMPLES)]
 pub struct CasesArgs {
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionFlags,
     /// Do not list the cases, but fail if one of them has a mistake
     #[arg(long, conflicts_with = "json")]
     check: bool,

@@ -59,7 +59,7 @@ impl CompareArgs {
 
         let mut changes = compare::compare(step.from, step.to);
         if !self.all {
-            changes.retain(|change| change.shift.is_change());
+            changes.retain(|change| change.kind.is_change());
         }
         changes.retain(|change| self.case_filter.selects(&history, change.case));
 
@@ -76,26 +76,32 @@ impl CompareArgs {
 
     /// Looks for the first stack in the lineage of the second, and only then among all stacks.
     fn find_stacks<'a>(&self, history: &'a History) -> Result<StackStep<'a>> {
-        let (lineage, to) = stack_lookup::stack(history.columns().collect(), &self.to)?;
-        let same_lineage = lineage.columns.iter().map(|column| (lineage, column));
-        let (_, from) = stack_lookup::stack(same_lineage.collect(), &self.from)
-            .or_else(|_| stack_lookup::stack(history.columns().collect(), &self.from))?;
-        Ok(StackStep { from, to })
+        let all_stacks = history.lineage_columns().collect_vec();
+        let to = stack_lookup::find(&all_stacks, &self.to)?;
+
+        let mut same_lineage = all_stacks.clone();
+        same_lineage.retain(|stack| stack.lineage.no() == to.lineage.no());
+        let from = stack_lookup::find(&same_lineage, &self.from)
+            .or_else(|_| stack_lookup::find(&all_stacks, &self.from))?;
+        Ok(StackStep {
+            from: from.column,
+            to: to.column,
+        })
     }
 }
 
 fn print_summary(StackStep { from, to }: StackStep, changes: &[Change]) {
     let summary = format!(
         "From {} (@{}) to {} (@{}): {}",
-        from.driver(),
+        from.driver_label(),
         from.no,
-        to.driver(),
+        to.driver_label(),
         to.no,
         count_by_kind(changes)
     );
     output::note(output::printable(&summary));
 
-    if let Some(changed_conditions) = from.conditions_in_words(to) {
+    if let Some(changed_conditions) = from.describe_conditions_to_blame(to) {
         let remark = format!("The conditions differ: {changed_conditions}");
         output::note(output::printable(&remark));
     }
@@ -106,7 +112,7 @@ fn count_by_kind(changes: &[Change]) -> String {
     if changes.is_empty() {
         return "no change".to_owned();
     }
-    let counts = changes.iter().map(|change| change.shift).dedup_with_count();
+    let counts = changes.iter().map(|change| change.kind).dedup_with_count();
     counts
         .map(|(count, kind)| format!("{count} {kind}"))
         .join(", ")
@@ -118,7 +124,7 @@ fn table_row(history: &History, change: &Change) -> [String; 4] {
         case += " (weakness)";
     }
     [
-        change.shift.to_string(),
+        change.kind.to_string(),
         case,
         status(change.from),
         status(change.to),
@@ -127,7 +133,7 @@ fn table_row(history: &History, change: &Change) -> [String; 4] {
 
 fn status(cell: Option<&Cell>) -> String {
     match cell {
-        Some(cell) => cell.look().to_owned(),
+        Some(cell) => cell.status_word().to_owned(),
         None => "not run".to_owned(),
     }
 }

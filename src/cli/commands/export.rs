@@ -32,7 +32,7 @@ pub struct ExportArgs {
     #[arg(
         long,
         ignore_case = true,
-        value_parser = options::enum_parser(Format::VARIANTS, Format::about)
+        value_parser = options::enum_parser(Format::VARIANTS, Format::description)
     )]
     format: Format,
     /// Write to this file [default: stdout]
@@ -67,13 +67,13 @@ impl ExportArgs {
             matrix: &matrix,
             with_excluded: self.with_excluded,
             anonymous: self.anonymous,
-            sources: !self.no_sources,
+            with_sources: !self.no_sources,
         };
 
         let Some(path) = &self.out else {
             return export.write(self.format, BufWriter::new(io::stdout().lock()));
         };
-        if files::is_same(path, store.path()) {
+        if files::is_same_file(path, store.path()) {
             bail!("--out names the database itself, which would be lost; name another file");
         }
         files::write(path, |file| export.write(self.format, file))

@@ -9,7 +9,7 @@ use clap::Args;
 use crate::{
     cli::{
         importing,
-        options::{self, Database},
+        options::{self, DatabaseFlags},
     },
     import::{self, ImportOverrides},
     model::Stack,
@@ -34,7 +34,7 @@ pub struct ImportArgs {
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
     #[command(flatten)]
     overrides: OverrideFlags,
 }

@@ -45,9 +45,9 @@ pub struct NewArgs {
 
 impl NewArgs {
     pub fn run(self) -> Result<()> {
-        let source = corpus::read_limited(&self.kernel)
+        let source = corpus::read_within_limit(&self.kernel)
             .with_context(|| format!("cannot read {}", self.kernel.display()))?;
-        let options = corpus::options_from_folder(self.build_options(), self.kernel.parent());
+        let options = corpus::options_for_case_folder(self.build_options(), self.kernel.parent());
         let mut case_text = self.scaffold(&source, &options)?;
 
         let Some(path) = &self.out else {
@@ -107,7 +107,7 @@ fn copy_headers(build: &Build, case_file: &Path) -> Result<()> {
     let copies = files::write_headers(build, case_file)?;
     if !copies.is_empty() {
         let names = copies.iter().map(|copy| copy.display()).collect_vec();
-        let names = text::some_of(&names, MAX_HEADERS_LISTED);
+        let names = text::list_at_most(&names, MAX_HEADERS_LISTED);
         output::note(format_args!("Copied its headers: {names}."));
     }
     Ok(())

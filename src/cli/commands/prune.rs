@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::{
     cli::{
-        options::{self, Database},
+        options::{self, DatabaseFlags},
         output,
     },
     text,
@@ -22,7 +22,7 @@ pub struct PruneArgs {
     #[arg(long, value_name = "DATE", value_parser = options::parse_date_or_time)]
     before: DateTime<Utc>,
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
 }
 
 impl PruneArgs {

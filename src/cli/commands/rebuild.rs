@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::{
-    cli::{options::Database, output},
+    cli::{options::DatabaseFlags, output},
     text,
 };
 
@@ -15,7 +15,7 @@ use crate::{
 #[derive(Args)]
 pub struct RebuildArgs {
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
 }
 
 impl RebuildArgs {

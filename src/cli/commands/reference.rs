@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::{
-    cli::{importing, options::Database},
+    cli::{importing, options::DatabaseFlags},
     import,
 };
 
@@ -16,7 +16,7 @@ use crate::{
 #[derive(Args)]
 pub struct ReferenceArgs {
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
 }
 
 impl ReferenceArgs {

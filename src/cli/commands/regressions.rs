@@ -7,6 +7,7 @@ use crate::{
     analysis::{
         Fault, FaultEntry, History,
         queries::{
+            fault_description,
             fault_filter::{FaultFilter, FaultState},
             fault_groups::{self, FaultGroup, Sections},
         },
@@ -126,7 +127,7 @@ fn describe(history: &History, group: &FaultGroup) -> String {
     let mut text = heading(group) + "\n";
     for fault in &group.faults {
         text += &format!("       {:<5} {}", fault.status(), fault.case());
-        if let Some(mark) = history.mark(fault) {
+        if let Some(mark) = history.mark_of(fault) {
             text += &format!("  ({})", mark.summary(group.lineage, fault));
         }
         text += "\n";
@@ -141,16 +142,16 @@ fn heading(group: &FaultGroup) -> String {
     let lineage = group.lineage;
     let fault = group.first();
     let state = if fault.is_open() { "open" } else { "fixed" };
-    let story = fault_groups::story(lineage, fault);
+    let story = fault_description::describe_fault(lineage, fault);
 
     let mut heading = format!("{state:<5}  {}: {story}", lineage.name());
-    if lineage.key.reference {
+    if lineage.key.is_reference {
         heading += " [reference results]";
     }
-    if fault.outdated {
+    if fault.is_outdated {
         heading += " [an older revision]";
     }
-    if fault.ordered_by_time() {
+    if fault.is_ordered_by_time() {
         heading += " [versions in the order first seen]";
     }
     heading
@@ -159,7 +160,7 @@ fn heading(group: &FaultGroup) -> String {
 /// The message is that of the first bad version, so it is marked if the case now fails in another way.
 fn first_line_of_message(fault: &Fault) -> Option<String> {
     let line = fault.message().lines().next()?;
-    if fault.first_bad().failure() == fault.status() {
+    if fault.first_bad().failure_status() == fault.status() {
         Some(line.to_owned())
     } else {
         Some(format!("at first: {line}"))

@@ -7,8 +7,9 @@ use clap::Args;
 use strum::VariantArray;
 
 use crate::{
+    analysis::LineageColumn,
     cli::{failing_stack::FailingStackFlags, files, options, output, scope::ScopeFlags, selection},
-    report::{Form, ReportData, bundle},
+    report::{PrivateNames, ReportData, VendorForm, bundle},
     text,
 };
 
@@ -39,8 +40,8 @@ pub struct ReportArgs {
     #[arg(long, value_name = "FILE.zip")]
     out: PathBuf,
     /// Lay the report out for this vendor's form [default: that of the driver]
-    #[arg(long, ignore_case = true, value_parser = options::enum_parser(Form::VARIANTS, |_| ""))]
-    vendor: Option<Form>,
+    #[arg(long, ignore_case = true, value_parser = options::enum_parser(VendorForm::VARIANTS, |_| ""))]
+    vendor: Option<VendorForm>,
     /// Keep host names, user names and private folders in the zip
     #[arg(long)]
     private: bool,
@@ -54,26 +55,32 @@ impl ReportArgs {
             Some(name) => Some(selection::recorded_id(name, &history)?),
             None => None,
         };
-        let stack @ (lineage, column) = self.failing_stack.find(&history, case.as_ref())?;
+        let stack = self.failing_stack.find(&history, case.as_ref())?;
+        let private_names = PrivateNames::from_private_flag(self.private);
 
         // `--device` picks the stack to report. What the other devices did is still evidence.
         let evidence = self.scope.history_of_all_devices(&store)?;
         let zip = match &case {
             Some(case) => {
-                let report = ReportData::gather(&store, &evidence, stack, case, self.private)?;
+                let report = ReportData::gather(&store, &evidence, stack, case, private_names)?;
                 warn_of_a_weak_report(&report);
                 warn_of_problems_with_files(&report);
-                bundle::of_case(&report, self.vendor)?
+                bundle::zip_case(&report, self.vendor)?
             }
             None => {
-                let reports = bundle::open_faults(&store, &evidence, stack, self.private)?;
+                let reports = bundle::gather_open_faults(&store, &evidence, stack, private_names)?;
                 reports.iter().for_each(warn_of_problems_with_files);
-                bundle::of_faults(&reports, self.vendor)?
+                bundle::zip_reports(&reports, self.vendor)?
             }
         };
         files::write(&self.out, |file| Ok(file.write_all(&zip)?))?;
 
-        let subject = output::printable(&format!("{} on {}", column.driver(), lineage.device()));
+        let LineageColumn { lineage, column } = stack;
+        let subject = output::printable(&format!(
+            "{} on {}",
+            column.driver_label(),
+            lineage.device_name()
+        ));
         output::note(format_args!(
             "Wrote {}, about {subject}.",
             self.out.display()
@@ -86,7 +93,7 @@ fn warn_of_a_weak_report(report: &ReportData) {
     if report.case.is_none() {
         output::warning("the case's source was not recorded, so the zip has no reproducer");
     }
-    if let Some(caveat) = report.doubt() {
+    if let Some(caveat) = report.blame_caveat() {
         output::warning(caveat);
     }
 }
@@ -94,7 +101,7 @@ fn warn_of_a_weak_report(report: &ReportData) {
 fn warn_of_problems_with_files(report: &ReportData) {
     let id = &report.cell.case;
     if let Some(case) = &report.case
-        && let Some(header) = case.unresolved.first()
+        && let Some(header) = case.unresolved_includes.first()
     {
         output::warning(format_args!(
             "{id}: the reproducer may not build, since `{}` was not recorded with the case; \
@@ -103,11 +110,11 @@ fn warn_of_problems_with_files(report: &ReportData) {
         ));
     }
 
-    let files_with_private_names = report.telling_files();
+    let files_with_private_names = report.files_with_private_names();
     if !files_with_private_names.is_empty() {
         output::warning(format_args!(
             "{id}: the code needs a user's or a host's name in {}, so the zip has it too",
-            text::some_of(&files_with_private_names, MAX_FILES_LISTED)
+            text::list_at_most(&files_with_private_names, MAX_FILES_LISTED)
         ));
     }
 }

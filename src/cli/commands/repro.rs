@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::{
-    cli::{options::Database, output, selection},
+    cli::{options::DatabaseFlags, output, selection},
     corpus::validate::validate,
     model::Stack,
     report::repro,
@@ -28,17 +28,17 @@ pub struct ReproArgs {
     #[arg(value_name = "CASE")]
     case: PathBuf,
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
 }
 
 impl ReproArgs {
     pub fn run(self) -> Result<()> {
-        let case = selection::one(&self.case, &self.database)?;
+        let case = selection::load_case(&self.case, &self.database)?;
         if let Err(mistake) = validate(&case.plan) {
             bail!("a mistake in {}: {mistake}", case.id());
         }
 
-        let program = repro::print(&case, &Stack::default())?;
+        let program = repro::render(&case, &Stack::default())?;
         Ok(output::line(program.trim_end())?)
     }
 }

@@ -5,7 +5,7 @@ use clap::{Args, Subcommand};
 
 use crate::{
     analysis::vendors,
-    cli::{options::Database, output},
+    cli::{options::DatabaseFlags, output},
     model::StackNo,
     store::{RunFilter, RunSummary, Store},
 };
@@ -25,7 +25,7 @@ pub struct RunsArgs {
     #[command(subcommand)]
     action: Option<RunAction>,
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
     /// List only the runs on the stack that has this number in `clmatrix stacks`
     #[arg(long, value_name = "NUMBER")]
     stack: Option<StackNo>,
@@ -64,7 +64,7 @@ impl RunsArgs {
             None => store.runs(&RunFilter {
                 stack: self.stack,
                 before: None,
-                reference: true,
+                with_reference: true,
                 limit: self.limit,
             })?,
         };
@@ -86,8 +86,8 @@ impl RunAction {
             Self::Exclude { run, reason } => (run, Some(reason.as_str())),
             Self::Restore { run } => (run, None),
         };
-        store.exclude(&store.run_named(name)?, reason_to_exclude)?;
-        Ok(store.run_named(name)?)
+        store.set_exclusion(&store.run_by_id_or_number(name)?, reason_to_exclude)?;
+        Ok(store.run_by_id_or_number(name)?)
     }
 }
 

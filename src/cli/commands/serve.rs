@@ -9,7 +9,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::{
-    cli::{options::Database, output},
+    cli::{options::DatabaseFlags, output},
     http::Url,
     server::{self, LogFormat, Settings},
     store::Store,
@@ -34,7 +34,7 @@ Examples:
 #[command(after_long_help = EXAMPLES)]
 pub struct ServeArgs {
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
     /// Listen on this address. With port 0, a free port is chosen
     #[arg(
         long,

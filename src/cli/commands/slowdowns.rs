@@ -48,8 +48,8 @@ impl SlowdownsArgs {
 }
 
 fn table_row(lineage: &Lineage, slowdown: &Slowdown) -> [String; 5] {
-    let version_before = lineage.label(&slowdown.before.column);
-    let version_after = lineage.label(&slowdown.after.column);
+    let version_before = lineage.column_label(&slowdown.before.column);
+    let version_after = lineage.column_label(&slowdown.after.column);
     let change = format!(
         "{:.3} s to {:.3} s ({:.1}x)",
         slowdown.seconds_before,

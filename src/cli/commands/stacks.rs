@@ -62,11 +62,11 @@ impl StacksArgs {
             history = self.scope.history(&store)?;
         }
 
-        let stacks = history.columns();
+        let stacks = history.lineage_columns();
         if self.json {
-            output::json_lines(stacks.map(|(lineage, column)| StackEntry::new(lineage, column)))?;
+            output::json_lines(stacks.map(StackEntry::new))?;
         } else {
-            let rows = stacks.map(|(lineage, column)| table_row(lineage, column));
+            let rows = stacks.map(|stack| table_row(stack.lineage, stack.column));
             output::table(["stack", "device", "version", "last run", "results"], rows)?;
         }
         Ok(())
@@ -79,7 +79,7 @@ impl StackAction {
             Self::Merge { stack, into } => {
                 let stack = find_stack(history, stack)?;
                 let into = find_stack(history, into)?;
-                store.add_device_rule(DeviceRule::Merge(stack, into))?;
+                store.add_device_rule(DeviceRule::Merge { stack, into })?;
             }
             Self::Split { stack } => {
                 let stack = find_stack(history, stack)?;
@@ -95,19 +95,20 @@ impl StackAction {
 }
 
 fn find_stack(history: &History, name: &str) -> Result<StackNo> {
-    let (_, column) = stack_lookup::stack(history.columns().collect(), name)?;
+    let stacks: Vec<_> = history.lineage_columns().collect();
+    let column = stack_lookup::find(&stacks, name)?.column;
     Ok(column.no)
 }
 
 fn table_row(lineage: &Lineage, column: &Column) -> [String; 5] {
     let mut device = lineage.name();
-    if column.reference {
+    if column.is_reference {
         device += " [reference]";
     }
     [
         format!("@{}", column.no),
         device,
-        lineage.label(column),
+        lineage.column_label(column),
         column.last_seen.date_naive().to_string(),
         column.tally.to_string(),
     ]

@@ -5,7 +5,7 @@ use chrono::Utc;
 use clap::Args;
 
 use crate::{
-    analysis::{Column, Fault, Lineage, Mark, vendors},
+    analysis::{Column, Fault, Lineage, LineageColumn, Mark, vendors},
     cli::{failing_stack::FailingStackFlags, output, scope::ScopeFlags, selection},
     model::CaseId,
 };
@@ -59,12 +59,12 @@ impl TicketArgs {
         let store = self.scope.open_store()?;
         let history = self.scope.history(&store)?;
         let case = selection::recorded_id(&self.case, &history)?;
-        let (lineage, column) = self.failing_stack.find(&history, Some(&case))?;
+        let LineageColumn { lineage, column } = self.failing_stack.find(&history, Some(&case))?;
         let fault = find_fault(lineage, column, &case)?;
 
         let mut mark = Mark::blank(column.no, Utc::now());
         if !self.clear
-            && let Some(earlier) = history.mark(fault)
+            && let Some(earlier) = history.mark_of(fault)
         {
             mark = Mark {
                 stack: mark.stack,
@@ -74,7 +74,7 @@ impl TicketArgs {
         }
         self.edit(&mut mark);
         warn_of_a_promise_without_version(&mark);
-        store.mark(fault, &mark)?;
+        store.set_mark(fault, &mark)?;
 
         let line = format!(
             "{case}, {}: {}",
@@ -89,22 +89,22 @@ impl TicketArgs {
             mark.known = known;
         }
         if let Some(ticket) = &self.ticket {
-            mark.ticket = Mark::field(ticket);
+            mark.ticket = Mark::clean_field(ticket);
         }
         if let Some(note) = &self.note {
-            mark.note = Mark::field(note);
+            mark.note = Mark::clean_field(note);
         }
         if let Some(promised) = &self.promised {
-            mark.promised = Mark::field(promised);
+            mark.promised = Mark::clean_field(promised);
         }
     }
 }
 
 fn find_fault<'a>(lineage: &'a Lineage, column: &Column, case: &CaseId) -> Result<&'a Fault> {
-    let mut cells = column.revisions(case);
+    let mut cells = column.cells_of_case(case);
     let fault = cells.find_map(|cell| lineage.fault_at(case, &cell.revision, column.no));
     fault.with_context(|| {
-        let driver = column.driver();
+        let driver = column.driver_label();
         format!("{case} has no fault on {driver}; `clmatrix regressions --all` lists the faults")
     })
 }

@@ -4,7 +4,10 @@ use anyhow::Result;
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use crate::cli::{options::Database, output};
+use crate::{
+    cli::{options::DatabaseFlags, output},
+    store::tokens::TokenInfo,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,7 +28,7 @@ pub struct TokenArgs {
     #[command(subcommand)]
     action: TokenAction,
     #[command(flatten)]
-    database: Database,
+    database: DatabaseFlags,
 }
 
 #[derive(Subcommand)]
@@ -63,7 +66,7 @@ impl TokenArgs {
     }
 
     fn print_json(&self) -> Result<()> {
-        for (name, created) in self.database.open_existing()?.tokens()? {
+        for TokenInfo { name, created } in self.database.open_existing()?.tokens()? {
             output::json(&json!({ "name": name, "created": created }))?;
         }
         Ok(())
@@ -71,7 +74,7 @@ impl TokenArgs {
 
     fn print_table(&self) -> Result<()> {
         let tokens = self.database.open_existing()?.tokens()?.into_iter();
-        let rows = tokens.map(|(name, created)| [name, created.date_naive().to_string()]);
+        let rows = tokens.map(|token| [token.name, token.created.date_naive().to_string()]);
         Ok(output::table(["name", "created"], rows)?)
     }
 }

@@ -14,17 +14,17 @@ pub mod piglit;
 use bstr::ByteSlice;
 pub use parsed_case::ParsedCase;
 
-use super::{case_files::CaseFiles, error::Problem};
+use super::{case_files::CaseFiles, error::LineError};
 use crate::{model::CaseSource, opencl_c::source};
 
 /// Parses a case file. A file that is in no other format is read as a native one.
-pub fn parse(file_name: &str, text: &[u8], files: &mut CaseFiles) -> Result<ParsedCase, Problem> {
+pub fn parse(file_name: &str, text: &[u8], files: &mut CaseFiles) -> Result<ParsedCase, LineError> {
     if source::is_utf16(text) {
         let message = "the file is UTF-16, which no OpenCL compiler reads; save it as UTF-8";
-        return Err(Problem::new(1, message));
+        return Err(LineError::new(1, message));
     }
 
-    if piglit::claims(file_name, text) {
+    if piglit::is_piglit_file(file_name, text) {
         piglit::parse(file_name, text, files)
     } else {
         native::parse(text, files)
@@ -33,17 +33,17 @@ pub fn parse(file_name: &str, text: &[u8], files: &mut CaseFiles) -> Result<Pars
 
 /// Returns whether the text shows a sign of a case header, even of a malformed one.
 pub fn may_have_case_header(text: &[u8]) -> bool {
-    text.contains_str(native::OPEN) || text.contains_str(piglit::CONFIG_SECTION)
+    text.contains_str(native::CASE_HEADER_START) || text.contains_str(piglit::CONFIG_SECTION)
 }
 
 /// Returns how many bytes at the start of a case file hold its case header. The rest is OpenCL C.
-pub fn description_length(source: &CaseSource) -> usize {
-    let is_opencl_c_file = source.file.to_ascii_lowercase().ends_with(".cl");
+pub fn case_header_length(source: &CaseSource) -> usize {
+    let is_opencl_c_file = source.file_name.to_ascii_lowercase().ends_with(".cl");
     if !is_opencl_c_file {
         return source.text.len();
     }
 
-    for end_marker in [native::CLOSE, piglit::DESCRIPTION_END] {
+    for end_marker in [native::CASE_HEADER_END, piglit::DESCRIPTION_END] {
         if let Some(offset) = source.text.find(end_marker) {
             return offset + end_marker.len();
         }

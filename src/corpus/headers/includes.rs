@@ -45,7 +45,7 @@ impl Text {
     pub fn unconditional(origin: Origin, code: &[u8]) -> Self {
         Self {
             origin,
-            code: with_one_line_comments(source::plain(code)),
+            code: with_one_line_comments(source::normalised(code)),
             is_conditional: false,
         }
     }

@@ -13,10 +13,10 @@ use itertools::Itertools;
 pub use search::HeaderText;
 use search::Search;
 
-use super::{case_files::CaseFiles, error::Problem, header_relocation::Relocation};
+use super::{case_files::CaseFiles, error::LineError, header_relocation::Relocation};
 use crate::model::{
     Plan, UnresolvedCause, header_path,
-    plan::{Build, Via, preprocessor},
+    plan::{Build, BuildMethod, preprocessor},
 };
 
 /// Adds the files that the Plan's sources include. One that is missing would fail on every driver.
@@ -24,19 +24,19 @@ pub fn gather_includes(
     plan: &mut Plan,
     header_text: HeaderText,
     files: &mut CaseFiles,
-) -> Result<(), Problem> {
+) -> Result<(), LineError> {
     let build = &mut plan.build;
-    if !files.more_options.is_empty() {
-        build.add_options(&files.more_options);
+    if !files.extra_options.is_empty() {
+        build.add_options(&files.extra_options);
     }
-    if build.via == Via::Spirv {
+    if build.via == BuildMethod::Spirv {
         return Ok(());
     }
 
     let mut found = Search::new(build, header_text, files)
         .run()
-        .map_err(|message| Problem::new(1, message))?;
-    if plan.refusal.is_some() {
+        .map_err(|message| LineError::new(1, message))?;
+    if plan.expected_error.is_some() {
         // The missing header may be the very thing that the driver has to refuse.
         found
             .unresolved
@@ -60,7 +60,7 @@ pub fn gather_includes(
 }
 
 /// Fails if the include is sure to be a mistake in the case file.
-fn refuse_certain_mistake(unresolved: &Unresolved, build: &Build) -> Result<(), Problem> {
+fn refuse_certain_mistake(unresolved: &Unresolved, build: &Build) -> Result<(), LineError> {
     let Some(line) = unresolved.line_if_unconditional else {
         return Ok(());
     };
@@ -72,7 +72,7 @@ fn refuse_certain_mistake(unresolved: &Unresolved, build: &Build) -> Result<(), 
         }
         UnresolvedCause::Missing | UnresolvedCause::Macro => return Ok(()),
     };
-    Err(Problem::new(line, message))
+    Err(LineError::new(line, message))
 }
 
 /// Such a case may be meant for another machine, and must not stop the rest of its folder.
@@ -83,5 +83,5 @@ fn may_be_elsewhere(header_name: &str, build: &Build) -> bool {
     };
     header_path::is_absolute(header_name)
         || header_name.contains(':')
-        || build.passes().iter().any(names_a_folder)
+        || build.options_of_each_pass().iter().any(names_a_folder)
 }

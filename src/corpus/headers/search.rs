@@ -74,7 +74,7 @@ impl<'a, 'b> Search<'a, 'b> {
             found: Found::default(),
         };
         if search.looks_everywhere() {
-            for options in build.passes() {
+            for options in build.options_of_each_pass() {
                 search.read_options(&options);
             }
             for header in build.headers.values() {
@@ -106,7 +106,7 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     fn looks_everywhere(&self) -> bool {
-        self.files.reach == SearchScope::Everywhere
+        self.files.search_scope == SearchScope::Everywhere
     }
 
     fn add_text(&mut self, text: Text) {
@@ -209,7 +209,7 @@ impl<'a, 'b> Search<'a, 'b> {
     ) -> Result<bool, String> {
         let mut is_found = false;
         for folder in folders {
-            if !self.take_file(header_path::joined(folder, &name.path), include)? {
+            if !self.take_file(header_path::join(folder, &name.path), include)? {
                 continue;
             }
             is_found = true;
@@ -236,7 +236,7 @@ impl<'a, 'b> Search<'a, 'b> {
             return Ok(false);
         };
         if self.header_text == HeaderText::Normalised {
-            file = Bytes([source::plain(&file).trim_ascii_end(), b"\n"].concat());
+            file = Bytes([source::normalised(&file).trim_ascii_end(), b"\n"].concat());
         }
 
         let origin = Origin::Header { path: path.clone() };
@@ -263,9 +263,9 @@ impl<'a, 'b> Search<'a, 'b> {
 
     /// A path such as `../a.h` leaves its folder, so that a higher one has to move.
     fn note_absolute_folder(&mut self, folder: &str, path_from_folder: &str) {
-        let way_up = "../".repeat(header_path::climbs(path_from_folder));
+        let way_up = "../".repeat(header_path::levels_up(path_from_folder));
         let paths = &mut self.found.absolute_paths;
-        paths.folders.insert(header_path::joined(folder, &way_up));
+        paths.folders.insert(header_path::join(folder, &way_up));
         paths.spellings.insert(folder.to_owned());
     }
 
@@ -342,8 +342,8 @@ impl<'a, 'b> Search<'a, 'b> {
             .folder_lists
             .iter()
             .flatten()
-            .map(|folder| header_path::joined(working_folder, folder))
-            .find(|folder| self.files.exists(&header_path::joined(folder, &name.path)))?;
+            .map(|folder| header_path::join(working_folder, folder))
+            .find(|folder| self.files.exists(&header_path::join(folder, &name.path)))?;
         Some(UnresolvedCause::InWorkingFolder { folder })
     }
 }

@@ -2,7 +2,7 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use crate::{
-    corpus::{self, CaseError, parse::parse},
+    corpus::{self, CaseError, parse::parse_with_reader},
     model::{Case, CaseSource, UnresolvedCause, header_path},
 };
 
@@ -16,7 +16,7 @@ fn read(keys: &str, code: &str, files: Files) -> Result<Case, CaseError> {
             .map(|(_, text)| text.as_bytes().to_vec()))
     };
     let text = format!("/*+++\n{keys}\n+++*/\n{code}\nkernel void k() {{}}\n");
-    parse(
+    parse_with_reader(
         "case".into(),
         "case.cl",
         "case.cl",
@@ -102,7 +102,7 @@ fn a_header_counts_in_the_revision_and_travels_however_it_is_found() {
             [path],
             "{keys} {code}"
         );
-        assert_eq!(case.unresolved, []);
+        assert_eq!(case.unresolved_includes, []);
         assert_ne!(
             case.revision(),
             with("#define N 2\n").revision(),
@@ -114,7 +114,7 @@ fn a_header_counts_in_the_revision_and_travels_however_it_is_found() {
         );
         assert_eq!(corpus::restore(&case.source).unwrap(), case);
 
-        let moved = corpus::relocated(&case.source);
+        let moved = corpus::with_includes_relocated(&case.source);
         assert_eq!(
             corpus::restore(&moved).unwrap().plan,
             case.plan,
@@ -180,7 +180,7 @@ fn a_header_that_cannot_be_found_is_named_unless_it_is_never_read() {
     let causes = |keys, code| {
         read(keys, code, &[])
             .unwrap()
-            .unresolved
+            .unresolved_includes
             .into_iter()
             .map(|include| include.cause)
             .collect_vec()

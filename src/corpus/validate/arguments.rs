@@ -6,7 +6,7 @@ use super::violation::{Violation, first_unexpected};
 use crate::{
     model::{
         Phase, Plan,
-        plan::{Access, Addressing, Arg, Data, Launch, Layout, Member, Memory, Parameter, Step},
+        plan::{Access, Addressing, Arg, Data, Launch, Layout, Memory, Parameter, Step, ValueType},
     },
     opencl_c::signatures::Signatures,
 };
@@ -23,14 +23,14 @@ const ARGUMENT_ERRORS: &[&str] = &[
 type MemoryObjects<'a> = HashMap<&'a str, &'a Memory>;
 
 /// Describes the first argument that does not fit its kernel, unless the Plan expects the error.
-pub fn wrong_argument(plan: &Plan, signatures: &Signatures) -> Option<String> {
+pub fn mismatched_argument(plan: &Plan, signatures: &Signatures) -> Option<String> {
     first_unexpected(violations(plan, signatures), plan)
 }
 
 /// Describes the first integer that is given for a float, or the reverse.
 ///
 /// That is legal, and may be meant as the float's bits, so it only counts once the case has failed.
-pub fn retyped_argument(plan: &Plan, signatures: &Signatures) -> Option<String> {
+pub fn integer_float_mismatch(plan: &Plan, signatures: &Signatures) -> Option<String> {
     for launch in plan.launches() {
         let Some(parameters) = parameters_of(launch, signatures) else {
             continue;
@@ -38,8 +38,9 @@ pub fn retyped_argument(plan: &Plan, signatures: &Signatures) -> Option<String> 
         for (index, (argument, parameter)) in launch.args.iter().zip(parameters).enumerate() {
             if let Arg::Value(data) = argument
                 && let Layout(members) = &data.layout
-                && let [Member(given, _)] = members[..]
-                && let Some(Parameter::Value(Some(declared_type @ Member(declared, _)))) = parameter
+                && let [ValueType(given, _)] = members[..]
+                && let Some(Parameter::Value(Some(declared_type @ ValueType(declared, _)))) =
+                    parameter
                 && given.size() == declared.size()
                 && given.is_float() != declared.is_float()
             {
@@ -174,7 +175,7 @@ fn takes_value(parameter: Parameter, value: &Data) -> bool {
         Parameter::Value(None) => true,
         Parameter::Value(Some(declared_type)) => {
             let declared_size = Layout(vec![declared_type]).size();
-            value.size() == declared_size || value.padded_size() == Some(declared_size)
+            value.size() == declared_size || value.size_as_3_vector() == Some(declared_size)
         }
         _ => false,
     }

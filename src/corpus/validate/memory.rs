@@ -18,12 +18,12 @@ pub fn violations(plan: &Plan) -> Vec<Violation> {
         }
     }
 
-    let needed_bytes = plan.memory_at_once();
+    let needed_bytes = plan.peak_memory();
     if needed_bytes > limits::CASE_MEMORY {
         violations.push(never_expected(format!(
             "its buffers and images take {} at once, and the limit is {}",
-            limits::describe(needed_bytes),
-            limits::describe(limits::CASE_MEMORY)
+            limits::describe_size(needed_bytes),
+            limits::describe_size(limits::CASE_MEMORY)
         )));
     }
     violations
@@ -113,7 +113,7 @@ impl<'a> MemoryObjects<'a> {
             } => self.checked_region(parent, *offset, *size)?,
             Memory::Buffer { .. } | Memory::Image(_) => Region {
                 owner: name,
-                bytes: 0..memory.own_size(),
+                bytes: 0..memory.allocated_size(),
             },
         };
         self.by_name.insert(name, region);

@@ -10,14 +10,14 @@ mod range;
 mod tests;
 mod violation;
 
-pub use arguments::{retyped_argument, wrong_argument};
+pub use arguments::{integer_float_mismatch, mismatched_argument};
 pub use range::{RangeKey, range_error};
 use violation::{Violation, first_unexpected};
 
 use crate::{
     model::{
         Phase, Plan,
-        plan::{Build, Via, spirv},
+        plan::{Build, BuildMethod, spirv},
     },
     opencl_c::signatures::Signatures,
 };
@@ -27,7 +27,7 @@ pub fn validate(plan: &Plan) -> Result<(), String> {
     let mut violations = options::violations(plan);
     violations.extend(invalid_spirv(&plan.build));
 
-    if plan.takes_steps() {
+    if plan.has_steps_to_run() {
         violations.extend(memory::violations(plan));
         violations.extend(range::violations(plan));
         violations.extend(arguments::violations(plan, &Signatures::of(&plan.build)));
@@ -40,7 +40,7 @@ pub fn validate(plan: &Plan) -> Result<(), String> {
 }
 
 fn invalid_spirv(build: &Build) -> Option<Violation> {
-    if build.via != Via::Spirv || spirv::Module::read(&build.source).is_some() {
+    if build.via != BuildMethod::Spirv || spirv::Module::read(&build.source).is_some() {
         return None;
     }
     Some(Violation {

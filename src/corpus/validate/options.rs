@@ -20,7 +20,7 @@ const LINKER_ERRORS: &[&str] = &["CL_INVALID_LINKER_OPTIONS", "CL_LINK_PROGRAM_F
 pub fn violations(plan: &Plan) -> Vec<Violation> {
     let mut violations = Vec::new();
 
-    let passes = plan.build.passes();
+    let passes = plan.build.options_of_each_pass();
     for option in passes.iter().flat_map(|pass| options::split(pass)) {
         if let Some(message) = compiler_option_mistake(option) {
             violations.push(Violation {
@@ -64,7 +64,7 @@ fn asks_for_unknown_language(option: &str) -> bool {
     let Some(language) = option.strip_prefix("-cl-std=") else {
         return false;
     };
-    let is_known = match ClVersion::requested(option) {
+    let is_known = match ClVersion::from_build_options(option) {
         Some(ClVersion(1, 1 | 2) | ClVersion(2, 0) | ClVersion(3.., _)) => true,
         Some(_) => false,
         None => language.starts_with("CLC++"),

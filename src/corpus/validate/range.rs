@@ -55,8 +55,8 @@ pub fn range_error(launch: &Launch, plan: &Plan) -> Option<RangeError> {
 
 fn language_allows_uneven_groups(plan: &Plan) -> bool {
     let newest_in_range = plan.build.standard.map(|range| range.max);
-    plan.build.passes().iter().all(|options| {
-        let language = ClVersion::requested(options).or(newest_in_range);
+    plan.build.options_of_each_pass().iter().all(|options| {
+        let language = ClVersion::from_build_options(options).or(newest_in_range);
         language >= Some(UNEVEN_GROUPS_SINCE)
     })
 }
@@ -64,7 +64,7 @@ fn language_allows_uneven_groups(plan: &Plan) -> bool {
 pub fn violations(plan: &Plan) -> Vec<Violation> {
     let promises_even_groups = plan
         .build
-        .passes()
+        .options_of_each_pass()
         .iter()
         .any(|options| options.contains("-cl-uniform-work-group-size"));
 

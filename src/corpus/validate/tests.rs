@@ -6,7 +6,7 @@ use crate::corpus;
 /// Returns the mistake of the case, or "valid" if it has none.
 fn mistake(case_header: &str, source: &str) -> String {
     let text = format!("/*+++\n{case_header}\n+++*/\n{source}");
-    let case = corpus::from_text("a.cl", text.as_bytes()).unwrap();
+    let case = corpus::parse_standalone("a.cl", text.as_bytes()).unwrap();
     validate(&case.plan).err().unwrap_or("valid".into())
 }
 
@@ -21,7 +21,7 @@ fn assert_mistake(case_header: &str, source: &str, expected: &str) {
 
 #[test]
 fn every_built_in_case_is_valid() {
-    for case in corpus::builtin().unwrap() {
+    for case in corpus::builtin_cases().unwrap() {
         assert_eq!(validate(&case.plan), Ok(()), "{}", case.id());
     }
 }
@@ -182,7 +182,7 @@ fn a_piglit_file_meets_the_same_rules() {
         let text = format!(
             "/*!\n[config]\nkernel_name: k\n{keys}\n!*/\nkernel void k(global int *p) {{}}"
         );
-        let case = corpus::from_text("a.cl", text.as_bytes()).unwrap();
+        let case = corpus::parse_standalone("a.cl", text.as_bytes()).unwrap();
         assert!(
             validate(&case.plan).unwrap_err().contains(expected),
             "{keys}"

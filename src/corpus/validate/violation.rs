@@ -15,7 +15,7 @@ pub struct Violation {
 impl Violation {
     /// Returns whether the Plan expects an error that a driver may answer this violation with.
     fn is_expected_by(&self, plan: &Plan) -> bool {
-        let Some(expected_error) = &plan.refusal else {
+        let Some(expected_error) = &plan.expected_error else {
             return false;
         };
         self.errors

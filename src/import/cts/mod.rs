@@ -31,7 +31,7 @@ pub fn read(json: &str) -> Result<ToolResults> {
 
     let tests = results.into_iter().map(|(name, status)| TestResult {
         name: format!("{suite}/{name}{id_suffix}"),
-        outcome: Outcome::bare(status),
+        outcome: Outcome::from_status(status),
     });
     Ok(ToolResults {
         tool: "cts",

@@ -25,7 +25,7 @@ pub struct Build {
     #[serde(skip_serializing_if = "is_default")]
     pub lines_before: usize,
     #[serde(skip_serializing_if = "is_default")]
-    pub via: Via,
+    pub via: BuildMethod,
     /// The compiler gets these options.
     #[serde(skip_serializing_if = "is_default")]
     pub options: String,
@@ -63,7 +63,7 @@ pub struct Build {
 /// Which OpenCL calls make the program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Via {
+pub enum BuildMethod {
     /// `clBuildProgram` builds it from OpenCL C.
     #[default]
     Source,
@@ -76,7 +76,7 @@ pub enum Via {
 impl Build {
     /// Returns the source as the driver gets it. Empty lines stand for the case's header, so that
     /// the compiler's line numbers are those of the case file.
-    pub fn numbered_source(&self) -> Vec<u8> {
+    pub fn source_with_header_lines(&self) -> Vec<u8> {
         let empty_lines = vec![b'\n'; self.lines_before];
         [empty_lines.as_slice(), &self.source].concat()
     }
@@ -104,7 +104,7 @@ impl Build {
     }
 
     /// Returns the compiler's options for each pass over the Plan. There is always at least one.
-    pub fn passes(&self) -> Vec<String> {
+    pub fn options_of_each_pass(&self) -> Vec<String> {
         if self.option_sets.is_empty() {
             return vec![self.options.clone()];
         }
@@ -138,13 +138,13 @@ impl Build {
             .replace(MAIN_SEPARATOR, "/");
 
         let options = preprocessor::rewrite(options, |option| {
-            let copied_folder = header_path::joined(&include_folder, &option.relative_folder()?);
-            Some(preprocessor::path_value(&copied_folder))
+            let copied_folder = header_path::join(&include_folder, &option.relative_folder()?);
+            Some(preprocessor::quote_path(&copied_folder))
         });
         if self.includes.is_empty() {
             return options;
         }
-        format!("{options} -I {}", preprocessor::path_value(&include_folder))
+        format!("{options} -I {}", preprocessor::quote_path(&include_folder))
     }
 
     /// Returns the folders in which the compiler looks, as paths from the case's own folder, which
@@ -153,13 +153,13 @@ impl Build {
     pub fn search_folders(&self) -> Vec<String> {
         let case_folder = String::new();
         let mut folders = vec![case_folder];
-        for options in self.passes() {
+        for options in self.options_of_each_pass() {
             for option in preprocessor::options(&options) {
                 // On Windows, a name with a colon is a drive or cannot be created.
                 if let Some(folder) = option.relative_folder()
                     && !folder.contains(':')
                 {
-                    folders.push(header_path::plain(&folder));
+                    folders.push(header_path::normalize(&folder));
                 }
             }
         }
@@ -171,7 +171,7 @@ impl Build {
     pub fn include_folder(&self) -> String {
         let search_folders = self.search_folders();
         let paths = self.includes.keys().chain(&search_folders);
-        let depth = paths.map(|path| header_path::climbs(path)).max();
+        let depth = paths.map(|path| header_path::levels_up(path)).max();
         format!("include{}", "/_".repeat(depth.unwrap_or(0)))
     }
 }

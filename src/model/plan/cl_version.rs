@@ -12,7 +12,7 @@ pub struct ClVersion(pub u8, pub u8);
 impl ClVersion {
     /// Reads the version from a string that a driver reports. The specification fixes its form as
     /// `OpenCL 1.2 ...` or `OpenCL C 1.2 ...`.
-    pub fn reported(text: &str) -> Option<Self> {
+    pub fn from_version_string(text: &str) -> Option<Self> {
         let number = text
             .split_whitespace()
             .find(|word| !matches!(*word, "OpenCL" | "C"))?;
@@ -20,7 +20,7 @@ impl ClVersion {
     }
 
     /// Reads the language that build options ask for with their last `-cl-std=CLx.y`.
-    pub fn requested(options: &str) -> Option<Self> {
+    pub fn from_build_options(options: &str) -> Option<Self> {
         let number = options
             .split_whitespace()
             .rev()

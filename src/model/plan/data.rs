@@ -37,6 +37,14 @@ impl Values {
     }
 }
 
+/// One number of some [`Data`].
+pub struct Scalar {
+    pub element: Element,
+    /// It starts this many bytes into the data.
+    pub offset: usize,
+    pub bits: u64,
+}
+
 impl Data {
     /// Returns the size in bytes, with padding.
     pub fn size(&self) -> usize {
@@ -44,7 +52,7 @@ impl Data {
     }
 
     /// Returns whether some of the scalars have this type.
-    pub fn holds(&self, element: Element) -> bool {
+    pub fn has_element(&self, element: Element) -> bool {
         let members = self.layout.members();
         members.iter().any(|member| member.element() == element)
     }
@@ -58,8 +66,8 @@ impl Data {
         };
         self.scalars()
             .take(listed_count)
-            .filter(move |(scalar_type, _, _)| *scalar_type == element)
-            .map(|(_, _, bits)| bits)
+            .filter(move |scalar| scalar.element == element)
+            .map(|scalar| scalar.bits)
     }
 
     /// Returns the same scalars, each as an item of its own. They must have one type and no
@@ -67,14 +75,14 @@ impl Data {
     pub fn flattened(&self) -> Self {
         Self {
             layout: Layout::scalar(self.layout.first_element()),
-            len: self.len * self.layout.scalars(),
+            len: self.len * self.layout.scalar_count(),
             values: self.values.clone(),
         }
     }
 
     /// If the data is three scalars, returns their size as a 3-vector, which is that of four.
-    pub fn padded_size(&self) -> Option<usize> {
-        let is_three_scalars = self.len == 3 && self.layout.scalars() == 1;
+    pub fn size_as_3_vector(&self) -> Option<usize> {
+        let is_three_scalars = self.len == 3 && self.layout.scalar_count() == 1;
         if is_three_scalars {
             Some(4 * self.layout.size())
         } else {
@@ -82,17 +90,20 @@ impl Data {
         }
     }
 
-    /// Returns the type, the byte offset and the bits of each scalar, in order.
-    pub fn scalars(&self) -> impl Iterator<Item = (Element, usize, u64)> {
-        let slots = self.layout.slots();
+    /// Returns the scalars of all items, in order.
+    pub fn scalars(&self) -> impl Iterator<Item = Scalar> {
+        let slots = self.layout.scalar_slots();
         let item_size = self.layout.size();
         let scalar_count = self.len * slots.len();
 
         (0..scalar_count).map(move |index| {
             let item = index / slots.len();
-            let (element, offset_in_item) = slots[index % slots.len()];
-            let offset = item * item_size + offset_in_item;
-            (element, offset, self.values.bits_at(index, element))
+            let slot = slots[index % slots.len()];
+            Scalar {
+                element: slot.element,
+                offset: item * item_size + slot.offset,
+                bits: self.values.bits_at(index, slot.element),
+            }
         })
     }
 
@@ -104,7 +115,12 @@ impl Data {
             return bytes;
         }
 
-        for (element, offset, bits) in self.scalars() {
+        for Scalar {
+            element,
+            offset,
+            bits,
+        } in self.scalars()
+        {
             let size = element.size();
             bytes[offset..offset + size].copy_from_slice(&bits.to_le_bytes()[..size]);
         }

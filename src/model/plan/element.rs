@@ -69,7 +69,7 @@ impl Element {
     }
 
     /// Returns the value that the bits have in this type, which must be an integer type.
-    pub fn integer(self, bits: u64) -> i128 {
+    pub fn integer_of_bits(self, bits: u64) -> i128 {
         if !self.is_signed() {
             return bits.into();
         }
@@ -79,7 +79,7 @@ impl Element {
     }
 
     /// Returns the value that the bits have in this type, which must be a float type.
-    pub fn float(self, bits: u64) -> f64 {
+    pub fn float_of_bits(self, bits: u64) -> f64 {
         match self {
             Self::Half => f16::from_bits(bits as u16).into(),
             Self::Float => f32::from_bits(bits as u32).into(),
@@ -88,11 +88,11 @@ impl Element {
     }
 
     /// Returns the shortest text that names the value.
-    pub fn show(self, bits: u64) -> String {
+    pub fn format_value(self, bits: u64) -> String {
         match self {
-            Self::Half | Self::Float => format!("{:?}", self.float(bits) as f32),
-            Self::Double => format!("{:?}", self.float(bits)),
-            _ => self.integer(bits).to_string(),
+            Self::Half | Self::Float => format!("{:?}", self.float_of_bits(bits) as f32),
+            Self::Double => format!("{:?}", self.float_of_bits(bits)),
+            _ => self.integer_of_bits(bits).to_string(),
         }
     }
 }
@@ -103,10 +103,13 @@ mod tests {
 
     #[test]
     fn values_are_shown_in_their_own_type() {
-        assert_eq!(Element::Char.show(0xff), "-1");
-        assert_eq!(Element::Ulong.show(u64::MAX), "18446744073709551615");
+        assert_eq!(Element::Char.format_value(0xff), "-1");
         assert_eq!(
-            Element::Float.show(Element::Float.bits_of_float(0.1)),
+            Element::Ulong.format_value(u64::MAX),
+            "18446744073709551615"
+        );
+        assert_eq!(
+            Element::Float.format_value(Element::Float.bits_of_float(0.1)),
             "0.1"
         );
     }

@@ -28,7 +28,7 @@ pub struct ExpectedError {
 
 impl ExpectedError {
     /// Expects the compiler or the linker to reject the program.
-    pub fn of_build() -> Self {
+    pub fn build_failure() -> Self {
         Self {
             errors: BUILD_ERRORS.map(String::from).into(),
             ..Self::default()

@@ -12,7 +12,7 @@ pub struct ExpectedStdout {
     /// Each of these outputs is legal. There is at least one.
     pub any_of: Vec<Bytes>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub matching: Matching,
+    pub matching: StdoutMatching,
 }
 
 impl ExpectedStdout {
@@ -26,7 +26,7 @@ impl ExpectedStdout {
 /// How closely the printed output must follow the expected one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Matching {
+pub enum StdoutMatching {
     #[default]
     Exact,
     /// The lines, each with its line end, may come in any order.
@@ -36,7 +36,7 @@ pub enum Matching {
     Interleaved,
 }
 
-impl Matching {
+impl StdoutMatching {
     fn matches(self, expected: &[u8], actual: &[u8]) -> bool {
         match self {
             Self::Exact => expected == actual,
@@ -65,15 +65,15 @@ mod tests {
                 .map(|actual| expected.accepts(actual.as_bytes()))
         };
         assert_eq!(
-            accepted(Matching::Exact),
+            accepted(StdoutMatching::Exact),
             [true, false, false, false, false]
         );
         assert_eq!(
-            accepted(Matching::AnyOrder),
+            accepted(StdoutMatching::AnyOrder),
             [true, true, false, false, false]
         );
         assert_eq!(
-            accepted(Matching::Interleaved),
+            accepted(StdoutMatching::Interleaved),
             [true, true, true, false, false]
         );
     }

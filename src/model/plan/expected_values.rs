@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Data, Element, Tolerance};
+use super::{Data, Element, Tolerance, data::Scalar};
 use crate::model::{Difference, Mismatch, is_default};
 
 /// A mismatch lists at most this many wrong values.
@@ -10,7 +10,7 @@ const MAX_LISTED: usize = 16;
 
 /// The values that a buffer or an image must hold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Expected {
+pub struct ExpectedValues {
     pub data: Data,
     /// These contents are legal too. Each has the same layout and length as `data`.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -38,7 +38,7 @@ struct WrongValues {
     listed: Vec<Difference>,
 }
 
-impl Expected {
+impl ExpectedValues {
     /// Expects these values, in this order and with no tolerance.
     pub fn exactly(data: Data) -> Self {
         Self {
@@ -72,11 +72,11 @@ impl Expected {
         let layout = &self.data.layout;
         for difference in &mut wrong.listed {
             let items_before = offset / layout.size();
-            difference.index += items_before * layout.scalars();
+            difference.index += items_before * layout.scalar_count();
         }
         Some(Mismatch::Values {
             subject: subject.to_owned(),
-            compared: self.data.len * layout.scalars(),
+            compared: self.data.len * layout.scalar_count(),
             wrong: wrong.count,
             first: wrong.listed,
         })
@@ -103,8 +103,8 @@ impl Expected {
             if listed.len() < MAX_LISTED {
                 listed.push(Difference {
                     index,
-                    expected: element.show(pair.expected),
-                    actual: element.show(pair.actual),
+                    expected: element.format_value(pair.expected),
+                    actual: element.format_value(pair.actual),
                 });
             }
         }
@@ -114,16 +114,22 @@ impl Expected {
 
 /// Pairs each expected scalar with the one at the same offset of `actual`.
 fn pairs_in_order(expected: &Data, actual: &[u8]) -> impl Iterator<Item = ScalarPair> {
-    expected.scalars().map(|(element, offset, expected_bits)| {
-        let size = element.size();
-        let mut actual_bytes = [0; size_of::<u64>()];
-        actual_bytes[..size].copy_from_slice(&actual[offset..offset + size]);
-        ScalarPair {
-            element,
-            expected: expected_bits,
-            actual: u64::from_le_bytes(actual_bytes),
-        }
-    })
+    expected.scalars().map(
+        |Scalar {
+             element,
+             offset,
+             bits: expected_bits,
+         }| {
+            let size = element.size();
+            let mut actual_bytes = [0; size_of::<u64>()];
+            actual_bytes[..size].copy_from_slice(&actual[offset..offset + size]);
+            ScalarPair {
+                element,
+                expected: expected_bits,
+                actual: u64::from_le_bytes(actual_bytes),
+            }
+        },
+    )
 }
 
 /// Sorts the scalars of each side by their bits, and pairs them in that order.
@@ -155,14 +161,14 @@ mod tests {
         }
     }
 
-    fn passes(expected: &Expected, actual: &[u64]) -> bool {
+    fn passes(expected: &ExpectedValues, actual: &[u64]) -> bool {
         let mismatch = expected.compare("out", 0, &ints(actual).to_bytes());
         mismatch.is_none()
     }
 
     #[test]
     fn a_mismatch_counts_indices_from_the_start_of_the_buffer() {
-        let expected = Expected::exactly(ints(&[1, 2]));
+        let expected = ExpectedValues::exactly(ints(&[1, 2]));
         let mismatch = expected.compare("out", 8, &ints(&[1, 5]).to_bytes());
 
         let difference = Difference {
@@ -183,9 +189,9 @@ mod tests {
 
     #[test]
     fn any_legal_outcome_passes_but_no_mix_of_them() {
-        let expected = Expected {
+        let expected = ExpectedValues {
             alternatives: vec![ints(&[3, 4])],
-            ..Expected::exactly(ints(&[1, 2]))
+            ..ExpectedValues::exactly(ints(&[1, 2]))
         };
         assert!(passes(&expected, &[3, 4]));
         assert!(!passes(&expected, &[1, 4]));
@@ -193,9 +199,9 @@ mod tests {
 
     #[test]
     fn any_order_still_counts_repeats() {
-        let expected = Expected {
+        let expected = ExpectedValues {
             any_order: true,
-            ..Expected::exactly(ints(&[1, 2, 2]))
+            ..ExpectedValues::exactly(ints(&[1, 2, 2]))
         };
         assert!(passes(&expected, &[2, 1, 2]));
         assert!(!passes(&expected, &[2, 1, 1]));

@@ -9,15 +9,15 @@ use super::Element;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ImageKind {
     #[serde(rename = "1d")]
-    Line,
+    Image1d,
     #[serde(rename = "1d-array")]
-    LineArray,
+    Image1dArray,
     #[serde(rename = "2d")]
-    Plane,
+    Image2d,
     #[serde(rename = "2d-array")]
-    PlaneArray,
+    Image2dArray,
     #[serde(rename = "3d")]
-    Volume,
+    Image3d,
 }
 
 /// Which channels a pixel has, and in which order.
@@ -40,7 +40,7 @@ pub enum ChannelOrder {
 
 impl ChannelOrder {
     /// Returns how many channels a pixel has.
-    pub fn channels(self) -> usize {
+    pub fn channel_count(self) -> usize {
         match self {
             Self::R | Self::A | Self::Intensity | Self::Luminance => 1,
             Self::Rg | Self::Ra => 2,

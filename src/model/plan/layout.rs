@@ -11,9 +11,9 @@ use super::Element;
 /// A scalar or vector type, as its element and its width. `int3` has the width 3, and a scalar has
 /// the width 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Member(pub Element, pub usize);
+pub struct ValueType(pub Element, pub usize);
 
-impl Member {
+impl ValueType {
     pub fn element(self) -> Element {
         self.0
     }
@@ -28,7 +28,7 @@ impl Member {
     }
 }
 
-impl fmt::Display for Member {
+impl fmt::Display for ValueType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(element, width) = self;
         if *width > 1 {
@@ -39,7 +39,7 @@ impl fmt::Display for Member {
     }
 }
 
-impl FromStr for Member {
+impl FromStr for ValueType {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -65,15 +65,23 @@ impl FromStr for Member {
 
 /// The type of one item of a buffer: a single member, or a naturally aligned struct of several.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Layout(pub Vec<Member>);
+pub struct Layout(pub Vec<ValueType>);
+
+/// The place of one scalar in an item.
+#[derive(Clone, Copy)]
+pub struct ScalarSlot {
+    pub element: Element,
+    /// It starts this many bytes into the item.
+    pub offset: usize,
+}
 
 impl Layout {
     /// Creates the layout of an item that is a single scalar.
     pub fn scalar(element: Element) -> Self {
-        Self(vec![Member(element, 1)])
+        Self(vec![ValueType(element, 1)])
     }
 
-    pub fn members(&self) -> &[Member] {
+    pub fn members(&self) -> &[ValueType] {
         &self.0
     }
 
@@ -82,15 +90,16 @@ impl Layout {
         self.members()[0].element()
     }
 
-    /// Returns the type and the byte offset of each scalar of one item. Padding is left out.
-    pub fn slots(&self) -> Vec<(Element, usize)> {
+    /// Returns the place of each scalar of one item. Padding is left out.
+    pub fn scalar_slots(&self) -> Vec<ScalarSlot> {
         let mut slots = Vec::new();
         let mut end = 0_usize;
         for member in self.members() {
             let element = member.element();
             let start = end.next_multiple_of(member.size());
             for lane in 0..member.width() {
-                slots.push((element, start + lane * element.size()));
+                let offset = start + lane * element.size();
+                slots.push(ScalarSlot { element, offset });
             }
             end = start + member.size();
         }
@@ -109,7 +118,7 @@ impl Layout {
     }
 
     /// Returns how many scalars one item has.
-    pub fn scalars(&self) -> usize {
+    pub fn scalar_count(&self) -> usize {
         self.members().iter().map(|member| member.width()).sum()
     }
 }
@@ -125,7 +134,11 @@ mod tests {
     #[test]
     fn structs_are_laid_out_as_opencl_c_does() {
         let mixed = struct_of(&["char", "float3", "short"]);
-        let offsets: Vec<_> = mixed.slots().iter().map(|(_, offset)| *offset).collect();
+        let offsets: Vec<_> = mixed
+            .scalar_slots()
+            .iter()
+            .map(|slot| slot.offset)
+            .collect();
         assert_eq!(offsets, [0, 16, 20, 24, 32]);
         assert_eq!(mixed.size(), 48);
         assert_eq!(struct_of(&["long", "char"]).size(), 16);

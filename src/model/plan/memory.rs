@@ -27,7 +27,7 @@ pub enum Memory {
 
 impl Memory {
     /// Returns how many bytes the object allocates. A sub-buffer allocates none.
-    pub fn own_size(&self) -> usize {
+    pub fn allocated_size(&self) -> usize {
         match self.initial_data() {
             Some(data) => data.size(),
             None => 0,
@@ -74,9 +74,9 @@ pub struct Image {
     /// length follows the image's last dimension, and an unused entry is 1.
     pub size: [usize; 3],
     #[serde(rename = "order")]
-    pub order: ChannelOrder,
+    pub channel_order: ChannelOrder,
     #[serde(rename = "channel")]
-    pub channel: ChannelType,
+    pub channel_type: ChannelType,
     pub access: Access,
     /// The data holds every pixel, with no padding.
     pub data: Data,
@@ -87,11 +87,11 @@ impl Image {
     pub fn dimensions(&self) -> [usize; 4] {
         let [x, y, z] = self.size;
         match self.kind {
-            ImageKind::Line => [x, 0, 0, 0],
-            ImageKind::LineArray => [x, 0, 0, y],
-            ImageKind::Plane => [x, y, 0, 0],
-            ImageKind::PlaneArray => [x, y, 0, z],
-            ImageKind::Volume => [x, y, z, 0],
+            ImageKind::Image1d => [x, 0, 0, 0],
+            ImageKind::Image1dArray => [x, 0, 0, y],
+            ImageKind::Image2d => [x, y, 0, 0],
+            ImageKind::Image2dArray => [x, y, 0, z],
+            ImageKind::Image3d => [x, y, z, 0],
         }
     }
 }

@@ -29,19 +29,19 @@ mod tolerance;
 
 use std::collections::BTreeMap;
 
-pub use build::{Build, StandardRange, Via};
+pub use build::{Build, BuildMethod, StandardRange};
 pub use cl_version::ClVersion;
 pub use data::{Data, Values};
 pub use element::Element;
 pub use expected_error::ExpectedError;
-pub use expected_stdout::{ExpectedStdout, Matching};
-pub use expected_values::Expected;
+pub use expected_stdout::{ExpectedStdout, StdoutMatching};
+pub use expected_values::ExpectedValues;
 pub use image::{Addressing, ChannelOrder, ChannelType, Filter, ImageKind, Sampler};
 pub use launch::{Arg, Launch};
-pub use layout::{Layout, Member};
+pub use layout::{Layout, ValueType};
 pub use memory::{Access, HostMemory, Image, Memory};
 pub use parameter::Parameter;
-pub use requires::Requires;
+pub use requires::Requirements;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 pub use step::Step;
@@ -57,7 +57,7 @@ const REVISION_BYTES: usize = 8;
 #[serde(default)]
 pub struct Plan {
     #[serde(skip_serializing_if = "is_default")]
-    pub requires: Requires,
+    pub requires: Requirements,
     /// These environment variables are set before the driver is loaded.
     #[serde(skip_serializing_if = "is_default")]
     pub env: BTreeMap<String, String>,
@@ -75,12 +75,12 @@ pub struct Plan {
     pub repeats: u32,
     /// A correct driver answers the Plan with this error.
     #[serde(rename = "refusal", skip_serializing_if = "is_default")]
-    pub refusal: Option<ExpectedError>,
+    pub expected_error: Option<ExpectedError>,
 }
 
 impl Plan {
     /// An attempt may take this many seconds if neither the case nor the user sets a timeout.
-    pub const TIMEOUT: f64 = 30.0;
+    pub const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
 
     /// Hashes the Plan into the revision of its case.
     pub fn revision(&self) -> Revision {
@@ -95,18 +95,20 @@ impl Plan {
 
     /// Returns whether only an error passes. Such a Plan is launched even if its sizes are too
     /// large for the device.
-    pub fn demands_an_error(&self) -> bool {
-        self.refusal.as_ref().is_some_and(|error| !error.optional)
+    pub fn requires_error(&self) -> bool {
+        self.expected_error
+            .as_ref()
+            .is_some_and(|error| !error.optional)
     }
 
     /// Returns whether the Plan asks for nothing but a successful build.
-    pub fn only_builds(&self) -> bool {
-        self.steps.is_empty() && self.refusal.is_none()
+    pub fn is_build_only(&self) -> bool {
+        self.steps.is_empty() && self.expected_error.is_none()
     }
 
     /// Returns whether the Plan expects an error, printed output or values.
-    pub fn compares(&self) -> bool {
-        let expects_error = self.refusal.is_some();
+    pub fn has_expectations(&self) -> bool {
+        let expects_error = self.expected_error.is_some();
         let expects_output = self.launches().any(|launch| launch.stdout.is_some());
         let is_check = |step: &Step| matches!(step, Step::Check { .. });
         expects_error || expects_output || self.steps.iter().any(is_check)
@@ -114,9 +116,9 @@ impl Plan {
 
     /// Returns whether anything is done after the build. A program that the driver should have
     /// refused to build is not safe to launch.
-    pub fn takes_steps(&self) -> bool {
+    pub fn has_steps_to_run(&self) -> bool {
         let must_fail_before_launch = self
-            .refusal
+            .expected_error
             .as_ref()
             .is_some_and(ExpectedError::is_required_before_launch);
         !self.steps.is_empty() && !must_fail_before_launch
@@ -128,7 +130,7 @@ impl Plan {
     }
 
     /// Returns the most bytes that the Plan's buffers and images take at one time.
-    pub fn memory_at_once(&self) -> usize {
+    pub fn peak_memory(&self) -> usize {
         let mut size_by_name = BTreeMap::new();
         let mut in_use = 0_usize;
         let mut peak = 0;
@@ -136,7 +138,7 @@ impl Plan {
             let Step::Create { name, memory } = step else {
                 continue;
             };
-            let created = memory.own_size();
+            let created = memory.allocated_size();
             let released = size_by_name.insert(name, created).unwrap_or(0);
             in_use = in_use.saturating_sub(released).saturating_add(created);
             peak = peak.max(in_use);

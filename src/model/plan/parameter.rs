@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Access, ImageKind, Member};
+use super::{Access, ImageKind, ValueType};
 
 /// What a kernel takes in one position. It is displayed for messages, as in `a read-only 2D image`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,20 +15,20 @@ pub enum Parameter {
     Image(ImageKind, Access),
     Sampler,
     /// The parameter is passed by value. Its type is known only if it is one of OpenCL C's own.
-    Value(Option<Member>),
+    Value(Option<ValueType>),
 }
 
 impl Parameter {
     /// Returns the parameter that has this type, if that is a sampler, an image, a scalar or a
     /// vector. `access` matters only for an image.
-    pub fn of_builtin_type(type_name: &str, access: Access) -> Option<Self> {
+    pub fn from_builtin_type(type_name: &str, access: Access) -> Option<Self> {
         let image_kind = match type_name {
             "sampler_t" => return Some(Self::Sampler),
-            "image1d_t" => ImageKind::Line,
-            "image1d_array_t" => ImageKind::LineArray,
-            "image2d_t" => ImageKind::Plane,
-            "image2d_array_t" => ImageKind::PlaneArray,
-            "image3d_t" => ImageKind::Volume,
+            "image1d_t" => ImageKind::Image1d,
+            "image1d_array_t" => ImageKind::Image1dArray,
+            "image2d_t" => ImageKind::Image2d,
+            "image2d_array_t" => ImageKind::Image2dArray,
+            "image3d_t" => ImageKind::Image3d,
             _ => {
                 let value_type = type_name.parse().ok()?;
                 return Some(Self::Value(Some(value_type)));
@@ -53,11 +53,11 @@ impl fmt::Display for Parameter {
                     Access::ReadWrite => "read-write",
                 };
                 let kind = match kind {
-                    ImageKind::Line => "1D image",
-                    ImageKind::LineArray => "array of 1D images",
-                    ImageKind::Plane => "2D image",
-                    ImageKind::PlaneArray => "array of 2D images",
-                    ImageKind::Volume => "3D image",
+                    ImageKind::Image1d => "1D image",
+                    ImageKind::Image1dArray => "array of 1D images",
+                    ImageKind::Image2d => "2D image",
+                    ImageKind::Image2dArray => "array of 2D images",
+                    ImageKind::Image3d => "3D image",
                 };
                 write!(f, "a {access} {kind}")
             }

@@ -110,7 +110,7 @@ pub fn rewrite(text: &str, new_value: impl Fn(&PreprocessorOption) -> Option<Str
 
 /// Writes a path as an option's value. Old drivers take no quotes, so only a path with a space is
 /// quoted.
-pub fn path_value(path: &str) -> String {
+pub fn quote_path(path: &str) -> String {
     if path.is_empty() {
         ".".to_owned()
     } else if path.contains(' ') {
@@ -132,7 +132,7 @@ mod tests {
         assert_eq!(folders, ["a", "b", "c d", "e f", "g"]);
 
         let moved = rewrite("-Ia -w -I 'b c'", |option| {
-            Some(path_value(&format!("x/{}", option.folder()?)))
+            Some(quote_path(&format!("x/{}", option.folder()?)))
         });
         assert_eq!(moved, r#"-Ix/a -w -I "x/b c""#);
     }

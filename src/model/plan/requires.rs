@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::ClVersion;
-use crate::model::{Limit, is_default};
+use crate::model::{DeviceLimit, is_default};
 
 /// The requirements that a case states. A device that does not meet them skips the case.
 ///
@@ -13,7 +13,7 @@ use crate::model::{Limit, is_default};
 /// images, a work-group size or the language of a `-cl-std`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Requires {
+pub struct Requirements {
     /// The device must have at least this version of OpenCL.
     #[serde(skip_serializing_if = "is_default")]
     pub opencl: Option<ClVersion>,
@@ -22,7 +22,7 @@ pub struct Requires {
     pub extensions: Vec<String>,
     /// The device's limits must have at least these values.
     #[serde(skip_serializing_if = "is_default")]
-    pub limits: BTreeMap<Limit, u64>,
+    pub limits: BTreeMap<DeviceLimit, u64>,
     /// The platform's name must match this regular expression.
     #[serde(skip_serializing_if = "is_default")]
     pub platform: Option<String>,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arg, Data, Expected, Launch, Memory};
+use super::{Arg, Data, ExpectedValues, Launch, Memory};
 
 /// One action of the host. Each step has finished before the next one begins.
 ///
@@ -47,7 +47,7 @@ pub enum Step {
         /// Messages call the memory by these words, such as `argument 1 of twice`.
         subject: String,
         offset: usize,
-        expected: Expected,
+        expected: ExpectedValues,
         /// If this is set, the values are read through `clEnqueueMapBuffer`.
         map: bool,
     },

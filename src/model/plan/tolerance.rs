@@ -27,7 +27,10 @@ impl Tolerance {
         if element.is_float() {
             self.accepts_float(element, expected_bits, actual_bits)
         } else {
-            self.accepts_integer(element.integer(expected_bits), element.integer(actual_bits))
+            self.accepts_integer(
+                element.integer_of_bits(expected_bits),
+                element.integer_of_bits(actual_bits),
+            )
         }
     }
 
@@ -42,8 +45,8 @@ impl Tolerance {
     }
 
     fn accepts_float(self, element: Element, expected_bits: u64, actual_bits: u64) -> bool {
-        let expected = element.float(expected_bits);
-        let actual = element.float(actual_bits);
+        let expected = element.float_of_bits(expected_bits);
+        let actual = element.float_of_bits(actual_bits);
         if !expected.is_finite() || !actual.is_finite() {
             let both_are_nan = expected.is_nan() && actual.is_nan();
             return expected == actual || both_are_nan;
@@ -76,12 +79,12 @@ fn steps_from_zero(element: Element, bits: u64) -> i128 {
 
 /// Returns the distance from a finite float to the next one away from zero.
 fn gap_to_neighbour(element: Element, bits: u64) -> f64 {
-    let mut neighbour = element.float(bits + 1);
+    let mut neighbour = element.float_of_bits(bits + 1);
     if !neighbour.is_finite() {
         // The largest finite value has no finite neighbour above, but the gap below it is as wide.
-        neighbour = element.float(bits - 1);
+        neighbour = element.float_of_bits(bits - 1);
     }
-    (neighbour - element.float(bits)).abs()
+    (neighbour - element.float_of_bits(bits)).abs()
 }
 
 #[cfg(test)]

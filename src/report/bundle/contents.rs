@@ -8,16 +8,18 @@ use crate::{
         Case, CaseSource, Stack, header_path,
         plan::{Build, preprocessor},
     },
-    report::{form::Form, full_result::FullResult, report_data::ReportData, report_text, repro},
+    report::{
+        form::VendorForm, full_result::FullResult, report_data::ReportData, report_text, repro,
+    },
 };
 
-pub fn report_files(report: &ReportData, form: Option<Form>) -> Result<Vec<BundleFile>> {
+pub fn report_files(report: &ReportData, form: Option<VendorForm>) -> Result<Vec<BundleFile>> {
     let stack = report.stack();
-    let text = report_text::write_up(report, form)?;
+    let text = report_text::render_report(report, form)?;
     let mut files = vec![BundleFile::new("report.md", text)];
 
     if let Some(case) = &report.case {
-        files.push(BundleFile::new("repro.c", repro::print(case, stack)?));
+        files.push(BundleFile::new("repro.c", repro::render(case, stack)?));
         files.push(BundleFile::new("options.txt", options_text(case, stack)));
     }
     if let Some(source) = &report.source {
@@ -41,11 +43,11 @@ pub fn report_files(report: &ReportData, form: Option<Form>) -> Result<Vec<Bundl
 /// Lays the case's files out under `kernel/` as they lay on disk, so that it runs from there.
 fn kernel_files(source: &CaseSource) -> Vec<BundleFile> {
     // The case file goes deep enough that no `../` in a header's path leads out of `kernel/`.
-    let levels_up = source.files.keys().map(|path| header_path::climbs(path));
+    let levels_up = source.files.keys().map(|path| header_path::levels_up(path));
     let depth = levels_up.max().unwrap_or(0);
     let case_folder = format!("kernel{}", "/_".repeat(depth));
 
-    let case_file = (&source.file, &source.text);
+    let case_file = (&source.file_name, &source.text);
     std::iter::once(case_file)
         .chain(&source.files)
         .map(|(name, text)| BundleFile::new(kernel_path(&case_folder, name), text.to_vec()))
@@ -58,7 +60,7 @@ fn kernel_path(case_folder: &str, name: &str) -> String {
     let portable_name = name.replace(is_forbidden_on_windows, "_");
     let relative_name = portable_name.trim_start_matches(['/', '\\']);
 
-    let path = header_path::joined(case_folder, relative_name);
+    let path = header_path::join(case_folder, relative_name);
     if path.starts_with("kernel/") {
         path
     } else {
@@ -70,7 +72,7 @@ fn options_text(case: &Case, stack: &Stack) -> String {
     let build = &case.plan.build;
     let mut text = String::new();
 
-    for options in build.passes() {
+    for options in build.options_of_each_pass() {
         text += &format!("build options: {options}\n");
     }
     if has_paths_in_options(build) && !build.includes.is_empty() {
@@ -86,7 +88,7 @@ fn options_text(case: &Case, stack: &Stack) -> String {
 }
 
 fn has_paths_in_options(build: &Build) -> bool {
-    let all_options = build.passes().join(" ");
+    let all_options = build.options_of_each_pass().join(" ");
     preprocessor::options(&all_options).any(|option| option.path().is_some())
 }
 

@@ -10,47 +10,53 @@ use anyhow::Result;
 use archive::{BundleFile, safe_path, write_zip};
 use contents::report_files;
 
-use super::{form::Form, markdown, report_data::ReportData, report_text};
+use super::{
+    form::VendorForm,
+    markdown,
+    report_data::{PrivateNames, ReportData},
+    report_text,
+};
 use crate::{
-    analysis::{Column, History, Lineage},
+    analysis::{History, LineageColumn},
     store::{Error, Store},
 };
 
 /// Returns the zip that reports one case.
-pub fn of_case(report: &ReportData, form: Option<Form>) -> Result<Vec<u8>> {
+pub fn zip_case(report: &ReportData, form: Option<VendorForm>) -> Result<Vec<u8>> {
     write_zip(report_files(report, form)?, report.column.last_seen)
 }
 
 /// Returns the zip that reports all open faults of a stack.
-pub fn of_stack(
+pub fn zip_stack(
     store: &Store,
     history: &History,
-    (lineage, column): (&Lineage, &Column),
-    form: Option<Form>,
-    keep_private: bool,
+    stack: LineageColumn,
+    form: Option<VendorForm>,
+    private_names: PrivateNames,
 ) -> Result<Vec<u8>> {
-    let reports = open_faults(store, history, (lineage, column), keep_private)?;
-    of_faults(&reports, form)
+    let reports = gather_open_faults(store, history, stack, private_names)?;
+    zip_reports(&reports, form)
 }
 
 /// Gathers a report for each open fault of a stack. Fails if the stack has none.
-pub fn open_faults<'a>(
+pub fn gather_open_faults<'a>(
     store: &Store,
     history: &'a History,
-    (lineage, column): (&'a Lineage, &'a Column),
-    keep_private: bool,
+    stack: LineageColumn<'a>,
+    private_names: PrivateNames,
 ) -> Result<Vec<ReportData<'a>>> {
+    let LineageColumn { lineage, column } = stack;
     let mut reports = Vec::new();
     for fault in &lineage.faults {
-        if fault.includes(column.no) && fault.is_open() && !fault.outdated {
+        if fault.fails_on(column.no) && fault.is_open() && !fault.is_outdated {
             let case = fault.case();
-            let report = ReportData::gather(store, history, (lineage, column), case, keep_private)?;
+            let report = ReportData::gather(store, history, stack, case, private_names)?;
             reports.push(report);
         }
     }
 
     if reports.is_empty() {
-        let message = format!("{} has no open fault to report", column.driver());
+        let message = format!("{} has no open fault to report", column.driver_label());
         return Err(Error::Invalid(message).into());
     }
     Ok(reports)
@@ -59,7 +65,7 @@ pub fn open_faults<'a>(
 /// Returns a zip with a folder for each report, and an index page that lists them.
 ///
 /// `reports` must come from [`open_faults`], so that they are of one stack and there is at least one.
-pub fn of_faults(reports: &[ReportData], form: Option<Form>) -> Result<Vec<u8>> {
+pub fn zip_reports(reports: &[ReportData], form: Option<VendorForm>) -> Result<Vec<u8>> {
     let first_report = &reports[0];
     let mut index = index_heading(first_report);
     let mut files = Vec::new();
@@ -89,8 +95,8 @@ fn unused_folder(report: &ReportData, used_folders: &mut HashSet<String>) -> Str
 }
 
 fn index_heading(report: &ReportData) -> String {
-    let driver = report.column.driver();
-    let device = report.lineage.device();
+    let driver = report.column.driver_label();
+    let device = report.lineage.device_name();
     let title = report.scrub(&format!("Open faults of {driver} on {device}"));
     let title = markdown::text(&title);
     format!("# {title}\n\n| case | verdict | versions |\n|---|---|---|\n")

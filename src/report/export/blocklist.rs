@@ -9,7 +9,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
-    analysis::{ColumnCell, Fault, History, Lineage, Release, queries::matrix::Matrix},
+    analysis::{ColumnCell, Fault, History, Lineage, StackVersions, queries::matrix::Matrix},
     model::{CaseId, Status},
 };
 
@@ -24,10 +24,10 @@ struct Entry<'a> {
     devices: Vec<&'a str>,
     os: &'a str,
     conditions: Vec<String>,
-    last_good: Option<Release<'a>>,
-    first_bad: Release<'a>,
-    fixed_in: Option<Release<'a>>,
-    seen_failing: Vec<Release<'a>>,
+    last_good: Option<StackVersions<'a>>,
+    first_bad: StackVersions<'a>,
+    fixed_in: Option<StackVersions<'a>>,
+    seen_failing: Vec<StackVersions<'a>>,
 }
 
 pub fn write(matrix: &Matrix, mut out: impl Write) -> Result<()> {
@@ -40,7 +40,7 @@ pub fn write(matrix: &Matrix, mut out: impl Write) -> Result<()> {
 
 impl<'a> Entry<'a> {
     fn new(history: &'a History, lineage: &'a Lineage, fault: &'a Fault) -> Self {
-        let release = |cell: &'a ColumnCell| Release::of(&cell.column);
+        let release = |cell: &'a ColumnCell| StackVersions::of(&cell.column);
         Self {
             case: fault.case(),
             title: history.title(fault.case()),
@@ -60,7 +60,7 @@ impl<'a> Entry<'a> {
 
 /// Returns the matrix's faults, without those of cases that have been edited since.
 pub fn current_faults<'a>(matrix: &Matrix<'a>) -> impl Iterator<Item = (&'a Lineage, &'a Fault)> {
-    matrix.faults().filter(|(_, fault)| !fault.outdated)
+    matrix.faults().filter(|(_, fault)| !fault.is_outdated)
 }
 
 pub fn device_names(lineage: &Lineage) -> Vec<&str> {
@@ -76,7 +76,7 @@ pub fn device_names(lineage: &Lineage) -> Vec<&str> {
 fn conditions(lineage: &Lineage, fault: &Fault) -> Vec<String> {
     let mut conditions = lineage.qualifiers();
     if let Some(step) = fault.breaking_step() {
-        conditions.extend(step.from.conditions_in_words(step.to));
+        conditions.extend(step.from.describe_conditions_to_blame(step.to));
     }
     conditions
 }

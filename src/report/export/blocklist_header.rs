@@ -91,7 +91,7 @@ fn entries<'a>(lineage: &'a Lineage, fault: &'a Fault) -> Vec<Entry<'a>> {
 fn passing_drivers<'a>(lineage: &'a Lineage, fault: &Fault) -> Vec<&'a str> {
     let mut drivers = Vec::new();
     for column in &lineage.columns {
-        let cell = column.cell_of(fault.case(), fault.revision());
+        let cell = column.cell_of_revision(fault.case(), fault.revision());
         if cell.is_some_and(|cell| cell.standing() == Standing::Good) {
             drivers.push(column.stack.driver());
         }
@@ -126,7 +126,7 @@ impl<'a> DriverRange<'a> {
         let mut failing_drivers = fault.bad.iter().map(|bad| bad.column.stack.driver());
         let has_every_failure = failing_drivers.all(|driver| self.contains(driver));
         let has_a_pass = passing_drivers.iter().any(|driver| self.contains(driver));
-        !fault.ordered_by_time() && has_every_failure && !has_a_pass
+        !fault.is_ordered_by_time() && has_every_failure && !has_a_pass
     }
 }
 

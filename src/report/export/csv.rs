@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::selection::Export;
 use crate::{
-    analysis::{queries::matrix::Matrix, vendors},
+    analysis::{LineageColumn, queries::matrix::Matrix, vendors},
     model::Run,
 };
 
@@ -18,7 +18,7 @@ const RESULT_HEADER: [&str; 13] = [
 /// Writes a row for each result.
 pub fn write_results(export: &Export, out: impl Write) -> Result<()> {
     let without_sources = Export {
-        sources: false,
+        with_sources: false,
         ..*export
     };
 
@@ -63,15 +63,19 @@ pub fn write_matrix(matrix: &Matrix, out: impl Write) -> Result<()> {
     let mut table = csv::Writer::from_writer(out);
 
     let mut header = vec!["case".to_owned(), "title".to_owned()];
-    for (lineage, column) in matrix.columns() {
-        header.push(format!("{}: {}", lineage.name(), lineage.label(column)));
+    for LineageColumn { lineage, column } in matrix.columns() {
+        header.push(format!(
+            "{}: {}",
+            lineage.name(),
+            lineage.column_label(column)
+        ));
     }
     write_row(&mut table, header.iter().map(String::as_str))?;
 
     for row in &matrix.rows {
         let id_and_title = [row.case.as_str(), matrix.history.title(row.case)];
-        let statuses = row.spots.iter().map(|matrix_cell| match matrix_cell {
-            Some(matrix_cell) => matrix_cell.cell.look(),
+        let statuses = row.entries.iter().map(|matrix_cell| match matrix_cell {
+            Some(matrix_cell) => matrix_cell.cell.status_word(),
             None => "",
         });
         write_row(&mut table, id_and_title.into_iter().chain(statuses))?;

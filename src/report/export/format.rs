@@ -19,7 +19,7 @@ pub enum Format {
 
 impl Format {
     /// Returns one line that describes the format, for the help and for the dashboard's menu.
-    pub fn about(self) -> &'static str {
+    pub fn description(self) -> &'static str {
         match self {
             Self::Runs => "Run documents, one a line, for import",
             Self::Csv => "Every result, one a row",
@@ -32,17 +32,30 @@ impl Format {
         }
     }
 
-    /// Returns the name and the media type of the file to download.
-    pub fn file(self) -> (&'static str, &'static str) {
+    /// Returns the name under which a browser saves the download.
+    pub fn file_name(self) -> &'static str {
         match self {
-            Self::Runs => ("clmatrix-runs.jsonl", "application/jsonl"),
-            Self::Csv => ("clmatrix-results.csv", "text/csv; charset=utf-8"),
-            Self::MatrixCsv => ("clmatrix-matrix.csv", "text/csv; charset=utf-8"),
-            Self::Junit => ("clmatrix-junit.xml", "application/xml"),
-            Self::Markdown => ("clmatrix.md", "text/markdown; charset=utf-8"),
-            Self::Html => ("clmatrix.html", "text/html; charset=utf-8"),
-            Self::Blocklist => ("clmatrix-blocklist.json", "application/json"),
-            Self::BlocklistC => ("clmatrix_blocklist.h", "text/x-c; charset=utf-8"),
+            Self::Runs => "clmatrix-runs.jsonl",
+            Self::Csv => "clmatrix-results.csv",
+            Self::MatrixCsv => "clmatrix-matrix.csv",
+            Self::Junit => "clmatrix-junit.xml",
+            Self::Markdown => "clmatrix.md",
+            Self::Html => "clmatrix.html",
+            Self::Blocklist => "clmatrix-blocklist.json",
+            Self::BlocklistC => "clmatrix_blocklist.h",
+        }
+    }
+
+    pub fn media_type(self) -> &'static str {
+        match self {
+            Self::Runs => "application/jsonl",
+            Self::Csv => "text/csv; charset=utf-8",
+            Self::MatrixCsv => "text/csv; charset=utf-8",
+            Self::Junit => "application/xml",
+            Self::Markdown => "text/markdown; charset=utf-8",
+            Self::Html => "text/html; charset=utf-8",
+            Self::Blocklist => "application/json",
+            Self::BlocklistC => "text/x-c; charset=utf-8",
         }
     }
 }

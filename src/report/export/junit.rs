@@ -6,15 +6,15 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::{
-    analysis::{Cell, queries::matrix::Matrix},
+    analysis::{Cell, LineageColumn, queries::matrix::Matrix},
     model::Status,
 };
 
 pub fn write(matrix: &Matrix, out: impl Write) -> Result<()> {
     let mut report = Report::new("clmatrix");
 
-    for (column_index, (lineage, column)) in matrix.columns().enumerate() {
-        let suite_name = format!("{}: {}", lineage.name(), lineage.label(column));
+    for (column_index, LineageColumn { lineage, column }) in matrix.columns().enumerate() {
+        let suite_name = format!("{}: {}", lineage.name(), lineage.column_label(column));
         let mut suite = TestSuite::new(&suite_name);
         suite.set_timestamp(column.last_seen);
         suite.add_properties([
@@ -23,7 +23,7 @@ pub fn write(matrix: &Matrix, out: impl Write) -> Result<()> {
         ]);
 
         for row in &matrix.rows {
-            if let Some(matrix_cell) = row.spots[column_index] {
+            if let Some(matrix_cell) = row.entries[column_index] {
                 suite.add_test_case(test_case(matrix_cell.cell, &suite_name));
             }
         }
@@ -40,7 +40,7 @@ fn test_case(cell: &Cell, suite_name: &str) -> TestCase {
 }
 
 fn junit_status(cell: &Cell) -> TestCaseStatus {
-    let status = cell.shown().status;
+    let status = cell.shown_result().status;
     let mut junit_status = match status {
         Status::Pass => return TestCaseStatus::success(),
         Status::Skip => TestCaseStatus::skipped(),
@@ -51,6 +51,8 @@ fn junit_status(cell: &Cell) -> TestCaseStatus {
     };
 
     let message = cell.message.as_deref().unwrap_or(status.into());
-    junit_status.set_type(cell.look()).set_message(message);
+    junit_status
+        .set_type(cell.status_word())
+        .set_message(message);
     junit_status
 }

@@ -48,7 +48,7 @@ pub fn write(export: &Export, out: &mut impl Write) -> Result<()> {
         return Ok(());
     };
     let history = export.store.history()?;
-    let rules = history.catalog.rules.iter();
+    let rules = history.catalog.device_rules.iter();
     last_run.device_rules = rules
         .filter_map(|rule| portable_rule(*rule, &first_run_by_stack))
         .collect();
@@ -64,7 +64,7 @@ fn portable_rule(
 ) -> Option<RunDeviceRule> {
     let run_on = |stack| run_by_stack.get(&stack).cloned();
     let portable = match rule {
-        DeviceRule::Merge(stack, into) => RunDeviceRule {
+        DeviceRule::Merge { stack, into } => RunDeviceRule {
             run: run_on(stack)?,
             same_as: Some(run_on(into)?),
         },

@@ -21,7 +21,7 @@ pub struct Export<'a> {
     /// The export leaves out host names, user names, home folders and what people have written.
     pub anonymous: bool,
     /// Run documents carry the sources of their cases.
-    pub sources: bool,
+    pub with_sources: bool,
 }
 
 impl Export<'_> {
@@ -32,7 +32,7 @@ impl Export<'_> {
     ) -> Result<()> {
         let columns = self.matrix.columns();
         let last_seen_by_stack: HashMap<_, _> = columns
-            .map(|(_, column)| (column.no, column.last_seen))
+            .map(|stack| (stack.column.no, stack.column.last_seen))
             .collect();
         let cases: HashSet<_> = self.matrix.rows.iter().map(|row| row.case).collect();
 
@@ -43,7 +43,7 @@ impl Export<'_> {
         let is_selected = |run: &RunSummary| self.with_excluded || is_in_matrix(run);
 
         self.store
-            .each_run(self.sources, is_selected, |stack, mut run| {
+            .for_each_run(self.with_sources, is_selected, |stack, mut run| {
                 if !self.with_excluded {
                     run.results.retain(|result| cases.contains(&result.case));
                     run.cases.retain(|source| cases.contains(&source.case));

@@ -6,9 +6,13 @@ use anyhow::Result;
 use askama::Template;
 
 use crate::{
-    analysis::queries::{
-        fault_groups::{self, FaultGroup},
-        matrix::{Matrix, Row},
+    analysis::{
+        LineageColumn,
+        queries::{
+            fault_description,
+            fault_groups::{self, FaultGroup},
+            matrix::{ColumnGroup, Matrix, MatrixRow},
+        },
     },
     report::markdown,
 };
@@ -18,7 +22,7 @@ use crate::{
 struct MarkdownSummary<'a> {
     matrix: &'a Matrix<'a>,
     regressions: Vec<FaultGroup<'a>>,
-    failing_rows: Vec<&'a Row<'a>>,
+    failing_rows: Vec<&'a MatrixRow<'a>>,
 }
 
 #[derive(Template)]
@@ -49,7 +53,7 @@ fn regressions<'a>(matrix: &Matrix<'a>) -> Vec<FaultGroup<'a>> {
     fault_groups::group(matrix.faults().filter(|(_, fault)| fault.is_regression()))
 }
 
-fn has_failure(row: &Row) -> bool {
-    let mut matrix_cells = row.spots.iter().flatten();
+fn has_failure(row: &MatrixRow) -> bool {
+    let mut matrix_cells = row.entries.iter().flatten();
     matrix_cells.any(|matrix_cell| matrix_cell.cell.failures > 0)
 }

@@ -33,7 +33,7 @@ impl Scrubber {
             return source.clone();
         }
 
-        let source = corpus::relocated(source);
+        let source = corpus::with_includes_relocated(source);
         let info = self.scrub_value(&source.info);
         let scrubbed = self.scrub_files_safely(source);
         CaseSource { info, ..scrubbed }
@@ -45,7 +45,7 @@ impl Scrubber {
             self.scrub_names(text, &CODE_PLACEHOLDERS) != text || paths::shows_a_user(text)
         };
 
-        let case_file = (&source.file, &source.text);
+        let case_file = (&source.file_name, &source.text);
         let all_files = source.files.iter().chain([case_file]);
         all_files
             .filter(|(name, text)| has_private_name(name) || has_private_name(&text.to_str_lossy()))
@@ -82,7 +82,7 @@ impl Scrubber {
             expected_output,
         };
 
-        let (description, code) = source.text.split_at(corpus::description_length(source));
+        let (description, code) = source.text.split_at(corpus::case_header_length(source));
         let mut text = files.scrub_description(description);
         text.extend(files.scrub_code(code));
 
@@ -91,7 +91,7 @@ impl Scrubber {
             (files.scrub_setting(path), code)
         });
         CaseSource {
-            file: files.scrub_prose(&source.file),
+            file_name: files.scrub_prose(&source.file_name),
             text: Bytes(text),
             files: other_files.collect(),
             ..source.clone()
@@ -166,7 +166,11 @@ fn options_without_paths(build: &Build) -> Vec<String> {
         let options = preprocessor::rewrite(options, |option| option.path().map(|_| String::new()));
         paths::scrub(&options, CODE_PLACEHOLDERS.folder, "")
     };
-    build.passes().iter().map(remove_paths).collect()
+    build
+        .options_of_each_pass()
+        .iter()
+        .map(remove_paths)
+        .collect()
 }
 
 /// Sorts the texts, since a header with a new name has another place among them.

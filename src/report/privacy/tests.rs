@@ -25,7 +25,7 @@ fn scrub_outcome(machine: &str, outcome: Outcome) -> Outcome {
 fn scrub_log(machine: &str, log: &str) -> String {
     let outcome = Outcome {
         log: Some(log.into()),
-        ..Outcome::bare(Status::Fail)
+        ..Outcome::from_status(Status::Fail)
     };
     scrub_outcome(machine, outcome).log.unwrap()
 }
@@ -107,7 +107,7 @@ fn what_a_vendor_needs_stays() {
 fn expected_output_that_looks_like_a_path_stays() {
     let mismatch = |actual: &str| {
         let expected = "/a/b/c\nC:\\dir\\x\n".into();
-        Outcome::of_mismatch(Mismatch::Stdout {
+        Outcome::from_mismatch(Mismatch::Stdout {
             expected,
             actual: actual.into(),
         })
@@ -122,7 +122,7 @@ fn expected_output_that_looks_like_a_path_stays() {
 
 #[test]
 fn the_run_id_and_every_string_of_the_stack_are_covered() {
-    let mut run = run_on("render-07", Outcome::bare(Status::Pass));
+    let mut run = run_on("render-07", Outcome::from_status(Status::Pass));
     run.id = "nightly-RENDER-07-3".into();
     run.stack.label = Some("render-07_gpu0".into());
     run.stack.kernel = Some("6.1-render07".into());
@@ -145,7 +145,9 @@ fn the_run_id_and_every_string_of_the_stack_are_covered() {
 fn a_name_that_the_code_needs_stays_and_is_reported() {
     let text = "/*+++\ntitle = 'By tester'\nbuild.options = '-Dtester=1 -I /home/tester/none'\n+++*/\n\
                 // From /data/app/k.cl\nkernel void k(global int *v) { *v = tester; }\n";
-    let source = corpus::from_text("a.cl", text.as_bytes()).unwrap().source;
+    let source = corpus::parse_standalone("a.cl", text.as_bytes())
+        .unwrap()
+        .source;
     let scrubber = Scrubber::new(&[], &[&source], &[]);
     let scrubbed = scrubber.scrub_source(&source);
 

@@ -6,7 +6,7 @@ use super::requirements::version_number;
 use crate::{
     model::{
         header_path,
-        plan::{Build, Via},
+        plan::{Build, BuildMethod},
     },
     report::c,
 };
@@ -29,7 +29,7 @@ impl BuildCode {
     /// The reproducer writes the included files into `include_folder`.
     pub fn new(build: &Build, include_folder: Option<&str>) -> Self {
         let mut code = Self::default();
-        let source = code.declare_text("source", &build.numbered_source());
+        let source = code.declare_text("source", &build.source_with_header_lines());
         if let Some(folder) = include_folder {
             code.write_includes(build, folder);
         }
@@ -47,15 +47,15 @@ impl BuildCode {
 
         code.enter_phase("build");
         match build.via {
-            Via::Source => {
+            BuildMethod::Source => {
                 code.push(format!("load_source({source});"));
                 code.push("build(options);");
             }
-            Via::Spirv => {
+            BuildMethod::Spirv => {
                 code.push(format!("load_spirv({source});"));
                 code.push("build(options);");
             }
-            Via::Link => {
+            BuildMethod::Link => {
                 code.compile_objects(build, source);
                 code.link_objects(build);
             }
@@ -87,14 +87,14 @@ impl BuildCode {
 
     fn write_includes(&mut self, build: &Build, folder: &str) {
         for search_folder in build.search_folders() {
-            let path = c::string(header_path::joined(folder, &search_folder) + "/");
+            let path = c::string(header_path::join(folder, &search_folder) + "/");
             self.include_statements
                 .push(format!("make_folders({path});"));
         }
 
         for (index, (name, text)) in build.includes.iter().enumerate() {
             let text = self.declare_text(&format!("include_{index}"), text);
-            let path = c::string(header_path::joined(folder, name));
+            let path = c::string(header_path::join(folder, name));
             self.include_statements
                 .push(format!("write_header({path}, {text});"));
         }

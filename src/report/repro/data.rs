@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    model::plan::{Data, Element, Expected, Tolerance, Values},
+    model::plan::{Data, Element, ExpectedValues, Tolerance, Values},
     report::c,
 };
 
@@ -19,7 +19,7 @@ pub struct DataWriter {
 impl DataWriter {
     /// Returns an expression of the C type `Data`.
     pub fn expression(&mut self, data: &Data) -> String {
-        self.max_scalars_per_item = self.max_scalars_per_item.max(data.layout.scalars());
+        self.max_scalars_per_item = self.max_scalars_per_item.max(data.layout.scalar_count());
 
         let types = data.layout.0.iter().join(" ");
         let len = data.len;
@@ -29,7 +29,7 @@ impl DataWriter {
                 let numbers = data
                     .scalars()
                     .take(cycle.len())
-                    .map(|(element, _, bits)| number_text(element, bits))
+                    .map(|scalar| number_text(scalar.element, scalar.bits))
                     .join(" ");
                 let numbers = string_argument(numbers.as_bytes());
                 format!("values(\"{types}\", {len}, {numbers})")
@@ -42,13 +42,13 @@ impl DataWriter {
 /// Writes a number so that `strtod` or `strtoull` reads it.
 fn number_text(element: Element, bits: u64) -> String {
     if element.is_float() {
-        let value = element.float(bits);
+        let value = element.float_of_bits(bits);
         if value.is_nan() {
             let sign = if value.is_sign_negative() { "-" } else { "" };
             return format!("{sign}nan");
         }
     }
-    element.show(bits)
+    element.format_value(bits)
 }
 
 /// Returns a string literal for use as an argument of a call.
@@ -69,7 +69,7 @@ pub fn size_array(sizes: Option<&[usize]>) -> String {
 }
 
 /// Returns the C `Rule` by which to compare memory that is read from `byte_offset` on.
-pub fn comparison_rule(expected: &Expected, byte_offset: usize) -> String {
+pub fn comparison_rule(expected: &ExpectedValues, byte_offset: usize) -> String {
     // C has no literal for infinity, so the largest finite number stands in for it.
     let mut fields = match expected.tolerance {
         Tolerance::Exact => ".ulp = 0".to_owned(),
@@ -85,7 +85,7 @@ pub fn comparison_rule(expected: &Expected, byte_offset: usize) -> String {
     }
 
     let layout = &expected.data.layout;
-    let first_scalar = byte_offset / layout.size() * layout.scalars();
+    let first_scalar = byte_offset / layout.size() * layout.scalar_count();
     if first_scalar > 0 {
         fields += &format!(", .first = {first_scalar}");
     }

@@ -7,7 +7,7 @@ use super::{
     memory::memory_variable,
 };
 use crate::{
-    model::plan::{Arg, ExpectedStdout, Launch, Matching, Sampler},
+    model::plan::{Arg, ExpectedStdout, Launch, Sampler, StdoutMatching},
     report::c,
 };
 
@@ -70,9 +70,9 @@ fn enqueue(launch: &Launch) -> String {
 
 fn expect_stdout(expected: &ExpectedStdout) -> String {
     let matching = match expected.matching {
-        Matching::Exact => "EXACTLY",
-        Matching::AnyOrder => "LINES_IN_ANY_ORDER",
-        Matching::Interleaved => "BYTES_IN_ANY_ORDER",
+        StdoutMatching::Exact => "EXACTLY",
+        StdoutMatching::AnyOrder => "LINES_IN_ANY_ORDER",
+        StdoutMatching::Interleaved => "BYTES_IN_ANY_ORDER",
     };
     let count = expected.any_of.len();
     let legal_outputs = expected

@@ -60,17 +60,21 @@ fn host_flags(host: HostMemory) -> &'static str {
 }
 
 fn image_format(image: &Image) -> String {
-    let Image { order, channel, .. } = image;
+    let Image {
+        channel_order: order,
+        channel_type: channel,
+        ..
+    } = image;
     format!("(cl_image_format){{CL_{order}, CL_{channel}}}")
 }
 
 fn image_descriptor(image: &Image) -> String {
     let kind = match image.kind {
-        ImageKind::Line => "1D",
-        ImageKind::LineArray => "1D_ARRAY",
-        ImageKind::Plane => "2D",
-        ImageKind::PlaneArray => "2D_ARRAY",
-        ImageKind::Volume => "3D",
+        ImageKind::Image1d => "1D",
+        ImageKind::Image1dArray => "1D_ARRAY",
+        ImageKind::Image2d => "2D",
+        ImageKind::Image2dArray => "2D_ARRAY",
+        ImageKind::Image3d => "3D",
     };
     let sizes = ["width", "height", "depth", "array_size"]
         .into_iter()

@@ -23,7 +23,7 @@ use steps::StepCode;
 use support_code::SupportCode;
 
 use super::{c, privacy};
-use crate::model::{Case, Plan, Stack, WEAKNESS, plan::Build};
+use crate::model::{Case, Plan, Stack, WEAKNESS_TAG, plan::Build};
 
 /// Each `String` here is C code.
 #[derive(Template)]
@@ -47,7 +47,7 @@ struct Reproducer {
 }
 
 /// Returns the reproducer's source. It prefers the device of `stack`, and sets that stack's variables.
-pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
+pub fn render(case: &Case, stack: &Stack) -> askama::Result<String> {
     let plan = &case.plan;
     let include_folder = include_folder(plan);
     let option_sets = option_sets(&plan.build, include_folder.as_deref());
@@ -63,7 +63,7 @@ pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
 
     let reproducer = Reproducer {
         heading_comment: heading_comment(case),
-        is_weakness: case.has_tag(WEAKNESS),
+        is_weakness: case.has_tag(WEAKNESS_TAG),
         deadline_seconds: deadline_seconds(plan, option_sets.len()),
         platform_name: c::string(stack.platform_name.trim()),
         device_name: c::string(stack.device_name.trim()),
@@ -73,7 +73,7 @@ pub fn print(case: &Case, stack: &Stack) -> askama::Result<String> {
         memory_variables: steps.memory_variables,
         preparations,
         test_body,
-        expected_error: plan.refusal.as_ref().map(ExpectedErrorCode::new),
+        expected_error: plan.expected_error.as_ref().map(ExpectedErrorCode::new),
         support,
     };
     reproducer.render()
@@ -92,7 +92,7 @@ fn include_folder(plan: &Plan) -> Option<String> {
 fn option_sets(build: &Build, include_folder: Option<&str>) -> Vec<String> {
     let include_folder = include_folder.map(Path::new);
     build
-        .passes()
+        .options_of_each_pass()
         .iter()
         .map(|options| build.options_for_driver(options, include_folder))
         .collect()
@@ -109,7 +109,7 @@ fn heading_comment(case: &Case) -> String {
 }
 
 fn deadline_seconds(plan: &Plan, build_count: usize) -> u64 {
-    let run_seconds = plan.timeout.unwrap_or(Plan::TIMEOUT);
+    let run_seconds = plan.timeout.unwrap_or(Plan::DEFAULT_TIMEOUT_SECONDS);
     let build_seconds = plan.build.timeout.unwrap_or(0.0) * build_count as f64;
     (run_seconds + build_seconds).ceil() as u64
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{
     model::{
         Plan,
-        plan::{ClVersion, Element, Memory, Step, Via},
+        plan::{BuildMethod, ClVersion, Element, Memory, Step},
     },
     report::c,
 };
@@ -25,7 +25,7 @@ pub fn statements(plan: &Plan) -> Vec<String> {
     for extension in &plan.requires.extensions {
         statements.push(require_extension(extension));
     }
-    if plan.data().any(|data| data.holds(Element::Double)) {
+    if plan.data().any(|data| data.has_element(Element::Double)) {
         statements.push(require_extension("cl_khr_fp64"));
     }
     for (limit, minimum) in &plan.requires.limits {
@@ -33,18 +33,20 @@ pub fn statements(plan: &Plan) -> Vec<String> {
     }
 
     match plan.build.via {
-        Via::Source => {}
-        Via::Link => statements.push(require_limit("linker_available", 1)),
-        Via::Spirv => statements.push(require("*device_text(CL_DEVICE_IL_VERSION)", "SPIR-V")),
+        BuildMethod::Source => {}
+        BuildMethod::Link => statements.push(require_limit("linker_available", 1)),
+        BuildMethod::Spirv => {
+            statements.push(require("*device_text(CL_DEVICE_IL_VERSION)", "SPIR-V"))
+        }
     }
-    for options in plan.build.passes() {
-        if let Some(version) = ClVersion::requested(&options) {
+    for options in plan.build.options_of_each_pass() {
+        if let Some(version) = ClVersion::from_build_options(&options) {
             statements.push(require_language(version));
         }
     }
 
     // A Plan that demands an error may misalign a sub-buffer on purpose.
-    if !plan.demands_an_error() {
+    if !plan.requires_error() {
         let steps = plan.setup.iter().chain(&plan.steps);
         let offsets = steps.filter_map(sub_buffer_offset);
         statements.extend(offsets.map(require_alignment));

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     model::{
         Plan,
-        plan::{Expected, Image, Memory, Step},
+        plan::{ExpectedValues, Image, Memory, Step},
     },
     report::c,
 };
@@ -27,7 +27,7 @@ pub struct StepCode {
 
 impl StepCode {
     pub fn new(plan: &Plan) -> Self {
-        if !plan.takes_steps() {
+        if !plan.has_steps_to_run() {
             return Self::default();
         }
 
@@ -169,7 +169,7 @@ impl<'a> StepWriter<'a> {
         &mut self,
         subject: &str,
         actual: &str,
-        expected: &Expected,
+        expected: &ExpectedValues,
         offset: usize,
     ) -> String {
         let subject = c::string(subject);

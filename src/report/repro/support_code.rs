@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{build::BuildCode, steps::StepCode};
 use crate::{
-    model::{Plan, plan::Via},
+    model::{Plan, plan::BuildMethod},
     text::pattern,
 };
 
@@ -41,14 +41,14 @@ impl SupportCode {
             .join("\n");
         let string_literal = pattern!(r#""(\\.|[^"\\])*""#);
 
-        let build_count = plan.build.passes().len();
+        let build_count = plan.build.options_of_each_pass().len();
         let programs_per_build = build.source_texts.len() + EXTRA_PROGRAMS_PER_BUILD;
 
         Self {
             statements: string_literal.replace_all(&statements, "").into_owned(),
-            has_spirv: plan.build.via == Via::Spirv,
-            has_steps: plan.takes_steps(),
-            checks_launch_limits: steps.kernel_count > 0 && !plan.demands_an_error(),
+            has_spirv: plan.build.via == BuildMethod::Spirv,
+            has_steps: plan.has_steps_to_run(),
+            checks_launch_limits: steps.kernel_count > 0 && !plan.requires_error(),
             max_contexts: CONTEXTS_PER_BUILD * build_count,
             max_programs: programs_per_build * build_count,
             max_kernels: steps.kernel_count,

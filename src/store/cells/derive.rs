@@ -82,7 +82,7 @@ pub fn derive_from_results(
                 run: row.get(column.run)?,
                 status: row.get(column.status)?,
             },
-            flake: row.get(column.flake)?,
+            is_flake: row.get(column.flake)?,
             lockup: row.get(column.lockup)?,
             build_ns: row.get(column.build_ns)?,
             kernel_ns: row.get(column.kernel_ns)?,

@@ -80,16 +80,16 @@ pub fn load(db: &Connection, revisions: &mut RevisionsById, stack: StackNo) -> R
             passes: row.get(column.passes)?,
             failures: row.get(column.failures)?,
             flakes: row.get(column.flakes)?,
-            recent: recent.cast_unsigned(),
-            build: Times {
+            recent_verdicts: recent.cast_unsigned(),
+            build_times: Times {
                 count: row.get(column.build_count)?,
                 sum: row.get(column.build_sum)?,
-                squares: row.get(column.build_squares)?,
+                sum_of_squares: row.get(column.build_squares)?,
             },
-            kernel: Times {
+            kernel_times: Times {
                 count: row.get(column.kernel_count)?,
                 sum: row.get(column.kernel_sum)?,
-                squares: row.get(column.kernel_squares)?,
+                sum_of_squares: row.get(column.kernel_squares)?,
             },
             message: None,
             failing_since: None,
@@ -157,13 +157,13 @@ pub fn save<'a>(
             ":passes": cell.passes,
             ":failures": cell.failures,
             ":flakes": cell.flakes,
-            ":recent": cell.recent.cast_signed(),
-            ":build_count": cell.build.count,
-            ":build_sum": cell.build.sum,
-            ":build_squares": cell.build.squares,
-            ":kernel_count": cell.kernel.count,
-            ":kernel_sum": cell.kernel.sum,
-            ":kernel_squares": cell.kernel.squares,
+            ":recent": cell.recent_verdicts.cast_signed(),
+            ":build_count": cell.build_times.count,
+            ":build_sum": cell.build_times.sum,
+            ":build_squares": cell.build_times.sum_of_squares,
+            ":kernel_count": cell.kernel_times.count,
+            ":kernel_sum": cell.kernel_times.sum,
+            ":kernel_squares": cell.kernel_times.sum_of_squares,
         })?;
     }
     Ok(())

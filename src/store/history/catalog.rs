@@ -14,7 +14,7 @@ pub fn load(db: &Connection) -> Result<Catalog> {
     Ok(Catalog {
         cases: load_case_infos(db)?,
         marks: load_marks(db)?,
-        rules: load_device_rules(db)?,
+        device_rules: load_device_rules(db)?,
     })
 }
 
@@ -62,7 +62,7 @@ fn load_device_rules(db: &Connection) -> Result<Vec<DeviceRule>> {
     let rules = query.query_and_then([], |row| {
         let stack = row.get("stack")?;
         match row.get("same_as")? {
-            Some(same_as) => Ok(DeviceRule::Merge(stack, same_as)),
+            Some(into) => Ok(DeviceRule::Merge { stack, into }),
             None => Ok(DeviceRule::Split(stack)),
         }
     })?;

@@ -42,7 +42,7 @@ pub fn load(
 
     let cells = cells.into_values().collect();
     let mut column = Column::new(stack_no, stored.stack, [first_seen, last_seen], cells);
-    column.reference = stored.is_reference;
+    column.is_reference = stored.is_reference;
     column.machines = machines.into_iter().map(|machine| machine.name).collect();
     column.progress = load_progress(db, stack_no, until)?;
     Ok(Some(Arc::new(column)))
@@ -156,7 +156,7 @@ fn load_progress(
         Ok(RunProgress {
             done: row.get_count("done")?,
             planned: planned.map(|count| count as usize),
-            heard: row.get_time("received")?,
+            last_report: row.get_time("received")?,
         })
     });
     Ok(progress.optional()?)

@@ -51,16 +51,10 @@ impl Store {
     }
 
     /// Returns the history as it stood at the end of the day `as_of`, or as it stands now.
-    pub fn view(&self, as_of: Option<NaiveDate>, with_reference: bool) -> Result<History> {
-        let history = match as_of {
-            Some(day) => self.history_as_of(end_of_day(day))?,
-            None => self.history()?,
-        };
-
-        if with_reference {
-            Ok(History::clone(&history))
-        } else {
-            Ok(history.without_reference())
+    pub fn history_on(&self, as_of: Option<NaiveDate>) -> Result<Arc<History>> {
+        match as_of {
+            Some(day) => self.history_as_of(end_of_day(day)),
+            None => self.history(),
         }
     }
 
@@ -105,7 +99,7 @@ fn refresh(db: &Connection, revisions: &mut RevisionsById, old: &Snapshot) -> Re
     };
 
     let mut columns = HashMap::new();
-    for (_, column) in old.history.columns() {
+    for column in old.history.columns() {
         columns.insert(column.no, Arc::clone(column));
     }
     for stack in generation::stacks_changed_since(db, old.generation)? {
@@ -132,7 +126,7 @@ fn columns_as_of(
 ) -> Result<Vec<Arc<Column>>> {
     let mut revisions = RevisionsById::default();
     let mut columns = Vec::new();
-    for (_, column) in current.columns() {
+    for column in current.columns() {
         if column.first_seen > as_of {
             continue;
         }

@@ -40,7 +40,7 @@ fn add_mark_if_later(db: &Connection, stack: StackNo, mark: &CaseMark) -> Result
              updated = :updated
          WHERE updated < :updated",
     )?;
-    let trim_or_drop = |text: &Option<String>| text.as_deref().and_then(Mark::field);
+    let trim_or_drop = |text: &Option<String>| text.as_deref().and_then(Mark::clean_field);
     let changed = upsert.execute(named_params! {
         ":case": mark.case,
         ":stack": stack,

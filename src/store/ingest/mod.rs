@@ -16,7 +16,7 @@ use rusqlite::Connection;
 use super::{Error, Result, Store, cells, revisions::RevisionsByName, runs, sources};
 use crate::{
     analysis::Tally,
-    model::{CaseSource, Run, RunNo, StackNo, limits},
+    model::{CaseSource, Run, RunNo, limits},
 };
 
 /// What one ingest has added to the database.
@@ -28,8 +28,8 @@ pub struct IngestSummary {
     pub new_results: usize,
     pub new_marks: usize,
     pub new_device_rules: usize,
-    /// The last document was stored as part of this run, on this stack.
-    pub place: Option<(RunNo, StackNo)>,
+    /// The last document was stored as part of this run.
+    pub last_run: Option<RunNo>,
 }
 
 impl Store {
@@ -75,7 +75,7 @@ impl<'db> Batch<'db> {
     }
 
     fn add_document(&mut self, run: &Run) -> Result<()> {
-        run.check().map_err(|reason| invalid_run(run, &reason))?;
+        run.validate().map_err(|reason| invalid_run(run, &reason))?;
 
         let mut run_row = RunRow::find_or_insert(self.db, run)?;
         if let Some(reason) = &run.excluded {
@@ -94,7 +94,7 @@ impl<'db> Batch<'db> {
         self.summary.new_results += new_results.total();
         self.summary.new_marks += new_marks;
         self.summary.new_device_rules += new_device_rules;
-        self.summary.place = Some((run_row.number, run_row.stack));
+        self.summary.last_run = Some(run_row.number);
 
         self.pending_cells.flush_if_full()
     }
@@ -151,7 +151,7 @@ impl<'db> Batch<'db> {
                 continue;
             };
 
-            new_results.count(result.outcome.status);
+            new_results.add(result.outcome.status);
             if !run_row.is_excluded {
                 self.pending_cells.add(run_row.stack, revision, summary)?;
             }
@@ -166,6 +166,6 @@ impl<'db> Batch<'db> {
 }
 
 fn invalid_run(run: &Run, reason: &str) -> Error {
-    let id = limits::name(run.id.as_str());
+    let id = limits::excerpt(run.id.as_str());
     Error::Invalid(format!("run {id}: {reason}"))
 }

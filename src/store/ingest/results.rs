@@ -80,7 +80,7 @@ impl<'db> ResultWriter<'db> {
             ":run": run.number,
             ":case_id": revision.case_row_id,
             ":revision": revision.id,
-            ":flake": summary.flake,
+            ":flake": summary.is_flake,
             ":lockup": summary.lockup,
             ":status": outcome.status,
             ":phase": outcome.phase,
@@ -172,7 +172,7 @@ fn summarize(run: &RunRow, result: &CaseResult) -> ResultSummary {
             run: run.number,
             status: outcome.status,
         },
-        flake: result.is_flake(),
+        is_flake: result.is_flake(),
         lockup: result.lockup,
         build_ns: to_nanoseconds(outcome.build_seconds),
         kernel_ns: to_nanoseconds(outcome.kernel_seconds),
@@ -203,7 +203,7 @@ impl StoredResult {
         if repeat.phase.is_some() && repeat.phase != self.phase {
             return Some("phase");
         }
-        let message = repeat.message.as_deref().map(limits::line);
+        let message = repeat.message.as_deref().map(limits::clip_message);
         if message.is_some() && message != self.message {
             return Some("message");
         }

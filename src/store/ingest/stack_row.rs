@@ -17,7 +17,7 @@ use crate::{
 
 pub fn find_or_insert(db: &Connection, run: &Run) -> Result<StackNo> {
     let key = StackKey {
-        identity: run.stack.essentials(),
+        identity: run.stack.identity(),
         is_reference: run.reference,
     };
     if let Some(exact_match) = stacks::find(db, &key)? {
@@ -52,7 +52,7 @@ fn insert(db: &Connection, key: &StackKey) -> Result<StackNo> {
 /// Gives the key's conditions to the row that lacks only those, if there is one.
 fn take_over_row_without_conditions(db: &Connection, key: &StackKey) -> Result<Option<StackNo>> {
     let key_without_conditions = StackKey {
-        identity: key.identity.without_conditions(),
+        identity: key.identity.identity_without_conditions(),
         is_reference: key.is_reference,
     };
     let Some(stack) = stacks::find(db, &key_without_conditions)? else {

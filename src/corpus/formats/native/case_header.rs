@@ -93,7 +93,7 @@ impl CaseHeader {
             timeout: settings::timeout(&self.timeout)?,
             build: self.build.to_build(code, &mut texts)?,
             repeats: settings::repeats(&self.repeat)?,
-            refusal: expect::expected_error(&self.build.expect, &self.expect)?,
+            expected_error: expect::expected_error(&self.build.expect, &self.expect)?,
             ..Plan::default()
         };
 

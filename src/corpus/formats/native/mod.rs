@@ -17,19 +17,19 @@ pub mod write;
 
 use case_header::CaseHeader;
 use key_error::KeyError;
-pub use split::{CLOSE, OPEN};
+pub use split::{CASE_HEADER_END, CASE_HEADER_START};
 
 use super::ParsedCase;
 use crate::corpus::{
     case_files::CaseFiles,
-    error::Problem,
+    error::LineError,
     headers::{HeaderText, gather_includes},
 };
 
 /// Parses a case file. One without a case header is read as if it had an empty one.
-pub fn parse(text: &[u8], files: &mut CaseFiles) -> Result<ParsedCase, Problem> {
+pub fn parse(text: &[u8], files: &mut CaseFiles) -> Result<ParsedCase, LineError> {
     let file = split::split(text)?;
-    let with_line = |error: KeyError| Problem::new(file.line_at(error.offset()), error.message);
+    let with_line = |error: KeyError| LineError::new(file.line_at(error.offset()), error.message);
 
     let case_header = CaseHeader::from_toml(&file.toml).map_err(with_line)?;
     let mut plan = case_header.plan(&file.code, files).map_err(with_line)?;

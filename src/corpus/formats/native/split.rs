@@ -2,10 +2,10 @@
 
 use bstr::ByteSlice;
 
-use crate::{corpus::error::Problem, opencl_c::source};
+use crate::{corpus::error::LineError, opencl_c::source};
 
-pub const OPEN: &str = "/*+++";
-pub const CLOSE: &str = "+++*/";
+pub const CASE_HEADER_START: &str = "/*+++";
+pub const CASE_HEADER_END: &str = "+++*/";
 
 pub struct SplitFile<'a> {
     /// This is the text between the two markers, with every line ending in LF.
@@ -17,7 +17,7 @@ pub struct SplitFile<'a> {
 impl SplitFile<'_> {
     /// Returns the line of the file that holds this byte of the TOML.
     pub fn line_at(&self, toml_offset: usize) -> usize {
-        self.toml_first_line + source::line_ends(&self.toml.as_bytes()[..toml_offset])
+        self.toml_first_line + source::count_line_ends(&self.toml.as_bytes()[..toml_offset])
     }
 }
 
@@ -27,16 +27,20 @@ pub struct Code<'a> {
     pub lines_before: usize,
 }
 
-pub fn split(file: &[u8]) -> Result<SplitFile<'_>, Problem> {
+pub fn split(file: &[u8]) -> Result<SplitFile<'_>, LineError> {
     let without_bom = file.strip_prefix(source::BOM).unwrap_or(file);
-    let Some(after_start) = without_bom.trim_ascii_start().strip_prefix(OPEN.as_bytes()) else {
+    let Some(after_start) = without_bom
+        .trim_ascii_start()
+        .strip_prefix(CASE_HEADER_START.as_bytes())
+    else {
         return without_case_header(file);
     };
 
     let toml_first_line = line_where_rest_starts(file, after_start);
-    let Some((toml, after_end)) = after_start.split_once_str(CLOSE) else {
-        let message = format!("the header has no closing `{CLOSE}`; add that after its last key");
-        return Err(Problem::new(toml_first_line, message));
+    let Some((toml, after_end)) = after_start.split_once_str(CASE_HEADER_END) else {
+        let message =
+            format!("the header has no closing `{CASE_HEADER_END}`; add that after its last key");
+        return Err(LineError::new(toml_first_line, message));
     };
 
     let code = without_first_line_end(after_end);
@@ -50,13 +54,14 @@ pub fn split(file: &[u8]) -> Result<SplitFile<'_>, Problem> {
     })
 }
 
-fn without_case_header(file: &[u8]) -> Result<SplitFile<'_>, Problem> {
+fn without_case_header(file: &[u8]) -> Result<SplitFile<'_>, LineError> {
     // Taking such a file for one that only has to build would hide all that it expects.
     if let Some(offset) = find_misplaced_case_header(file) {
         let line = line_where_rest_starts(file, &file[offset..]);
-        let message =
-            format!("the `{OPEN}` header must come first in the file; move it above all else");
-        return Err(Problem::new(line, message));
+        let message = format!(
+            "the `{CASE_HEADER_START}` header must come first in the file; move it above all else"
+        );
+        return Err(LineError::new(line, message));
     }
 
     Ok(SplitFile {
@@ -71,20 +76,22 @@ fn without_case_header(file: &[u8]) -> Result<SplitFile<'_>, Problem> {
 
 /// A comment that only starts with a longer row of `+` is no case header.
 fn find_misplaced_case_header(file: &[u8]) -> Option<usize> {
-    let offset = file.find(OPEN)?;
+    let offset = file.find(CASE_HEADER_START)?;
     let comment = &file[offset..];
-    if comment.contains_str(CLOSE) && comment[OPEN.len()].is_ascii_whitespace() {
+    if comment.contains_str(CASE_HEADER_END)
+        && comment[CASE_HEADER_START.len()].is_ascii_whitespace()
+    {
         Some(offset)
     } else {
         None
     }
 }
 
-fn decode_toml(toml: &[u8], first_line: usize) -> Result<String, Problem> {
-    String::from_utf8(source::plain(toml)).map_err(|error| {
+fn decode_toml(toml: &[u8], first_line: usize) -> Result<String, LineError> {
+    String::from_utf8(source::normalised(toml)).map_err(|error| {
         let valid_part = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = first_line + source::line_ends(valid_part);
-        Problem::new(line, "the header is not UTF-8; save the file as UTF-8")
+        let line = first_line + source::count_line_ends(valid_part);
+        LineError::new(line, "the header is not UTF-8; save the file as UTF-8")
     })
 }
 
@@ -97,5 +104,5 @@ fn without_first_line_end(text: &[u8]) -> &[u8] {
 /// `rest` must be an end of `file`. The first line is 1.
 fn line_where_rest_starts(file: &[u8], rest: &[u8]) -> usize {
     let before = &file[..file.len() - rest.len()];
-    1 + source::line_ends(&source::plain(before))
+    1 + source::count_line_ends(&source::normalised(before))
 }

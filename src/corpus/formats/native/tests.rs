@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 
-use super::write::write;
+use super::write::write_case_file;
 use crate::{
-    corpus::{self, CaseError, parse::parse},
+    corpus::{self, CaseError, parse::parse_with_reader},
     model::{
         Bytes, Case, CaseSource,
         plan::{Arg, Step, Values},
@@ -85,7 +85,7 @@ expect = [9]
 
 fn read(text: impl AsRef<[u8]>) -> Result<Case, CaseError> {
     let reader = |path: &str| Ok((path == "beside.h").then(|| b"int beside;\r\n".to_vec()));
-    parse(
+    parse_with_reader(
         "case".into(),
         "case.cl",
         "case.cl",
@@ -140,7 +140,8 @@ fn prose_defaults_and_the_way_a_file_is_saved_change_no_revision() {
 
 #[test]
 fn the_compiler_sees_the_line_numbers_of_the_file() {
-    let source = String::from_utf8(read(TWICE).unwrap().plan.build.numbered_source()).unwrap();
+    let source =
+        String::from_utf8(read(TWICE).unwrap().plan.build.source_with_header_lines()).unwrap();
     let line_of = |text: &str| {
         text.lines()
             .position(|line| line.starts_with("kernel void"))
@@ -151,7 +152,10 @@ fn the_compiler_sees_the_line_numbers_of_the_file() {
 #[test]
 fn an_exact_source_keeps_every_byte() {
     let case = read(b"/*+++\r\nbuild.exact = true\r\n+++*/\r\n\r\nint a;\r\n\xff\0").unwrap();
-    assert_eq!(case.plan.build.numbered_source(), b"\r\nint a;\r\n\xff\0");
+    assert_eq!(
+        case.plan.build.source_with_header_lines(),
+        b"\r\nint a;\r\n\xff\0"
+    );
 }
 
 #[test]
@@ -373,20 +377,20 @@ proptest! {
 
 #[test]
 fn a_written_case_is_read_as_the_same_plan() {
-    let mut cases = corpus::builtin().unwrap();
+    let mut cases = corpus::builtin_cases().unwrap();
     cases.push(read(EVERYTHING).unwrap());
 
     for case in cases {
         let id = case.id();
         let written = CaseSource {
-            text: Bytes(write(&case.plan, case.info()).unwrap()),
+            text: Bytes(write_case_file(&case.plan, case.info()).unwrap()),
             files: case.plan.build.includes.clone(),
             ..case.source.clone()
         };
         let read_back =
             corpus::restore(&written).unwrap_or_else(|error| panic!("{error}: {:?}", written.text));
 
-        let written_again = write(&read_back.plan, read_back.info()).unwrap();
+        let written_again = write_case_file(&read_back.plan, read_back.info()).unwrap();
         assert_eq!(written_again, *written.text, "{id}");
         assert_eq!(
             read_back.plan.build.texts().collect::<Vec<_>>(),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{image_and_sampler, values};
 use crate::model::plan::{
-    Access, Arg, Data, Expected, HostMemory, Image, Member, Memory, Tolerance, Values,
+    Access, Arg, Data, ExpectedValues, HostMemory, Image, Memory, Tolerance, ValueType, Values,
 };
 
 /// Whether the key is `arg_in` or `arg_out`.
@@ -21,11 +21,11 @@ pub enum Argument {
     /// The memory starts as zeros.
     Output {
         memory: Memory,
-        expected: Expected,
+        expected: ExpectedValues,
     },
     InputAndOutput {
         memory: Memory,
-        expected: Expected,
+        expected: ExpectedValues,
     },
 }
 
@@ -58,7 +58,7 @@ impl Argument {
         tolerance_words: &[&str],
         direction: Direction,
     ) -> Result<Self, String> {
-        let tolerance_for = |Member(element, _)| values::tolerance(element, tolerance_words);
+        let tolerance_for = |ValueType(element, _)| values::tolerance(element, tolerance_words);
 
         match words {
             ["buffer", _, "[", _, "]", "null"] => Self::plain(Arg::Null, direction),
@@ -154,9 +154,9 @@ fn zeros_like(data: &Data) -> Data {
     }
 }
 
-fn expected_within(data: Data, tolerance: Tolerance) -> Expected {
-    Expected {
+fn expected_within(data: Data, tolerance: Tolerance) -> ExpectedValues {
+    ExpectedValues {
         tolerance,
-        ..Expected::exactly(data)
+        ..ExpectedValues::exactly(data)
     }
 }

@@ -6,12 +6,12 @@ use super::{description::Section, values};
 use crate::{
     corpus::{
         case_files::CaseFiles,
-        error::Problem,
+        error::LineError,
         formats::checked_values::{checked_options, checked_regex},
     },
     model::{
-        Bytes, Limit, Phase,
-        plan::{Build, ClVersion, ExpectedError, Requires, StandardRange},
+        Bytes, DeviceLimit, Phase,
+        plan::{Build, ClVersion, ExpectedError, Requirements, StandardRange},
     },
     opencl_c::source,
 };
@@ -24,7 +24,7 @@ const NEWEST_LANGUAGE: ClVersion = ClVersion(2, 0);
 pub fn read_source_file(
     config: &Section,
     files: &mut CaseFiles,
-) -> Result<Option<Vec<u8>>, Problem> {
+) -> Result<Option<Vec<u8>>, LineError> {
     if let Some(entry) = config.entry("program_binary_file") {
         return Err(entry.error(
             "a program binary fits one driver only, so it cannot be a case; \
@@ -32,12 +32,12 @@ pub fn read_source_file(
         ));
     }
     config.parse_value("program_source_file", |name| {
-        let Bytes(contents) = files.file(name)?;
+        let Bytes(contents) = files.read_required(name)?;
         Ok(contents)
     })
 }
 
-pub fn requires(config: &Section) -> Result<Requires, Problem> {
+pub fn requires(config: &Section) -> Result<Requirements, LineError> {
     let mut extensions = Vec::new();
     for key in ["require_platform_extensions", "require_device_extensions"] {
         let names = config.value(key).unwrap_or_default();
@@ -46,10 +46,10 @@ pub fn requires(config: &Section) -> Result<Requires, Problem> {
 
     let mut limits = BTreeMap::new();
     if config.parse_value("need_image_support", values::boolean)? == Some(true) {
-        limits.insert(Limit::ImageSupport, 1);
+        limits.insert(DeviceLimit::ImageSupport, 1);
     }
 
-    Ok(Requires {
+    Ok(Requirements {
         opencl: None,
         extensions,
         limits,
@@ -58,7 +58,7 @@ pub fn requires(config: &Section) -> Result<Requires, Problem> {
     })
 }
 
-pub fn build(config: &Section, code: &[u8]) -> Result<Build, Problem> {
+pub fn build(config: &Section, code: &[u8]) -> Result<Build, LineError> {
     let tidy = source::tidy(code);
     let options = config.parse_value("build_options", checked_options)?;
 
@@ -82,7 +82,7 @@ pub fn build(config: &Section, code: &[u8]) -> Result<Build, Problem> {
 pub fn expected_error(
     config: &Section,
     tests: &[Section],
-) -> Result<Option<ExpectedError>, Problem> {
+) -> Result<Option<ExpectedError>, LineError> {
     if config.parse_value("expect_build_fail", values::boolean)? != Some(true) {
         return Ok(None);
     }

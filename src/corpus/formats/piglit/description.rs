@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::corpus::{error::Problem, suggestions::unknown_name_message};
+use crate::corpus::{error::LineError, suggestions::unknown_name_message};
 
 pub const CONFIG_SECTION: &str = "[config]";
 const TEST_SECTION: &str = "[test]";
@@ -42,16 +42,16 @@ pub struct Description {
 
 impl Description {
     /// Parses a description that starts on the line `first_line` of its file.
-    pub fn parse(text: &[u8], first_line: usize) -> Result<Self, Problem> {
+    pub fn parse(text: &[u8], first_line: usize) -> Result<Self, LineError> {
         let mut lines = (first_line..).zip(text.lines());
 
         let Some(heading) = next_statement(&mut lines) else {
             let message = "there is no `[config]`; start the description with that line";
-            return Err(Problem::new(first_line, message));
+            return Err(LineError::new(first_line, message));
         };
         if !heading.is(CONFIG_SECTION) {
             let message = "`[config]` must come first; move this line below it";
-            return Err(Problem::new(heading.line, message));
+            return Err(LineError::new(heading.line, message));
         }
 
         let mut config = Section::new(heading.line);
@@ -93,8 +93,8 @@ impl Section {
     }
 
     /// Makes an error that names the first line of the section.
-    pub fn error(&self, message: impl Into<String>) -> Problem {
-        Problem::new(self.line, message)
+    pub fn error(&self, message: impl Into<String>) -> LineError {
+        LineError::new(self.line, message)
     }
 
     /// Returns the last entry with this key.
@@ -111,7 +111,7 @@ impl Section {
         &self,
         key: &str,
         parse: impl FnOnce(&str) -> Result<T, String>,
-    ) -> Result<Option<T>, Problem> {
+    ) -> Result<Option<T>, LineError> {
         let Some(entry) = self.entry(key) else {
             return Ok(None);
         };
@@ -129,8 +129,8 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn error(&self, message: impl Into<String>) -> Problem {
-        Problem::new(self.line, message)
+    pub fn error(&self, message: impl Into<String>) -> LineError {
+        LineError::new(self.line, message)
     }
 }
 
@@ -146,18 +146,18 @@ impl Statement {
     }
 
     /// Reads `key: value`, where the key is a shared one or one of `section_keys`.
-    fn to_entry(&self, section_keys: &[&str]) -> Result<Entry, Problem> {
+    fn to_entry(&self, section_keys: &[&str]) -> Result<Entry, LineError> {
         let Some((key, value)) = self.text.split_once(':') else {
             let message = "expected `key: value`, or `[test]`; \
                            to continue a value, end the line before in `\\`";
-            return Err(Problem::new(self.line, message));
+            return Err(LineError::new(self.line, message));
         };
 
         let key = key.trim().to_ascii_lowercase();
         let known_keys = SHARED_KEYS.iter().chain(section_keys).copied();
         if !known_keys.clone().any(|known| known == key) {
             let message = unknown_name_message("key", &key, known_keys);
-            return Err(Problem::new(self.line, message));
+            return Err(LineError::new(self.line, message));
         }
 
         Ok(Entry {

@@ -4,10 +4,10 @@ use itertools::Itertools;
 use serde::de::{DeserializeOwned, IntoDeserializer, value::Error as ValueError};
 
 use super::values;
-use crate::model::plan::{Access, Image, ImageKind, Member, Sampler};
+use crate::model::plan::{Access, Image, ImageKind, Sampler, ValueType};
 
 /// Parses the words after an image's type, which are its pixels and then its settings.
-pub fn image(pixel_type: Member, words: &[&str], access: Access) -> Result<Image, String> {
+pub fn image(pixel_type: ValueType, words: &[&str], access: Access) -> Result<Image, String> {
     let first_setting = words.iter().position(|word| word.starts_with("image_"));
     let (numbers, settings) = words.split_at(first_setting.unwrap_or(words.len()));
 
@@ -17,16 +17,16 @@ pub fn image(pixel_type: Member, words: &[&str], access: Access) -> Result<Image
     let width = values::size(setting(settings, "image_width")?)?;
     let height = values::size(setting(settings, "image_height")?)?;
     let image = Image {
-        kind: ImageKind::Plane,
+        kind: ImageKind::Image2d,
         size: [width, height, 1],
-        order: enum_variant(setting(settings, "image_channel_order")?)?,
-        channel: enum_variant(setting(settings, "image_channel_data_type")?)?,
+        channel_order: enum_variant(setting(settings, "image_channel_order")?)?,
+        channel_type: enum_variant(setting(settings, "image_channel_data_type")?)?,
         access,
         data: values::data(pixel_type, width.saturating_mul(height), numbers)?,
     };
 
     let type_size = image.data.layout.size();
-    let pixel_size = image.order.channels() * image.channel.element().size();
+    let pixel_size = image.channel_order.channel_count() * image.channel_type.element().size();
     if type_size != pixel_size {
         return Err(format!(
             "the image's type is not the size of its pixel: {pixel_type} takes {type_size} bytes, \

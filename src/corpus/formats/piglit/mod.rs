@@ -24,21 +24,21 @@ use super::{ParsedCase, native};
 use crate::{
     corpus::{
         case_files::CaseFiles,
-        error::Problem,
+        error::LineError,
         headers::{HeaderText, gather_includes},
     },
     model::{CaseInfo, Plan},
 };
 
 /// Returns whether the file is in piglit's format. A native case header wins over a description.
-pub fn claims(file_name: &str, text: &[u8]) -> bool {
+pub fn is_piglit_file(file_name: &str, text: &[u8]) -> bool {
     if is_program_test(file_name) {
         return true;
     }
-    find_description_comment(text).is_some() && !text.contains_str(native::OPEN)
+    find_description_comment(text).is_some() && !text.contains_str(native::CASE_HEADER_START)
 }
 
-pub fn parse(file_name: &str, text: &[u8], files: &mut CaseFiles) -> Result<ParsedCase, Problem> {
+pub fn parse(file_name: &str, text: &[u8], files: &mut CaseFiles) -> Result<ParsedCase, LineError> {
     let SplitFile {
         description,
         code_around_comment,
@@ -59,7 +59,7 @@ pub fn parse(file_name: &str, text: &[u8], files: &mut CaseFiles) -> Result<Pars
     let mut plan = Plan {
         requires: config_section::requires(&config)?,
         build: config_section::build(&config, &code)?,
-        refusal: config_section::expected_error(&config, &tests)?,
+        expected_error: config_section::expected_error(&config, &tests)?,
         ..Plan::default()
     };
     for (number, test) in (1..).zip(&tests) {

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::description::{CONFIG_SECTION, Description};
-use crate::{corpus::error::Problem, opencl_c::source};
+use crate::{corpus::error::LineError, opencl_c::source};
 
 const DESCRIPTION_START: &str = "/*!";
 pub const DESCRIPTION_END: &str = "!*/";
@@ -14,8 +14,8 @@ pub struct SplitFile {
     pub code_around_comment: Option<Vec<u8>>,
 }
 
-pub fn split(file_name: &str, text: &[u8]) -> Result<SplitFile, Problem> {
-    let text = source::plain(text);
+pub fn split(file_name: &str, text: &[u8]) -> Result<SplitFile, LineError> {
+    let text = source::normalised(text);
     match find_description_comment(&text) {
         Some(comment_offset) if !is_program_test(file_name) => {
             split_at_comment(&text, comment_offset)
@@ -27,20 +27,20 @@ pub fn split(file_name: &str, text: &[u8]) -> Result<SplitFile, Problem> {
     }
 }
 
-fn split_at_comment(text: &[u8], comment_offset: usize) -> Result<SplitFile, Problem> {
+fn split_at_comment(text: &[u8], comment_offset: usize) -> Result<SplitFile, LineError> {
     let before = &text[..comment_offset];
-    let first_line = 1 + source::line_ends(before);
+    let first_line = 1 + source::count_line_ends(before);
 
     let rest = &text[comment_offset + DESCRIPTION_START.len()..];
     let Some((description, after)) = rest.split_once_str(DESCRIPTION_END) else {
         let message = format!(
             "the description has no closing `{DESCRIPTION_END}`; add that after its last key"
         );
-        return Err(Problem::new(first_line, message));
+        return Err(LineError::new(first_line, message));
     };
 
     // Empty lines take the place of the description, so that the code keeps its line numbers.
-    let empty_lines = vec![b'\n'; source::line_ends(description)];
+    let empty_lines = vec![b'\n'; source::count_line_ends(description)];
     Ok(SplitFile {
         description: Description::parse(description, first_line)?,
         code_around_comment: Some([before, &empty_lines, after].concat()),

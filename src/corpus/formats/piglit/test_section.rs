@@ -8,13 +8,13 @@ use super::{
     values,
 };
 use crate::{
-    corpus::{error::Problem, formats::launch_steps::LaunchSteps},
-    model::plan::{Arg, Expected, Launch, Step},
+    corpus::{error::LineError, formats::launch_steps::LaunchSteps},
+    model::plan::{Arg, ExpectedValues, Launch, Step},
     opencl_c::source,
 };
 
 /// Returns the steps of a test. Its `number` counts from 1, and names a test that has no name.
-pub fn steps(test: &Section, config: &Section, number: usize) -> Result<Vec<Step>, Problem> {
+pub fn steps(test: &Section, config: &Section, number: usize) -> Result<Vec<Step>, LineError> {
     let keys = TestKeys { test, config };
     let mut launch = launch_without_arguments(&keys)?;
     let must_differ = keys.parse_value("expect_test_fail", values::boolean)? == Some(true);
@@ -38,7 +38,7 @@ pub fn steps(test: &Section, config: &Section, number: usize) -> Result<Vec<Step
                     name: name.clone(),
                     subject: format!("argument {index} in {test_name}"),
                     offset: 0,
-                    expected: Expected {
+                    expected: ExpectedValues {
                         inverted: must_differ,
                         ..expected
                     },
@@ -75,12 +75,12 @@ impl TestKeys<'_> {
         &self,
         key: &str,
         parse: impl FnOnce(&str) -> Result<T, String>,
-    ) -> Result<Option<T>, Problem> {
+    ) -> Result<Option<T>, LineError> {
         self.section_with(key).parse_value(key, parse)
     }
 }
 
-fn launch_without_arguments(keys: &TestKeys) -> Result<Launch, Problem> {
+fn launch_without_arguments(keys: &TestKeys) -> Result<Launch, LineError> {
     let dimensions = keys
         .parse_value("dimensions", values::dimensions)?
         .unwrap_or(1);
@@ -113,7 +113,7 @@ fn launch_without_arguments(keys: &TestKeys) -> Result<Launch, Problem> {
 }
 
 /// Reads each `arg_in` and `arg_out`. They may come in any order, but must leave no index out.
-fn arguments_in_order(test: &Section) -> Result<Vec<Argument>, Problem> {
+fn arguments_in_order(test: &Section) -> Result<Vec<Argument>, LineError> {
     let mut by_index = BTreeMap::new();
     for entry in &test.entries {
         add_argument(&mut by_index, entry).map_err(|message| entry.error(message))?;

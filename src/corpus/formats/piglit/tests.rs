@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use crate::{
-    corpus::from_text,
+    corpus::parse_standalone,
     fuzz,
     model::{
         Plan,
@@ -30,11 +30,13 @@ kernel void twice() {}
 ";
 
 fn plan(text: &str) -> Plan {
-    from_text("a.cl", text.as_bytes()).unwrap().plan
+    parse_standalone("a.cl", text.as_bytes()).unwrap().plan
 }
 
 fn error_message(text: &str) -> String {
-    from_text("a.cl", text.as_bytes()).unwrap_err().to_string()
+    parse_standalone("a.cl", text.as_bytes())
+        .unwrap_err()
+        .to_string()
 }
 
 #[test]
@@ -60,7 +62,7 @@ fn numbers_and_defaults_are_read_as_piglit_reads_them() {
     let floats: Vec<_> = expected
         .data
         .scalars()
-        .map(|(element, _, bits)| element.float(bits))
+        .map(|scalar| scalar.element.float_of_bits(scalar.bits))
         .collect();
     assert_eq!(floats, [16.0, 3.0, f64::NEG_INFINITY]);
     assert_eq!(expected.tolerance, Tolerance::Gaps(2.0));
@@ -83,7 +85,7 @@ fn the_way_a_file_is_saved_changes_no_revision() {
 
 #[test]
 fn a_description_may_hold_its_source() {
-    let case = from_text(
+    let case = parse_standalone(
         "a.program_test",
         b"[config]\n[program source]\n#define A\nkernel void k() {}",
     );
@@ -124,7 +126,7 @@ proptest! {
 
     #[test]
     fn no_damage_to_a_piglit_file_panics(text in fuzz::damaged(FILE)) {
-        if let Err(error) = from_text("a.cl", &text) {
+        if let Err(error) = parse_standalone("a.cl", &text) {
             prop_assert!(error.line.is_some());
         }
     }

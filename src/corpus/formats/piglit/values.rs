@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::model::{
     limits,
-    plan::{ClVersion, Data, Element, Layout, Member, Tolerance, Values},
+    plan::{ClVersion, Data, Element, Layout, Tolerance, ValueType, Values},
 };
 
 /// From this magnitude on, piglit narrows a number to an infinite half.
@@ -55,14 +55,14 @@ pub fn size(word: &str) -> Result<usize, String> {
 }
 
 /// Parses `len` items, which are all listed, or are `repeat` and a pattern, or are `random`.
-pub fn data(item_type: Member, len: usize, words: &[&str]) -> Result<Data, String> {
-    let Member(element, width) = item_type;
+pub fn data(item_type: ValueType, len: usize, words: &[&str]) -> Result<Data, String> {
+    let ValueType(element, width) = item_type;
     let layout = Layout(vec![item_type]);
     let max_len = limits::BUFFER / layout.size();
     if !(1..=max_len).contains(&len) {
         return Err(format!(
             "a buffer or an image must have at least one item, and take at most {}",
-            limits::describe(limits::BUFFER)
+            limits::describe_size(limits::BUFFER)
         ));
     }
 
@@ -139,7 +139,7 @@ fn bits(element: Element, word: &str) -> Result<u64, String> {
 /// piglit narrows to half by cutting bits off, not by rounding, and its files are written for that.
 fn truncated_half_bits(value: f64) -> u64 {
     let nearest = Element::Half.bits_of_float(value);
-    let was_rounded_up = Element::Half.float(nearest).abs() > value.abs();
+    let was_rounded_up = Element::Half.float_of_bits(nearest).abs() > value.abs();
     if was_rounded_up && value.abs() < HALF_OVERFLOW {
         nearest - 1
     } else {

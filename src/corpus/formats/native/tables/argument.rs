@@ -224,9 +224,9 @@ impl ArgumentTable {
         let layout = Layout::scalar(channel.element());
         let [width, height, depth] = size;
         let pixels = width.saturating_mul(height).saturating_mul(depth);
-        let len = pixels.saturating_mul(order.channels());
+        let len = pixels.saturating_mul(order.channel_count());
         if len > limits::BUFFER / layout.size() {
-            let limit = limits::describe(limits::BUFFER);
+            let limit = limits::describe_size(limits::BUFFER);
             let message =
                 format!("the image is larger than the limit of {limit}; lower its `size`");
             return Err(message.into());
@@ -242,8 +242,8 @@ impl ArgumentTable {
         let memory = Memory::Image(Image {
             kind,
             size,
-            order,
-            channel,
+            channel_order: order,
+            channel_type: channel,
             access: self.access.unwrap_or(default_access),
             data,
         });
@@ -252,18 +252,18 @@ impl ArgumentTable {
 
     /// Without a `kind`, the number of sizes makes the image a 1D, 2D or 3D one.
     fn image_extent(&self) -> Result<ImageExtent, &'static str> {
-        use ImageKind::{Line, LineArray, Plane, PlaneArray, Volume};
+        use ImageKind::{Image1d, Image1dArray, Image2d, Image2dArray, Image3d};
 
         let extent = |kind, size| Ok(ImageExtent { kind, size });
         match (self.kind, self.size.as_deref().unwrap_or_default()) {
-            (None | Some(Line), &[width]) => extent(Line, [width, 1, 1]),
-            (None | Some(Plane), &[width, height]) => extent(Plane, [width, height, 1]),
-            (None | Some(Volume), &[width, height, depth]) => {
-                extent(Volume, [width, height, depth])
+            (None | Some(Image1d), &[width]) => extent(Image1d, [width, 1, 1]),
+            (None | Some(Image2d), &[width, height]) => extent(Image2d, [width, height, 1]),
+            (None | Some(Image3d), &[width, height, depth]) => {
+                extent(Image3d, [width, height, depth])
             }
-            (Some(LineArray), &[width, count]) => extent(LineArray, [width, count, 1]),
-            (Some(PlaneArray), &[width, height, count]) => {
-                extent(PlaneArray, [width, height, count])
+            (Some(Image1dArray), &[width, count]) => extent(Image1dArray, [width, count, 1]),
+            (Some(Image2dArray), &[width, height, count]) => {
+                extent(Image2dArray, [width, height, count])
             }
             _ => Err("an image needs a `size` with one number for each dimension of its `kind`"),
         }

@@ -18,7 +18,7 @@ use crate::{
     },
     model::{
         Bytes,
-        plan::{Build, Via},
+        plan::{Build, BuildMethod},
     },
     opencl_c::source,
 };
@@ -74,9 +74,9 @@ impl BuildTable {
             source: main_source.bytes,
             lines_before: main_source.lines_before,
             via: match self.via() {
-                ViaValue::Source | ViaValue::Binary => Via::Source,
-                ViaValue::Link => Via::Link,
-                ViaValue::Spirv => Via::Spirv,
+                ViaValue::Source | ViaValue::Binary => BuildMethod::Source,
+                ViaValue::Link => BuildMethod::Link,
+                ViaValue::Spirv => BuildMethod::Spirv,
             },
             headers: self.header_programs(texts)?,
             options: settings::options_or_empty(&self.options)?,

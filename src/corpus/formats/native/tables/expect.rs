@@ -44,7 +44,7 @@ pub fn expected_error(
         }
         return Ok(Some(ExpectedError {
             optional: *build_expect.get_ref() == BuildExpect::Either,
-            ..ExpectedError::of_build()
+            ..ExpectedError::build_failure()
         }));
     }
 

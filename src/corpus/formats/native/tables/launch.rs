@@ -23,7 +23,7 @@ use crate::{
     },
     model::{
         Plan, limits,
-        plan::{Arg, ExpectedStdout, Launch, Matching, Step},
+        plan::{Arg, ExpectedStdout, Launch, StdoutMatching, Step},
     },
     opencl_c::source,
 };
@@ -40,7 +40,7 @@ pub struct LaunchTable {
     repeat: Option<Spanned<u32>>,
     stdout: Option<TextValue>,
     stdout_any: Option<Vec<TextValue>>,
-    stdout_match: Option<Matching>,
+    stdout_match: Option<StdoutMatching>,
 }
 
 impl LaunchTable {
@@ -104,7 +104,7 @@ impl LaunchTable {
     ///
     /// `validate` would find it too, but could not name its line.
     fn check_range(&self, launch: &Launch, plan: &Plan) -> Result<(), KeyError> {
-        if plan.refusal.is_some() {
+        if plan.expected_error.is_some() {
             return Ok(());
         }
         let Some(error) = range_error(launch, plan) else {
@@ -169,7 +169,7 @@ impl LaunchTable {
             .iter()
             .any(|output| output.len() > limits::EXPECTED_OUTPUT);
         if is_too_large {
-            let limit = limits::describe(limits::EXPECTED_OUTPUT);
+            let limit = limits::describe_size(limits::EXPECTED_OUTPUT);
             return Err(format!(
                 "the expected output is larger than {limit}; let the kernel print less"
             )

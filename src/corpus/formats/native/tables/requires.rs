@@ -11,8 +11,8 @@ use crate::{
         native::key_error::{KeyError, Locate},
     },
     model::{
-        Limit,
-        plan::{ClVersion, Requires},
+        DeviceLimit,
+        plan::{ClVersion, Requirements},
     },
 };
 
@@ -21,14 +21,14 @@ use crate::{
 pub struct RequiresTable {
     opencl: Option<ClVersion>,
     extensions: Vec<String>,
-    limits: BTreeMap<Limit, u64>,
+    limits: BTreeMap<DeviceLimit, u64>,
     platform: Option<Spanned<String>>,
     device: Option<Spanned<String>>,
 }
 
 impl RequiresTable {
-    pub fn to_requires(&self) -> Result<Requires, KeyError> {
-        Ok(Requires {
+    pub fn to_requires(&self) -> Result<Requirements, KeyError> {
+        Ok(Requirements {
             opencl: self.opencl,
             extensions: self.extensions.clone(),
             limits: self.limits.clone(),

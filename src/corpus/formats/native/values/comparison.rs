@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     corpus::formats::native::key_error::KeyError,
-    model::plan::{Data, Expected, Layout, Member, Tolerance},
+    model::plan::{Data, ExpectedValues, Layout, Tolerance, ValueType},
 };
 
 pub struct ComparisonKeys<'a> {
@@ -26,7 +26,7 @@ pub struct ComparisonKeys<'a> {
 /// What a part of some memory must hold.
 pub struct Comparison {
     pub byte_offset: usize,
-    pub expected: Expected,
+    pub expected: ExpectedValues,
 }
 
 impl ComparisonKeys<'_> {
@@ -69,7 +69,7 @@ impl ComparisonKeys<'_> {
 
         Ok(Some(Comparison {
             byte_offset: bytes.offset,
-            expected: Expected {
+            expected: ExpectedValues {
                 data: first_outcome,
                 alternatives: outcomes,
                 tolerance,
@@ -101,7 +101,9 @@ impl ComparisonKeys<'_> {
 }
 
 fn has_floats(Layout(members): &Layout) -> bool {
-    members.iter().any(|Member(element, _)| element.is_float())
+    members
+        .iter()
+        .any(|ValueType(element, _)| element.is_float())
 }
 
 /// Values in any order are compared by sorting their bits.

@@ -11,7 +11,7 @@ use crate::{
     corpus::formats::native::key_error::{KeyError, Locate, describe_toml_error},
     model::{
         limits,
-        plan::{Data, Layout, Member, Values},
+        plan::{Data, Layout, ValueType, Values},
     },
 };
 
@@ -44,11 +44,11 @@ pub fn parse_type(value: &TypeValue) -> Result<Layout, KeyError> {
         return Err(KeyError::at(value, message));
     }
 
-    let members: Result<Vec<Member>, String> = names.iter().map(parse_member).collect();
+    let members: Result<Vec<ValueType>, String> = names.iter().map(parse_member).collect();
     members.map(Layout).at(value)
 }
 
-fn parse_member(name: &Value) -> Result<Member, String> {
+fn parse_member(name: &Value) -> Result<ValueType, String> {
     match name {
         Value::String(name) => name.parse(),
         other => Err(format!(
@@ -72,7 +72,7 @@ pub fn parse_data(
 
 fn parse_list(layout: &Layout, list: &[Value]) -> Result<Data, String> {
     let values = parse_cycle(layout, list)?;
-    checked_data(layout, list.len() / layout.scalars(), values)
+    checked_data(layout, list.len() / layout.scalar_count(), values)
 }
 
 fn parse_series(
@@ -99,7 +99,7 @@ fn parse_series(
 
 /// Reads the scalars of one or more whole items.
 fn parse_cycle(layout: &Layout, list: &[Value]) -> Result<Values, String> {
-    let slots = layout.slots();
+    let slots = layout.scalar_slots();
     if list.is_empty() {
         return Err("the list of values is empty; give at least one".to_owned());
     }
@@ -111,7 +111,7 @@ fn parse_cycle(layout: &Layout, list: &[Value]) -> Result<Values, String> {
         ));
     }
 
-    let elements = slots.iter().map(|(element, _offset)| *element).cycle();
+    let elements = slots.iter().map(|slot| slot.element).cycle();
     let cycle: Vec<u64> = elements
         .zip(list)
         .map(|(element, number)| numbers::bits(element, number))
@@ -166,7 +166,7 @@ fn checked_data(layout: &Layout, len: usize, values: Values) -> Result<Data, Str
     }
     let max_len = limits::BUFFER / layout.size();
     if len > max_len {
-        let limit = limits::describe(limits::BUFFER);
+        let limit = limits::describe_size(limits::BUFFER);
         return Err(format!(
             "{len} items are more than the limit of {limit} for a buffer; use at most {max_len}"
         ));

@@ -32,7 +32,7 @@ fn float_bits(element: Element, number: &Value) -> Option<u64> {
     };
 
     let bits = element.bits_of_float(value);
-    let overflows = value.is_finite() && !element.float(bits).is_finite();
+    let overflows = value.is_finite() && !element.float_of_bits(bits).is_finite();
     if overflows { None } else { Some(bits) }
 }
 
@@ -59,6 +59,6 @@ fn hex_bits(element: Element, signed_digits: &str) -> Option<u64> {
 
 fn bits_if_in_range(element: Element, value: i128) -> Option<u64> {
     let bits = element.bits_of_integer(value);
-    let has_wrapped = element.integer(bits) != value;
+    let has_wrapped = element.integer_of_bits(bits) != value;
     if has_wrapped { None } else { Some(bits) }
 }

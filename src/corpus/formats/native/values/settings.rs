@@ -51,7 +51,9 @@ pub fn environment(
 /// Returns the timeout in seconds.
 pub fn timeout(key: &Option<Spanned<f64>>) -> Result<Option<f64>, KeyError> {
     match key {
-        Some(seconds) => limits::timeout(*seconds.get_ref()).map(Some).at(seconds),
+        Some(seconds) => limits::check_timeout(*seconds.get_ref())
+            .map(Some)
+            .at(seconds),
         None => Ok(None),
     }
 }

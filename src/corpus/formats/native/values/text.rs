@@ -107,14 +107,14 @@ impl<'a, 'reader> TextExpander<'a, 'reader> {
     }
 
     fn read_file(&mut self, name: &str) -> Result<Vec<u8>, String> {
-        let Bytes(contents) = self.files.file(name)?;
+        let Bytes(contents) = self.files.read_required(name)?;
         self.reserve(contents.len())?;
         Ok(contents)
     }
 
     fn reserve(&mut self, bytes: usize) -> Result<(), String> {
         if bytes > self.bytes_left {
-            let limit = limits::describe(limits::CASE_SOURCES);
+            let limit = limits::describe_size(limits::CASE_SOURCES);
             return Err(format!(
                 "the case's texts grow past the limit of {limit}; \
                  lower a `repeat`, or name smaller files"

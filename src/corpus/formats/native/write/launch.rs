@@ -8,7 +8,7 @@ use super::{
     toml_keys::TomlKeys,
     values::{buffer_keys, comparison_keys, data_value, repeat_key, type_value},
 };
-use crate::model::plan::{Arg, Expected, ExpectedStdout, Image, Launch, Memory, Step};
+use crate::model::plan::{Arg, ExpectedStdout, ExpectedValues, Image, Launch, Memory, Step};
 
 /// The buffers and images that last for one launch, by name. Its arguments declare them.
 pub type LaunchMemory<'a> = HashMap<&'a str, &'a Memory>;
@@ -77,7 +77,7 @@ fn argument_keys(
 
 struct Check<'a> {
     byte_offset: usize,
-    expected: &'a Expected,
+    expected: &'a ExpectedValues,
 }
 
 /// Finds the check of this memory among those that directly follow a launch.
@@ -118,7 +118,7 @@ fn new_memory_keys(memory: &Memory, check: Option<Check>) -> Result<TomlKeys, St
             let Some(check) = check else { return Ok(keys) };
 
             // The format lists the channels of an image one by one, and piglit's as vectors.
-            let expected = Expected {
+            let expected = ExpectedValues {
                 data: check.expected.data.flattened(),
                 ..check.expected.clone()
             };
@@ -135,10 +135,10 @@ fn image_keys(image: &Image) -> TomlKeys {
         .filter(|size| *size > 0)
         .collect_vec();
     TomlKeys::default()
-        .with("image", image.channel)
+        .with("image", image.channel_type)
         .with("size", size)
         .with("kind", image.kind)
-        .with("order", image.order)
+        .with("order", image.channel_order)
         .with("access", image.access)
         .with_toml("data", data_value(&image.data.flattened()))
 }

@@ -10,11 +10,11 @@ use toml::Value;
 pub use toml_keys::TomlKeys;
 use toml_keys::{inline_value, quoted};
 
-use super::{CLOSE, OPEN};
+use super::{CASE_HEADER_END, CASE_HEADER_START};
 use crate::{
     model::{
         CaseInfo, Plan,
-        plan::{Build, Step, Via},
+        plan::{Build, BuildMethod, Step},
     },
     opencl_c::source,
 };
@@ -25,9 +25,9 @@ const INLINE_STEP_LIMIT: usize = 120;
 /// Returns the case file, without the files that it includes.
 ///
 /// The format has no key for `build.standard`, so the caller must have turned that into an option.
-pub fn write(plan: &Plan, info: &CaseInfo) -> Result<Vec<u8>, String> {
+pub fn write_case_file(plan: &Plan, info: &CaseInfo) -> Result<Vec<u8>, String> {
     let mut keys = top_level_keys(plan, info).with_all(build_keys(&plan.build));
-    if let Some(expected_error) = &plan.refusal {
+    if let Some(expected_error) = &plan.expected_error {
         let table = Value::try_from(expected_error).map_err(|error| error.to_string())?;
         keys = keys.with_toml("expect", inline_value(&table));
     }
@@ -43,8 +43,8 @@ pub fn write(plan: &Plan, info: &CaseInfo) -> Result<Vec<u8>, String> {
 
     let keys = keys.to_lines();
     let steps = steps_toml(&steps::step_tables(&plan.steps, &item_sizes)?);
-    let mut file = format!("{OPEN}\n{keys}{steps}{CLOSE}\n").into_bytes();
-    if plan.build.via != Via::Spirv {
+    let mut file = format!("{CASE_HEADER_START}\n{keys}{steps}{CASE_HEADER_END}\n").into_bytes();
+    if plan.build.via != BuildMethod::Spirv {
         file.extend_from_slice(&plan.build.source);
     }
     Ok(file)
@@ -74,7 +74,7 @@ fn build_keys(build: &Build) -> TomlKeys {
         .with("build.link_options", &build.link_options)
         .with("build.timeout", build.timeout);
 
-    if build.via == Via::Spirv {
+    if build.via == BuildMethod::Spirv {
         keys.with("build.spirv", &build.source)
     } else {
         keys.with("build.exact", needs_exact(build))

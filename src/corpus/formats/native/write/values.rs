@@ -4,7 +4,7 @@ use std::iter;
 
 use super::toml_keys::{TomlKeys, inline_list};
 use crate::model::plan::{
-    Access, Data, Element, Expected, HostMemory, Layout, Member, Tolerance, Values,
+    Access, Data, Element, ExpectedValues, HostMemory, Layout, Tolerance, ValueType, Values,
 };
 
 /// Below a power of two, one of piglit's gaps is this many representable values wide.
@@ -29,7 +29,7 @@ pub fn buffer_keys(type_key: &str, data: &Data, access: Access, host: HostMemory
         .with_unless_default("host", host)
 }
 
-pub fn comparison_keys(expected: &Expected) -> Result<TomlKeys, String> {
+pub fn comparison_keys(expected: &ExpectedValues) -> Result<TomlKeys, String> {
     if expected.inverted {
         return Err("a case file has no way to say piglit's `expect_test_fail`".into());
     }
@@ -51,7 +51,7 @@ pub fn comparison_keys(expected: &Expected) -> Result<TomlKeys, String> {
 
 /// Returns `"float4"`, or a list of such names for a struct.
 pub fn type_value(Layout(members): &Layout) -> String {
-    let quoted_name = |member: &Member| format!("\"{member}\"");
+    let quoted_name = |member: &ValueType| format!("\"{member}\"");
     match members.as_slice() {
         [only] => quoted_name(only),
         several => inline_list(several.iter().map(quoted_name)),
@@ -68,10 +68,10 @@ pub fn data_value(data: &Data) -> String {
         Values::Cycle(cycle) => cycle,
     };
 
-    let scalars_per_item = data.layout.scalars();
+    let scalars_per_item = data.layout.scalar_count();
     let period = period_in_whole_items(cycle, scalars_per_item);
     let scalars = data.scalars().take(period);
-    let list = inline_list(scalars.map(|(element, _offset, bits)| number_value(element, bits)));
+    let list = inline_list(scalars.map(|scalar| number_value(scalar.element, scalar.bits)));
 
     if period >= len * scalars_per_item {
         list
@@ -95,7 +95,7 @@ fn period_in_whole_items(cycle: &[u64], scalars_per_item: usize) -> usize {
 
 /// An integer that is too large for TOML becomes a string.
 fn number_value(element: Element, bits: u64) -> String {
-    let text = element.show(bits).to_lowercase();
+    let text = element.format_value(bits).to_lowercase();
     if element.is_float() || text.parse::<i64>().is_ok() {
         text
     } else {
