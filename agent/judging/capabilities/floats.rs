@@ -92,8 +92,9 @@ impl WrongFloat {
         self.actual == 0.0 || self.error() <= f32::MIN_POSITIVE
     }
 
+    /// No other value is close to an infinity, though any error is within a share of one.
     fn has_embedded_accuracy(&self) -> bool {
-        self.error() <= EMBEDDED_RELATIVE_ERROR * self.expected.abs()
+        self.expected.is_finite() && self.error() <= EMBEDDED_RELATIVE_ERROR * self.expected.abs()
     }
 
     fn error(&self) -> f32 {

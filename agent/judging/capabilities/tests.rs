@@ -373,4 +373,11 @@ fn a_flushed_denormal_is_no_fault_of_a_device_without_them() {
         explain_failure(&wrong("1e-40", "0.0"), &plan, &device),
         None
     );
+
+    device.capabilities.is_embedded_profile = true;
+    assert_eq!(
+        explain_failure(&wrong("1.0", "1.0001"), &plan, &device).unwrap(),
+        "needs the accuracy of the full profile"
+    );
+    assert_eq!(explain_failure(&wrong("inf", "1.0"), &plan, &device), None);
 }
