@@ -16,6 +16,7 @@ use crate::{
         judging::{self, Ending, Facts, TimeoutCause, capabilities},
         protocol::Request,
     },
+    analysis::logs::diagnostic,
     corpus::validate,
     model::{Attempt, Outcome, Plan, Status},
     opencl_c::signatures::Signatures,
@@ -121,7 +122,9 @@ impl<'a> Session<'a> {
             outcome,
         };
 
-        self.keep_if_sound(ready, &ending);
+        if !self.may_have_used_up_reports(&attempt.outcome) {
+            self.keep_if_sound(ready, &ending);
+        }
         Ok(AttemptEnd {
             attempt,
             must_repeat_alone,
@@ -147,6 +150,12 @@ impl<'a> Session<'a> {
 
         self.keep_if_sound(ready, &response.ending);
         Ok(response.transcript.signatures)
+    }
+
+    /// Oclgrind prints a limited number of reports in each process, and is silent after that. A
+    /// worker that has printed any might so pass a later kernel's data race as clean.
+    fn may_have_used_up_reports(&self, outcome: &Outcome) -> bool {
+        self.device.is_oclgrind() && !diagnostic::undefined_behaviour(outcome).is_empty()
     }
 
     /// Keeps a worker that has served a request for the next one, or else ends it.

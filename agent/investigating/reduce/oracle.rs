@@ -150,6 +150,12 @@ impl<'a> Oracle<'a> {
     pub fn holds_in_fresh_workers(&mut self, plan: &Plan) -> Result<bool, Interrupted> {
         self.drivers.bad.discard_worker();
         self.drivers.reference.discard_worker();
+        if let Some(oclgrind) = &mut self.drivers.oclgrind {
+            oclgrind.discard_worker();
+        }
+        if !self.satisfies_oclgrind(plan)? {
+            return Ok(false);
+        }
         let passes_unchanged = self.passing_on_reference(plan)?.as_ref() == Some(plan);
         Ok(passes_unchanged && self.fails_as_the_original(plan)?)
     }

@@ -221,3 +221,32 @@ fn real_versions_show_their_regression_and_fix_in_either_order() {
         );
     }
 }
+
+#[test]
+fn oclgrind_reports_each_race_however_many_it_has_reported_before() {
+    let sandbox = Sandbox::new();
+    let launch = "[[launch]]\nkernel = 'k'\nglobal = [8]\nargs = [{ buffer = 'int', len = 1 }]";
+    let race = "kernel void k(global int *out) { *out = get_global_id(0); }";
+    for id in ["first", "second", "third"] {
+        sandbox.write(
+            &format!("cases/{id}.cl"),
+            format!("/*+++\n{launch}\n+++*/\n{race}"),
+        );
+    }
+
+    let flags = [
+        "--jobs",
+        "1",
+        "--env",
+        "OCLGRIND_DATA_RACES=1",
+        "--env",
+        "OCLGRIND_MAX_ERRORS=2",
+    ];
+    sandbox.run_cases(OCLGRIND, &flags);
+
+    let results = sandbox.stored_results();
+    assert_eq!(results.len(), 3);
+    for result in results {
+        assert_has(result["stderr"].as_str().unwrap_or_default(), "data race");
+    }
+}
