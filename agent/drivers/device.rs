@@ -31,19 +31,19 @@ impl Device {
     }
 
     pub fn is_oclgrind(&self) -> bool {
-        vendors::identify(&self.stack).family == Family::Oclgrind
+        vendors::parse_stack(&self.stack).family == Family::Oclgrind
     }
 }
 
 /// Writes `PoCL 7.1 on AMD EPYC 7R13`, followed by the variables of the stack.
 impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let identity = vendors::identify(&self.stack);
-        let family = identity.family.name();
+        let parsed_stack = vendors::parse_stack(&self.stack);
+        let family = parsed_stack.family.name();
         write!(
             f,
             "{family} {} on {}",
-            identity.driver, identity.device_name
+            parsed_stack.driver, parsed_stack.device_name
         )?;
 
         for (name, value) in &self.stack.env {

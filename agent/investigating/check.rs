@@ -76,14 +76,14 @@ pub fn check(
             findings.undefined_behaviour.extend(problems);
             outcome
         } else if device.is_gpu() && !findings.undefined_behaviour.is_empty() {
-            judging::verdict(Facts::UndefinedOnGpu)
+            judging::judge(Facts::UndefinedOnGpu)
         } else {
             run_plan(investigation, device_index, &case.plan)?
         };
 
         let trial = Trial {
             device: device.to_string(),
-            family: vendors::identify(&device.stack).family,
+            family: vendors::parse_stack(&device.stack).family,
             outcome,
         };
         on_trial(&trial);
@@ -120,7 +120,7 @@ fn run_plan(investigation: &Investigation, device_index: usize, plan: &Plan) -> 
     let form = if plan.revision() == *investigation.case.revision() {
         CaseForm::AsWritten
     } else {
-        CaseForm::Variant
+        CaseForm::Edited
     };
 
     let mut session = investigation.open_session(device_index, form)?;

@@ -58,7 +58,8 @@ pub enum Conclusion {
         according_to: String,
         problems: Vec<Diagnostic>,
     },
-    /// Drivers of one family fail, and those of at least two others pass.
+    /// Drivers of one family fail, and those of at least two pass. The failing family may be one of
+    /// the two, through another version.
     OddOneOut {
         drivers: Vec<String>,
     },
@@ -237,7 +238,7 @@ fn describe_too_few_drivers(trials: &[Trial]) -> String {
         suggestion = "another".into();
     }
     format!(
-        "too few drivers to compare, since two other families must pass; \
+        "too few drivers to compare, since drivers of two families must pass; \
          install {suggestion}, or name more with --icd"
     )
 }

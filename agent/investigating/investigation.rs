@@ -77,7 +77,7 @@ impl<'a> Investigation<'a> {
     pub fn close_session(&self, device_index: usize, session: Session) -> Result<()> {
         // The worker has to be gone before the journal says that the case no longer runs.
         drop(session);
-        self.recorder.case_paused(device_index, self.case)
+        self.recorder.case_postponed(device_index, self.case)
     }
 
     pub fn finish(self) -> Result<()> {

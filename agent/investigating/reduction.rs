@@ -56,7 +56,7 @@ pub struct Reduction<'a> {
 impl<'a> Reduction<'a> {
     /// Runs the whole case on every device, and fails unless it tells the two drivers apart.
     pub fn prepare(investigation: &Investigation<'a>) -> Result<Self> {
-        let open_session = |index| investigation.open_session(index, CaseForm::Variant);
+        let open_session = |index| investigation.open_session(index, CaseForm::Edited);
         let sessions = reduce::ReduceSessions {
             bad: open_session(FAILING)?,
             reference: open_session(REFERENCE)?,

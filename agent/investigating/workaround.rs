@@ -29,7 +29,7 @@ pub fn find(session: &mut Session, case: &Case) -> Result<Vec<Workaround>, Inter
 
 /// Returns the case's own workarounds, and then the switches of the device's driver.
 fn candidates(case: &Case, device: &Device) -> Vec<Workaround> {
-    let family = vendors::identify(&device.stack).family;
+    let family = vendors::parse_stack(&device.stack).family;
     let from_case = case.workarounds.iter().cloned();
     from_case
         .chain(switches::workarounds(family))

@@ -33,7 +33,7 @@ fn apparent_verdict(attempt: &AttemptFacts) -> Outcome {
         return blocked(format!("a fault of clmatrix, please report it: {panic}"));
     }
 
-    if let Some(end) = &transcript.pass_end {
+    if let Some(end) = &transcript.plan_end {
         let reported = stops::verdict(end, attempt);
         // The worker reports before it releases its objects. A crash or a hang in the release
         // overrules a pass, but no other status.
@@ -45,7 +45,7 @@ fn apparent_verdict(attempt: &AttemptFacts) -> Outcome {
     match &attempt.ending {
         Ending::Answered => blocked("the worker gave no report".into()),
         Ending::NotSent(error) => blocked(format!("cannot prepare the case: {error}")),
-        Ending::TimedOut(overrun) => overrun_verdict(*overrun, phase, attempt),
+        Ending::TimedOut(timeout_cause) => timeout_verdict(*timeout_cause, phase, attempt),
         Ending::Died(death) => Outcome {
             signal: Some(death.cause.clone()),
             ..death_verdict(death, phase, transcript)
@@ -53,10 +53,10 @@ fn apparent_verdict(attempt: &AttemptFacts) -> Outcome {
     }
 }
 
-fn overrun_verdict(overrun: TimeoutCause, phase: Phase, attempt: &AttemptFacts) -> Outcome {
+fn timeout_verdict(timeout_cause: TimeoutCause, phase: Phase, attempt: &AttemptFacts) -> Outcome {
     let blocked = |message: &str| Outcome::new(Status::Blocked, phase, message);
 
-    match overrun {
+    match timeout_cause {
         TimeoutCause::DriverLate { limit } => {
             let rounded_seconds = (limit.as_secs_f64() * 10.0).round() / 10.0;
             let message = format!("the {phase} had not ended after {rounded_seconds} s");
@@ -109,7 +109,7 @@ fn with_evidence(outcome: Outcome, attempt: &AttemptFacts) -> Outcome {
         backtrace: transcript.backtrace.clone(),
         build_seconds: transcript.build_seconds.map(limits::round_to_microseconds),
         kernel_seconds: transcript
-            .pass_end
+            .plan_end
             .as_ref()
             .and_then(|end| end.kernel_seconds),
         kernel_log: attempt.kernel_log.clone(),

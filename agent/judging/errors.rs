@@ -10,7 +10,7 @@ use opencl_sys::{
 
 use super::facts::AttemptFacts;
 use crate::{
-    agent::protocol::stop::{CallError, CallPurpose, PassEnd},
+    agent::protocol::stop::{CallError, CallPurpose, PlanEnd},
     model::{
         Outcome, Phase, Plan, Status,
         plan::{Step, options},
@@ -19,7 +19,7 @@ use crate::{
     text::pattern,
 };
 
-pub fn verdict(error: &CallError, end: &PassEnd, attempt: &AttemptFacts) -> Outcome {
+pub fn verdict(error: &CallError, end: &PlanEnd, attempt: &AttemptFacts) -> Outcome {
     let outcome = |status, message: String| Outcome {
         error: Some(error.name()),
         ..Outcome::new(status, end.phase, message)
@@ -45,7 +45,7 @@ fn is_caused_by_machine(error: &CallError, phase: Phase) -> bool {
 }
 
 /// Returns a reason to think that the case or the machine caused the error, if there is one.
-fn excuse_for_driver(error: &CallError, end: &PassEnd, attempt: &AttemptFacts) -> Option<String> {
+fn excuse_for_driver(error: &CallError, end: &PlanEnd, attempt: &AttemptFacts) -> Option<String> {
     use CallPurpose::{CreateKernel, CreateMemory, Enqueue, SetArgument};
     let plan = attempt.plan;
 
@@ -109,7 +109,7 @@ fn in_three_dimensions(sizes: &[usize]) -> [usize; 3] {
 /// option, and Mesa's does not.
 fn refused_vendor_option<'a>(
     error: &CallError,
-    end: &'a PassEnd,
+    end: &'a PlanEnd,
     attempt: &'a AttemptFacts,
 ) -> Option<&'a str> {
     let log = attempt.transcript.build_log.as_deref().unwrap_or_default();

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::{
     agent::{
         drivers::Device,
-        protocol::{Actor, DeviceList, stop::PassEnd},
+        protocol::{Actor, DeviceList, stop::PlanEnd},
     },
     model::{Lockup, Mismatch, Outcome, Phase, Plan},
     opencl_c::signatures::Signatures,
@@ -55,7 +55,7 @@ pub struct LockupEvidence {
     /// The case had been blamed for a lock-up before.
     pub was_retry: bool,
     /// An edited form of the case was running, such as a candidate of the reducer.
-    pub was_variant: bool,
+    pub was_edited: bool,
     /// The system logged these faults and resets of the GPU before it went down.
     pub kernel_log: Option<String>,
 }
@@ -110,7 +110,7 @@ pub struct Transcript {
     pub build_log: Option<String>,
     pub build_seconds: Option<f64>,
     /// This is the answer to a request to execute a Plan.
-    pub pass_end: Option<PassEnd>,
+    pub plan_end: Option<PlanEnd>,
     /// The worker's own code panicked with this message.
     pub panic: Option<String>,
     /// This describes the first launch that did not print what the case expects.

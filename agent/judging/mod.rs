@@ -1,4 +1,4 @@
-//! Decides the status of a case. No other code does.
+//! Decides the status of a case that clmatrix runs. No other code does.
 //!
 //! Everything here is a pure function of the [`Facts`] that the worker, the supervisor and the
 //! journal report. When the facts leave doubt, the driver is not blamed.
@@ -18,4 +18,4 @@ mod tests;
 mod verdict;
 
 pub use facts::{AttemptFacts, Death, Ending, Facts, LockupEvidence, TimeoutCause, Transcript};
-pub use verdict::{is_final_attempt, verdict};
+pub use verdict::{is_final_attempt, judge};

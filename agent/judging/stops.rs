@@ -2,12 +2,12 @@
 
 use super::{errors, facts::AttemptFacts};
 use crate::{
-    agent::protocol::stop::{PassEnd, Stop},
+    agent::protocol::stop::{PlanEnd, Stop},
     model::{Outcome, Plan, Status, limits},
 };
 
 /// Judges the last pass that the worker made over the Plan.
-pub fn verdict(end: &PassEnd, attempt: &AttemptFacts) -> Outcome {
+pub fn verdict(end: &PlanEnd, attempt: &AttemptFacts) -> Outcome {
     let plan = attempt.plan;
     if end.went_as_planned(plan) {
         return as_planned_verdict(end, attempt);
@@ -30,7 +30,7 @@ pub fn verdict(end: &PassEnd, attempt: &AttemptFacts) -> Outcome {
 }
 
 /// Passes the case unless a kernel printed the wrong text, which the worker itself cannot see.
-fn as_planned_verdict(end: &PassEnd, attempt: &AttemptFacts) -> Outcome {
+fn as_planned_verdict(end: &PlanEnd, attempt: &AttemptFacts) -> Outcome {
     if let Some(mismatch) = &attempt.transcript.stdout_mismatch {
         return Outcome::from_mismatch(mismatch.clone());
     }
@@ -47,13 +47,13 @@ fn as_planned_verdict(end: &PassEnd, attempt: &AttemptFacts) -> Outcome {
 }
 
 /// Fails a case that demands an error, when every call succeeded.
-fn missing_error_verdict(end: &PassEnd, plan: &Plan) -> Outcome {
+fn missing_error_verdict(end: &PlanEnd, plan: &Plan) -> Outcome {
     let expected = plan.expected_error.clone().unwrap_or_default().describe();
     let message = format!("expected {expected}, but there was no error");
     Outcome::new(Status::Fail, end.phase, message)
 }
 
-fn stop_verdict(stop: &Stop, end: &PassEnd, attempt: &AttemptFacts) -> Outcome {
+fn stop_verdict(stop: &Stop, end: &PlanEnd, attempt: &AttemptFacts) -> Outcome {
     let failed = |message: String| Outcome::new(Status::Fail, end.phase, message);
     let skipped = |message: String| Outcome::new(Status::Skip, end.phase, message);
     let blocked = |message: String| Outcome::new(Status::Blocked, end.phase, message);

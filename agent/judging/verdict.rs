@@ -9,7 +9,7 @@ use crate::{
     model::{Attempt, Lockup, Outcome, Phase, Status},
 };
 
-pub fn verdict(facts: Facts) -> Outcome {
+pub fn judge(facts: Facts) -> Outcome {
     match facts {
         Facts::Attempted(attempt) => attempt::verdict(&attempt),
         Facts::InvalidCase { mistake } => blocked(format!("a mistake in the case: {mistake}")),
@@ -89,7 +89,7 @@ fn lockup_verdict(evidence: LockupEvidence) -> Outcome {
 /// Returns what proves that the case took the machine down. Proof is needed because the machine
 /// may have lost its power, or another case may have been the cause.
 fn proof_of_lockup(evidence: &LockupEvidence) -> Option<&'static str> {
-    if !evidence.ran_alone || evidence.was_variant {
+    if !evidence.ran_alone || evidence.was_edited {
         return None;
     }
     if evidence.was_retry {

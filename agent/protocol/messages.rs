@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     devices::{DeviceIndex, DeviceList},
-    stop::PassEnd,
+    stop::PlanEnd,
 };
 use crate::{
     model::{Phase, Plan},
@@ -15,12 +15,12 @@ use crate::{
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// The worker lists the driver's devices, and answers with [`Event::Listed`].
+    /// The worker lists the driver's devices, and answers with [`Event::DevicesListed`].
     List,
-    /// The worker carries out the Plan, and answers with [`Event::Ended`].
+    /// The worker carries out the Plan, and answers with [`Event::PlanEnded`].
     Execute(Box<PlanRequest>),
     /// The worker builds the program and asks the driver for the parameters of its kernels. It
-    /// launches nothing, and answers with [`Event::Inspected`].
+    /// launches nothing, and answers with [`Event::KernelsInspected`].
     Inspect(Box<PlanRequest>),
 }
 
@@ -51,7 +51,7 @@ pub enum Event {
     /// A call has failed, and the worker can get little more memory.
     MemoryShort,
     /// The worker is done with the Plan. It sends this before it releases any OpenCL object.
-    PassEnded(Box<PassEnd>),
+    PlanEnded(Box<PlanEnd>),
     /// The worker has released its objects, and is ready for the next request.
     Released,
     /// The code of clmatrix has panicked, which is never the driver's fault.

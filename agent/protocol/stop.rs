@@ -14,7 +14,7 @@ use crate::model::{
 /// How a pass ended. A worker makes one pass over a Plan for each set of build options, and reports
 /// the last pass that it made.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PassEnd {
+pub struct PlanEnd {
     /// The pass built the program with these options.
     pub options: String,
     pub phase: Phase,
@@ -23,7 +23,7 @@ pub struct PassEnd {
     pub kernel_seconds: Option<f64>,
 }
 
-impl PassEnd {
+impl PlanEnd {
     /// Returns whether the driver did just what the Plan expects, which may be to give an error.
     pub fn went_as_planned(&self, plan: &Plan) -> bool {
         match &self.stop {

@@ -33,7 +33,7 @@ pub struct Destination<'a> {
 pub enum CaseForm {
     AsWritten,
     /// The case is edited, or has other options. A lock-up then proves nothing about the case.
-    Variant,
+    Edited,
 }
 
 /// Records one run for each device. Its methods take a device by its index in [`Self::devices`].
@@ -100,7 +100,7 @@ impl<'a> Recorder<'a> {
             is_on_gpu: device.is_gpu(),
             pci_address: device.pci_address.clone(),
             is_lockup_retry: job.is_lockup_retry,
-            is_variant: form == CaseForm::Variant,
+            is_variant: form == CaseForm::Edited,
         };
 
         let mut state = self.state.lock();
@@ -110,7 +110,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Notes that a case has stopped running without a result.
-    pub fn case_paused(&self, device_index: usize, case: &Case) -> Result<()> {
+    pub fn case_postponed(&self, device_index: usize, case: &Case) -> Result<()> {
         let running = running_case(device_index, case);
         let mut state = self.state.lock();
         state.running.remove(&running);

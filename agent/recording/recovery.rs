@@ -124,7 +124,7 @@ fn blame_running_cases_after_reboot(contents: &mut JournalContents) {
         let evidence = LockupEvidence {
             ran_alone: suspects.len() == 1,
             was_retry: start.is_lockup_retry,
-            was_variant: start.is_variant,
+            was_edited: start.is_variant,
             kernel_log: logged_gpu_faults(start, run, &earlier_boot),
         };
         results.push((start.run_index, lockup_result(start, evidence)));
@@ -145,7 +145,7 @@ fn logged_gpu_faults(start: &CaseStart, run: &Run, boot_id: &str) -> Option<Stri
 }
 
 fn lockup_result(start: &CaseStart, evidence: LockupEvidence) -> CaseResult {
-    let outcome = judging::verdict(Facts::MachineWentDown(evidence));
+    let outcome = judging::judge(Facts::MachineWentDown(evidence));
     let lockup = if outcome.status.is_failure() {
         Lockup::Confirmed
     } else {

@@ -16,6 +16,7 @@ use crate::{
 pub enum Confirmation {
     Done {
         outcome: Box<Outcome>,
+        /// If a mistake in the case overrules the last attempt, that attempt is among these too.
         earlier_attempts: Vec<Attempt>,
     },
     /// The case was late while other workers ran. It goes on from these attempts once they are done.
@@ -51,7 +52,7 @@ pub fn confirm(
     let outcome = match find_argument_mistake(session, plan, &last_attempt.outcome)? {
         Some(mistake) => {
             earlier_attempts.push(last_attempt);
-            judging::verdict(Facts::InvalidCase { mistake })
+            judging::judge(Facts::InvalidCase { mistake })
         }
         None => last_attempt.outcome,
     };

@@ -213,7 +213,7 @@ fn complete_device(
     options: &DiscoveryOptions,
 ) -> Device {
     let stack = system::complete_stack(listed.stack, listed.pci_address.as_deref());
-    let family = vendors::identify(&stack).family;
+    let family = vendors::parse_stack(&stack).family;
 
     let mut variables = switches::inherited_variables(family);
     variables.extend(options.variables.clone());

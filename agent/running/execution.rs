@@ -58,14 +58,14 @@ impl Execution<'_> {
         }));
         let outcome = Outcome {
             seconds: Some(seconds),
-            ..judging::verdict(facts)
+            ..judging::judge(facts)
         };
         Ok(ExecutionEnd { outcome, ending })
     }
 
     /// Returns what the system has logged about this card's trouble since `log_tail` was opened.
     fn logged_gpu_faults(&self, log_tail: LogTail, transcript: &Transcript) -> Option<String> {
-        let has_failed = match &transcript.pass_end {
+        let has_failed = match &transcript.plan_end {
             Some(end) => !end.went_as_planned(self.plan),
             None => true,
         };

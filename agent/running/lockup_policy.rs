@@ -37,7 +37,7 @@ impl LockupPolicy {
             _ => return None,
         };
 
-        let outcome = judging::verdict(facts);
+        let outcome = judging::judge(facts);
         Some(CaseResult {
             lockup: earlier_lockup,
             ..CaseResult::new(case.id().clone(), case.revision().clone(), outcome)

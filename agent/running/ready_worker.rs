@@ -46,7 +46,7 @@ pub enum Startup {
 
 impl Startup {
     fn failed(facts: Facts) -> Self {
-        Self::Failed(Box::new(judging::verdict(facts)))
+        Self::Failed(Box::new(judging::judge(facts)))
     }
 }
 

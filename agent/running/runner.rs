@@ -34,7 +34,7 @@ use crate::{
 #[derive(Clone, Default)]
 pub struct RunSettings {
     /// This many cases run at once on each GPU, and on all other devices together (`--jobs`).
-    pub parallel_jobs: Option<NonZero<usize>>,
+    pub max_parallel_cases: Option<NonZero<usize>>,
     /// This is the value of `--timeout`, in seconds.
     pub timeout: Option<f64>,
     /// Every case gets a new worker (`--fresh`).
@@ -106,7 +106,7 @@ pub fn run(
     listener: &impl CaseListener,
 ) -> Result<()> {
     let loads = queues.iter().map(DeviceQueue::load).collect_vec();
-    let lanes = plan_lanes(&loads, settings.parallel_jobs);
+    let lanes = plan_lanes(&loads, settings.max_parallel_cases);
     let runner = Runner {
         queues,
         settings,

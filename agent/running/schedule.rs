@@ -27,11 +27,12 @@ pub struct WithheldCase<'a> {
 
 /// What one device does with each case.
 pub struct Schedule<'a> {
-    /// The slowest come first, so that no long case is left for the end.
+    /// Among jobs with the same variables the slowest come first, so that no long case is left
+    /// for the end.
     pub jobs: Vec<Job<'a>>,
     pub withheld: Vec<WithheldCase<'a>>,
     /// This holds the earlier results of the device's stack, if there are any. A stack that was
-    /// stored without its conditions counts as another, or no run would ever record them.
+    /// stored without conditions does not match, so that `--if-changed` runs once and records them.
     column: Option<Arc<Column>>,
 }
 
@@ -122,11 +123,11 @@ fn column_of(store: &Store, history: &History, device: &Device) -> Result<Option
 /// Returns the column whose times say most about a stack that has none of its own. That is the
 /// latest one with the same driver version, or else with the same driver family.
 fn most_similar_column<'a>(history: &'a History, device: &Device) -> Option<&'a Column> {
-    let identity = vendors::identify(&device.stack);
+    let parsed_stack = vendors::parse_stack(&device.stack);
     all_columns(history)
-        .filter(|column| column.identity.family == identity.family)
+        .filter(|column| column.parsed_stack.family == parsed_stack.family)
         .max_by_key(|column| {
-            let has_same_version = column.identity.driver == identity.driver;
+            let has_same_version = column.parsed_stack.driver == parsed_stack.driver;
             (has_same_version, column.last_seen)
         })
 }

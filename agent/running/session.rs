@@ -78,13 +78,13 @@ impl<'a> Session<'a> {
             return Ok(AttemptEnd::without_a_worker(failure.clone()));
         }
         if let Err(mistake) = validate::validate(plan) {
-            let outcome = judging::verdict(Facts::InvalidCase { mistake });
+            let outcome = judging::judge(Facts::InvalidCase { mistake });
             return Ok(AttemptEnd::without_a_worker(outcome));
         }
         let plan = match capabilities::adapt_to_device(plan, self.device) {
             Ok(fitted) => fitted,
             Err(reason) => {
-                let outcome = judging::verdict(Facts::MissingCapability { reason });
+                let outcome = judging::judge(Facts::MissingCapability { reason });
                 return Ok(AttemptEnd::without_a_worker(outcome));
             }
         };

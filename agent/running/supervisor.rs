@@ -107,7 +107,7 @@ impl<'a> Supervisor<'a> {
 
             // The clock goes first, since the message may change whose time is running.
             let printed_bytes = worker.stdout_bytes().wrapping_sub(printed_before);
-            let overrun = self.clock.tick(printed_bytes);
+            let timeout_cause = self.clock.tick(printed_bytes);
 
             if let Some(message) = message {
                 self.handle_message(message);
@@ -121,11 +121,11 @@ impl<'a> Supervisor<'a> {
                     was_killed_from_outside: os::was_killed(status),
                 }));
             }
-            if let Some(overrun) = overrun {
+            if let Some(timeout_cause) = timeout_cause {
                 if is_short_of_memory(worker) {
                     self.transcript.was_memory_short = true;
                 }
-                return Ok(Ending::TimedOut(overrun));
+                return Ok(Ending::TimedOut(timeout_cause));
             }
         }
     }
@@ -175,7 +175,7 @@ impl<'a> Supervisor<'a> {
             }
             Event::DriverWrote => transcript.driver_wrote = true,
             Event::MemoryShort => transcript.was_memory_short = true,
-            Event::PassEnded(end) => transcript.pass_end = Some(*end),
+            Event::PlanEnded(end) => transcript.plan_end = Some(*end),
             Event::Released => self.has_released = true,
             Event::Panicked(message) => transcript.panic = Some(message),
         }

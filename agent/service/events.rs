@@ -66,7 +66,7 @@ impl<L: RunListener> CaseListener for EventDispatcher<'_, L> {
     }
 
     fn case_postponed(&self, device_index: usize, case: &Case) -> Result<()> {
-        self.recorder.case_paused(device_index, case)
+        self.recorder.case_postponed(device_index, case)
     }
 
     fn case_finished(
@@ -80,7 +80,7 @@ impl<L: RunListener> CaseListener for EventDispatcher<'_, L> {
         let needs_workaround = status.is_failure() || status == Status::Skip;
         if self.find_workarounds && needs_workaround {
             self.recorder
-                .case_starting(device_index, job, CaseForm::Variant)?;
+                .case_starting(device_index, job, CaseForm::Edited)?;
             result.workarounds = workaround::find(session, job.case)?;
         }
         self.record(device_index, job.case, result)

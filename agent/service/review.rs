@@ -73,6 +73,7 @@ impl<'a> RunReview<'a> {
             .iter()
             .filter(|column| column.no != self.column.no)
             .filter(|column| history_before.find_column(column.no).is_some())
+            .filter(|column| !self.is_newer_stack_of_same_run(column, history_before))
             .max_by_key(|column| column.last_seen)?;
         let has_case_in_common = self.cells.iter().any(|cell| {
             previous
@@ -95,6 +96,14 @@ impl<'a> RunReview<'a> {
             previous,
             cases_by_change,
         })
+    }
+
+    /// Nobody has gone back from such a stack. Its own review compares the two.
+    fn is_newer_stack_of_same_run(&self, other: &Column, history_before: &History) -> bool {
+        let has_just_run = history_before
+            .find_column(other.no)
+            .is_some_and(|before| before.column.last_seen < other.last_seen);
+        has_just_run && self.column.is_older_than(other)
     }
 
     pub fn uncompared_failures(&self) -> UncomparedFailures<'a> {

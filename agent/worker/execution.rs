@@ -20,7 +20,7 @@ use super::{
 use crate::{
     agent::protocol::{
         Event, PlanRequest,
-        stop::{PassEnd, Stop},
+        stop::{PlanEnd, Stop},
     },
     model::{
         Phase, Plan,
@@ -64,11 +64,11 @@ impl<'a> Execution<'a> {
 
     /// Makes a pass for each set of build options, until one does not go as planned. Returns how
     /// the last pass ended.
-    pub fn run_passes(&mut self) -> PassEnd {
+    pub fn run_passes(&mut self) -> PlanEnd {
         let mut last_end = None;
         for options in self.plan.build.options_of_each_pass() {
             let stop = self.run_pass(&options).err();
-            let end = PassEnd {
+            let end = PlanEnd {
                 options,
                 phase: self.progress.phase(),
                 stop,

@@ -6,7 +6,7 @@ use super::{api::Context, channel::Channel, execution::Execution};
 use crate::{
     agent::protocol::{
         Event, PlanRequest,
-        stop::{PassEnd, Stop},
+        stop::{PlanEnd, Stop},
     },
     model::{Phase, Plan, limits},
     opencl_c::signatures::Signatures,
@@ -33,7 +33,7 @@ pub fn execute(channel: &Channel, request: &PlanRequest, reusable_context: &mut 
         channel.send(&Event::MemoryShort);
     }
     let can_reuse_context = leaves_context_reusable(&end, &request.plan);
-    channel.send(&Event::PassEnded(Box::new(end)));
+    channel.send(&Event::PlanEnded(Box::new(end)));
 
     execution.progress.enter(Phase::Release);
     if can_reuse_context {
@@ -55,16 +55,16 @@ fn kernel_signatures(channel: &Channel, request: &PlanRequest) -> Result<Signatu
 }
 
 fn report_failed_setup(channel: &Channel, stop: Stop) {
-    let end = PassEnd {
+    let end = PlanEnd {
         options: String::new(),
         phase: Phase::Setup,
         stop: Some(stop),
         kernel_seconds: None,
     };
-    channel.send(&Event::PassEnded(Box::new(end)));
+    channel.send(&Event::PlanEnded(Box::new(end)));
 }
 
-fn leaves_context_reusable(end: &PassEnd, plan: &Plan) -> bool {
+fn leaves_context_reusable(end: &PlanEnd, plan: &Plan) -> bool {
     end.went_as_planned(plan) || end.stop.as_ref().is_some_and(Stop::is_missing_capability)
 }
 

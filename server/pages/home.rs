@@ -130,7 +130,7 @@ fn lockups(history: &History) -> Vec<StackLockup<'_>> {
         (
             &cell.case,
             column.driver_label(),
-            &column.identity.device_name,
+            &column.parsed_stack.device_name,
         )
     });
     distinct.take(MAX_LOCKUPS).collect()

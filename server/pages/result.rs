@@ -119,7 +119,7 @@ impl<'a> Failure<'a> {
         let log_diff = diff_against_last_pass(store, stack, fault, result)?;
 
         let report = ReportData::gather(store, history, stack, &result.case, PrivateNames::Remove)?;
-        let report_form = vendor.unwrap_or(VendorForm::for_family(column.identity.family));
+        let report_form = vendor.unwrap_or(VendorForm::for_family(column.parsed_stack.family));
         Ok(Self {
             fault,
             log_diff,

@@ -62,7 +62,9 @@ fn has_failed(column: &Column, case: &CaseId) -> bool {
 /// Takes stacks in version order. If they are of several lineages, the error lists the newest of each.
 fn newest_of_one_lineage(stacks: Vec<LineageColumn<'_>>) -> Result<LineageColumn<'_>> {
     if stacks.is_empty() {
-        bail!("no failure is recorded for that; `clmatrix regressions --all` lists what fails");
+        bail!(
+            "no failure is recorded for this case and device; `clmatrix regressions --all` lists what fails"
+        );
     }
     let newest_first = stacks.into_iter().rev();
     let newest_of_each = newest_first.unique_by(|stack| stack.lineage.no());

@@ -49,6 +49,11 @@ pub fn parse_seconds(text: &str) -> Result<f64, String> {
     limits::check_timeout(seconds)
 }
 
+pub fn parse_date(text: &str) -> Result<NaiveDate, &'static str> {
+    text.parse()
+        .map_err(|_| "expected a date such as 2026-03-02")
+}
+
 /// Parses a name that will be stored, such as a label or the name of a machine.
 pub fn parse_name(text: &str) -> Result<String, String> {
     limits::check_name("the value", text)?;

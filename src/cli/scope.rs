@@ -5,7 +5,7 @@ use chrono::NaiveDate;
 use clap::Args;
 use itertools::Itertools;
 
-use super::options::DatabaseFlags;
+use super::options::{self, DatabaseFlags};
 use crate::{
     analysis::{History, queries::stack_lookup},
     corpus::{self, CaseGlob},
@@ -25,7 +25,7 @@ pub struct ScopeFlags {
     #[arg(long)]
     no_reference: bool,
     /// Look only at the runs that had started by the end of this day (UTC), such as 2026-03-02
-    #[arg(long, value_name = "DATE")]
+    #[arg(long, value_name = "DATE", value_parser = options::parse_date)]
     as_of: Option<NaiveDate>,
 }
 

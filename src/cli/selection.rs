@@ -113,7 +113,7 @@ pub fn load_case(name: &Path, database: &DatabaseFlags) -> Result<Case> {
     load_case_with_options(name, database, "")
 }
 
-/// Does what [`one`] does, and adds build options. Paths in those start from the working folder.
+/// Does what [`load_case`] does, and adds build options. Paths in those start from the working folder.
 pub fn load_case_with_options(
     name: &Path,
     database: &DatabaseFlags,

@@ -23,7 +23,7 @@ pub fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
     fs::read(path)
 }
 
-/// Works like [`read_limited`], but returns `None` if there is no such file.
+/// Works like [`read_within_limit`], but returns `None` if there is no such file.
 ///
 /// A folder counts as no file, because a compiler that looks for an included file passes over it.
 pub fn read_if_present(path: &Path) -> io::Result<Option<Vec<u8>>> {

@@ -36,7 +36,10 @@ pub fn load_file_in_corpus(
     let file_name = path_in_corpus.file_name().unwrap_or_default();
     let file_name = file_name.to_string_lossy();
     if let Some(kind) = other_languages::looks_like(&file_name, &text) {
-        let message = format!("this is no kernel: it looks like {kind}");
+        let mut message = format!("this is no kernel: it looks like {kind}");
+        if file_name.to_ascii_lowercase().ends_with(".h") {
+            message += "; name the .cl file that includes it";
+        }
         return Err(CaseError::of_file(path.display(), message));
     }
 

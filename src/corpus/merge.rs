@@ -27,7 +27,7 @@ pub fn merge_cases(cases: impl IntoIterator<Item = Case>) -> Result<Vec<Case>, C
     Ok(by_id.into_values().collect())
 }
 
-/// Works like [`merge`] if every file was parsed, and otherwise returns the errors of all files.
+/// Works like [`merge_cases`] if every file was parsed, and otherwise returns the errors of all files.
 pub fn merge_parsed(
     parsed: impl IntoIterator<Item = Result<Case, CaseError>>,
 ) -> Result<Vec<Case>, CorpusError> {

@@ -1,8 +1,13 @@
 //! The table of import formats: the other tools whose results `clmatrix import` reads.
 //!
-//! To add a format, write a module like `piglit.rs`, whose `read` turns the tool's JSON into
-//! [`ToolResults`]. Then add an entry to [`FORMATS`], and a sample to `tests.rs`. Unpacking, the
-//! stack and the run's id are handled alike for all formats.
+//! To add a format in JSON, write a module like `piglit.rs`, whose `read` turns the tool's JSON
+//! into [`ToolResults`]. Then add an entry to [`FORMATS`], and a sample to `tests.rs`.
+//!
+//! Another syntax needs two more changes. `files.rs` takes only `.json` files from a folder and
+//! reads each file as JSON, so it has to recognise the new kind first. And `tool_run.rs` makes a
+//! run's id from the file's JSON, so it needs another way to hash the file.
+//!
+//! Name a new format in the help of `src/cli/commands/import.rs`, and in `docs/fleet.md`.
 
 use std::collections::HashMap;
 

@@ -58,5 +58,10 @@ fn syntax_error(error: &serde_json::Error, lines_before_buffer: usize) -> anyhow
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or_default();
     let line = lines_before_buffer + error.line();
+    if error.is_syntax() && line == 1 {
+        return anyhow!(
+            "it is {problem}: {cause} at line 1; `clmatrix import --help` lists the formats"
+        );
+    }
     anyhow!("it is {problem}: {cause} at line {line}")
 }

@@ -16,16 +16,20 @@ use super::{Conditions, limits};
 ///
 /// 1. **Format.** Make it optional, and leave it out of the JSON while it is unset. The store finds
 ///    a stack by the exact text of its JSON, so the existing fields must also keep their names and
-///    their order. List the field in `docs/api.md`, and limit its length in `Stack::validate`.
+///    their order. Limit its length in [`Stack::validate`], and list it in `docs/api.md` and
+///    `docs/running.md`.
 /// 2. **Value.** The agent records what the driver reports in `agent/worker/describe.rs`, and what
 ///    the system knows in `agent/system`. Imports build their stacks in `src/import`.
-/// 3. **Identity.** Decide whether another value makes another stack, in the method below that
-///    lists every field and does not compile until you have. If it does, a machine gets a new
-///    column with its first run that has the field.
-/// 4. **Lineage.** If stacks with different values must never be compared, add the field to the
-///    lineage's key in `src/analysis/history`. If a change of it can break a case, make it a
-///    `Cause` in `src/analysis/columns`. Something that merely surrounds the driver belongs in
-///    [`Conditions`] instead.
+/// 3. **Identity.** Decide in [`Stack::identity`] whether another value makes another stack. If it
+///    does, a machine gets a new column with its first run that has the field.
+/// 4. **Lineage.** Take the first of these that fits:
+///    - Stacks with different values must never be compared, as with `bits`. Add the field to
+///      `LineageKey` in `src/analysis/history/lineage.rs`.
+///    - The values are versions with an order, and a change can break a case, as with
+///      `kernel_module`. Add a `Cause`, and compare the field in `differences`, `same_versions`,
+///      `same_sdk_os_and_settings` and `version_order` of `src/analysis/columns/differences.rs`.
+///      The compiler points out none of these.
+///    - The values have no order, as with a limit or a file. The field belongs in [`Conditions`].
 /// 5. **Storage.** No migration is needed. The table `descriptions` holds the whole stack of each
 ///    run as JSON, and `stacks` holds its identity. A column of the matrix has only the identity
 ///    and the driver's name, so read any other field from a run.

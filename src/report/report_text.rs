@@ -23,7 +23,7 @@ const MAX_KERNEL_LINES: usize = 80;
 /// Writes the report in the given form, or else in that of the driver's vendor.
 pub fn render_report(report: &ReportData, form: Option<VendorForm>) -> askama::Result<String> {
     let template = ReportTemplate {
-        form: form.unwrap_or(VendorForm::for_family(report.column.identity.family)),
+        form: form.unwrap_or(VendorForm::for_family(report.column.parsed_stack.family)),
         report,
         stack: report.stack(),
         outcome: report.failure.outcome(),

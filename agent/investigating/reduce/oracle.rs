@@ -71,7 +71,7 @@ impl<'a> Oracle<'a> {
         let on_reference = run(&mut drivers.reference, plan, None)?;
         ensure!(
             on_reference.status == Status::Pass,
-            "the case must pass on the reference driver, and there it is: {}",
+            "the case must pass on the reference driver, but its result there is {}. Are --icd and --reference-icd swapped?",
             describe(&on_reference)
         );
         let symptom_on_reference = Symptom::of(&on_reference);
@@ -80,7 +80,7 @@ impl<'a> Oracle<'a> {
         let failure = run(&mut drivers.bad, plan, None)?;
         ensure!(
             failure.status.is_failure(),
-            "the case must fail on the driver of --icd, and there it is: {}",
+            "the case must fail on the driver of --icd, but its result there is {}",
             describe(&failure)
         );
 
@@ -275,6 +275,8 @@ fn only_expected_stdout(plan: &mut Plan) -> Option<&mut ExpectedStdout> {
 }
 
 fn describe(outcome: &Outcome) -> String {
-    let message = outcome.message.as_deref().unwrap_or_default();
-    format!("{} {message}", outcome.status)
+    match &outcome.message {
+        Some(message) => format!("{} ({message})", outcome.status),
+        None => outcome.status.to_string(),
+    }
 }

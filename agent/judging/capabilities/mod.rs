@@ -1,7 +1,7 @@
 //! Decides whether a device has what a Plan needs, so that a case is skipped and not failed where
 //! it does not.
 //!
-//! [`fit`] looks before the case runs, at what the case states and what it plainly uses. Some needs
+//! [`adapt_to_device`] looks before the case runs, at what the case states and what it plainly uses. Some needs
 //! show only in the way a case fails, and [`explain_failure`] looks for those afterwards.
 
 mod failed_builds;

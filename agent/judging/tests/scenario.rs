@@ -10,11 +10,11 @@ use crate::{
         judging::{
             AttemptFacts, Death, Ending, Facts, TimeoutCause, Transcript,
             capabilities::tests::{device, plan},
-            verdict,
+            judge,
         },
         protocol::{
             Actor,
-            stop::{CallError, CallPurpose, PassEnd, Stop},
+            stop::{CallError, CallPurpose, PlanEnd, Stop},
         },
     },
     model::{Mismatch, Outcome, Phase, Plan},
@@ -50,7 +50,7 @@ pub fn during(phase: Phase, ending: Ending) -> Scenario {
 /// The worker reports that its pass ended in this phase, and then releases its objects.
 fn reported(phase: Phase, stop: Option<Stop>) -> Scenario {
     let mut scenario = during(Phase::Release, Ending::Answered);
-    scenario.transcript.pass_end = Some(PassEnd {
+    scenario.transcript.plan_end = Some(PlanEnd {
         options: String::new(),
         phase,
         stop,
@@ -150,7 +150,7 @@ impl Scenario {
     /// Replaces the case. The worker's report is then that of the case's first pass.
     pub fn with_case(mut self, header: &str, source: &str) -> Self {
         self.plan = plan(header, source);
-        if let Some(end) = &mut self.transcript.pass_end {
+        if let Some(end) = &mut self.transcript.plan_end {
             end.options = self.plan.build.options_of_each_pass().remove(0);
         }
         self
@@ -170,7 +170,7 @@ impl Scenario {
             kernel_log: self.kernel_log,
             ran_among_others: self.among_others,
         };
-        verdict(Facts::Attempted(Box::new(attempt)))
+        judge(Facts::Attempted(Box::new(attempt)))
     }
 }
 

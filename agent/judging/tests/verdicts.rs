@@ -2,14 +2,14 @@
 
 use super::scenario::{GPU_HANG, assert_outcome, refused_build};
 use crate::{
-    agent::judging::{Facts, LockupEvidence, is_final_attempt, verdict},
+    agent::judging::{Facts, LockupEvidence, is_final_attempt, judge},
     model::{Attempt, Lockup, Outcome, Status},
 };
 
 #[track_caller]
 fn assert_lockup_verdict(evidence: LockupEvidence, expected: &str) {
     let kernel_log = evidence.kernel_log.clone();
-    let outcome = verdict(Facts::MachineWentDown(evidence));
+    let outcome = judge(Facts::MachineWentDown(evidence));
     assert_outcome(&outcome, expected);
     assert_eq!(outcome.kernel_log, kernel_log);
 }
@@ -19,7 +19,7 @@ fn a_lock_up_is_proved_only_of_a_case_that_ran_alone_and_as_written() {
     let no_proof = || LockupEvidence {
         ran_alone: true,
         was_retry: false,
-        was_variant: false,
+        was_edited: false,
         kernel_log: None,
     };
     assert_lockup_verdict(no_proof(), "blocked suspected lock-up*");
@@ -47,7 +47,7 @@ fn a_lock_up_is_proved_only_of_a_case_that_ran_alone_and_as_written() {
     assert_lockup_verdict(among_others, "blocked suspected lock-up*");
 
     let variant = LockupEvidence {
-        was_variant: true,
+        was_edited: true,
         was_retry: true,
         ..logged()
     };
@@ -92,9 +92,9 @@ fn a_case_that_never_reached_the_driver_blames_nobody() {
         ),
         (unusable(true), "blocked the driver no longer runs*"),
     ] {
-        assert_outcome(&verdict(facts), expected);
+        assert_outcome(&judge(facts), expected);
     }
-    let outcome = verdict(unusable(false));
+    let outcome = judge(unusable(false));
     assert_eq!(
         Vec::from_iter(outcome.logs().map(|(_, text)| text)),
         ["log", "err"]

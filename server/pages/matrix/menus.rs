@@ -19,7 +19,7 @@ pub fn all<'a>(history: &History, filter: &'a MatrixFilter) -> [FilterMenu<'a>; 
 
     let kinds = history.cases().into_iter().map(|case| case.kind()).dedup();
     let tags = case_infos.flat_map(|info| &info.tags).unique();
-    let vendors = columns().map(|column| column.identity.family.vendor());
+    let vendors = columns().map(|column| column.parsed_stack.family.vendor());
     let sdks = columns().filter_map(|column| column.sdk());
     let machines = columns().flat_map(|column| &column.machines).unique();
     [

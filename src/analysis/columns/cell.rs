@@ -88,7 +88,7 @@ impl Standing {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Verdict {
+enum PassOrFailure {
     Pass,
     Failure,
 }
@@ -97,7 +97,7 @@ enum Verdict {
 ///
 /// In `PPFPFFF` the streak is 3 failures long. One earlier verdict is alike, and 3 are unlike.
 struct Streak {
-    verdict: Verdict,
+    verdict: PassOrFailure,
     length: u32,
     earlier_alike: u32,
     earlier_unlike: u32,
@@ -145,21 +145,21 @@ impl Cell {
             self.kernel_times.add(summary.kernel_ns);
             if summary.is_flake {
                 self.flakes += 1;
-                self.remember(Verdict::Failure);
+                self.remember(PassOrFailure::Failure);
             }
-            self.remember(Verdict::Pass);
+            self.remember(PassOrFailure::Pass);
         } else if result.status.is_failure() {
             self.failures += 1;
             self.last_failure = self.last_failure.max(Some(result));
-            self.remember(Verdict::Failure);
+            self.remember(PassOrFailure::Failure);
         }
 
         is_newest || !self.is_mixed()
     }
 
-    fn remember(&mut self, verdict: Verdict) {
+    fn remember(&mut self, verdict: PassOrFailure) {
         self.recent_verdicts <<= 1;
-        if verdict == Verdict::Failure {
+        if verdict == PassOrFailure::Failure {
             self.recent_verdicts |= 1;
         }
         self.recent_verdicts &= (1 << REMEMBERED_VERDICTS) - 1;
@@ -195,8 +195,8 @@ impl Cell {
             || self.has_turned_after_single_verdict(&streak)
         {
             return match streak.verdict {
-                Verdict::Failure => Standing::TurnedBad,
-                Verdict::Pass => Standing::TurnedGood,
+                PassOrFailure::Failure => Standing::TurnedBad,
+                PassOrFailure::Pass => Standing::TurnedGood,
             };
         }
 
@@ -262,13 +262,13 @@ impl Cell {
     fn streak(&self) -> Streak {
         let ends_in_failure = self.recent_verdicts & 1 == 1;
         let (verdict, remembered_length) = if ends_in_failure {
-            (Verdict::Failure, self.recent_verdicts.trailing_ones())
+            (PassOrFailure::Failure, self.recent_verdicts.trailing_ones())
         } else {
-            (Verdict::Pass, self.recent_verdicts.trailing_zeros())
+            (PassOrFailure::Pass, self.recent_verdicts.trailing_zeros())
         };
         let (alike, unlike) = match verdict {
-            Verdict::Failure => (self.failures_and_flakes(), self.passes),
-            Verdict::Pass => (self.passes, self.failures_and_flakes()),
+            PassOrFailure::Failure => (self.failures_and_flakes(), self.passes),
+            PassOrFailure::Pass => (self.passes, self.failures_and_flakes()),
         };
 
         // A streak that fills the cell's memory is taken to hold every verdict of its kind.

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{cell::Cell, tally::Tally};
 use crate::{
-    analysis::vendors::{self, Identity},
+    analysis::vendors::{self, ParsedStack},
     model::{CaseId, Revision, Stack, StackNo},
 };
 
@@ -21,7 +21,7 @@ pub struct Column {
     pub no: StackNo,
     /// The device's limits and extensions are left out here, since each run has its own.
     pub stack: Stack,
-    pub identity: Identity,
+    pub parsed_stack: ParsedStack,
     /// The results are among those that ship with clmatrix.
     pub is_reference: bool,
     pub first_seen: DateTime<Utc>,
@@ -56,7 +56,7 @@ impl Column {
 
         let mut column = Self {
             no,
-            identity: vendors::identify(&stack),
+            parsed_stack: vendors::parse_stack(&stack),
             stack,
             is_reference: false,
             first_seen,
@@ -117,13 +117,13 @@ impl Column {
 
     /// Returns the name of the SDK, even if it only ships inside the driver.
     pub fn sdk(&self) -> Option<&str> {
-        let sdk = self.identity.sdk.as_ref()?;
+        let sdk = self.parsed_stack.sdk.as_ref()?;
         Some(&sdk.name)
     }
 
     /// Returns the name of the SDK, if that can change while the driver stays the same.
     pub fn separate_sdk(&self) -> Option<&str> {
-        match &self.identity.sdk {
+        match &self.parsed_stack.sdk {
             Some(sdk) if !sdk.bundled => Some(&sdk.name),
             _ => None,
         }
@@ -133,7 +133,7 @@ impl Column {
     pub fn version_label(&self) -> String {
         match &self.stack.driver_name {
             Some(name) => name.clone(),
-            None => self.identity.driver.to_string(),
+            None => self.parsed_stack.driver.to_string(),
         }
     }
 
@@ -142,7 +142,11 @@ impl Column {
     pub fn driver_label(&self) -> String {
         match &self.stack.driver_name {
             Some(name) => name.clone(),
-            None => format!("{} {}", self.identity.family.name(), self.identity.driver),
+            None => format!(
+                "{} {}",
+                self.parsed_stack.family.name(),
+                self.parsed_stack.driver
+            ),
         }
     }
 

@@ -45,7 +45,8 @@ impl Column {
     }
 
     pub fn same_driver(&self, other: &Self) -> bool {
-        self.stack.driver() == other.stack.driver() && self.identity.driver == other.identity.driver
+        self.stack.driver() == other.stack.driver()
+            && self.parsed_stack.driver == other.parsed_stack.driver
     }
 
     fn same_os(&self, other: &Self) -> bool {
@@ -132,7 +133,10 @@ impl Column {
     /// Orders two stacks by the version of the driver, then of the SDK, then of the OS. Returns
     /// `None` if the first of those that differs has no order.
     pub fn version_order(&self, other: &Self) -> Option<Ordering> {
-        let by_driver = self.identity.driver.compare(&other.identity.driver)?;
+        let by_driver = self
+            .parsed_stack
+            .driver
+            .compare(&other.parsed_stack.driver)?;
         if by_driver.is_ne() {
             return Some(by_driver);
         }
@@ -144,7 +148,7 @@ impl Column {
     }
 
     fn order_by_sdk(&self, other: &Self) -> Option<Ordering> {
-        match (&self.identity.sdk, &other.identity.sdk) {
+        match (&self.parsed_stack.sdk, &other.parsed_stack.sdk) {
             (Some(ours), Some(theirs)) => ours.version.compare(&theirs.version),
             (None, None) => Some(Ordering::Equal),
             _ => None,

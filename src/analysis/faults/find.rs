@@ -45,18 +45,18 @@ struct FaultFinder {
     /// The last good stack of the next fault is one of these.
     good_since_last_fix: Vec<ColumnCell>,
     /// Holds every pass and failure that has counted, in the order of the walk.
-    verdicts: Vec<Verdict>,
+    verdicts: Vec<CountedCell>,
     /// Holds the last flaky cell, until a pass or a failure counts after it.
     last_flaky: Option<ColumnCell>,
 }
 
-struct Verdict {
+struct CountedCell {
     column: Arc<Column>,
-    kind: VerdictKind,
+    kind: CountedAs,
 }
 
 #[derive(Clone, Copy)]
-enum VerdictKind {
+enum CountedAs {
     Pass,
     Failure { fault_index: usize },
 }
@@ -118,7 +118,7 @@ impl FaultFinder {
             self.good_since_last_fix.clear();
         }
         self.good_since_last_fix.push(pass.clone());
-        self.record_verdict(pass, VerdictKind::Pass);
+        self.record_verdict(pass, CountedAs::Pass);
     }
 
     fn visit_failure(&mut self, failure: &ColumnCell) {
@@ -128,12 +128,12 @@ impl FaultFinder {
             None => self.begin_fault(failure),
         };
         self.faults[fault_index].bad.push(failure.clone());
-        self.record_verdict(failure, VerdictKind::Failure { fault_index });
+        self.record_verdict(failure, CountedAs::Failure { fault_index });
     }
 
-    fn record_verdict(&mut self, current: &ColumnCell, kind: VerdictKind) {
+    fn record_verdict(&mut self, current: &ColumnCell, kind: CountedAs) {
         let column = Arc::clone(&current.column);
-        self.verdicts.push(Verdict { column, kind });
+        self.verdicts.push(CountedCell { column, kind });
         self.last_flaky = None;
     }
 
@@ -143,9 +143,9 @@ impl FaultFinder {
         let fault_index = match precedent.map(|verdict| verdict.kind) {
             // Going back to an SDK, OS or setting under which the case passed fixes nothing. The
             // fault of `1/old:P 1/new:F 2/old:P` is still open.
-            Some(VerdictKind::Pass) => return None,
+            Some(CountedAs::Pass) => return None,
             // A pass fixes the fault of its precedent, even if a later fault is open too.
-            Some(VerdictKind::Failure { fault_index }) if self.faults[fault_index].is_open() => {
+            Some(CountedAs::Failure { fault_index }) if self.faults[fault_index].is_open() => {
                 fault_index
             }
             _ => self.last_open_fault()?,
@@ -165,8 +165,8 @@ impl FaultFinder {
         match precedent.kind {
             // Going back to an SDK, OS or setting under which the case failed breaks nothing. So
             // `1/old:F 1/new:P 2/old:F` is a single fault, and the new SDK still fixes it.
-            VerdictKind::Failure { fault_index } => Some(fault_index),
-            VerdictKind::Pass => {
+            CountedAs::Failure { fault_index } => Some(fault_index),
+            CountedAs::Pass => {
                 let fault_index = self.last_open_fault()?;
                 if needs_other_settings(&self.faults[fault_index], &precedent.column) {
                     return None;
@@ -213,7 +213,7 @@ impl FaultFinder {
     }
 
     /// Returns the last verdict under the same SDK, OS and settings as the column's.
-    fn precedent(&self, column: &Column) -> Option<&Verdict> {
+    fn precedent(&self, column: &Column) -> Option<&CountedCell> {
         self.comparable_verdicts(column)
             .find(|verdict| verdict.column.same_sdk_os_and_settings(column))
     }
@@ -228,7 +228,7 @@ impl FaultFinder {
     /// A verdict without recorded conditions would match any settings. It is taken to have had the
     /// next conditions that were recorded, and the verdict with those stands in for it. So even if
     /// the first run of `1:P 2:F 2+X:P` recorded none, it is no precedent for the last one.
-    fn comparable_verdicts(&self, column: &Column) -> impl Iterator<Item = &Verdict> {
+    fn comparable_verdicts(&self, column: &Column) -> impl Iterator<Item = &CountedCell> {
         let column_has_conditions = column.stack.conditions.is_some();
         let mut later_verdict_has_conditions = false;
 

@@ -19,7 +19,7 @@ pub enum DeviceRule {
 pub fn device_keys(columns: &[Arc<Column>], rules: &[DeviceRule]) -> Vec<String> {
     let mut keys: Vec<String> = columns
         .iter()
-        .map(|column| column.identity.device_key.clone())
+        .map(|column| column.parsed_stack.device_key.clone())
         .collect();
     let index_of = |stack| columns.iter().position(|column| column.no == stack);
 
@@ -53,9 +53,9 @@ fn merge(keys: &mut [String], from: usize, into: usize) {
 
 /// Gives a new key to every column whose driver reports the same name as that of `example`.
 fn split(keys: &mut [String], columns: &[Arc<Column>], example: &Column, rule_number: usize) {
-    let new_key = format!("{}#{rule_number}", example.identity.device_key);
+    let new_key = format!("{}#{rule_number}", example.parsed_stack.device_key);
     for (key, column) in keys.iter_mut().zip(columns) {
-        let same_family = column.identity.family == example.identity.family;
+        let same_family = column.parsed_stack.family == example.parsed_stack.family;
         let same_name = column.stack.device_name.trim() == example.stack.device_name.trim();
         if same_family && same_name {
             key.clone_from(&new_key);

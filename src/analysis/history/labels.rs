@@ -17,7 +17,7 @@ impl Lineage {
 
     /// Returns the name that the newest driver gives the device.
     pub fn device_name(&self) -> &str {
-        &self.newest_column().identity.device_name
+        &self.newest_column().parsed_stack.device_name
     }
 
     /// Returns what sets the lineage apart from others of its device. Linux and 64 bits are not

@@ -35,7 +35,8 @@ pub struct LineageKey {
     pub device: String,
     pub os_family: String,
     pub bits: u8,
-    /// These are the variables of `--env`. Inherited ones are conditions, which start no lineage.
+    /// These are the variables of `--env`, and a driver's inherited workaround switches. Other
+    /// inherited variables are conditions, which start no lineage.
     pub env: BTreeMap<String, String>,
     pub label: Option<String>,
 }
@@ -45,7 +46,7 @@ impl LineageKey {
         Self {
             is_reference: column.is_reference,
             device,
-            os_family: column.identity.os_family.clone(),
+            os_family: column.parsed_stack.os_family.clone(),
             bits: column.stack.bits.unwrap_or(DEFAULT_BITS),
             env: column.stack.env.clone(),
             label: column.stack.label.clone(),
@@ -112,7 +113,7 @@ impl Lineage {
     }
 
     pub fn family(&self) -> Family {
-        self.newest_column().identity.family
+        self.newest_column().parsed_stack.family
     }
 
     /// Returns the column of the newest version, under the conditions in which that last ran.

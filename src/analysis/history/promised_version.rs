@@ -41,8 +41,8 @@ impl<'a> PromisedVersion<'a> {
             return self.is_reached_by_numbers_in(driver_name);
         }
 
-        let driver = &column.identity.driver;
-        let promised = Version::promised(column.identity.family, self.text);
+        let driver = &column.parsed_stack.driver;
+        let promised = Version::promised(column.parsed_stack.family, self.text);
         let is_the_same_text = driver.to_string() == self.text.trim();
         is_the_same_text || driver.compare(&promised).is_some_and(Ordering::is_ge)
     }

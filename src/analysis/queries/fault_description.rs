@@ -23,9 +23,24 @@ fn describe_break(lineage: &Lineage, fault: &Fault) -> String {
         Some(step) => format!("broken {}", describe_causes(lineage, step)),
         None => {
             let label = lineage.column_label(&fault.first_bad().column);
-            format!("broken in {label}, the first version tried")
+            if has_verdict_before(lineage, fault) {
+                format!("broken in {label}, with no good version to compare it with")
+            } else {
+                format!("broken in {label}, the first version tried")
+            }
         }
     }
+}
+
+/// An earlier version may have been flaky, or may have run another revision of the case.
+fn has_verdict_before(lineage: &Lineage, fault: &Fault) -> bool {
+    let first_bad = &fault.first_bad().column;
+    lineage
+        .columns
+        .iter()
+        .take_while(|column| column.no != first_bad.no && !column.is_variant_of(first_bad))
+        .flat_map(|column| column.cells_of_case(fault.case()))
+        .any(|cell| cell.passes > 0 || cell.failures > 0)
 }
 
 /// Returns a label for the last bad stack, unless the clause before has just named that stack.

@@ -196,7 +196,7 @@ impl MatrixFilter {
     }
 
     fn keeps_column(&self, column: &Column) -> bool {
-        let vendor = column.identity.family.vendor();
+        let vendor = column.parsed_stack.family.vendor();
         let has_vendor = |name: &str| vendor.to_string().eq_ignore_ascii_case(name);
         let has_sdk = |name: &str| column.sdk() == Some(name);
         let has_machine = |name: &str| column.machines.iter().any(|machine| machine == name);

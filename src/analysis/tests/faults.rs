@@ -36,7 +36,7 @@ fn faults_follow_the_rules() {
         ("1:P 2:B", ""),
         // A new or edited case has no good version before it.
         ("1: 2:F", "broken in 2, the first version tried"),
-        ("1:P 2:F:edited", "broken in 2, the first version tried"),
+        ("1:P 2:F:edited", "broken in 2, with no good version to compare it with"),
         // A fault comes back, or gets worse.
         ("1:P 2:F 3:P 4:C", "broken by driver 2, fixed by driver 3 | broken by driver 4"),
         ("1:P 2:F 3:H", "broken by driver 2, worse in 3 (hang)"),
@@ -55,7 +55,7 @@ fn faults_follow_the_rules() {
         ("1:P 2:F 3:PFPF", "broken by driver 2"),
         ("1:PFFPFPFFF", ""),
         ("1:PFPF 2:P 3:F", "broken by driver 3"),
-        ("1:PFPF 2:FFFFF", "broken in 2, the first version tried"),
+        ("1:PFPF 2:FFFFF", "broken in 2, with no good version to compare it with"),
         ("1:P 2:F 3:PFPF 4:F", "broken by driver 2, still broken in 4"),
         // A case can turn on a single stack.
         ("1:PPPFFF", "broken on 1 with no known cause"),

@@ -24,7 +24,7 @@ use crate::{model::Stack, text::pattern};
 
 /// What the raw strings of a stack say about its driver, device, SDK and OS.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Identity {
+pub struct ParsedStack {
     pub family: Family,
     /// The key is the same for one model under one family, whatever a driver version calls it.
     pub device_key: String,
@@ -37,14 +37,14 @@ pub struct Identity {
     pub os_family: String,
 }
 
-pub fn identify(stack: &Stack) -> Identity {
+pub fn parse_stack(stack: &Stack) -> ParsedStack {
     let family = Family::of(stack);
     let rules = family.rules();
     let device = (rules.device_name)(stack);
     let version = (rules.version_from_other_strings)(stack)
         .unwrap_or_else(|| (rules.parse_version)(stack.driver()));
 
-    Identity {
+    ParsedStack {
         family,
         device_key: format!("{}/{}", rules.key, device.key),
         device_name: device.shown,

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use proptest::prelude::*;
 use strum::VariantArray;
 
-use super::{Family, Vendor, Version, identify};
+use super::{Family, Vendor, Version, parse_stack};
 use crate::model::Stack;
 
 const AMD: &str = "AMD Accelerated Parallel Processing";
@@ -59,10 +59,10 @@ fn a_stack_gets_its_family_a_clean_name_and_a_short_label() {
         ("Oclgrind", "Oclgrind Simulator", "Oclgrind 21.10", Oclgrind, "Oclgrind Simulator", "21.10"),
         ("Acme", "Rocket", "", Other, "Rocket", "unknown"),
     ] {
-        let identity = identify(&stack(platform, "", device, driver));
-        assert_eq!(identity.family, family, "{device}");
-        assert_eq!(identity.device_name, name);
-        assert_eq!(identity.driver.to_string(), label);
+        let parsed_stack = parse_stack(&stack(platform, "", device, driver));
+        assert_eq!(parsed_stack.family, family, "{device}");
+        assert_eq!(parsed_stack.device_name, name);
+        assert_eq!(parsed_stack.driver.to_string(), label);
     }
 }
 
@@ -124,7 +124,7 @@ fn the_platform_or_the_os_orders_drivers_that_report_a_constant() {
     ];
     for (platform, driver, versions) in series {
         let stacks = versions.iter().map(|version| stack(platform, version, "x", driver));
-        assert_rising(stacks.map(|stack| identify(&stack).driver));
+        assert_rising(stacks.map(|stack| parse_stack(&stack).driver));
     }
 }
 
@@ -135,7 +135,7 @@ fn the_release_of_macos_counts_before_the_date_of_the_build() {
             os: os.into(),
             ..stack("Apple", platform_version, "Apple M1", "1.2 1.0")
         };
-        identify(&stack).driver
+        parse_stack(&stack).driver
     };
     assert_rising([
         driver_on("macOS 13.7", "OpenCL 1.2 (Aug  1 2024 10:00:00)"),
@@ -173,7 +173,7 @@ fn a_device_keeps_its_key_through_renames_and_shares_it_with_no_other() {
     ];
     let mut keys_of_other_devices = Vec::new();
     for (platform, names) in devices {
-        let key_of = |name| identify(&stack(platform, "", name, "1")).device_key;
+        let key_of = |name| parse_stack(&stack(platform, "", name, "1")).device_key;
         let key = key_of(names[0]);
         for name in &names[1..] {
             assert_eq!(key_of(name), key);
@@ -195,7 +195,7 @@ fn the_sdk_is_what_the_platform_names_unless_the_user_names_one() {
         (INTEL, "OpenCL 3.0 LINUX", "2025.20.6.0.04_224945", None, None),
     ] {
         let stack = Stack { sdk: given.map(String::from), ..stack(platform, version, "x", driver) };
-        let found = identify(&stack).sdk;
+        let found = parse_stack(&stack).sdk;
         assert_eq!(found.as_ref().map(|sdk| (&*sdk.name, sdk.bundled)), sdk);
     }
 }
@@ -216,7 +216,7 @@ fn amds_sdks_are_in_one_order_under_all_their_names() {
             sdk: Some(name.into()),
             ..stack(AMD, "", "x", "10.3")
         };
-        identify(&stack).sdk.unwrap().version
+        parse_stack(&stack).sdk.unwrap().version
     }));
 }
 
@@ -234,7 +234,7 @@ fn the_os_family_is_read_from_the_name_of_the_os() {
             os: os.into(),
             ..Stack::default()
         };
-        assert_eq!(identify(&stack).os_family, family);
+        assert_eq!(parse_stack(&stack).os_family, family);
     }
 }
 
@@ -280,7 +280,7 @@ proptest! {
         platform in prop::sample::select(&[AMD, INTEL, NEO, POCL, "Apple", "rusticl", "ARM Platform", "QUALCOMM", "NVIDIA", ""]),
         [version, device, driver, os] in [ANY_STRING; 4],
     ) {
-        let found = identify(&Stack { os, ..stack(platform, &version, &device, &driver) });
+        let found = parse_stack(&Stack { os, ..stack(platform, &version, &device, &driver) });
         prop_assert!(found.device_key.starts_with(found.family.key()));
         prop_assert!((1..=25).contains(&found.driver.to_string().chars().count()));
     }

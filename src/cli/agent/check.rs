@@ -37,7 +37,8 @@ Examples:
 /// on a GPU.
 ///
 /// There are four conclusions: your kernel is invalid, one driver is the odd one out, there is no
-/// fault, or it is undecided. A driver is blamed only if drivers of two other families pass.
+/// fault, or it is undecided. A driver is blamed only if all failures are in its family, and drivers
+/// of two families pass. Oclgrind counts as one, and so does another version of the failing driver.
 ///
 /// A plain kernel is only built. To have it run too, turn it into a case with `clmatrix new`. No
 /// verdicts are recorded.

@@ -57,7 +57,7 @@ fn table_row(NumberedDevice { number, device }: &NumberedDevice) -> [String; 6] 
         Some(kind) => kind.to_string(),
         None => String::new(),
     };
-    let family = vendors::identify(&device.stack).family;
+    let family = vendors::parse_stack(&device.stack).family;
     [
         number.to_string(),
         names.device,

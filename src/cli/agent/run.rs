@@ -112,7 +112,7 @@ impl RunCommand {
             cases,
             lockup_policy: self.lockups.policy(),
             settings: RunSettings {
-                parallel_jobs: self.jobs,
+                max_parallel_cases: self.jobs,
                 timeout: self.drivers.timeout,
                 always_fresh_worker: self.fresh,
                 dumps_folder: self.dumps.clone(),

@@ -26,7 +26,7 @@ impl DeviceNames {
         Self {
             device: stack.device_name.trim().to_owned(),
             driver: stack.driver().to_owned(),
-            sdk: vendors::identify(stack).sdk.map(|sdk| sdk.name),
+            sdk: vendors::parse_stack(stack).sdk.map(|sdk| sdk.name),
         }
     }
 }

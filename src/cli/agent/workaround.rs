@@ -68,7 +68,7 @@ impl WorkaroundCommand {
                 lockup_policy: self.lockups.policy(),
                 settings: RunSettings {
                     // A workaround counts only if it passes in time, so nothing may slow it down.
-                    parallel_jobs: NonZero::new(1),
+                    max_parallel_cases: NonZero::new(1),
                     timeout: self.drivers.timeout,
                     ..RunSettings::default()
                 },

@@ -8,7 +8,7 @@ use crate::{
     analysis::{
         Cell, ComparisonEntry, History, StackStep,
         queries::{
-            compare::{self, Change},
+            compare::{self, Change, ChangeKind},
             stack_lookup,
         },
     },
@@ -58,16 +58,20 @@ impl CompareArgs {
         let step = self.find_stacks(&history)?;
 
         let mut changes = compare::compare(step.from, step.to);
-        if !self.all {
-            changes.retain(|change| change.kind.is_change());
-        }
         changes.retain(|change| self.case_filter.selects(&history, change.case));
+        let mut left_out = Vec::new();
+        if !self.all {
+            (changes, left_out) = changes
+                .into_iter()
+                .partition(|change| change.kind.is_change());
+        }
 
         if self.json {
             let entry = |change| ComparisonEntry::new(&history, step, change);
             output::json_lines(changes.iter().map(entry))?;
         } else {
             print_summary(step, &changes);
+            print_undecided(left_out);
             let rows = changes.iter().map(|change| table_row(&history, change));
             output::table(["change", "case", "before", "after"], rows)?;
         }
@@ -104,6 +108,15 @@ fn print_summary(StackStep { from, to }: StackStep, changes: &[Change]) {
     if let Some(changed_conditions) = from.describe_conditions_to_blame(to) {
         let remark = format!("The conditions differ: {changed_conditions}");
         output::note(output::printable(&remark));
+    }
+}
+
+/// Without this, a comparison that could judge nothing would read as an all-clear.
+fn print_undecided(mut left_out: Vec<Change>) {
+    left_out.retain(|change| matches!(change.kind, ChangeKind::Flaky | ChangeKind::NotComparable));
+    if !left_out.is_empty() {
+        let counts = count_by_kind(&left_out);
+        output::note(format_args!("Undecided: {counts}. --all lists them."));
     }
 }
 

@@ -1,11 +1,13 @@
 //! `clmatrix regressions` lists faults.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use clap::Args;
 
 use crate::{
     analysis::{
-        Fault, FaultEntry, History,
+        Fault, FaultEntry, History, Standing,
         queries::{
             fault_description,
             fault_filter::{FaultFilter, FaultState},
@@ -17,7 +19,10 @@ use crate::{
         scope::{CaseFilterFlags, ScopeFlags},
     },
     corpus::CaseGlob,
+    text,
 };
+
+const MAX_UNDECIDED_CASES: usize = 5;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -94,6 +99,29 @@ impl RegressionsArgs {
         }
     }
 
+    /// A case that is flaky, or has failed too seldom to tell, is no fault. It is no all-clear either.
+    fn warn_of_undecided_failures(&self, history: &History) {
+        let mut cases = BTreeSet::new();
+        for lineage in &history.lineages {
+            let newest = lineage.newest_column();
+            for cell in lineage.current_cells(newest) {
+                let has_fault = lineage
+                    .fault_at(&cell.case, &cell.revision, newest.no)
+                    .is_some();
+                let may_be_broken = cell.standing() == Standing::Flaky || cell.standing().is_bad();
+                if may_be_broken && !has_fault && self.case_filter.selects(history, &cell.case) {
+                    cases.insert(&cell.case);
+                }
+            }
+        }
+        if !cases.is_empty() {
+            let cases = text::list_at_most(&Vec::from_iter(cases), MAX_UNDECIDED_CASES);
+            let line =
+                format!("Flaky, or failed too seldom to tell: {cases}. More runs may settle that.");
+            output::note(output::printable(&line));
+        }
+    }
+
     fn print_sections(&self, history: &History, sections: Sections) -> Result<()> {
         let Sections { faults, weaknesses } = sections;
         if faults.is_empty() && weaknesses.is_empty() {
@@ -104,6 +132,7 @@ impl RegressionsArgs {
                     "No regressions. --all lists faults with no good version before them.",
                 );
             }
+            self.warn_of_undecided_failures(history);
         }
 
         print_groups(history, &faults)?;

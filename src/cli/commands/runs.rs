@@ -92,13 +92,13 @@ impl RunAction {
 }
 
 fn table_row(run: &RunSummary) -> [String; 6] {
-    let identity = vendors::identify(&run.stack);
+    let parsed_stack = vendors::parse_stack(&run.stack);
     let stack = format!(
         "@{} {} {} on {}",
         run.stack_no,
-        identity.family.name(),
-        identity.driver,
-        identity.device_name
+        parsed_stack.family.name(),
+        parsed_stack.driver,
+        parsed_stack.device_name
     );
     [
         run.no.to_string(),

@@ -64,7 +64,7 @@ pub fn gather_open_faults<'a>(
 
 /// Returns a zip with a folder for each report, and an index page that lists them.
 ///
-/// `reports` must come from [`open_faults`], so that they are of one stack and there is at least one.
+/// `reports` must come from [`gather_open_faults`], so that they are of one stack and there is at least one.
 pub fn zip_reports(reports: &[ReportData], form: Option<VendorForm>) -> Result<Vec<u8>> {
     let first_report = &reports[0];
     let mut index = index_heading(first_report);

@@ -31,7 +31,7 @@ pub fn write_results(export: &Export, out: impl Write) -> Result<()> {
 fn write_results_of_run(table: &mut csv::Writer<impl Write>, run: &Run) -> Result<()> {
     let stack = &run.stack;
     let started = run.started.to_rfc3339();
-    let sdk = vendors::identify(stack).sdk;
+    let sdk = vendors::parse_stack(stack).sdk;
     let sdk_name = sdk.map(|sdk| sdk.name).unwrap_or_default();
 
     for result in &run.results {

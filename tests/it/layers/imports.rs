@@ -120,8 +120,8 @@ impl Mentions {
     fn add_use(&mut self, prefix: &[String], tree: &syn::UseTree, visibility: &syn::Visibility) {
         let extended = |name: &syn::Ident| [prefix, &[name.to_string()]].concat();
         let (local_name, path) = match tree {
-            syn::UseTree::Path(it) => {
-                return self.add_use(&extended(&it.ident), &it.tree, visibility);
+            syn::UseTree::Path(path) => {
+                return self.add_use(&extended(&path.ident), &path.tree, visibility);
             }
             syn::UseTree::Group(group) => {
                 for tree in &group.items {
@@ -130,11 +130,11 @@ impl Mentions {
                 return;
             }
             syn::UseTree::Glob(_) => return,
-            syn::UseTree::Name(it) if it.ident == "self" => {
+            syn::UseTree::Name(name) if name.ident == "self" => {
                 (prefix.last().unwrap().clone(), prefix.to_vec())
             }
-            syn::UseTree::Name(it) => (it.ident.to_string(), extended(&it.ident)),
-            syn::UseTree::Rename(it) => (it.rename.to_string(), extended(&it.ident)),
+            syn::UseTree::Name(name) => (name.ident.to_string(), extended(&name.ident)),
+            syn::UseTree::Rename(alias) => (alias.rename.to_string(), extended(&alias.ident)),
         };
         if matches!(visibility, syn::Visibility::Inherited) {
             self.used.push(path.clone());
@@ -157,7 +157,10 @@ impl Visit<'_> for Mentions {
     fn visit_visibility(&mut self, _: &syn::Visibility) {}
 
     fn visit_path(&mut self, path: &syn::Path) {
-        let names = path.segments.iter().map(|it| it.ident.to_string());
+        let names = path
+            .segments
+            .iter()
+            .map(|segment| segment.ident.to_string());
         self.used.push(names.collect());
         visit::visit_path(self, path);
     }
