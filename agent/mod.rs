@@ -5,6 +5,7 @@
 //! `investigating` runs one case many times to find out more about a failure.
 
 pub mod drivers;
+mod interposer;
 pub mod interrupt;
 pub mod investigating;
 pub mod judging;

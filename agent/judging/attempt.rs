@@ -1,6 +1,7 @@
 //! Judges an attempt by the way it ended: the worker reported, ran out of time, or died.
 
 use super::{
+    application,
     facts::{AttemptFacts, Death, Ending, TimeoutCause, Transcript},
     other_causes, stops,
 };
@@ -31,6 +32,10 @@ fn apparent_verdict(attempt: &AttemptFacts) -> Outcome {
 
     if let Some(panic) = &transcript.panic {
         return blocked(format!("a fault of clmatrix, please report it: {panic}"));
+    }
+
+    if let Some(application) = &attempt.plan.application {
+        return application::verdict(application, attempt);
     }
 
     if let Some(end) = &transcript.plan_end {

@@ -5,7 +5,8 @@ use std::time::Duration;
 use crate::{
     agent::{
         drivers::Device,
-        protocol::{Actor, DeviceList, stop::PlanEnd},
+        interposer::Observation,
+        protocol::{Actor, DeviceList, application::ApplicationEnd, stop::PlanEnd},
     },
     model::{Lockup, Mismatch, Outcome, Phase, Plan},
     opencl_c::signatures::Signatures,
@@ -111,6 +112,12 @@ pub struct Transcript {
     pub build_seconds: Option<f64>,
     /// This is the answer to a request to execute a Plan.
     pub plan_end: Option<PlanEnd>,
+    /// This is the answer to a request to run an application.
+    pub application_end: Option<ApplicationEnd>,
+    /// The interposer saw this of the application.
+    pub observation: Option<Observation>,
+    /// The interposer could not be installed, for this reason.
+    pub why_unobserved: Option<String>,
     /// The worker's own code panicked with this message.
     pub panic: Option<String>,
     /// This describes the first launch that did not print what the case expects.

@@ -7,6 +7,7 @@
 //! ended, with the help of `stops` and `errors`. Then `other_causes` checks whether the machine,
 //! the case or a missing capability is to blame instead of the driver.
 
+mod application;
 mod attempt;
 pub mod capabilities;
 mod errors;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    application::{ApplicationEnd, ApplicationRequest},
     devices::{DeviceIndex, DeviceList},
     stop::PlanEnd,
 };
@@ -22,6 +23,8 @@ pub enum Request {
     /// The worker builds the program and asks the driver for the parameters of its kernels. It
     /// launches nothing, and answers with [`Event::KernelsInspected`].
     Inspect(Box<PlanRequest>),
+    /// The worker runs the application, and answers with [`Event::ApplicationEnded`].
+    RunApplication(Box<ApplicationRequest>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,6 +55,13 @@ pub enum Event {
     MemoryShort,
     /// The worker is done with the Plan. It sends this before it releases any OpenCL object.
     PlanEnded(Box<PlanEnd>),
+    /// The application will run without the interposer, for this reason.
+    InterposerUnavailable(String),
+    /// From now on, the time of this process counts as the driver's.
+    ApplicationStarted {
+        pid: u32,
+    },
+    ApplicationEnded(ApplicationEnd),
     /// The worker has released its objects, and is ready for the next request.
     Released,
     /// The code of clmatrix has panicked, which is never the driver's fault.

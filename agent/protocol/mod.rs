@@ -4,6 +4,7 @@
 //! is one line of JSON. Drivers write to stdout and stderr, so the worker puts nothing there but
 //! [`OutputMarker`]s.
 
+pub mod application;
 mod devices;
 mod markers;
 mod messages;

@@ -103,6 +103,15 @@ impl Clock {
         self.actor = actor;
     }
 
+    /// Charges the time from now on to the driver, which runs in this process and not in the worker.
+    pub fn follow_application(&mut self, pid: u32) {
+        self.actor = Actor::Driver;
+        self.worker_pid = pid;
+        self.processor_waits = ProcessorWaits::new(procfs::thread_times(pid));
+        // An application that prints its progress is not waiting for the pipe.
+        self.deadline.excuses_printing = false;
+    }
+
     pub fn enter_build(&mut self) {
         self.build_timer = self.deadline.build_limit.map(Timer::new);
     }

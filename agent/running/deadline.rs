@@ -38,7 +38,7 @@ impl Deadline {
         let factor = slowness.clamp(1.0, MAX_STRETCH.into());
         let stretch = |seconds: f64| Duration::from_secs_f64(seconds * factor);
         Self {
-            limit: stretch(plan.timeout.unwrap_or(Plan::DEFAULT_TIMEOUT_SECONDS)),
+            limit: stretch(plan.timeout_seconds()),
             build_limit: plan.build.timeout.map(stretch),
             excuses_printing: true,
         }

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     agent::{
         drivers::Device,
+        interposer::Observation,
         interrupt::Interrupted,
         judging::{self, AttemptFacts, Ending, Facts, Transcript},
         protocol::{PlanRequest, Request},
@@ -34,6 +35,16 @@ pub struct ExecutionEnd {
 
 impl Execution<'_> {
     pub fn run(&self, worker: &mut Worker) -> Result<ExecutionEnd, Interrupted> {
+        let request = plan_request(worker, self.device, self.plan).map(Request::Execute);
+        self.run_request(worker, request)
+    }
+
+    /// Sends the request for this Plan, if that could be prepared, and judges what comes of it.
+    pub fn run_request(
+        &self,
+        worker: &mut Worker,
+        request: io::Result<Request>,
+    ) -> Result<ExecutionEnd, Interrupted> {
         let log_tail = if self.device.is_gpu() {
             LogTail::open()
         } else {
@@ -41,11 +52,18 @@ impl Execution<'_> {
         };
 
         let started = Instant::now();
-        let Response { ending, transcript } = match plan_request(worker, self.device, self.plan) {
-            Ok(request) => supervise(worker, &Request::Execute(request), self.deadline)?,
+        let Response {
+            ending,
+            mut transcript,
+        } = match request {
+            Ok(request) => supervise(worker, &request, self.deadline)?,
             Err(error) => Response::unsent(&error),
         };
         let seconds = limits::round_to_microseconds(started.elapsed().as_secs_f64());
+
+        if self.plan.application.is_some() {
+            add_observation(&mut transcript, worker);
+        }
 
         let gpu_faults = log_tail.and_then(|tail| self.logged_gpu_faults(tail, &transcript));
         let facts = Facts::Attempted(Box::new(AttemptFacts {
@@ -65,6 +83,7 @@ impl Execution<'_> {
 
     /// Returns what the system has logged about this card's trouble since `log_tail` was opened.
     fn logged_gpu_faults(&self, log_tail: LogTail, transcript: &Transcript) -> Option<String> {
+        // For an application, the log is always worth reading.
         let has_failed = match &transcript.plan_end {
             Some(end) => !end.went_as_planned(self.plan),
             None => true,
@@ -72,6 +91,16 @@ impl Execution<'_> {
         let log = log_tail.read(has_failed);
         let card = kernel_log::Gpu::of(&self.device.stack, self.device.pci_address.as_deref());
         kernel_log::gpu_fault_lines(&log, card)
+    }
+}
+
+fn add_observation(transcript: &mut Transcript, worker: &Worker) {
+    if transcript.why_unobserved.is_some() {
+        return;
+    }
+    transcript.observation = Observation::read(worker.scratch_folder());
+    if let Some(observation) = &mut transcript.observation {
+        transcript.build_log = observation.failed_build_log.take();
     }
 }
 

@@ -10,6 +10,7 @@
 //! 5. `supervisor` listens to the worker until it answers, dies or misses its deadline.
 //! 6. `process` starts and ends the worker's process.
 
+pub mod application;
 mod clock;
 pub mod confirm;
 mod deadline;

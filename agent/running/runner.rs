@@ -17,6 +17,7 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::{
+    application::InterposerUse,
     confirm::{Confirmation, confirm},
     health::DeviceHealth,
     lanes::{DeviceLoad, Lane, plan_lanes},
@@ -41,6 +42,7 @@ pub struct RunSettings {
     pub always_fresh_worker: bool,
     /// Every case gets a new worker, which starts in a folder of its own under this (`--dumps`).
     pub dumps_folder: Option<PathBuf>,
+    pub interposer: InterposerUse,
 }
 
 type JobQueue<'a> = Mutex<VecDeque<Job<'a>>>;
@@ -58,7 +60,10 @@ pub struct DeviceQueue<'a> {
 impl<'a> DeviceQueue<'a> {
     /// The jobs start in the given order.
     pub fn new(device: &'a Device, jobs: Vec<Job<'a>>) -> Self {
-        let (solo_jobs, parallel_jobs) = jobs.into_iter().partition(|job| job.is_lockup_retry);
+        // Two copies of a command could write the same files.
+        let needs_machine =
+            |job: &Job| job.is_lockup_retry || job.case.plan.command_line().is_some();
+        let (solo_jobs, parallel_jobs) = jobs.into_iter().partition(needs_machine);
         Self {
             device,
             health: Arc::default(),
@@ -169,6 +174,7 @@ impl<'case, L: CaseListener> Runner<'_, 'case, L> {
         let queue = &self.queues[device_index];
         let health = Arc::clone(&queue.health);
         let mut session = Session::new(queue.device, health, self.settings.timeout);
+        session.interposer = self.settings.interposer;
         loop {
             // The lock is released at the end of this statement, before the case runs.
             let Some(job) = jobs.lock().pop_front() else {

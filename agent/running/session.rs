@@ -3,6 +3,7 @@
 use std::{path::PathBuf, sync::Arc, thread, time::Duration};
 
 use super::{
+    application::{self, InterposerUse},
     deadline::Deadline,
     execution::{Execution, ExecutionEnd, plan_request},
     health::DeviceHealth,
@@ -34,6 +35,7 @@ pub struct Session<'a> {
     pub working_folder: Option<PathBuf>,
     /// Other workers of the run are using the machine.
     pub shares_machine: bool,
+    pub interposer: InterposerUse,
     idle_worker: Option<Box<ReadyWorker>>,
 }
 
@@ -63,6 +65,7 @@ impl<'a> Session<'a> {
             timeout,
             working_folder: None,
             shares_machine: false,
+            interposer: InterposerUse::default(),
             idle_worker: None,
         }
     }
@@ -77,6 +80,11 @@ impl<'a> Session<'a> {
         if let Some(failure) = self.health.startup_failure() {
             return Ok(AttemptEnd::without_a_worker(failure.clone()));
         }
+        // An application says nothing of the state in which it leaves a driver, so each attempt at
+        // one has the trivial kernel run anew.
+        if plan.application.is_some() {
+            self.discard_worker();
+        }
         if let Err(mistake) = validate::validate(plan) {
             let outcome = judging::judge(Facts::InvalidCase { mistake });
             return Ok(AttemptEnd::without_a_worker(outcome));
@@ -90,6 +98,9 @@ impl<'a> Session<'a> {
         };
 
         match self.take_worker_for(&plan)? {
+            Startup::Ready(ready) if plan.application.is_some() => {
+                self.attempt_application(*ready, &plan)
+            }
             Startup::Ready(ready) => self.attempt_in(ready, &plan),
             Startup::Failed(outcome) => Ok(AttemptEnd::without_a_worker(*outcome)),
         }
@@ -114,9 +125,7 @@ impl<'a> Session<'a> {
             ready.prepend_startup_stderr(&mut outcome);
         }
 
-        let was_late = matches!(ending, Ending::TimedOut(TimeoutCause::DriverLate { .. }));
-        let must_repeat_alone =
-            was_late && self.shares_machine && outcome.status == Status::Blocked;
+        let must_repeat_alone = self.must_repeat_alone(&outcome, &ending);
         let attempt = Attempt {
             fresh: ready.is_fresh,
             outcome,
@@ -129,6 +138,35 @@ impl<'a> Session<'a> {
             attempt,
             must_repeat_alone,
         })
+    }
+
+    /// `proven` has shown that the driver works. The application gets a worker of its own, with
+    /// empty caches and with no context on the device.
+    fn attempt_application(
+        &self,
+        proven: ReadyWorker,
+        plan: &Plan,
+    ) -> Result<AttemptEnd, Interrupted> {
+        let execution = Execution {
+            device: self.device,
+            plan,
+            deadline: Deadline::for_case(plan, self.timeout, proven.startup_seconds),
+            shares_machine: self.shares_machine,
+        };
+        let ExecutionEnd { outcome, ending } =
+            application::run(&execution, proven, self.interposer)?;
+        Ok(AttemptEnd {
+            must_repeat_alone: self.must_repeat_alone(&outcome, &ending),
+            attempt: Attempt {
+                fresh: true,
+                outcome,
+            },
+        })
+    }
+
+    fn must_repeat_alone(&self, outcome: &Outcome, ending: &Ending) -> bool {
+        let was_late = matches!(ending, Ending::TimedOut(TimeoutCause::DriverLate { .. }));
+        was_late && self.shares_machine && outcome.status == Status::Blocked
     }
 
     /// Asks the driver's compiler which parameters the Plan's kernels take. It need not answer.

@@ -176,6 +176,9 @@ impl<'a> Supervisor<'a> {
             Event::DriverWrote => transcript.driver_wrote = true,
             Event::MemoryShort => transcript.was_memory_short = true,
             Event::PlanEnded(end) => transcript.plan_end = Some(*end),
+            Event::InterposerUnavailable(reason) => transcript.why_unobserved = Some(reason),
+            Event::ApplicationStarted { pid } => self.clock.follow_application(pid),
+            Event::ApplicationEnded(end) => transcript.application_end = Some(end),
             Event::Released => self.has_released = true,
             Event::Panicked(message) => transcript.panic = Some(message),
         }

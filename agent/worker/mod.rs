@@ -7,6 +7,7 @@
 // This comes first, because the other modules use its macros.
 #[macro_use]
 mod api;
+mod application;
 
 mod channel;
 mod contexts;

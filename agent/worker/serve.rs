@@ -12,6 +12,7 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{
+    application,
     channel::{Channel, exit_without_agent},
     devices, requests,
 };
@@ -41,6 +42,7 @@ pub fn serve() -> Result<()> {
                 requests::execute(&channel, request, &mut reusable_context);
             }
             Request::Inspect(request) => requests::inspect(&channel, request),
+            Request::RunApplication(request) => application::run(&channel, request),
         }
         channel.write_marker(OutputMarker::EndOfRequest);
         channel.send(&Event::Released);

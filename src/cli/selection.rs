@@ -13,7 +13,7 @@ use super::{options::DatabaseFlags, output};
 use crate::{
     analysis::History,
     corpus::{self, CaseGlob, LoadedCases},
-    model::{Case, CaseId, CaseSource},
+    model::{Case, CaseId, CaseSource, plan::Program},
     text,
 };
 
@@ -108,17 +108,32 @@ pub fn warn_of_unresolved_headers(cases: &[Case]) {
     }
 }
 
-/// Loads one case. `name` is its file, or else the id of a built-in case, or else that of a recorded one.
-pub fn load_case(name: &Path, database: &DatabaseFlags) -> Result<Case> {
-    load_case_with_options(name, database, "")
-}
-
-/// Does what [`load_case`] does, and adds build options. Paths in those start from the working folder.
-pub fn load_case_with_options(
+/// Loads one case in order to run it. Paths in `build_options` start from the working folder.
+///
+/// It refuses an application. A recorded one may have come from another machine, and nothing that
+/// is imported or uploaded is ever run on the host.
+pub fn load_kernel_case(
     name: &Path,
     database: &DatabaseFlags,
     build_options: &str,
 ) -> Result<Case> {
+    let case = load_case(name, database, build_options)?;
+    let Some(application) = &case.plan.application else {
+        return Ok(case);
+    };
+    let id = case.id();
+    match application.program {
+        Program::C => bail!(
+            "{id}: this is no kernel: it looks like a C or C++ program for the host, which only `clmatrix run` takes"
+        ),
+        Program::Command(_) => {
+            bail!("{id} is a command and no kernel; `clmatrix exec` runs it again")
+        }
+    }
+}
+
+/// Loads one case. `name` is its file, or else the id of a built-in case, or else that of a recorded one.
+pub fn load_case(name: &Path, database: &DatabaseFlags, build_options: &str) -> Result<Case> {
     let case = if name.is_file() {
         corpus::load_file_with_options(name, build_options)?
     } else {

@@ -7,6 +7,7 @@ use include_dir::{Dir, File, include_dir};
 use super::{
     CaseError, CorpusError,
     case_names::{id_of, is_case, with_slashes},
+    formats::c_program::has_c_extension,
     merge::merge_parsed,
     parse::parse_with_reader,
 };
@@ -18,7 +19,7 @@ static CASES_FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 pub fn builtin_cases() -> Result<Vec<Case>, CorpusError> {
     let parsed = all_files(&CASES_FOLDER)
         .into_iter()
-        .filter(|file| is_case(file.path()))
+        .filter(|file| is_case(file.path()) || has_c_extension(file.path()))
         .map(parse_embedded);
     merge_parsed(parsed)
 }

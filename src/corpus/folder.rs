@@ -57,7 +57,7 @@ fn load_folder(root: &Path, left_out: &mut Vec<String>) -> Vec<Result<Case, Case
     let candidates = load_candidates(root, left_out);
     if candidates.is_empty() {
         return folder_error(
-            "the folder has no .cl or .program_test file; `clmatrix new` makes a case of a kernel",
+            "the folder has no .cl or .program_test file, and no .c file with a case header; `clmatrix new` makes a case of a kernel",
         );
     }
 
@@ -134,6 +134,7 @@ fn action_for(entry: &Result<DirEntry, walkdir::Error>, path: &Path, root: &Path
     }
 
     match entry {
+        Ok(entry) if entry.file_type().is_file() && is_c_case(path) => Action::Load,
         Ok(entry) if !is_case(path) || entry.file_type().is_dir() => Action::Ignore,
         Ok(entry) if entry.file_type().is_file() => Action::Load,
         Ok(_) => leave_out("it is not a regular file"),
@@ -142,6 +143,13 @@ fn action_for(entry: &Result<DirEntry, walkdir::Error>, path: &Path, root: &Path
             message: describe_walk_error(error, path),
         },
     }
+}
+
+fn is_c_case(path: &Path) -> bool {
+    formats::c_program::has_c_extension(path)
+        && read_within_limit(path).is_ok_and(|text| {
+            formats::c_program::is_c_program_with_case_header(&path.to_string_lossy(), &text)
+        })
 }
 
 /// The root never counts as hidden, because the user has named it.

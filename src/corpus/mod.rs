@@ -7,6 +7,7 @@
 mod builtin;
 mod case_files;
 mod case_names;
+mod command;
 mod disk;
 mod error;
 mod file;
@@ -25,6 +26,7 @@ mod suggestions;
 pub mod validate;
 
 pub use builtin::{builtin_cases, builtin_source, is_unedited_builtin, stored_or_builtin_source};
+pub use command::CommandCase;
 pub use disk::read_within_limit;
 pub use error::{CaseError, CorpusError};
 pub use file::{load_file, load_file_with_options};

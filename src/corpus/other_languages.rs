@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::{
     case_names,
-    formats::{native, piglit},
+    formats::{c_program, native, piglit},
 };
 use crate::{
     opencl_c::{kernels::kernels, source, unconditional},
@@ -82,7 +82,7 @@ pub fn looks_like(file_name: &str, text: &[u8]) -> Option<&'static str> {
     // Under a case header, even garbage is what its author wants a compiler to get.
     let has_case_header =
         text.contains_str(native::CASE_HEADER_START) || piglit::is_piglit_file(file_name, text);
-    if has_case_header || source::is_utf16(text) {
+    if has_case_header || c_program::is_c_program(file_name, text) || source::is_utf16(text) {
         return None;
     }
 

@@ -50,7 +50,9 @@ impl UnparsedCase<'_> {
 }
 
 fn default_title(id: &CaseId, plan: &Plan) -> String {
-    if plan.is_build_only() {
+    if plan.application.is_some() {
+        format!("The program {id} succeeds")
+    } else if plan.is_build_only() {
         format!("{id} builds")
     } else {
         format!("{id} does what it expects")

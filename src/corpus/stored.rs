@@ -5,6 +5,7 @@ use std::{io, path::Path};
 use super::{
     CaseError,
     case_files::{CaseFiles, SearchScope},
+    command,
     disk::read_if_present,
     formats::case_header_length,
     header_relocation::Relocation,
@@ -101,6 +102,9 @@ fn read_stored_file(source: &CaseSource, path: &str) -> io::Result<Option<Vec<u8
 }
 
 fn parse_stored(source: &CaseSource, files: &mut CaseFiles) -> Result<Case, CaseError> {
+    if source.file_name == command::COMMAND_FILE_NAME {
+        return command::restore(source);
+    }
     let unparsed = UnparsedCase {
         id: source.case.clone(),
         path_for_errors: &source.file_name,

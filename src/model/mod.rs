@@ -3,6 +3,7 @@
 //! Nothing here does IO. The serialised forms are released formats, so a field that gets another
 //! name in Rust keeps its old one with `#[serde(rename)]`.
 
+mod activity;
 mod bytes;
 mod case;
 pub mod cl_error;
@@ -21,6 +22,7 @@ mod run_parts;
 mod stack;
 mod status;
 
+pub use activity::{Activity, FailedCall, KernelLaunches};
 pub use bytes::Bytes;
 pub use case::{
     Case, CaseInfo, CaseSource, UnresolvedCause, UnresolvedInclude, WEAKNESS_TAG, Workaround,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mismatch, Phase, Status};
+use super::{Activity, Mismatch, Phase, Status};
 
 /// How one attempt ended. Only the status is required, because other harnesses record little else.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,9 @@ pub struct Outcome {
     pub kernel_log: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub backtrace: Option<String>,
+    /// If the case is an application, it was seen to do this with the driver.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub activity: Option<Box<Activity>>,
 }
 
 impl Outcome {
@@ -61,6 +64,7 @@ impl Outcome {
             kernel_seconds: None,
             kernel_log: None,
             backtrace: None,
+            activity: None,
         }
     }
 

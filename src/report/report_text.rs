@@ -12,7 +12,7 @@ use crate::{
         columns::condition_changes::describe_settings,
         queries::{blame_caveats::BlameCaveat, fault_description},
     },
-    model::{Case, Difference, Mismatch, Outcome, Phase, Stack, Status},
+    model::{Case, Difference, Mismatch, Outcome, Phase, Stack, Status, plan::Program},
 };
 
 // The report shows the first lines of long texts. The bundle has them whole.
@@ -184,6 +184,18 @@ impl ReportTemplate<'_> {
     }
 
     /// Returns `None` for a source that is not text, such as a SPIR-V module.
+    fn command_block(&self) -> Option<String> {
+        let words = self.case?.plan.command_line()?.words.iter();
+        // Only a word with a zero byte cannot be quoted, and no command has one.
+        let command = shlex::try_join(words.map(String::as_str)).ok()?;
+        Some(markdown::block("sh", &command, MAX_KERNEL_LINES))
+    }
+
+    fn is_c_program(&self) -> bool {
+        let application = self.case.and_then(|case| case.plan.application.as_ref());
+        application.is_some_and(|application| application.program == Program::C)
+    }
+
     fn kernel_block(&self) -> Option<String> {
         let source = str::from_utf8(&self.case?.plan.build.source).ok()?;
         if source.contains('\0') {

@@ -18,6 +18,8 @@ pub struct Store {
     /// removes the `-wal` file.
     pub(super) writer: Mutex<Connection>,
     pub(super) history_cache: HistoryCache,
+    /// This folder is removed with the store. It comes last, so that its file is closed by then.
+    pub(super) migrated_copy: Option<tempfile::TempDir>,
 }
 
 impl Store {

@@ -26,10 +26,11 @@ pub fn find_or_insert(db: &Connection, outcome: &Outcome) -> Result<Option<i64>>
 
     let mut insert = db.prepare_cached(
         "INSERT INTO details (
-             hash, message, error, signal, mismatch, log, stdout, stderr, kernel_log, backtrace
+             hash, message, error, signal, mismatch, log, stdout, stderr, kernel_log, backtrace,
+             activity
          ) VALUES (
              :hash, :message, :error, :signal, :mismatch,
-             :log, :stdout, :stderr, :kernel_log, :backtrace
+             :log, :stdout, :stderr, :kernel_log, :backtrace, :activity
          )",
     )?;
     let id = insert.insert(named_params! {
@@ -43,6 +44,7 @@ pub fn find_or_insert(db: &Connection, outcome: &Outcome) -> Result<Option<i64>>
         ":stderr": logs::find_or_insert(db, outcome.stderr.as_deref())?,
         ":kernel_log": logs::find_or_insert(db, outcome.kernel_log.as_deref())?,
         ":backtrace": logs::find_or_insert(db, outcome.backtrace.as_deref())?,
+        ":activity": outcome.activity.as_ref().map(Json),
     })?;
     Ok(Some(id))
 }
@@ -52,6 +54,7 @@ fn has_details(outcome: &Outcome) -> bool {
         || outcome.error.is_some()
         || outcome.signal.is_some()
         || outcome.mismatch.is_some()
+        || outcome.activity.is_some()
         || all_logs(outcome).iter().any(|log| log.is_some())
 }
 
@@ -64,7 +67,11 @@ fn hash_details(outcome: &Outcome) -> Result<[u8; 16]> {
         &outcome.mismatch,
         all_logs(outcome),
     );
-    Ok(content_hash(&serde_json::to_vec(&details)?))
+    let mut json = serde_json::to_vec(&details)?;
+    if let Some(activity) = &outcome.activity {
+        serde_json::to_writer(&mut json, activity)?;
+    }
+    Ok(content_hash(&json))
 }
 
 fn all_logs(outcome: &Outcome) -> [&Option<String>; 5] {
@@ -79,7 +86,7 @@ fn all_logs(outcome: &Outcome) -> [&Option<String>; 5] {
 
 column_indexes! {
     struct DetailColumns {
-        message, error, signal, mismatch, log, stdout, stderr, kernel_log, backtrace,
+        message, error, signal, mismatch, log, stdout, stderr, kernel_log, backtrace, activity,
     }
 }
 
@@ -93,7 +100,8 @@ pub struct DetailsReader<'db> {
 impl<'db> DetailsReader<'db> {
     pub fn new(db: &'db Connection) -> Result<Self> {
         let query = db.prepare_cached(
-            "SELECT message, error, signal, mismatch, log, stdout, stderr, kernel_log, backtrace
+            "SELECT message, error, signal, mismatch, log, stdout, stderr, kernel_log, backtrace,
+                    activity
              FROM details
              WHERE id = ?",
         )?;
@@ -111,6 +119,7 @@ impl<'db> DetailsReader<'db> {
         outcome.error = row.get(column.error)?;
         outcome.signal = row.get(column.signal)?;
         outcome.mismatch = row.get_optional_json(column.mismatch)?;
+        outcome.activity = row.get_optional_json(column.activity)?;
         outcome.log = logs::load(self.db, row.get(column.log)?)?;
         outcome.stdout = logs::load(self.db, row.get(column.stdout)?)?;
         outcome.stderr = logs::load(self.db, row.get(column.stderr)?)?;

@@ -10,7 +10,7 @@ use backon::{BlockingRetryable, ConstantBuilder};
 use itertools::Itertools;
 use parking_lot::Mutex;
 use r2d2_sqlite::SqliteConnectionManager;
-use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, backup::Progress};
 
 use super::{Error, Result, Store, history_cache::HistoryCache, schema};
 
@@ -87,10 +87,23 @@ impl Store {
 
         match schema::count_missing_migrations(&connection) {
             Ok(0) => Ok(Self::with_readers(&path_or_uri, path, connection)),
-            Ok(_) => Err(Error::ReadOnly),
+            Ok(_) => Self::open_migrated_copy(&connection, path),
             Err(error) if cannot_create_wal_files(&error) => Err(Error::UnreadableWal),
             Err(error) => Err(error),
         }
+    }
+
+    /// A read-only file of an earlier release cannot be migrated, so a temporary copy is read.
+    fn open_migrated_copy(original: &Connection, path: PathBuf) -> Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let copy = folder.path().join("migrated.db");
+        original.backup(MAIN_DB, &copy, None::<fn(Progress)>)?;
+        schema::migrate(&mut Connection::open(&copy)?)?;
+
+        let connection = Connection::open_with_flags(&copy, READER_FLAGS)?;
+        let mut store = Self::with_readers(&copy, path, connection);
+        store.migrated_copy = Some(folder);
+        Ok(store)
     }
 
     /// Adds a pool of readers, each of which opens `path_or_uri` when it is first needed.
@@ -112,6 +125,7 @@ impl Store {
             readers,
             writer: Mutex::new(writer),
             history_cache: HistoryCache::default(),
+            migrated_copy: None,
         }
     }
 }

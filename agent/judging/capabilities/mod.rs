@@ -28,8 +28,9 @@ pub fn adapt_to_device(plan: &Plan, device: &Device) -> Result<Plan, SkipReason>
     choose_language_version(&mut plan, &support)?;
     requirements::check(&plan, &support)?;
 
-    // A case that demands an error may be testing the very thing that the device lacks.
-    if !plan.requires_error() {
+    // A case that demands an error may be testing the very thing that the device lacks. The types
+    // of a C program are the host's.
+    if !plan.requires_error() && plan.application.is_none() {
         types::check(&plan, &support)?;
         floats::check(&plan, &support)?;
         sizes::check(&plan, &support)?;

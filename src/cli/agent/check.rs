@@ -76,7 +76,7 @@ pub struct CheckCommand {
 impl CheckCommand {
     pub fn run(self) -> Result<Exit> {
         let build_options = self.options.as_deref().unwrap_or_default();
-        let case = selection::load_case_with_options(&self.file, &self.database, build_options)?;
+        let case = selection::load_kernel_case(&self.file, &self.database, build_options)?;
         let mut devices = self.drivers.devices()?;
         if !self.no_oclgrind && !devices.iter().any(Device::is_oclgrind) {
             devices.extend(oclgrind::find_device()?);

@@ -3,12 +3,14 @@
 mod check;
 mod devices;
 mod driver_flags;
+mod exec;
 mod gate;
 mod lockup_flags;
 mod progress;
 mod recording_flags;
 mod reduce;
 mod run;
+mod run_flags;
 mod summary;
 mod upload;
 mod wording;
@@ -27,6 +29,7 @@ use crate::{
 pub enum Command {
     Devices(devices::DevicesCommand),
     Run(run::RunCommand),
+    Exec(exec::ExecCommand),
     Check(check::CheckCommand),
     Reduce(reduce::ReduceCommand),
     Workaround(workaround::WorkaroundCommand),
@@ -44,6 +47,7 @@ impl Command {
         match self {
             Self::Devices(command) => command.run(),
             Self::Run(command) => command.run(),
+            Self::Exec(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Reduce(command) => command.run(),
             Self::Workaround(command) => command.run(),

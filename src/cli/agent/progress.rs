@@ -13,7 +13,7 @@ use super::wording::DeviceNames;
 use crate::{
     agent::{drivers::Device, service::RunListener},
     cli::output,
-    model::{Case, CaseId, CaseResult, Lockup, Phase, Revision, Status},
+    model::{Activity, Case, CaseId, CaseResult, Lockup, Phase, Revision, Status},
 };
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(250);
@@ -39,15 +39,21 @@ pub enum ResultFormat {
 pub struct RunDisplay {
     bar: ProgressBar,
     case_count: usize,
+    /// The pass of a command is shown too, with what it was seen to do.
+    commands: Vec<CaseId>,
     format: ResultFormat,
     has_several_devices: AtomicBool,
 }
 
 impl RunDisplay {
-    pub fn new(case_count: usize, format: ResultFormat) -> Self {
+    pub fn new(cases: &[Case], format: ResultFormat) -> Self {
+        let commands = cases
+            .iter()
+            .filter(|case| case.plan.command_line().is_some());
         Self {
             bar: progress_bar("{elapsed:>4} {bar:30.cyan} {pos}/{len} {wide_msg}"),
-            case_count,
+            case_count: cases.len(),
+            commands: commands.map(|case| case.id().clone()).collect(),
             format,
             has_several_devices: AtomicBool::new(false),
         }
@@ -63,14 +69,18 @@ impl RunDisplay {
         Ok(())
     }
 
-    fn print_failure(&self, device: &Device, result: &CaseResult) {
+    fn print_text(&self, device: &Device, result: &CaseResult) {
         let heading = if self.has_several_devices.load(Ordering::Relaxed) {
             format!("{}  [{device}]", result.case)
         } else {
             result.case.to_string()
         };
-        let message = result.outcome.message.as_deref().unwrap_or_default();
-        let text = output::printable(&format!("{heading}\n        {message}"));
+        let mut lines = vec![heading];
+        lines.extend(result.outcome.message.clone());
+        if let Some(activity) = &result.outcome.activity {
+            lines.push(format!("It {activity}."));
+        }
+        let text = output::printable(&lines.join("\n        "));
 
         let status = output::colored_status(result.outcome.status);
         self.bar
@@ -94,8 +104,10 @@ impl RunListener for RunDisplay {
         self.bar.inc(1);
         match self.format {
             ResultFormat::FailuresAsText => {
-                if result.outcome.status.is_failure() {
-                    self.print_failure(device, result);
+                let status = result.outcome.status;
+                let is_command = self.commands.contains(&result.case);
+                if status.is_failure() || (is_command && status == Status::Pass) {
+                    self.print_text(device, result);
                 }
                 Ok(())
             }
@@ -125,6 +137,9 @@ struct ResultLine<'a> {
     attempts: usize,
     flaky: bool,
     lockup: Option<Lockup>,
+    /// Only an application has this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    activity: Option<&'a Activity>,
 }
 
 impl<'a> ResultLine<'a> {
@@ -144,6 +159,7 @@ impl<'a> ResultLine<'a> {
             attempts: result.attempts.len() + 1,
             flaky: result.is_flake(),
             lockup: result.lockup,
+            activity: outcome.activity.as_deref(),
         }
     }
 }

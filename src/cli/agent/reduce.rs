@@ -97,7 +97,7 @@ pub struct ReduceCommand {
 impl ReduceCommand {
     pub fn run(self) -> Result<Exit> {
         let started = Instant::now();
-        let case = selection::load_case(&self.file, &self.database)?;
+        let case = selection::load_kernel_case(&self.file, &self.database, "")?;
         ensure!(
             !files::is_same_file(&self.out, &self.file),
             "--out names the case itself, which would be lost; name another file"

@@ -84,7 +84,7 @@ impl WorkaroundCommand {
     fn load_cases(&self) -> Result<Vec<Case>> {
         let mut cases = Vec::new();
         for name in &self.cases {
-            cases.push(selection::load_case(name, &self.database)?);
+            cases.push(selection::load_kernel_case(name, &self.database, "")?);
         }
         let distinct_cases = cases
             .into_iter()

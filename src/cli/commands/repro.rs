@@ -33,7 +33,13 @@ pub struct ReproArgs {
 
 impl ReproArgs {
     pub fn run(self) -> Result<()> {
-        let case = selection::load_case(&self.case, &self.database)?;
+        let case = selection::load_case(&self.case, &self.database, "")?;
+        if case.plan.command_line().is_some() {
+            bail!(
+                "{} is a command, of which no C program can be made",
+                case.id()
+            );
+        }
         if let Err(mistake) = validate(&case.plan) {
             bail!("a mistake in {}: {mistake}", case.id());
         }

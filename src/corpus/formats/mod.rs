@@ -5,6 +5,7 @@
 //! To add a format, write a module beside `native` and `piglit` that returns a [`ParsedCase`], and
 //! name it in each function of this file. A new file extension goes into `corpus::case_names`.
 
+pub mod c_program;
 mod checked_values;
 mod launch_steps;
 pub mod native;
@@ -26,6 +27,8 @@ pub fn parse(file_name: &str, text: &[u8], files: &mut CaseFiles) -> Result<Pars
 
     if piglit::is_piglit_file(file_name, text) {
         piglit::parse(file_name, text, files)
+    } else if c_program::is_c_program(file_name, text) {
+        c_program::parse(text, files)
     } else {
         native::parse(text, files)
     }
@@ -38,8 +41,9 @@ pub fn may_have_case_header(text: &[u8]) -> bool {
 
 /// Returns how many bytes at the start of a case file hold its case header. The rest is OpenCL C.
 pub fn case_header_length(source: &CaseSource) -> usize {
-    let is_opencl_c_file = source.file_name.to_ascii_lowercase().ends_with(".cl");
-    if !is_opencl_c_file {
+    let file_name = source.file_name.to_ascii_lowercase();
+    let has_code = file_name.ends_with(".cl") || file_name.ends_with(".c");
+    if !has_code {
         return source.text.len();
     }
 

@@ -7,6 +7,7 @@
 //! every type in this folder keep their order and their serialised names, and a new field needs a
 //! default that is left out. Otherwise every stored result would lose its case.
 
+mod application;
 mod build;
 mod cl_version;
 mod data;
@@ -29,6 +30,7 @@ mod tolerance;
 
 use std::collections::BTreeMap;
 
+pub use application::{Application, CommandLine, Program};
 pub use build::{Build, BuildMethod, StandardRange};
 pub use cl_version::ClVersion;
 pub use data::{Data, Values};
@@ -76,17 +78,42 @@ pub struct Plan {
     /// A correct driver answers the Plan with this error.
     #[serde(rename = "refusal", skip_serializing_if = "is_default")]
     pub expected_error: Option<ExpectedError>,
+    /// If this is set, the case is a whole program, and has no steps.
+    #[serde(skip_serializing_if = "is_default")]
+    pub application: Option<Application>,
 }
 
 impl Plan {
     /// An attempt may take this many seconds if neither the case nor the user sets a timeout.
     pub const DEFAULT_TIMEOUT_SECONDS: f64 = 30.0;
 
+    /// A real application builds many programs, and starts with empty caches.
+    const DEFAULT_COMMAND_TIMEOUT_SECONDS: f64 = 300.0;
+
+    /// Returns how long an attempt may take, unless the user sets a timeout.
+    pub fn timeout_seconds(&self) -> f64 {
+        match (self.timeout, self.command_line()) {
+            (Some(seconds), _) => seconds,
+            (None, Some(_)) => Self::DEFAULT_COMMAND_TIMEOUT_SECONDS,
+            (None, None) => Self::DEFAULT_TIMEOUT_SECONDS,
+        }
+    }
+
+    /// Returns the command, if the case is one.
+    pub fn command_line(&self) -> Option<&CommandLine> {
+        self.application.as_ref()?.command_line()
+    }
+
     /// Hashes the Plan into the revision of its case.
     pub fn revision(&self) -> Revision {
         // A longer description in the case's header moves the source down, but is the same test.
         let mut canonical = self.clone();
         canonical.build.lines_before = 0;
+        if let Some(application) = &mut canonical.application
+            && let Program::Command(command_line) = &mut application.program
+        {
+            *command_line = command_line.without_folders();
+        }
 
         let json = serde_json::to_vec(&canonical).expect("a Plan has only text keys");
         let hash = Sha256::digest(json);
@@ -103,7 +130,7 @@ impl Plan {
 
     /// Returns whether the Plan asks for nothing but a successful build.
     pub fn is_build_only(&self) -> bool {
-        self.steps.is_empty() && self.expected_error.is_none()
+        self.steps.is_empty() && self.expected_error.is_none() && self.application.is_none()
     }
 
     /// Returns whether the Plan expects an error, printed output or values.

@@ -18,7 +18,9 @@ pub fn report_files(report: &ReportData, form: Option<VendorForm>) -> Result<Vec
     let text = report_text::render_report(report, form)?;
     let mut files = vec![BundleFile::new("report.md", text)];
 
-    if let Some(case) = &report.case {
+    if let Some(case) = &report.case
+        && case.plan.command_line().is_none()
+    {
         files.push(BundleFile::new("repro.c", repro::render(case, stack)?));
         files.push(BundleFile::new("options.txt", options_text(case, stack)));
     }
@@ -99,6 +101,9 @@ fn log_text(result: &FullResult) -> String {
     let message = outcome.message.as_deref().unwrap_or_default();
 
     let mut text = format!("driver {driver}, {started}\n{} {message}\n", outcome.status);
+    if let Some(activity) = &outcome.activity {
+        text += &format!("It {activity}.\n");
+    }
     for (name, log) in outcome.logs() {
         text += &format!("\n---- {name}\n{log}\n");
     }

@@ -4,6 +4,7 @@
 //! call are in `templates/report/repro/`, and each is only included if it is called.
 
 mod build;
+mod c_program;
 mod data;
 mod expected_error;
 mod launch;
@@ -49,6 +50,14 @@ struct Reproducer {
 /// Returns the reproducer's source. It prefers the device of `stack`, and sets that stack's variables.
 pub fn render(case: &Case, stack: &Stack) -> askama::Result<String> {
     let plan = &case.plan;
+    if plan.application.is_some() {
+        let heading = heading_comment(case);
+        return Ok(format!(
+            "/*\n{heading}\n */\n{}",
+            c_program::render(&plan.build)
+        ));
+    }
+
     let include_folder = include_folder(plan);
     let option_sets = option_sets(&plan.build, include_folder.as_deref());
 

@@ -219,7 +219,7 @@ fn a_file_that_is_no_kernel_is_refused_with_what_it_looks_like() {
     let sandbox = Sandbox::new();
     sandbox.write("blur.py", "import numpy as np\nprint(np.zeros(3))\n");
     sandbox.write(
-        "host.c",
+        "host.cpp",
         "#include <stdio.h>\nint main(void) { return 0; }\n",
     );
     sandbox.write(
@@ -228,7 +228,7 @@ fn a_file_that_is_no_kernel_is_refused_with_what_it_looks_like() {
     );
     for (file, kind) in [
         ("blur.py", "Python"),
-        ("host.c", "C or C++"),
+        ("host.cpp", "C or C++"),
         ("build.log", "log"),
     ] {
         for command in ["run", "check"] {

@@ -1,0 +1,44 @@
+//! The request to run an application, and what the worker reports of it.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    agent::interposer::InterposerSetup,
+    model::plan::{Application, Build},
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct ApplicationRequest {
+    pub application: Application,
+    /// For a C program, this holds the source.
+    pub build: Build,
+    /// This folder holds the copies of a C program's headers.
+    pub include_folder: Option<PathBuf>,
+    /// This is `None` if the user wants nothing between the application and the driver.
+    pub interposer: Option<InterposerSetup>,
+    pub libraries_to_preload: Vec<PathBuf>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum ApplicationEnd {
+    /// The application never ran. The text says why, and what to do.
+    NotStarted(String),
+    Exited {
+        status: i32,
+        output: OutputMatches,
+    },
+    Signalled {
+        /// This is the signal's name, such as `SIGSEGV`.
+        cause: String,
+        was_killed_from_outside: bool,
+    },
+}
+
+/// How an application's output compares with the patterns of its case.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct OutputMatches {
+    pub has_required_line: bool,
+    pub first_forbidden_line: Option<String>,
+}

@@ -1,0 +1,88 @@
+//! Has a worker run a case that is an application.
+
+use std::{io, path::PathBuf};
+
+use super::{
+    execution::{Execution, ExecutionEnd},
+    process::Worker,
+    ready_worker::ReadyWorker,
+};
+use crate::agent::{
+    drivers::Device,
+    interposer::{InterposerSetup, libraries_to_preload},
+    interrupt::Interrupted,
+    judging::{self, Ending, Facts},
+    protocol::{Request, application::ApplicationRequest},
+    system::procfs,
+    worker::header_copies,
+};
+
+/// Whether applications run with the interposer between them and the driver.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum InterposerUse {
+    #[default]
+    On,
+    Off,
+}
+
+/// Ends `proven`, a worker in which the driver has just run, and runs the application in a new one.
+pub fn run(
+    execution: &Execution,
+    proven: ReadyWorker,
+    interposer: InterposerUse,
+) -> Result<ExecutionEnd, Interrupted> {
+    let driver_libraries = libraries_to_preload(procfs::mapped_files(proven.worker.pid()));
+    drop(proven);
+
+    let device = execution.device;
+    let mut variables = device.stack.env.clone();
+    variables.extend(execution.plan.env.clone());
+    let mut worker = match Worker::start(&device.driver, &variables, None) {
+        Ok(worker) => worker,
+        Err(error) => {
+            let error = error.to_string();
+            return Ok(ExecutionEnd {
+                ending: Ending::NotSent(error.clone()),
+                outcome: judging::judge(Facts::WorkerDidNotStart { error }),
+            });
+        }
+    };
+
+    let request = request(execution, &worker, interposer, driver_libraries);
+    execution.run_request(&mut worker, request)
+}
+
+fn request(
+    Execution { plan, device, .. }: &Execution,
+    worker: &Worker,
+    interposer: InterposerUse,
+    libraries_to_preload: Vec<PathBuf>,
+) -> io::Result<Request> {
+    Ok(Request::RunApplication(Box::new(ApplicationRequest {
+        application: plan
+            .application
+            .clone()
+            .expect("the case is an application"),
+        build: plan.build.clone(),
+        include_folder: header_copies::write_for_worker(plan, worker.scratch_folder())?,
+        interposer: match interposer {
+            InterposerUse::On => Some(interposer_setup(device)),
+            InterposerUse::Off => None,
+        },
+        libraries_to_preload,
+    })))
+}
+
+/// A system with OpenCL built in has no driver's library, and no interposer either.
+fn interposer_setup(device: &Device) -> InterposerSetup {
+    InterposerSetup {
+        driver_library: device
+            .driver
+            .library()
+            .map(PathBuf::from)
+            .unwrap_or_default(),
+        platform_index: device.index.platform,
+        device_index: device.index.device,
+        device_name: device.stack.device_name.clone(),
+    }
+}

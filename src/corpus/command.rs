@@ -1,0 +1,182 @@
+//! Makes a case of a command, and describes that case in a file that can be stored.
+//!
+//! The description is only ever read to show or report a result. Nothing runs a stored command.
+
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+
+use super::{CaseError, case_names::with_slashes};
+use crate::model::{
+    Bytes, Case, CaseId, CaseInfo, CaseSource, Plan,
+    plan::{Application, CommandLine, Program},
+};
+
+/// A stored case whose file has this name is a command.
+pub const COMMAND_FILE_NAME: &str = "command.clmatrix.toml";
+
+const HASH_BYTES: usize = 16;
+
+/// A command as the user gives it.
+pub struct CommandCase {
+    pub id: CaseId,
+    pub words: Vec<String>,
+    /// The first word leads to this file.
+    pub executable: PathBuf,
+    /// The command depends on these files and folders too.
+    pub inputs: Vec<PathBuf>,
+    /// The command writes these files, so they do not count although it names them.
+    pub outputs: Vec<PathBuf>,
+    pub must_print: Option<String>,
+    pub must_not_print: Option<String>,
+    pub allows_errors: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Description {
+    command: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    must_print: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    must_not_print: Option<String>,
+    allow_errors: bool,
+    file_hashes: BTreeMap<String, String>,
+}
+
+impl CommandCase {
+    /// Reads every file that counts in the revision.
+    pub fn to_case(&self) -> Result<Case> {
+        let description = Description {
+            command: self.words.clone(),
+            must_print: self.must_print.clone(),
+            must_not_print: self.must_not_print.clone(),
+            allow_errors: self.allows_errors,
+            file_hashes: self.hash_files()?,
+        };
+        let text = Bytes(toml::to_string(&description)?.into_bytes());
+        Ok(description.into_case(self.id.clone(), text))
+    }
+
+    /// Returns a hash of each file and folder that counts, by its path as the user wrote it.
+    pub fn hash_files(&self) -> Result<BTreeMap<String, String>> {
+        let mut paths = vec![(self.words[0].clone(), self.executable.as_path())];
+        for word in &self.words[1..] {
+            let name = CommandLine::path_in(word);
+            let path = Path::new(name);
+            // A folder that is named is as often a place for output, or `.`, so it has to be declared.
+            if path.is_file() && !self.is_output(path) {
+                paths.push((name.to_owned(), path));
+            }
+        }
+        for input in &self.inputs {
+            paths.push((input.display().to_string(), input));
+        }
+
+        let mut hashes = BTreeMap::new();
+        for (name, path) in paths {
+            let hash = self
+                .hash_tree(path)
+                .with_context(|| format!("cannot read {name}"))?;
+            hashes.insert(name, hash);
+        }
+        Ok(hashes)
+    }
+
+    fn is_output(&self, path: &Path) -> bool {
+        let Ok(path) = path.canonicalize() else {
+            return false;
+        };
+        self.outputs
+            .iter()
+            .filter_map(|output| output.canonicalize().ok())
+            .any(|output| path.starts_with(output))
+    }
+
+    /// Hashes a file, or all files under a folder with their paths.
+    fn hash_tree(&self, root: &Path) -> Result<String> {
+        let mut hash = Sha256::new();
+        let entries = WalkDir::new(root)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(|entry| entry.depth() == 0 || !self.is_left_out(entry.path()));
+        for entry in entries {
+            let entry = entry?;
+            if entry.file_type().is_file() {
+                let name = with_slashes(entry.path().strip_prefix(root)?);
+                hash.update(format!("{name}\0{}\0", entry.metadata()?.len()));
+                add_contents(&mut hash, entry.path())?;
+            }
+        }
+        Ok(hex::encode(&hash.finalize()[..HASH_BYTES]))
+    }
+
+    /// Hidden files and Python's caches change without any change to the application.
+    fn is_left_out(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        name.starts_with('.') || name == "__pycache__" || self.is_output(path)
+    }
+}
+
+/// Reads the file in pieces, since an application's data can be larger than memory.
+fn add_contents(hash: &mut Sha256, path: &Path) -> io::Result<()> {
+    let mut file = File::open(path)?;
+    let mut buffer = vec![0; 1 << 16];
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(()),
+            length => hash.update(&buffer[..length]),
+        }
+    }
+}
+
+/// Makes the case again from its stored description.
+pub fn restore(source: &CaseSource) -> Result<Case, CaseError> {
+    let description: Description = toml::from_slice(&source.text)
+        .map_err(|error| CaseError::of_file(&source.file_name, error.message()))?;
+    Ok(description.into_case(source.case.clone(), source.text.clone()))
+}
+
+impl Description {
+    fn into_case(self, id: CaseId, text: Bytes) -> Case {
+        let application = Application {
+            program: Program::Command(CommandLine {
+                words: self.command,
+                file_hashes: self.file_hashes,
+            }),
+            must_print: self.must_print,
+            must_not_print: self.must_not_print,
+            allows_errors: self.allow_errors,
+        };
+        let plan = Plan {
+            application: Some(application),
+            ..Plan::default()
+        };
+        let source = CaseSource {
+            info: CaseInfo {
+                title: format!("The application {id} succeeds"),
+                tags: vec!["application".to_owned()],
+                ..CaseInfo::default()
+            },
+            case: id,
+            revision: plan.revision(),
+            file_name: COMMAND_FILE_NAME.to_owned(),
+            text,
+            files: BTreeMap::new(),
+        };
+        Case {
+            source,
+            plan,
+            workarounds: Vec::new(),
+            unresolved_includes: Vec::new(),
+        }
+    }
+}
