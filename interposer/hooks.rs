@@ -132,7 +132,7 @@ impl Interposer {
         notes::note_failed_build(self.record, || self.build_log(program));
     }
 
-    /// The loader has not looked at the kernel, so it may be null.
+    /// The loader has not looked at the kernel, so it may be null. The name is empty if the driver gives none.
     fn kernel_name(&self, kernel: Word) -> Option<Vec<u8>> {
         if kernel == 0 {
             return None;

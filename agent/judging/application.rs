@@ -234,10 +234,13 @@ fn with_place(mut failure: Outcome, observation: &Observation) -> Outcome {
     let activity = &observation.activity;
     let mut message = failure.message.take().unwrap_or_default();
 
-    // A shell reports the crash of its child as an exit status, and the child's call is still shown.
-    let has_ended_early = failure.status != Status::Fail || !activity.calls_in_progress.is_empty();
-    if has_ended_early && let Some(place) = activity.describe_place() {
-        message = format!("{message} {place}");
+    if let Some(place) = activity.describe_place() {
+        if failure.status != Status::Fail {
+            message = format!("{message} {place}");
+        } else if !activity.calls_in_progress.is_empty() {
+            // A shell reports the crash of its child as an exit status.
+            message = format!("{message}; a process of it ended {place}");
+        }
     }
     if let Some(first_error) = &activity.first_error {
         message = format!("{message}; before that, {first_error}");

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::run::RunRecord;
 use crate::{
     analysis::queries::gate::{Gate, GateFinding, GateHistory},
+    corpus::KnownFault,
     model::CaseId,
     store::Store,
 };
@@ -19,7 +20,12 @@ pub struct GateReport<'a> {
 }
 
 impl<'a> GateReport<'a> {
-    pub fn new(gate: Gate, record: &'a RunRecord, store: &Store) -> Result<Self> {
+    pub fn new(
+        gate: Gate,
+        record: &'a RunRecord,
+        known_faults: &[KnownFault],
+        store: &Store,
+    ) -> Result<Self> {
         let history_after = store.history()?;
         let mut report = Self::default();
         for device_run in &record.device_runs {
@@ -28,7 +34,12 @@ impl<'a> GateReport<'a> {
                 after_run: &history_after,
                 stack: store.find_stack(&device_run.device.stack)?,
             };
+            let device_name = device_run.device.to_string();
             for result in &device_run.results {
+                let is_known = |fault: &KnownFault| fault.covers(&result.case, &device_name);
+                if result.status.is_failure() && known_faults.iter().any(is_known) {
+                    continue;
+                }
                 match gate.judge(result, &history) {
                     GateFinding::Clear => {}
                     GateFinding::Found => report.found.push(&result.case),

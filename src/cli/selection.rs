@@ -12,7 +12,7 @@ use itertools::Itertools;
 use super::{options::DatabaseFlags, output};
 use crate::{
     analysis::History,
-    corpus::{self, CaseGlob, LoadedCases},
+    corpus::{self, CaseGlob, LoadedCases, Project},
     model::{Case, CaseId, CaseSource, plan::Program},
     text,
 };
@@ -42,7 +42,24 @@ impl SelectionFlags {
     ///
     /// A filter that selects nothing is an error, since it is most likely a typo.
     pub fn load(&self) -> Result<Vec<Case>> {
+        self.load_with(None)
+    }
+
+    pub fn names_case_files(&self) -> bool {
+        !self.cases.is_empty() || self.names.iter().any(|name| name.exists())
+    }
+
+    /// Does the same, with a project's cases and commands in place of the built-in cases.
+    pub fn load_with(&self, project: Option<&Project>) -> Result<Vec<Case>> {
         let mut paths = self.cases.iter().collect_vec();
+        let mut commands = Vec::new();
+        if let Some(project) = project {
+            paths.extend(&project.case_paths);
+            for command in &project.commands {
+                let case = command.to_case();
+                commands.push(case.with_context(|| format!("the command `{}`", command.id))?);
+            }
+        }
         let mut globs = Vec::new();
         for name in &self.names {
             if name.exists() {
@@ -53,7 +70,7 @@ impl SelectionFlags {
         }
         globs.extend_from_slice(&self.only);
 
-        let mut cases = self.load_unfiltered(&paths)?;
+        let mut cases = self.load_unfiltered(&paths, commands)?;
         ensure_each_glob_matches(&globs, &cases)?;
         cases.retain(|case| {
             corpus::is_selected(&globs, &self.tag, case.id(), |tag| case.has_tag(tag))
@@ -69,19 +86,21 @@ impl SelectionFlags {
         Ok(cases)
     }
 
-    fn load_unfiltered(&self, paths: &[&PathBuf]) -> Result<Vec<Case>> {
-        let LoadedCases { cases, left_out } = corpus::load_cases(paths)?;
+    fn load_unfiltered(&self, paths: &[&PathBuf], commands: Vec<Case>) -> Result<Vec<Case>> {
+        let LoadedCases {
+            mut cases,
+            left_out,
+        } = corpus::load_cases(paths)?;
         for file in &left_out {
             output::note(output::printable(&format!("Left out {file}.")));
         }
 
-        if paths.is_empty() || self.with_builtin {
-            Ok(corpus::merge_cases(
-                cases.into_iter().chain(corpus::builtin_cases()?),
-            )?)
-        } else {
-            Ok(cases)
+        let names_nothing = paths.is_empty() && commands.is_empty();
+        if names_nothing || self.with_builtin {
+            cases.extend(corpus::builtin_cases()?);
         }
+        cases.extend(commands);
+        Ok(corpus::merge_cases(cases)?)
     }
 }
 

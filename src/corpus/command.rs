@@ -4,9 +4,10 @@
 
 use std::{
     collections::BTreeMap,
+    env,
     fs::File,
     io::{self, Read},
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
 };
 
 use anyhow::{Context, Result};
@@ -29,12 +30,14 @@ const HASH_BYTES: usize = 16;
 pub struct CommandCase {
     pub id: CaseId,
     pub words: Vec<String>,
-    /// The first word leads to this file.
-    pub executable: PathBuf,
+    /// The command runs in this folder, and its paths start there. It is empty for the working folder.
+    pub folder: PathBuf,
     /// The command depends on these files and folders too.
     pub inputs: Vec<PathBuf>,
     /// The command writes these files, so they do not count although it names them.
     pub outputs: Vec<PathBuf>,
+    pub env: BTreeMap<String, String>,
+    pub timeout: Option<f64>,
     pub must_print: Option<String>,
     pub must_not_print: Option<String>,
     pub allows_errors: bool,
@@ -48,6 +51,8 @@ struct Description {
     #[serde(skip_serializing_if = "Option::is_none")]
     must_not_print: Option<String>,
     allow_errors: bool,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    env: BTreeMap<String, String>,
     file_hashes: BTreeMap<String, String>,
 }
 
@@ -59,31 +64,43 @@ impl CommandCase {
             must_print: self.must_print.clone(),
             must_not_print: self.must_not_print.clone(),
             allow_errors: self.allows_errors,
+            env: self.env.clone(),
             file_hashes: self.hash_files()?,
         };
         let text = Bytes(toml::to_string(&description)?.into_bytes());
-        Ok(description.into_case(self.id.clone(), text))
+        let mut case = description.into_case(self.id.clone(), text, &self.folder);
+        case.plan.timeout = self.timeout;
+        Ok(case)
     }
 
     /// Returns a hash of each file and folder that counts, by its path as the user wrote it.
     pub fn hash_files(&self) -> Result<BTreeMap<String, String>> {
-        let mut paths = vec![(self.words[0].clone(), self.executable.as_path())];
+        let program = &self.words[0];
+        let executable = which::which_in(
+            program,
+            env::var_os("PATH"),
+            path::absolute(self.folder.join("."))?,
+        )
+        .ok()
+        .with_context(|| format!("there is no program `{program}` that can be run"))?;
+
+        let mut paths = vec![(program.clone(), executable)];
         for word in &self.words[1..] {
             let name = CommandLine::path_in(word);
-            let path = Path::new(name);
+            let path = self.folder.join(name);
             // A folder that is named is as often a place for output, or `.`, so it has to be declared.
-            if path.is_file() && !self.is_output(path) {
+            if path.is_file() && !self.is_output(&path) {
                 paths.push((name.to_owned(), path));
             }
         }
         for input in &self.inputs {
-            paths.push((input.display().to_string(), input));
+            paths.push((input.display().to_string(), self.folder.join(input)));
         }
 
         let mut hashes = BTreeMap::new();
         for (name, path) in paths {
             let hash = self
-                .hash_tree(path)
+                .hash_tree(&path)
                 .with_context(|| format!("cannot read {name}"))?;
             hashes.insert(name, hash);
         }
@@ -96,7 +113,7 @@ impl CommandCase {
         };
         self.outputs
             .iter()
-            .filter_map(|output| output.canonicalize().ok())
+            .filter_map(|output| self.folder.join(output).canonicalize().ok())
             .any(|output| path.starts_with(output))
     }
 
@@ -142,14 +159,15 @@ fn add_contents(hash: &mut Sha256, path: &Path) -> io::Result<()> {
 pub fn restore(source: &CaseSource) -> Result<Case, CaseError> {
     let description: Description = toml::from_slice(&source.text)
         .map_err(|error| CaseError::of_file(&source.file_name, error.message()))?;
-    Ok(description.into_case(source.case.clone(), source.text.clone()))
+    Ok(description.into_case(source.case.clone(), source.text.clone(), Path::new("")))
 }
 
 impl Description {
-    fn into_case(self, id: CaseId, text: Bytes) -> Case {
+    fn into_case(self, id: CaseId, text: Bytes, folder: &Path) -> Case {
         let application = Application {
             program: Program::Command(CommandLine {
                 words: self.command,
+                folder: folder.to_owned(),
                 file_hashes: self.file_hashes,
             }),
             must_print: self.must_print,
@@ -157,6 +175,7 @@ impl Description {
             allows_errors: self.allow_errors,
         };
         let plan = Plan {
+            env: self.env,
             application: Some(application),
             ..Plan::default()
         };

@@ -201,7 +201,7 @@ static cl_int launch(Object *queue, Object *kernel, cl_uint dimensions, void *of
     while (says(kernel, "babble")) flood(stdout);
     if (says(kernel, "dawdle")) usleep(30000);
     if (!says(kernel, "add_nothing")) *(int *)((Object *)kernel->other)->bytes += wrong ? 2 : 1;
-    *event = make("", 0, NULL, NULL);
+    if (event) *event = make("", 0, NULL, NULL);
     return CL_SUCCESS;
 }
 

@@ -118,6 +118,24 @@ fn a_read_only_backup_can_be_read_and_served_and_a_write_says_why_it_fails() {
 }
 
 #[test]
+fn a_read_only_database_of_schema_1_is_read_whole_and_left_as_it_is() {
+    let sandbox = Sandbox::new();
+    let released = fs::read(project_file("tests/fixtures/0.1/curated/clmatrix.db")).unwrap();
+    fs::write(sandbox.db(), &released).unwrap();
+    let read_only = sandbox.write("kept/old.db", &released);
+    set_mode(&read_only, 0o444);
+    set_mode(&sandbox.path("kept"), 0o555);
+
+    let export = unprivileged_command(&read_only, &["export", "--format", "runs"])
+        .assert()
+        .success();
+    assert_eq!(json_lines(export.get_output()), sandbox.exported_runs());
+    let error = error_message(unprivileged_command(&read_only, &["reference"]));
+    assert_has(error, "its disk is read-only");
+    assert_eq!(fs::read(&read_only).unwrap(), released);
+}
+
+#[test]
 fn results_in_a_read_only_wal_file_are_read_or_named_but_never_ignored() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox);

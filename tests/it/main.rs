@@ -6,6 +6,7 @@
 #![cfg(all(unix, feature = "agent", feature = "server"))]
 
 mod agent;
+mod applications;
 mod conditions;
 mod dashboard;
 mod database_file;

@@ -55,3 +55,16 @@ fn sysctl(name: &str) -> Option<String> {
 pub fn sync_folder(folder: &Path) -> io::Result<()> {
     File::open(folder)?.sync_all()
 }
+
+/// Returns whether the file belongs to this user or to root, and not just anyone may write to it.
+pub fn is_only_the_users(file: &std::path::Path) -> std::io::Result<bool> {
+    use std::os::unix::fs::MetadataExt;
+
+    const ROOT: u32 = 0;
+    const WRITABLE_BY_OTHERS: u32 = 0o002;
+
+    let metadata = file.metadata()?;
+    // SAFETY: The call has no arguments, and cannot fail.
+    let user = unsafe { libc::geteuid() };
+    Ok([user, ROOT].contains(&metadata.uid()) && metadata.mode() & WRITABLE_BY_OTHERS == 0)
+}

@@ -34,3 +34,8 @@ pub fn processor_name() -> Option<String> {
 pub fn sync_folder(_folder: &Path) -> io::Result<()> {
     Ok(())
 }
+
+/// Access lists are not read here, so any file counts as the user's.
+pub fn is_only_the_users(_file: &std::path::Path) -> std::io::Result<bool> {
+    Ok(true)
+}

@@ -73,7 +73,9 @@ fn command_for(channel: &Channel, request: &ApplicationRequest, scratch: &Path) 
                 .split_first()
                 .context("the command is empty")?;
             let mut command = Command::new(program);
-            command.args(arguments);
+            command
+                .args(arguments)
+                .current_dir(command_line.folder.join("."));
             Ok(command)
         }
         Program::C => {

@@ -1,6 +1,6 @@
 //! Defines the flags that pick drivers and devices, and that describe their stacks.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use anyhow::Result;
 use clap::Args;
@@ -83,9 +83,18 @@ impl DriverFlags {
 
     /// Finds at least one device, and warns about drivers that gave none.
     pub fn select(&self) -> Result<SelectedDevices> {
+        self.select_with_variables(BTreeMap::new())
+    }
+
+    /// Does the same with more variables for the drivers. Those of `--env` override them.
+    pub fn select_with_variables(
+        &self,
+        mut variables: BTreeMap<String, String>,
+    ) -> Result<SelectedDevices> {
+        variables.extend(self.variables.clone());
         let discovery = discover(&DiscoveryOptions {
             icds: self.icds.clone(),
-            variables: self.variables.iter().cloned().collect(),
+            variables,
             label: self.label.clone(),
             sdk: self.sdk.clone(),
             driver_name: self.driver_name.clone(),

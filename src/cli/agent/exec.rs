@@ -2,15 +2,14 @@
 
 use std::{collections::BTreeMap, path::PathBuf, slice};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 
-use super::run_flags::RunFlags;
+use super::{run_flags::RunFlags, summary};
 use crate::{
     agent::running::{application::InterposerUse, runner::RunSettings},
-    cli::{Exit, options, output},
+    cli::{Exit, options},
     corpus::CommandCase,
-    model::Case,
 };
 
 const EXAMPLES: &str = "\
@@ -79,14 +78,12 @@ fn parse_pattern(text: &str) -> Result<String, regex::Error> {
 
 impl ExecCommand {
     pub fn run(self) -> Result<Exit> {
-        let program = &self.command[0];
-        let executable = which::which(program)
-            .ok()
-            .with_context(|| format!("there is no program `{program}` that can be run"))?;
         let command = CommandCase {
             id: self.name.as_str().into(),
             words: self.command,
-            executable,
+            folder: PathBuf::new(),
+            env: BTreeMap::new(),
+            timeout: None,
             inputs: self.inputs,
             outputs: self.outputs,
             must_print: self.must_print,
@@ -103,25 +100,8 @@ impl ExecCommand {
             },
             ..self.run.settings()
         };
-        let exit = self.run.run_cases(slice::from_ref(&case), settings)?;
-        if let Ok(hashes_now) = command.hash_files() {
-            warn_of_written_files(&case, &hashes_now);
-        }
+        let exit = self.run.run_cases(slice::from_ref(&case), settings, None)?;
+        summary::warn_of_written_files(&command, &case);
         Ok(exit)
-    }
-}
-
-/// The next run would have another revision, and so would not be compared with this one.
-fn warn_of_written_files(case: &Case, hashes_now: &BTreeMap<String, String>) {
-    let Some(command_line) = case.plan.command_line() else {
-        return;
-    };
-    for (path, hash) in hashes_now {
-        if command_line.file_hashes.get(path) != Some(hash) {
-            output::warning(format_args!(
-                "the command has written to {path}, which counts in its revision, so the next run \
-                 may not be compared with this one; name what it writes with --output"
-            ));
-        }
     }
 }

@@ -9,6 +9,7 @@ use crate::{
     agent::service::{GateReport, RunRecord},
     analysis::queries::gate::Gate,
     cli::{Exit, output},
+    corpus::KnownFault,
     model::CaseId,
     store::Store,
     text,
@@ -30,13 +31,14 @@ impl FailOn {
         self,
         store: &Store,
         record: &RunRecord,
+        known_faults: &[KnownFault],
         failed_drivers: &[String],
     ) -> Result<Exit> {
         let (gate, noun) = match self {
             Self::Regression => (Gate::Regression, "regression"),
             Self::Failure => (Gate::Failure, "failure"),
         };
-        let report = GateReport::new(gate, record, store)?;
+        let report = GateReport::new(gate, record, known_faults, store)?;
 
         if !report.found.is_empty() {
             let count = text::count(report.found.len(), noun);

@@ -7,6 +7,7 @@ mod exec;
 mod gate;
 mod lockup_flags;
 mod progress;
+mod project_flags;
 mod recording_flags;
 mod reduce;
 mod run;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::run_flags::RunFlags;
+use super::{project_flags::ProjectFlags, run_flags::RunFlags, summary};
 use crate::{
     agent::running::runner::RunSettings,
     cli::{Exit, selection::SelectionFlags},
@@ -20,7 +20,8 @@ Examples:
 
 /// Run cases on this machine's drivers, and record the verdicts.
 ///
-/// With no arguments, every built-in case runs on every installed driver. Run it again after each
+/// With no arguments, every built-in case runs on every installed driver, or what clmatrix.toml in
+/// the working folder names. Run it again after each
 /// change of driver: the summary then says which cases broke and which were fixed.
 ///
 /// Each case ends as pass, fail, hang or crash. It is a skip if the device lacks what it needs, and
@@ -43,16 +44,27 @@ pub struct RunCommand {
     selection: SelectionFlags,
 
     #[command(flatten)]
+    project: ProjectFlags,
+
+    #[command(flatten)]
     run: RunFlags,
 }
 
 impl RunCommand {
     pub fn run(self) -> Result<Exit> {
-        let cases = self.selection.load()?;
+        let project = self.project.load(self.selection.names_case_files())?;
+        let cases = self.selection.load_with(project.as_ref())?;
         let settings = RunSettings {
             dumps_folder: self.dumps,
             ..self.run.settings()
         };
-        self.run.run_cases(&cases, settings)
+        let exit = self.run.run_cases(&cases, settings, project.as_ref())?;
+
+        for command in project.iter().flat_map(|project| &project.commands) {
+            if let Some(case) = cases.iter().find(|case| *case.id() == command.id) {
+                summary::warn_of_written_files(command, case);
+            }
+        }
+        Ok(exit)
     }
 }

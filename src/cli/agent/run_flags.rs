@@ -19,6 +19,7 @@ use crate::{
         service::{RunRequest, Service},
     },
     cli::{Exit, options::DatabaseFlags},
+    corpus::Project,
     model::Case,
 };
 
@@ -79,14 +80,30 @@ impl RunFlags {
         }
     }
 
-    pub fn run_cases(&self, cases: &[Case], settings: RunSettings) -> Result<Exit> {
+    pub fn run_cases(
+        &self,
+        cases: &[Case],
+        settings: RunSettings,
+        project: Option<&Project>,
+    ) -> Result<Exit> {
         self.recording.with_service(&self.database, |service| {
-            self.run_in(service, cases, settings)
+            self.run_in(service, cases, settings, project)
         })
     }
 
-    fn run_in(&self, service: &Service, cases: &[Case], settings: RunSettings) -> Result<Exit> {
-        let selected = self.drivers.select()?;
+    fn run_in(
+        &self,
+        service: &Service,
+        cases: &[Case],
+        settings: RunSettings,
+        project: Option<&Project>,
+    ) -> Result<Exit> {
+        let selected = match project {
+            Some(project) => self
+                .drivers
+                .select_with_variables(project.variables.clone())?,
+            None => self.drivers.select()?,
+        };
         let request = RunRequest {
             devices: &selected.devices(),
             cases,
@@ -102,8 +119,14 @@ impl RunFlags {
         let record = run_result?;
 
         summary::print(&service.store, &record, cases)?;
+        let known_faults = project.map_or(&[][..], |project| &project.known_faults);
         match self.fail_on {
-            Some(fail_on) => fail_on.exit_status(&service.store, &record, &selected.failed_drivers),
+            Some(fail_on) => fail_on.exit_status(
+                &service.store,
+                &record,
+                known_faults,
+                &selected.failed_drivers,
+            ),
             None => Ok(Exit::Done),
         }
     }

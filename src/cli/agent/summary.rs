@@ -11,6 +11,7 @@ use crate::{
     agent::service::{Comparison, DeviceRun, RunRecord, RunReview},
     analysis::Column,
     cli::output,
+    corpus::CommandCase,
     model::{Case, Outcome, Status},
     store::Store,
     text,
@@ -144,4 +145,20 @@ fn describe_variables(column: &Column) -> String {
         .iter()
         .map(|(name, value)| format!("{name}={value}"))
         .join(" ")
+}
+
+/// After such a write, the next run has another revision, and so is not compared with this one.
+pub fn warn_of_written_files(command: &CommandCase, case: &Case) {
+    let (Some(before), Ok(hashes_now)) = (case.plan.command_line(), command.hash_files()) else {
+        return;
+    };
+    for (path, hash) in hashes_now {
+        if before.file_hashes.get(&path) != Some(&hash) {
+            output::warning(format_args!(
+                "{} has written to {path}, which counts in its revision, so its next run may not be \
+                 compared with this one; name what it writes with --output, or in `outputs`",
+                case.id()
+            ));
+        }
+    }
 }

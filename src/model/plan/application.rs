@@ -1,6 +1,9 @@
 //! A whole program as the work of a case, in place of a build and its steps.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +35,9 @@ pub enum Program {
 pub struct CommandLine {
     /// The first word is the program. No shell reads them.
     pub words: Vec<String>,
+    /// The command runs in this folder. It is empty for the working folder.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub folder: PathBuf,
     /// This has a hash of each file and folder that the command depends on, by its path as written.
     pub file_hashes: BTreeMap<String, String>,
 }
@@ -85,6 +91,10 @@ impl CommandLine {
             .iter()
             .map(|(path, hash)| (portable_name(path, hash), hash.clone()))
             .collect();
-        Self { words, file_hashes }
+        Self {
+            words,
+            folder: PathBuf::new(),
+            file_hashes,
+        }
     }
 }

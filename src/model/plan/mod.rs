@@ -113,6 +113,8 @@ impl Plan {
             && let Program::Command(command_line) = &mut application.program
         {
             *command_line = command_line.without_folders();
+            // A project can give a command more time without losing its history.
+            canonical.timeout = None;
         }
 
         let json = serde_json::to_vec(&canonical).expect("a Plan has only text keys");

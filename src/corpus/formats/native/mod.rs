@@ -17,6 +17,7 @@ pub mod write;
 
 use case_header::CaseHeader;
 use key_error::KeyError;
+pub use key_error::describe_toml_error;
 pub use split::{CASE_HEADER_END, CASE_HEADER_START};
 
 use super::ParsedCase;
