@@ -4,9 +4,11 @@
 
 mod clinfo;
 mod cts;
+mod document;
 mod files;
 mod formats;
 mod json_stream;
+pub mod junit;
 mod overrides;
 mod piglit;
 pub mod reference;

@@ -40,6 +40,10 @@ const PIGLIT: &str = r##"{"info": {"system": {"uname": "Linux bench 6.1.0 #1",
   "program@d": {"result": "incomplete"}}}"##;
 const CTS: &str =
     r#"{"cmd": "./test_basic", "args": "", "results": {"if": "pass", "loop": "FAIL"}}"#;
+const JUNIT: &str = r#"<?xml version="1.0"?><testsuites><testsuite timestamp="2026-03-02T10:00:00">
+ <testcase classname="blur" name="a&amp;b" time="0.07"/>
+ <testcase name="c"><failure message="Timeout"><![CDATA[no]]>&#10;</failure></testcase>
+</testsuite></testsuites>"#;
 const RUN: &str = r#"{"format": 1, "id": "a", "machine": "m", "started": "2026-03-02T10:00:00Z", "new": 1,
  "stack": {"platform_name": "P", "platform_version": "", "device_name": "D", "device_version": "",
            "driver_version": "1", "os": "Linux"},
@@ -193,6 +197,23 @@ fn failures_count_only_if_the_suite_is_seen_to_have_started() {
     }
 }
 
+/// If an id changed, each file that is imported again would become a second run.
+#[test]
+fn a_files_run_keeps_its_id_in_every_release() {
+    let overrides = ImportOverrides {
+        clinfo: Some(CLINFO.into()),
+        device: Some("slow".into()),
+        ..ImportOverrides::default()
+    };
+    for (file, id) in [
+        (CTS, "3c30c801-160a-5bf0-94bf-02f91d6c9aee"),
+        (JUNIT, "d702f748-883d-539f-8120-d9cebfa77d11"),
+    ] {
+        let run = import_with(file, &overrides).unwrap().remove(0);
+        assert_eq!(run.id.as_str(), id);
+    }
+}
+
 #[test]
 fn piglits_dmesg_fail_is_a_failure_only_where_the_test_failed() {
     for (code, status) in [
@@ -267,7 +288,7 @@ proptest! {
 
     #[test]
     fn no_damage_to_a_results_file_panics(
-        text in prop_oneof![fuzz::damaged(RUN), fuzz::damaged(PIGLIT), fuzz::damaged(CTS)],
+        text in prop_oneof![fuzz::damaged(RUN), fuzz::damaged(PIGLIT), fuzz::damaged(CTS), fuzz::damaged(JUNIT)],
         clinfo in fuzz::damaged(CLINFO),
     ) {
         let overrides = ImportOverrides {

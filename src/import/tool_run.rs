@@ -5,7 +5,9 @@ use chrono::{DateTime, Utc};
 use itertools::Itertools;
 use uuid::Uuid;
 
-use super::{overrides::ImportOverrides, tool_results::ToolResults, tool_stack};
+use super::{
+    document::Document, overrides::ImportOverrides, tool_results::ToolResults, tool_stack,
+};
 use crate::model::{CaseResult, Run, Status};
 
 /// A run starts at this time if its file has no date. Whoever stores the run replaces the time
@@ -31,16 +33,20 @@ pub fn is_from_other_tool(run: &Run) -> bool {
         .is_some_and(|result| result.revision.as_str() == IMPORTED_REVISION)
 }
 
-/// Makes a run of `results`, which were read from `json`.
+/// Makes a run of `results`, which were read from `document`.
 ///
 /// The same file with the same stack gets the same id, so importing it again changes nothing.
-pub fn make_run(mut results: ToolResults, json: &str, overrides: &ImportOverrides) -> Result<Run> {
+pub fn make_run(
+    mut results: ToolResults,
+    document: Document,
+    overrides: &ImportOverrides,
+) -> Result<Run> {
     let stack = tool_stack::find_stack(&results, overrides)?;
     let machine = overrides.machine.clone().or(results.machine.take());
     let machine = machine.unwrap_or_else(|| DEFAULT_MACHINE.into());
     let started = overrides.started.or(results.started);
 
-    let content: serde_json::Value = serde_json::from_str(json)?;
+    let content = document.identity()?;
     let mut id_input = serde_json::to_vec(&(content, &stack, &machine, started))?;
     if looks_like_a_broken_set_up(&results) {
         if overrides.trust_failures {

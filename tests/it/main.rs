@@ -17,6 +17,7 @@ mod headers;
 mod history;
 mod imports;
 mod investigate;
+mod junit;
 mod layers;
 mod reports;
 mod round_trip;

@@ -21,9 +21,12 @@ Examples:
         clmatrix import history.jsonl
 
     Read a folder of OpenCL-CTS results, and describe their stack with the output of clinfo:
-        clmatrix import cts-results --clinfo clinfo.txt --date 2026-03-02";
+        clmatrix import cts-results --clinfo clinfo.txt --date 2026-03-02
 
-/// Read run documents, or the results of piglit or the OpenCL-CTS
+    Read the JUnit XML of pytest, CTest or GoogleTest, with a row for each test:
+        clmatrix import report.xml --clinfo clinfo.txt";
+
+/// Read run documents, JUnit XML, or the results of piglit or the OpenCL-CTS
 ///
 /// The format of each file is detected. Either all files are stored or none is, and importing a file
 /// twice changes nothing.
@@ -40,7 +43,9 @@ pub struct ImportArgs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "What a file from piglit or the OpenCL-CTS does not say")]
+#[command(
+    next_help_heading = "What JUnit XML, or a file from piglit or the OpenCL-CTS, does not say"
+)]
 struct OverrideFlags {
     /// Take the stack from this file, which holds the output of `clinfo` on the tested machine
     #[arg(long, value_name = "FILE")]
