@@ -1,7 +1,7 @@
 /*+++
 title = "Released kernel objects give their memory back"
 about = """
-Each round creates 2000 kernels of one program and sets an argument, and the process may grow by \
+Each round creates 5000 kernels of one program and sets an argument, and the process may grow by \
 128 bytes for each. No clause says when memory returns to the system."""
 spec = "OpenCL API: Creating Kernel Objects"
 tags = ["leak", "weakness"]
@@ -9,7 +9,7 @@ requires.opencl = "1.2"
 +++*/
 #include "host.h"
 
-#define KERNELS 2000
+#define KERNELS 5000
 
 static cl_program program;
 

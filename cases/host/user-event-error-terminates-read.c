@@ -27,6 +27,7 @@ int main(void) {
     CHECK(clSetEventCallback(done, CL_COMPLETE, inspect, NULL));
     CHECK(clSetUserEventStatus(gate, -1));
     clFlush(queue);
+    clReleaseEvent(done);
     await_calls(&calls, 1, "the terminated read's callback");
     expect_values(values, 0, "the terminated read's target");
     pass();
