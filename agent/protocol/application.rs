@@ -9,6 +9,9 @@ use crate::{
     model::plan::{Application, Build},
 };
 
+/// The reason starts with this where the machine lacks a C compiler, or OpenCL's headers or loader.
+pub const NO_C_TOOLS: &str = "a C program needs";
+
 #[derive(Serialize, Deserialize)]
 pub struct ApplicationRequest {
     pub application: Application,

@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use super::run::RunRecord;
 use crate::{
-    analysis::queries::gate::{Gate, GateFinding, GateHistory},
-    corpus::KnownFault,
+    agent::protocol::application::NO_C_TOOLS,
+    analysis::queries::gate::{Gate, GateFinding, GateHistory, GateResult},
+    corpus::{self, KnownFault},
     model::CaseId,
     store::Store,
 };
@@ -43,10 +44,19 @@ impl<'a> GateReport<'a> {
                 match gate.judge(result, &history) {
                     GateFinding::Clear => {}
                     GateFinding::Found => report.found.push(&result.case),
+                    GateFinding::Unjudged if is_builtin_without_c_tools(result) => {}
                     GateFinding::Unjudged => report.unjudged.push(&result.case),
                 }
             }
         }
         Ok(report)
     }
+}
+
+/// A machine needs no compiler to gate on the corpus. For a program of the user's own, it does.
+fn is_builtin_without_c_tools(result: &GateResult) -> bool {
+    let message = result.message.as_deref().unwrap_or_default();
+    message.starts_with(NO_C_TOOLS)
+        && corpus::builtin_source(&result.case)
+            .is_some_and(|source| source.revision == result.revision)
 }

@@ -11,7 +11,10 @@ use anyhow::{Context, Result, bail};
 
 use crate::{
     agent::{
-        protocol::{Event, application::ApplicationRequest},
+        protocol::{
+            Event,
+            application::{ApplicationRequest, NO_C_TOOLS},
+        },
         worker::channel::Channel,
     },
     model::limits,
@@ -49,15 +52,13 @@ pub fn compile(channel: &Channel, request: &ApplicationRequest, scratch: &Path) 
         .stdin(Stdio::null());
 
     let output = command.output().with_context(|| {
-        format!(
-            "a C program needs a compiler; install one, or name it in CC. Cannot start `{compiler}`"
-        )
+        format!("{NO_C_TOOLS} a compiler; install one, or name it in CC. Cannot start `{compiler}`")
     })?;
     if !output.status.success() {
         let log = limits::clip_log(&output.stderr);
         let reason = explain_failure(&log);
         channel.send(&Event::BuildLog(log));
-        bail!("the program does not compile: {reason}");
+        bail!(reason);
     }
     Ok(executable)
 }
@@ -71,9 +72,9 @@ fn explain_failure(log: &str) -> String {
     let lacks_opencl = first_error.contains("CL/") || first_error.contains("-lOpenCL");
     if lacks_opencl {
         format!(
-            "{first_error}. Install OpenCL's headers and loader: `apt install ocl-icd-opencl-dev`"
+            "{NO_C_TOOLS} OpenCL's headers and loader; on Debian, `apt install ocl-icd-opencl-dev`"
         )
     } else {
-        first_error.to_owned()
+        format!("the program does not compile: {first_error}")
     }
 }

@@ -117,3 +117,28 @@ fn a_key_for_kernels_is_refused() {
         "cases/a.c:1: a C program builds, launches and compares by itself",
     );
 }
+
+#[test]
+fn without_a_compiler_only_a_program_of_the_users_own_closes_the_gate() {
+    let sandbox = Sandbox::new();
+    write_program(&sandbox, "a", "", "start();");
+    for (cases, status) in [
+        ("host/event-callback-set-after-completion", 0),
+        ("cases", 2),
+    ] {
+        let run = [
+            "run",
+            cases,
+            "--fail-on",
+            "failure",
+            "--icd",
+            misbehaving_driver(),
+        ];
+        let finished = sandbox
+            .command(&run)
+            .env("CC", "no-such-cc")
+            .assert()
+            .code(status);
+        assert_has(stderr_text(finished.get_output()), "1 blocked");
+    }
+}

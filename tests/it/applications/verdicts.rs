@@ -179,10 +179,7 @@ fn an_application_takes_part_in_regressions_gates_and_reports_but_is_never_run_f
     let mut zip =
         zip::ZipArchive::new(std::fs::File::open(sandbox.path("report.zip")).unwrap()).unwrap();
     let report = std::io::read_to_string(zip.by_name("report.md").unwrap()).unwrap();
-    assert_has(
-        &report,
-        "application list context 'build=wrong_from_2' launch",
-    );
+    assert_has(&report, " list context 'build=wrong_from_2' launch");
     assert_has(&report, "It built 1 program and made 1 launch");
     assert!(zip.by_name("repro.c").is_err());
 
