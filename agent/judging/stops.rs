@@ -61,6 +61,7 @@ fn stop_verdict(stop: &Stop, end: &PlanEnd, attempt: &AttemptFacts) -> Outcome {
     match stop {
         Stop::WrongValues(mismatch) => Outcome::from_mismatch(mismatch.clone()),
         Stop::Error(error) => errors::verdict(error, end, attempt),
+        Stop::WrongLog(mismatch) => failed(mismatch.to_string()),
         Stop::NoProgram => failed("clLinkProgram returned no program".into()),
 
         Stop::GroupTooLarge { needed, allowed } => skipped(format!(

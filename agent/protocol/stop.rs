@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{
     Mismatch, Phase, Plan, cl_error,
-    plan::{ChannelOrder, ChannelType},
+    plan::{ChannelOrder, ChannelType, LogMismatch},
 };
 
 /// How a pass ended. A worker makes one pass over a Plan for each set of build options, and reports
@@ -49,6 +49,8 @@ pub enum Stop {
     Error(CallError),
     /// A buffer or an image does not hold what the case expects.
     WrongValues(Mismatch),
+    /// All else went as planned, but the build log is not what the case expects.
+    WrongLog(LogMismatch),
     /// `clLinkProgram` gave neither an error nor a program.
     NoProgram,
     /// The worker did not find the device again. The text says why.

@@ -77,6 +77,15 @@ impl<'a> Execution<'a> {
             if !end.went_as_planned(self.plan) {
                 return end;
             }
+
+            let expected_log = &self.plan.build.expected_log;
+            if let Some(mismatch) = expected_log.compare(&self.programs.found_log_texts) {
+                return PlanEnd {
+                    phase: Phase::Build,
+                    stop: Some(Stop::WrongLog(mismatch)),
+                    ..end
+                };
+            }
             last_end = Some(end);
         }
         last_end.expect("a build has at least one pass")

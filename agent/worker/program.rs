@@ -29,6 +29,8 @@ use crate::{
 pub struct Programs {
     programs: Vec<Program>,
     log: Vec<u8>,
+    /// The logs of the latest build hold these of the texts that the case looks for.
+    pub found_log_texts: Vec<String>,
 }
 
 impl Programs {
@@ -65,6 +67,7 @@ impl Builder<'_> {
             None => None,
         };
 
+        self.programs.found_log_texts.clear();
         self.progress.enter(Phase::Build);
         match self.build.via {
             BuildMethod::Source => {
@@ -244,6 +247,10 @@ impl Builder<'_> {
         let device = self.contexts.device();
         let log = query_bytes!(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG));
         let log = log.unwrap_or_default();
+        // The agent gets only the ends of a long log, so the whole one is searched here.
+        let found_texts = self.build.expected_log.texts_in(&log);
+        self.programs.found_log_texts.extend(found_texts);
+
         let log = log.trim_end_with(|character| character == '\0' || character.is_whitespace());
         if log.is_empty() {
             return;

@@ -7,6 +7,7 @@
 
 mod agent;
 mod applications;
+mod case_data;
 mod conditions;
 mod dashboard;
 mod database_file;

@@ -18,7 +18,7 @@ use crate::{
     analysis::logs::diagnostic::{self, Diagnostic},
     model::{
         Bytes, Mismatch, Outcome, Phase, Plan, Status,
-        plan::{BuildMethod, ExpectedStdout, Step},
+        plan::{BuildMethod, ExpectedLog, ExpectedStdout, Step},
     },
 };
 
@@ -229,6 +229,7 @@ fn for_oclgrind(plan: &Plan, checks: Checks) -> Plan {
             format!("#pragma clang diagnostic warning \"-Wuninitialized\"\n#line {line}\n");
         plan.build.source = Bytes([pragma.as_bytes(), &plan.build.source].concat());
     }
+    plan.build.expected_log = ExpectedLog::default();
     plan.steps
         .retain(|step| !matches!(step, Step::Check { .. }));
     plan

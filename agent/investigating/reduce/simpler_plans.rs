@@ -95,6 +95,14 @@ impl Candidates<'_> {
         self.add(|plan| plan.build.library.clear());
         self.add(|plan| plan.build.headers.clear());
         self.add(|plan| plan.build.includes.clear());
+
+        let expected_log = &self.original.build.expected_log;
+        for text in expected_log.has.iter().chain(&expected_log.lacks) {
+            self.add(|plan| {
+                plan.build.expected_log.has.retain(|other| other != text);
+                plan.build.expected_log.lacks.retain(|other| other != text);
+            });
+        }
     }
 
     fn add_for_arguments(&mut self) {

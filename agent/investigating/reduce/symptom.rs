@@ -4,7 +4,7 @@ use std::mem::{self, Discriminant};
 
 use crate::{
     analysis::logs::diagnostic::{self, Diagnostic},
-    model::{Mismatch, Outcome, Phase, Status},
+    model::{Mismatch, Outcome, Phase, Status, plan::LogMismatch},
 };
 
 #[derive(Debug, PartialEq)]
@@ -18,6 +18,8 @@ pub struct Symptom {
     compiler_error: Option<String>,
     /// This tells wrong values from wrong output.
     mismatch_kind: Option<Discriminant<Mismatch>>,
+    /// This names the text that the build log wrongly has or lacks.
+    log_mismatch: Option<String>,
 }
 
 impl Symptom {
@@ -32,8 +34,13 @@ impl Symptom {
             signal: outcome.signal.clone(),
             compiler_error: compiler_error(outcome),
             mismatch_kind: outcome.mismatch.as_ref().map(mem::discriminant),
+            log_mismatch: log_mismatch(outcome),
         }
     }
+}
+
+fn log_mismatch(outcome: &Outcome) -> Option<String> {
+    LogMismatch::find_in(outcome.message.as_ref()?).map(String::from)
 }
 
 /// An error in the log counts only if an OpenCL call has failed too.

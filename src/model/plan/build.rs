@@ -9,7 +9,7 @@ use std::{
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{ClVersion, preprocessor};
+use super::{ClVersion, ExpectedLog, preprocessor};
 use crate::{
     model::{Bytes, header_path, is_default},
     text::pattern,
@@ -58,6 +58,8 @@ pub struct Build {
     /// The build alone may take this many seconds.
     #[serde(skip_serializing_if = "is_default")]
     pub timeout: Option<f64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub expected_log: ExpectedLog,
 }
 
 /// Which OpenCL calls make the program.

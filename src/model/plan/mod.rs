@@ -13,6 +13,7 @@ mod cl_version;
 mod data;
 mod element;
 mod expected_error;
+mod expected_log;
 mod expected_stdout;
 mod expected_values;
 mod image;
@@ -36,6 +37,7 @@ pub use cl_version::ClVersion;
 pub use data::{Data, Values};
 pub use element::Element;
 pub use expected_error::ExpectedError;
+pub use expected_log::{ExpectedLog, LogMismatch};
 pub use expected_stdout::{ExpectedStdout, StdoutMatching};
 pub use expected_values::ExpectedValues;
 pub use image::{Addressing, ChannelOrder, ChannelType, Filter, ImageKind, Sampler};
@@ -132,15 +134,16 @@ impl Plan {
 
     /// Returns whether the Plan asks for nothing but a successful build.
     pub fn is_build_only(&self) -> bool {
-        self.steps.is_empty() && self.expected_error.is_none() && self.application.is_none()
+        self.steps.is_empty() && !self.has_expectations() && self.application.is_none()
     }
 
-    /// Returns whether the Plan expects an error, printed output or values.
+    /// Returns whether the Plan expects an error, a build log, printed output or values.
     pub fn has_expectations(&self) -> bool {
         let expects_error = self.expected_error.is_some();
+        let expects_log = !self.build.expected_log.is_empty();
         let expects_output = self.launches().any(|launch| launch.stdout.is_some());
         let is_check = |step: &Step| matches!(step, Step::Check { .. });
-        expects_error || expects_output || self.steps.iter().any(is_check)
+        expects_error || expects_log || expects_output || self.steps.iter().any(is_check)
     }
 
     /// Returns whether anything is done after the build. A program that the driver should have

@@ -156,6 +156,7 @@ fn gives_same_program(scrubbed: &CaseSource, original: &Plan) -> bool {
 
     original.setup == plan.setup
         && original.steps == plan.steps
+        && original.build.expected_log == plan.build.expected_log
         && original.env.keys().eq(plan.env.keys())
         && options_without_paths(&original.build) == options_without_paths(&plan.build)
         && significant_code(&original.build) == significant_code(&plan.build)

@@ -7,6 +7,7 @@ mod build;
 mod c_program;
 mod data;
 mod expected_error;
+mod expected_log;
 mod launch;
 mod memory;
 mod requirements;
@@ -44,6 +45,7 @@ struct Reproducer {
     preparations: Vec<String>,
     test_body: Vec<String>,
     expected_error: Option<ExpectedErrorCode>,
+    log_texts: Vec<String>,
     support: SupportCode,
 }
 
@@ -83,6 +85,7 @@ pub fn render(case: &Case, stack: &Stack) -> askama::Result<String> {
         preparations,
         test_body,
         expected_error: plan.expected_error.as_ref().map(ExpectedErrorCode::new),
+        log_texts: expected_log::table_rows(&plan.build.expected_log),
         support,
     };
     reproducer.render()

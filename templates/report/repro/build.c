@@ -5,6 +5,22 @@ static void open_context(void) {
     CREATE(context, clCreateContext, properties, 1, &device, NULL, NULL);
     contexts[context_count++] = context;
 }
+{%- if !log_texts.is_empty() %}
+
+/* What the logs of each build must and must not hold. */
+static struct { const char *text, *message; int wanted, found; } log_texts[] = {
+{%- for row in log_texts %}
+    {{ row }},
+{%- endfor %}
+};
+
+static void expect_log(void) {
+    for (size_t i = 0; i < COUNT(log_texts); i++) {
+        if (log_texts[i].found != log_texts[i].wanted) printf("FAIL: %s\n", log_texts[i].message), end(1);
+        log_texts[i].found = 0;
+    }
+}
+{%- endif %}
 
 static void show_log(void) {
     size_t size = 0;
@@ -12,6 +28,9 @@ static void show_log(void) {
     char *log = calloc(size + 1, 1);
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     if (log[strspn(log, " \r\n")]) printf("build log:\n%s\n", log);
+{%- if !log_texts.is_empty() %}
+    for (size_t i = 0; i < COUNT(log_texts); i++) log_texts[i].found |= strstr(log, log_texts[i].text) != NULL;
+{%- endif %}
     free(log);
 }
 {%- if support.has_spirv %}

@@ -70,7 +70,14 @@ int main(int argc, char **argv) {
 {%- endfor %}
     for (volatile size_t set = 0; set < COUNT(option_sets); set++) {
 {%- if let Some(expected_error) = expected_error %}
+{%- if log_texts.is_empty() %}
         if (setjmp(on_expected_error)) continue;
+{%- else %}
+        if (setjmp(on_expected_error)) {
+            expect_log();
+            continue;
+        }
+{%- endif %}
         test(option_sets[set]);
 {%- if !expected_error.optional %}
         printf("FAIL: expected %s, but there was no error\n", {{ expected_error.description }});
@@ -78,6 +85,9 @@ int main(int argc, char **argv) {
 {%- endif %}
 {%- else %}
         test(option_sets[set]);
+{%- endif %}
+{%- if !log_texts.is_empty() %}
+        expect_log();
 {%- endif %}
     }
     release_all();

@@ -35,6 +35,8 @@ env = { A = "1" }
 requires = { opencl = "1.2", extensions = ["cl_khr_fp64"], limits = { max_constant_args = 8 }, platform = "P", device = "D" }
 expect = { errors = ["CL_OUT_OF_RESOURCES"], phase = "launch", optional = true }
 [build]
+log_has = "a */ b"
+log_lacks = ["c", "d"]
 options = "-DA"
 option_sets = ["", "-cl-opt-disable"]
 via = "link"

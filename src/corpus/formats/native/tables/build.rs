@@ -12,6 +12,7 @@ use crate::{
         key_error::KeyError,
         split::Code,
         values::{
+            log_texts::{self, LogTexts},
             settings,
             text::{TextExpander, TextValue},
         },
@@ -40,6 +41,8 @@ pub struct BuildTable {
     append: Option<TextValue>,
     pub exact: bool,
     pub expect: Option<Spanned<BuildExpect>>,
+    log_has: Option<LogTexts>,
+    log_lacks: Option<LogTexts>,
     timeout: Option<Spanned<f64>>,
 }
 
@@ -90,6 +93,7 @@ impl BuildTable {
             link_options: settings::options_or_empty(&self.link_options)?,
             reload: self.reload || self.via() == ViaValue::Binary,
             timeout: settings::timeout(&self.timeout)?,
+            expected_log: log_texts::expected_log(&self.log_has, &self.log_lacks)?,
             ..Build::default()
         })
     }

@@ -2,6 +2,7 @@
 
 pub mod comparison;
 pub mod data;
+pub mod log_texts;
 mod numbers;
 pub mod settings;
 pub mod shape;

@@ -72,6 +72,8 @@ fn build_keys(build: &Build) -> TomlKeys {
         .with("build.library", &build.library)
         .with("build.headers", &build.headers)
         .with("build.link_options", &build.link_options)
+        .with("build.log_has", &build.expected_log.has)
+        .with("build.log_lacks", &build.expected_log.lacks)
         .with("build.timeout", build.timeout);
 
     if build.via == BuildMethod::Spirv {

@@ -1,0 +1,4 @@
+//! Tests what a case can say of its build log and its data, in the agent and in the reproducer.
+
+mod build_log;
+mod reproducer;
