@@ -8,7 +8,10 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{model::plan::Build, opencl_c::source};
+use crate::{
+    model::{Plan, plan::Build},
+    opencl_c::source,
+};
 
 /// Says whether both paths exist and lead to the same file.
 pub fn is_same_file(first: &Path, second: &Path) -> bool {
@@ -79,6 +82,28 @@ pub fn write_headers(build: &Build, case_file: &Path) -> Result<Vec<PathBuf>> {
     for (path, text) in missing_headers {
         write(&path, |file| Ok(file.write_all(text)?))?;
         new_files.push(path);
+    }
+    Ok(new_files)
+}
+
+/// Writes the data files of a Plan to where a case in `case_file` finds them, and returns those
+/// that are new. A file's name follows from its contents, so one that is there already stays.
+pub fn write_data_files(plan: &Plan, case_file: &Path) -> Result<Vec<PathBuf>> {
+    let mut new_files = Vec::new();
+    for (name, bytes) in plan.data_files() {
+        let path = case_file.with_file_name(name);
+        if path.exists() {
+            let existing =
+                fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            ensure!(
+                existing == **bytes,
+                "{} differs from the data that the case needs; give --out another folder",
+                path.display()
+            );
+        } else {
+            write(&path, |file| Ok(file.write_all(bytes)?))?;
+            new_files.push(path);
+        }
     }
     Ok(new_files)
 }

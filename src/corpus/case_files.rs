@@ -1,6 +1,9 @@
 //! The files that a case includes or names, and what else is known of where it stands.
 
-use std::{collections::BTreeMap, io};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io,
+};
 
 use super::header_relocation::Relocation;
 use crate::model::{Bytes, UnresolvedInclude, header_path, limits};
@@ -27,6 +30,10 @@ pub struct CaseFiles<'a> {
     /// Each file that has been read, by its path.
     pub used: BTreeMap<String, Bytes>,
     used_bytes: usize,
+    /// These of the used files hold values and no code, so nothing may rewrite them.
+    pub data_paths: BTreeSet<String>,
+    /// The Plan has taken this many bytes of values from those files so far.
+    pub data_bytes: usize,
     /// The search for included files says here where it moved those with absolute paths.
     pub relocation: Relocation,
     /// The search for included files lists here those that it did not find.
@@ -42,6 +49,8 @@ impl<'a> CaseFiles<'a> {
             search_scope: SearchScope::Everywhere,
             used: BTreeMap::new(),
             used_bytes: 0,
+            data_paths: BTreeSet::new(),
+            data_bytes: 0,
             relocation: Relocation::default(),
             unresolved: Vec::new(),
         }
@@ -54,6 +63,13 @@ impl<'a> CaseFiles<'a> {
         }
         let file = self.read(&header_path::normalize(name))?;
         file.ok_or_else(|| format!("there is no file `{name}` beside the case"))
+    }
+
+    /// Works like [`Self::read_required`], for a file of values.
+    pub fn read_data(&mut self, name: &str) -> Result<Bytes, String> {
+        let contents = self.read_required(name)?;
+        self.data_paths.insert(header_path::normalize(name));
+        Ok(contents)
     }
 
     /// Whether a file is there. It does not become part of the case.

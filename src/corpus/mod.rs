@@ -39,4 +39,4 @@ pub use parse::parse_standalone;
 pub use project::{KnownFault, PROJECT_FILE_NAME, Project};
 pub use scaffold::scaffold;
 pub use select::{CaseGlob, is_selected};
-pub use stored::{restore, restore_with_options, with_includes_relocated};
+pub use stored::{data_file_paths, restore, restore_with_options, with_includes_relocated};

@@ -1,6 +1,6 @@
 //! Makes a case again from the files that were stored with it.
 
-use std::{io, path::Path};
+use std::{collections::BTreeSet, io, path::Path};
 
 use super::{
     CaseError,
@@ -8,7 +8,6 @@ use super::{
     command,
     disk::read_if_present,
     formats::case_header_length,
-    header_relocation::Relocation,
     option_paths::options_for_case_folder,
     parse::UnparsedCase,
 };
@@ -69,19 +68,32 @@ pub fn with_includes_relocated(source: &CaseSource) -> CaseSource {
         return source.clone();
     };
 
-    let moved = apply_relocation(source, &files.relocation);
+    let moved = apply_relocation(source, &files);
     match restore(&moved) {
         Ok(case) if has_same_steps_and_includes(&case, &original) => moved,
         _ => source.clone(),
     }
 }
 
-fn apply_relocation(source: &CaseSource, relocation: &Relocation) -> CaseSource {
+/// Returns the paths of the case's files that hold values and no code.
+pub fn data_file_paths(source: &CaseSource) -> BTreeSet<String> {
+    let reader = |path: &str| read_stored_file(source, path);
+    let mut files = CaseFiles::new(&reader);
+    // A case that does not parse to its end has still named the files that were read until then.
+    parse_stored(source, &mut files).ok();
+    files.data_paths
+}
+
+fn apply_relocation(source: &CaseSource, parsed_files: &CaseFiles) -> CaseSource {
+    let relocation = &parsed_files.relocation;
     let (case_header, code) = source.text.split_at(case_header_length(source));
     let mut text = relocation.text(case_header);
     text.extend_from_slice(&relocation.code(code));
 
     let files = source.files.iter().map(|(path, contents)| {
+        if parsed_files.data_paths.contains(path) {
+            return (path.clone(), contents.clone());
+        }
         let new_path = relocation.path(path).unwrap_or_else(|| path.clone());
         (new_path, relocation.code(contents))
     });

@@ -7,6 +7,8 @@ const MIB: usize = 1024 * KIB;
 pub const CASE_FILE: usize = 16 * MIB;
 /// This limits all sources of one case together, once generated text is expanded.
 pub const CASE_SOURCES: usize = 32 * MIB;
+/// This limits the values that a case takes from data files. A file counts each time that it is named.
+pub const DATA_FROM_FILES: usize = 64 * MIB;
 /// This limits one buffer or image.
 pub const BUFFER: usize = 256 * MIB;
 /// This limits all buffers and images of a case that exist at one time.

@@ -178,12 +178,7 @@ fn creates_an_image(step: &Step) -> bool {
 }
 
 fn single_item(data: &Data, index: usize) -> Data {
-    let scalars_per_item = data.layout.scalar_count();
-    let bits = data
-        .scalars()
-        .skip(index * scalars_per_item)
-        .take(scalars_per_item)
-        .map(|scalar| scalar.bits);
+    let bits = data.scalars_of(index..index + 1).map(|scalar| scalar.bits);
     Data {
         layout: data.layout.clone(),
         len: 1,

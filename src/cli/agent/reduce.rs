@@ -1,11 +1,12 @@
 //! Defines `clmatrix reduce`, which shrinks a failing case.
 
 use std::{
+    fs,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use indicatif::ProgressBar;
 use itertools::Itertools;
@@ -147,6 +148,7 @@ impl ReduceCommand {
             path: &self.out,
             bar: progress_bar("{elapsed:>4} {pos} tries, {prefix} left: {msg}"),
             line_count: 0,
+            new_data_files: Vec::new(),
         };
         writer.improved(&reduction.original)?;
         let lines_before = writer.line_count;
@@ -193,6 +195,25 @@ struct CaseWriter<'a> {
     bar: ProgressBar,
     /// The case that was written last has this many lines of source.
     line_count: usize,
+    /// These data files were not there before the reduction.
+    new_data_files: Vec<PathBuf>,
+}
+
+impl CaseWriter<'_> {
+    /// Removes the data files that were written for a larger case, and that this one does not name.
+    fn remove_unused_data_files(&mut self, plan: &Plan) -> Result<()> {
+        let names = plan.data_files().into_keys();
+        let used = names
+            .map(|name| self.path.with_file_name(name))
+            .collect_vec();
+        for path in self
+            .new_data_files
+            .extract_if(.., |path| !used.contains(path))
+        {
+            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+        Ok(())
+    }
 }
 
 impl ReduceListener for CaseWriter<'_> {
@@ -205,7 +226,10 @@ impl ReduceListener for CaseWriter<'_> {
         let contents =
             corpus::write_case_file(plan, self.case.info()).map_err(|error| anyhow!(error))?;
         files::write_headers(&plan.build, self.path)?;
+        let new_data_files = files::write_data_files(plan, self.path)?;
+        self.new_data_files.extend(new_data_files);
         files::write(self.path, |file| Ok(file.write_all(&contents)?))?;
+        self.remove_unused_data_files(plan)?;
 
         let line_count = reduce::count_source_lines(plan);
         let lines_left = text::count(line_count, "line");

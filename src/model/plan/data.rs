@@ -1,8 +1,10 @@
 //! The typed values that a device is given, or must give back.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Element, Layout};
+use super::{Element, Layout, RawBytes};
 
 /// The contents of a buffer, an image or an argument: `len` items of the type `layout`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,11 +23,13 @@ pub enum Values {
     Cycle(Vec<u64>),
     /// Each scalar is `start + step * index`, converted to its type.
     Ramp { start: i64, step: i64 },
+    /// A data file has given these bytes, which hold each item once.
+    Raw(RawBytes),
 }
 
 impl Values {
-    /// Returns the bits of the scalar at `index`, which has the type `element`.
-    fn bits_at(&self, index: usize, element: Element) -> u64 {
+    /// Returns the bits of the scalar at `index`, which starts at the byte `offset`.
+    fn bits_at(&self, index: usize, offset: usize, element: Element) -> u64 {
         match self {
             Self::Cycle(cycle) if cycle.is_empty() => 0,
             Self::Cycle(cycle) => cycle[index % cycle.len()],
@@ -33,6 +37,7 @@ impl Values {
                 let value = i128::from(*start) + i128::from(*step) * index as i128;
                 element.bits_of_integer(value)
             }
+            Self::Raw(bytes) => element.bits_at_start_of(&bytes[offset..]),
         }
     }
 }
@@ -63,6 +68,7 @@ impl Data {
         let listed_count = match &self.values {
             Values::Cycle(cycle) => cycle.len(),
             Values::Ramp { .. } => 0,
+            Values::Raw(_) => self.len * self.layout.scalar_count(),
         };
         self.scalars()
             .take(listed_count)
@@ -92,23 +98,34 @@ impl Data {
 
     /// Returns the scalars of all items, in order.
     pub fn scalars(&self) -> impl Iterator<Item = Scalar> {
+        self.scalars_of(0..self.len)
+    }
+
+    /// Returns the scalars of these items, in order.
+    pub fn scalars_of(&self, items: Range<usize>) -> impl Iterator<Item = Scalar> {
         let slots = self.layout.scalar_slots();
         let item_size = self.layout.size();
-        let scalar_count = self.len * slots.len();
+        let indexes = items.start * slots.len()..items.end * slots.len();
 
-        (0..scalar_count).map(move |index| {
+        indexes.map(move |index| {
             let item = index / slots.len();
             let slot = slots[index % slots.len()];
+            let offset = item * item_size + slot.offset;
             Scalar {
                 element: slot.element,
-                offset: item * item_size + slot.offset,
-                bits: self.values.bits_at(index, slot.element),
+                offset,
+                bits: self.values.bits_at(index, offset, slot.element),
             }
         })
     }
 
-    /// Returns the bytes as a little-endian device holds them, with zeros as padding.
+    /// Returns the bytes as a little-endian device holds them. Padding is zeros, unless a data file
+    /// has given it.
     pub fn to_bytes(&self) -> Vec<u8> {
+        if let Values::Raw(bytes) = &self.values {
+            return bytes.to_vec();
+        }
+
         let mut bytes = vec![0; self.size()];
         let is_all_zeros = matches!(&self.values, Values::Cycle(cycle) if cycle.is_empty());
         if is_all_zeros {

@@ -49,6 +49,13 @@ impl Element {
         64 - 8 * self.size()
     }
 
+    /// Returns the bits of the little-endian value with which the bytes start.
+    pub fn bits_at_start_of(self, bytes: &[u8]) -> u64 {
+        let mut widened = [0; size_of::<u64>()];
+        widened[..self.size()].copy_from_slice(&bytes[..self.size()]);
+        u64::from_le_bytes(widened)
+    }
+
     /// Converts a whole number to this type's bits. An integer type wraps it, and a float type
     /// rounds it.
     pub fn bits_of_integer(self, value: i128) -> u64 {

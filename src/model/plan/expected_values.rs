@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Data, Element, Tolerance, data::Scalar};
+use super::{Data, Element, Tolerance};
 use crate::model::{Difference, Mismatch, is_default};
 
 /// A mismatch lists at most this many wrong values.
@@ -114,22 +114,11 @@ impl ExpectedValues {
 
 /// Pairs each expected scalar with the one at the same offset of `actual`.
 fn pairs_in_order(expected: &Data, actual: &[u8]) -> impl Iterator<Item = ScalarPair> {
-    expected.scalars().map(
-        |Scalar {
-             element,
-             offset,
-             bits: expected_bits,
-         }| {
-            let size = element.size();
-            let mut actual_bytes = [0; size_of::<u64>()];
-            actual_bytes[..size].copy_from_slice(&actual[offset..offset + size]);
-            ScalarPair {
-                element,
-                expected: expected_bits,
-                actual: u64::from_le_bytes(actual_bytes),
-            }
-        },
-    )
+    expected.scalars().map(|scalar| ScalarPair {
+        element: scalar.element,
+        expected: scalar.bits,
+        actual: scalar.element.bits_at_start_of(&actual[scalar.offset..]),
+    })
 }
 
 /// Sorts the scalars of each side by their bits, and pairs them in that order.

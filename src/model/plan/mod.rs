@@ -24,6 +24,7 @@ mod option_words;
 pub mod options;
 mod parameter;
 pub mod preprocessor;
+mod raw_bytes;
 mod requires;
 pub mod spirv;
 mod step;
@@ -45,6 +46,7 @@ pub use launch::{Arg, Launch};
 pub use layout::{Layout, ValueType};
 pub use memory::{Access, HostMemory, Image, Memory};
 pub use parameter::Parameter;
+pub use raw_bytes::RawBytes;
 pub use requires::Requirements;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -159,6 +161,24 @@ impl Plan {
     /// Returns all values that the device is given or must give back.
     pub fn data(&self) -> impl Iterator<Item = &Data> {
         self.setup_and_steps().flat_map(Step::data)
+    }
+
+    /// Returns the contents of the data files that a written case needs beside it, by their names.
+    pub fn data_files(&self) -> BTreeMap<String, &RawBytes> {
+        let mut all_data: Vec<&Data> = self.data().collect();
+        for step in &self.steps {
+            if let Step::Check { expected, .. } = step {
+                all_data.extend(&expected.alternatives);
+            }
+        }
+
+        let mut files = BTreeMap::new();
+        for data in all_data {
+            if let Values::Raw(bytes) = &data.values {
+                files.insert(bytes.file_name(), bytes);
+            }
+        }
+        files
     }
 
     /// Returns the most bytes that the Plan's buffers and images take at one time.

@@ -86,9 +86,14 @@ impl Scrubber {
         let mut text = files.scrub_description(description);
         text.extend(files.scrub_code(code));
 
-        let other_files = source.files.iter().map(|(path, code)| {
-            let code = Bytes(files.scrub_code(code));
-            (files.scrub_setting(path), code)
+        let data_paths = corpus::data_file_paths(source);
+        let other_files = source.files.iter().map(|(path, contents)| {
+            let contents = if data_paths.contains(path) {
+                contents.clone()
+            } else {
+                Bytes(files.scrub_code(contents))
+            };
+            (files.scrub_setting(path), contents)
         });
         CaseSource {
             file_name: files.scrub_prose(&source.file_name),

@@ -3,17 +3,22 @@
 use itertools::Itertools;
 
 use crate::{
-    model::plan::{Data, Element, ExpectedValues, Tolerance, Values},
+    model::plan::{Data, Element, ExpectedValues, RawBytes, Tolerance, Values},
     report::c,
 };
 
 /// A longer string goes on lines of its own.
 const MAX_INLINE_BYTES: usize = 60;
 
+/// A line of Base64 has this many characters. It is a multiple of four, so a line holds whole bytes.
+const BASE64_LINE_WIDTH: usize = 116;
+
 #[derive(Default)]
 pub struct DataWriter {
     /// No item of the data written so far has more scalars than this.
     pub max_scalars_per_item: usize,
+    /// The expressions refer to these as `file_0`, `file_1` and so on.
+    pub files: Vec<RawBytes>,
 }
 
 impl DataWriter {
@@ -35,8 +40,31 @@ impl DataWriter {
                 format!("values(\"{types}\", {len}, {numbers})")
             }
             Values::Ramp { start, step } => format!("ramp(\"{types}\", {len}, {start}, {step})"),
+            Values::Raw(bytes) => {
+                let index = self.file_index(bytes);
+                format!("decoded(\"{types}\", {len}, file_{index})")
+            }
         }
     }
+
+    fn file_index(&mut self, bytes: &RawBytes) -> usize {
+        if let Some(index) = self.files.iter().position(|known| known == bytes) {
+            return index;
+        }
+        self.files.push(bytes.clone());
+        self.files.len() - 1
+    }
+}
+
+/// Returns the entries of an array of strings. Compilers limit the length of a single string.
+pub fn base64_lines(bytes: &RawBytes) -> String {
+    let text = bytes.to_base64();
+    let mut lines = String::new();
+    for start in (0..text.len()).step_by(BASE64_LINE_WIDTH) {
+        let end = text.len().min(start + BASE64_LINE_WIDTH);
+        lines.extend(["\"", &text[start..end], "\",\n"]);
+    }
+    lines
 }
 
 /// Writes a number so that `strtod` or `strtoull` reads it.

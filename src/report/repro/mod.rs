@@ -40,6 +40,8 @@ struct Reproducer {
     /// `test()` is called once with each of these sets of build options.
     option_sets: String,
     source_texts: Vec<SourceText>,
+    /// Each of these is a data file, as lines of Base64.
+    data_files: Vec<String>,
     memory_variables: Vec<String>,
     /// `main()` runs these statements before it calls `test()`.
     preparations: Vec<String>,
@@ -81,6 +83,7 @@ pub fn render(case: &Case, stack: &Stack) -> askama::Result<String> {
         environment: environment(plan, stack),
         option_sets: option_sets.iter().map(c::string).join(", "),
         source_texts: build.source_texts,
+        data_files: steps.data_files.iter().map(data::base64_lines).collect(),
         memory_variables: steps.memory_variables,
         preparations,
         test_body,

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     model::{
         Plan,
-        plan::{ExpectedValues, Image, Memory, Step},
+        plan::{ExpectedValues, Image, Memory, RawBytes, Step},
     },
     report::c,
 };
@@ -23,6 +23,7 @@ pub struct StepCode {
     pub memory_variables: Vec<String>,
     pub kernel_count: usize,
     pub max_scalars_per_item: usize,
+    pub data_files: Vec<RawBytes>,
 }
 
 impl StepCode {
@@ -48,6 +49,7 @@ impl StepCode {
             memory_variables: writer.memory_variables,
             kernel_count: writer.kernel_names.len(),
             max_scalars_per_item: writer.data.max_scalars_per_item,
+            data_files: writer.data.files,
         }
     }
 }

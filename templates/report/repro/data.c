@@ -3,7 +3,7 @@
 /* kind: 'i' signed, 'u' unsigned, 'f' floating point */
 typedef struct { char kind; size_t size, offset; } Scalar;
 /* Items of one type, as a little-endian device holds them. */
-typedef struct { Scalar scalars[{{ support.max_scalars_per_item }}]; size_t per_item, stride, count, size; unsigned char *bytes; } Data;
+typedef struct { Scalar scalars[{{ support.max_scalars_per_item }}]; size_t per_item, stride, count, size; unsigned char *bytes, *room; } Data;
 {%- if support.calls("values") || support.calls("ramp") || support.calls("expect") %}
 
 static Scalar scalar_at(const Data *data, size_t index) {
@@ -35,12 +35,31 @@ static Data zeros(const char *type, size_t items) {
     data.stride = (data.stride + widest - 1) / widest * widest;
     data.count = items * data.per_item;
     data.size = items * data.stride;
-    /* Page-aligned for CL_MEM_USE_HOST_PTR, and never freed. */
-    unsigned char *room = calloc(data.size + 8192, 1);
-    if (!room) perror("calloc"), end(2);
-    data.bytes = room + 4096 - (uintptr_t)room % 4096;
+    /* Page-aligned for CL_MEM_USE_HOST_PTR. The function that is given the data frees its room. */
+    data.room = calloc(data.size + 8192, 1);
+    if (!data.room) perror("calloc"), end(2);
+    data.bytes = data.room + 4096 - (uintptr_t)data.room % 4096;
     return data;
 }
+{%- if support.calls("decoded") %}
+
+/* The case's data files are at the end of this program, as lines of Base64. */
+{%- for _ in data_files %}
+extern const char *const file_{{ loop.index0 }}[];
+{%- endfor %}
+
+static Data decoded(const char *type, size_t items, const char *const *lines) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    Data data = zeros(type, items);
+    unsigned char *next = data.bytes;
+    for (unsigned bits = 0, count = 0; *lines; lines++)
+        for (const char *digit = *lines; *digit && *digit != '='; digit++) {
+            bits = bits << 6 | (unsigned)(strchr(digits, *digit) - digits), count += 6;
+            if (count >= 8) count -= 8, *next++ = (unsigned char)(bits >> count);
+        }
+    return data;
+}
+{%- endif %}
 {%- if support.calls("values") || support.calls("ramp") %}
 
 static uint64_t float_bits(double value, size_t size) {
@@ -142,6 +161,7 @@ static void expect(const char *subject, unsigned char *actual, Rule rule, size_t
         printf("  %zu of %zu wrong\n", count_wrong(actual, legal, rule, 16), legal->count);
         end(1);
     }
+    for (size_t i = 0; i < count; i++) free(legal[i].room);
     free(actual);
 }
 {%- endif %}

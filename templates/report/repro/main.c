@@ -5,7 +5,7 @@
  * Run:    ./repro [part of a platform's or a device's name]
  *
  * Exit status: 0 the driver {% if is_weakness %}copes; 1 it does not{% else %}is correct; 1 it is not{% endif %}; 124 it hung; 77 the device lacks what the test
- * needs; 2 the test could not start. The test itself is the function test(), near the end.
+ * needs; 2 the test could not start. The test itself is the function test(), {% if data_files.is_empty() %}near the end{% else %}before the data{% endif %}.
  */
 
 #define _XOPEN_SOURCE 700
@@ -94,4 +94,9 @@ int main(int argc, char **argv) {
     printf("PASS\n");
     end(0);
 }
+{%- for lines in data_files %}
+
+const char *const file_{{ loop.index0 }}[] = {
+{{ lines }}NULL};
+{%- endfor %}
 

@@ -41,6 +41,7 @@ static void replace(cl_mem *memory, cl_mem created, const char *call) {
 
 static void buffer(cl_mem *memory, cl_mem_flags flags, Data data) {
     replace(memory, clCreateBuffer(context, flags, data.size, data.bytes, &status), "clCreateBuffer");
+    if (!(flags & CL_MEM_USE_HOST_PTR)) free(data.room);
 }
 {%- endif %}
 {%- if support.calls("sub_buffer") %}
@@ -59,6 +60,7 @@ static void image(cl_mem *memory, cl_mem_flags flags, cl_image_format format, cl
     for (cl_uint i = 0; i < count && i < COUNT(formats); i++) found |= !memcmp(&formats[i], &format, sizeof format);
     require(found, "an image format");
     replace(memory, clCreateImage(context, flags | CL_MEM_COPY_HOST_PTR, &format, &shape, data.bytes, &status), "clCreateImage");
+    free(data.room);
 }
 {%- endif %}
 {%- if support.calls("write_mapped") || support.calls("read_mapped") %}
@@ -75,6 +77,7 @@ static void copy_mapped(cl_mem memory, cl_map_flags flags, size_t offset, size_t
 
 static void write_mapped(cl_mem memory, size_t offset, Data data) {
     copy_mapped(memory, CL_MAP_WRITE, offset, data.size, data.bytes);
+    free(data.room);
 }
 {%- endif %}
 {%- if support.calls("write_buffer") %}
@@ -82,6 +85,7 @@ static void write_mapped(cl_mem memory, size_t offset, Data data) {
 static void write_buffer(cl_mem memory, size_t offset, Data data) {
     CALL(clEnqueueWriteBuffer, queue, memory, CL_TRUE, offset, data.size, data.bytes, 0, NULL, NULL);
     CALL(clFinish, queue);
+    free(data.room);
 }
 {%- endif %}
 {%- if support.calls("fill") %}
@@ -89,6 +93,7 @@ static void write_buffer(cl_mem memory, size_t offset, Data data) {
 static void fill(cl_mem memory, size_t offset, size_t size, Data pattern) {
     CALL(clEnqueueFillBuffer, queue, memory, pattern.bytes, pattern.size, offset, size, 0, NULL, NULL);
     CALL(clFinish, queue);
+    free(pattern.room);
 }
 {%- endif %}
 {%- for name in ["read_buffer", "read_mapped", "read_image"] %}
@@ -145,6 +150,7 @@ static void launch(cl_uint dimensions, const size_t *global, const size_t *local
 static void set_value(cl_uint index, Data data) {
     if (data.count != 3 || data.per_item != 1) CALL(clSetKernelArg, kernel, index, data.size, data.bytes);
     else if (clSetKernelArg(kernel, index, data.size, data.bytes)) CALL(clSetKernelArg, kernel, index, 4 * data.stride, data.bytes);
+    free(data.room);
 }
 {%- endif %}
 {%- if support.calls("set_sampler") %}

@@ -98,7 +98,7 @@ impl CaseHeader {
         };
 
         let mut buffers = NamedBuffers::default();
-        plan.setup = buffers.declare_all(&self.buffers)?;
+        plan.setup = buffers.declare_all(&self.buffers, texts.files())?;
         plan.steps = self.steps_in_file_order(&plan, &buffers, &mut texts)?;
         Ok(plan)
     }
@@ -118,11 +118,11 @@ impl CaseHeader {
             }
         }
         for table in &self.write {
-            let step = table.get_ref().to_step(buffers).at(table)?;
+            let step = table.get_ref().to_step(buffers, texts.files()).at(table)?;
             steps.push(Spanned::new(table.span(), step));
         }
         for table in &self.fill {
-            let step = table.get_ref().to_step(buffers).at(table)?;
+            let step = table.get_ref().to_step(buffers, texts.files()).at(table)?;
             steps.push(Spanned::new(table.span(), step));
         }
         for table in &self.copy {
@@ -130,7 +130,7 @@ impl CaseHeader {
             steps.push(Spanned::new(table.span(), step));
         }
         for table in &self.read {
-            let step = table.get_ref().to_step(buffers).at(table)?;
+            let step = table.get_ref().to_step(buffers, texts.files()).at(table)?;
             steps.push(Spanned::new(table.span(), step));
         }
 

@@ -4,12 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use super::buffers::NamedBuffers;
 use crate::{
-    corpus::formats::native::{
-        key_error::KeyError,
-        values::{
-            comparison::{Comparison, ComparisonKeys},
-            data::{self, DataValue, TypeValue},
-            shape::MemoryShape,
+    corpus::{
+        case_files::CaseFiles,
+        formats::native::{
+            key_error::{KeyError, Locate},
+            values::{
+                comparison::{Comparison, ComparisonKeys},
+                data::{self, DataValue, TypeValue},
+                data_file,
+                shape::MemoryShape,
+            },
         },
     },
     model::{
@@ -114,21 +118,25 @@ pub enum Argument {
 }
 
 impl ArgumentTable {
-    pub fn to_argument(&self, buffers: &NamedBuffers) -> Result<Argument, KeyError> {
+    pub fn to_argument(
+        &self,
+        buffers: &NamedBuffers,
+        files: &mut CaseFiles,
+    ) -> Result<Argument, KeyError> {
         self.check_keys_are_of_one_kind()?;
 
         if let Some(name) = &self.r#use {
             let shape = buffers.shape_of(name)?;
             Ok(Argument::NamedBuffer {
                 name: name.clone(),
-                comparison: self.comparison_keys().to_comparison(shape)?,
+                comparison: self.comparison_keys().to_comparison(shape, files)?,
             })
         } else if let Some(item_type) = &self.buffer {
-            self.new_buffer(item_type)
+            self.new_buffer(item_type, files)
         } else if let Some(channel) = self.image {
-            self.new_image(channel)
+            self.new_image(channel, files)
         } else {
-            self.plain_argument().map(Argument::Plain)
+            self.plain_argument(files).map(Argument::Plain)
         }
     }
 
@@ -163,13 +171,13 @@ impl ArgumentTable {
         }
     }
 
-    fn plain_argument(&self) -> Result<Arg, KeyError> {
+    fn plain_argument(&self, files: &mut CaseFiles) -> Result<Arg, KeyError> {
         if let Some(value_type) = &self.value {
             let Some(numbers) = &self.data else {
                 return Err("a `value` needs `data`, such as `data = [1]`".into());
             };
             let layout = data::parse_type(value_type)?;
-            return Ok(Arg::Value(data::parse_data(&layout, numbers, None)?));
+            return Ok(Arg::Value(data::parse_data(&layout, numbers, None, files)?));
         }
 
         if let Some(size) = self.local {
@@ -193,17 +201,21 @@ impl ArgumentTable {
         Ok(Arg::Null)
     }
 
-    fn new_buffer(&self, item_type: &TypeValue) -> Result<Argument, KeyError> {
+    fn new_buffer(
+        &self,
+        item_type: &TypeValue,
+        files: &mut CaseFiles,
+    ) -> Result<Argument, KeyError> {
         let layout = data::parse_type(item_type)?;
         let len = match (self.len, &self.data, &self.expect) {
             // With neither `len` nor `data`, the buffer ends where `expect` does.
             (None, None, Some(expect)) => {
-                let expected_len = data::parse_data(&layout, expect, None)?.len;
+                let expected_len = data::parse_data(&layout, expect, None, files)?.len;
                 Some(expected_len.saturating_add(self.read_offset.unwrap_or(0)))
             }
             _ => self.len,
         };
-        let data = data::initial_contents(&layout, len, &self.data)?;
+        let data = data::initial_contents(&layout, len, &self.data, files)?;
 
         let shape = MemoryShape::of(&data);
         Ok(Argument::NewMemory {
@@ -212,11 +224,11 @@ impl ArgumentTable {
                 access: self.access.unwrap_or_default(),
                 host: self.host.unwrap_or_default(),
             },
-            comparison: self.comparison_keys().to_comparison(&shape)?,
+            comparison: self.comparison_keys().to_comparison(&shape, files)?,
         })
     }
 
-    fn new_image(&self, channel: ChannelType) -> Result<Argument, KeyError> {
+    fn new_image(&self, channel: ChannelType, files: &mut CaseFiles) -> Result<Argument, KeyError> {
         let ImageExtent { kind, size } = self.image_extent()?;
         let order = self.order.unwrap_or(ChannelOrder::Rgba);
 
@@ -231,10 +243,11 @@ impl ArgumentTable {
                 format!("the image is larger than the limit of {limit}; lower its `size`");
             return Err(message.into());
         }
-        let data = data::initial_contents(&layout, Some(len), &self.data)?;
+        self.check_axes_of_files([depth, height, width, order.channel_count()], files)?;
+        let data = data::initial_contents(&layout, Some(len), &self.data, files)?;
 
         let shape = MemoryShape::of(&data);
-        let comparison = self.comparison_keys().to_comparison(&shape)?;
+        let comparison = self.comparison_keys().to_comparison(&shape, files)?;
         let default_access = match comparison {
             Some(_) => Access::WriteOnly,
             None => Access::ReadOnly,
@@ -248,6 +261,18 @@ impl ArgumentTable {
             data,
         });
         Ok(Argument::NewMemory { memory, comparison })
+    }
+
+    /// An array with its width and height swapped has the right length, but is another picture.
+    fn check_axes_of_files(&self, axes: [usize; 4], files: &mut CaseFiles) -> Result<(), KeyError> {
+        let axes = axes.map(|axis| axis as u64);
+        let outcomes = self.expect_any.iter().flatten();
+        for value in self.data.iter().chain(&self.expect).chain(outcomes) {
+            if let Some(name) = data::file_name(value) {
+                data_file::check_image_axes(name, &axes, files).at(value)?;
+            }
+        }
+        Ok(())
     }
 
     /// Without a `kind`, the number of sizes makes the image a 1D, 2D or 3D one.

@@ -7,6 +7,7 @@ use toml::Spanned;
 
 use crate::{
     corpus::{
+        case_files::CaseFiles,
         formats::native::{
             key_error::{KeyError, Locate},
             values::{
@@ -55,6 +56,7 @@ impl NamedBuffers {
     pub fn declare_all(
         &mut self,
         tables: &BTreeMap<Spanned<String>, BufferTable>,
+        files: &mut CaseFiles,
     ) -> Result<Vec<Step>, KeyError> {
         let (sub_buffers, buffers): (Vec<_>, Vec<_>) =
             tables.iter().partition(|(_, table)| table.parent.is_some());
@@ -72,12 +74,17 @@ impl NamedBuffers {
 
         let mut steps = Vec::new();
         for (name, table) in buffers.into_iter().chain(sub_buffers) {
-            steps.push(self.declare(name.get_ref(), table).at(name)?);
+            steps.push(self.declare(name.get_ref(), table, files).at(name)?);
         }
         Ok(steps)
     }
 
-    fn declare(&mut self, name: &str, table: &BufferTable) -> Result<Step, KeyError> {
+    fn declare(
+        &mut self,
+        name: &str,
+        table: &BufferTable,
+        files: &mut CaseFiles,
+    ) -> Result<Step, KeyError> {
         if !is_plain_name(name) || is_argument_name(name) {
             return Err(format!(
                 "`{name}` cannot name a buffer: use letters, digits and `_`, \
@@ -88,7 +95,7 @@ impl NamedBuffers {
 
         let memory = match (&table.r#type, &table.parent) {
             (Some(item_type), None) if table.offset.is_none() => {
-                self.declare_buffer(name, item_type, table)?
+                self.declare_buffer(name, item_type, table, files)?
             }
             (None, Some(parent)) if !table.has_keys_of_a_whole_buffer() => {
                 self.declare_sub_buffer(name, parent, table)?
@@ -110,9 +117,10 @@ impl NamedBuffers {
         name: &str,
         item_type: &TypeValue,
         table: &BufferTable,
+        files: &mut CaseFiles,
     ) -> Result<Memory, KeyError> {
         let layout = data::parse_type(item_type)?;
-        let data = data::initial_contents(&layout, table.len, &table.data)?;
+        let data = data::initial_contents(&layout, table.len, &table.data, files)?;
 
         self.shapes.insert(name.to_owned(), MemoryShape::of(&data));
         Ok(Memory::Buffer {

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     corpus::{
+        case_files::CaseFiles,
         formats::{
             launch_steps::LaunchSteps,
             native::{
@@ -62,7 +63,7 @@ impl LaunchTable {
             global: self.global.get_ref().clone(),
             local: self.local.clone().map(Spanned::into_inner),
             offset: self.offset.clone().map(Spanned::into_inner),
-            args: self.arguments(buffers, &mut steps)?,
+            args: self.arguments(buffers, &mut steps, texts.files())?,
             repeats: settings::repeats(&self.repeat)?,
             stdout: self.expected_stdout(texts)?,
         };
@@ -123,10 +124,11 @@ impl LaunchTable {
         &self,
         buffers: &NamedBuffers,
         steps: &mut LaunchSteps,
+        files: &mut CaseFiles,
     ) -> Result<Vec<Arg>, KeyError> {
         let mut arguments = Vec::new();
         for (index, table) in self.args.iter().enumerate() {
-            let (name, comparison) = match table.get_ref().to_argument(buffers).at(table)? {
+            let (name, comparison) = match table.get_ref().to_argument(buffers, files).at(table)? {
                 Argument::Plain(plain) => {
                     arguments.push(plain);
                     continue;

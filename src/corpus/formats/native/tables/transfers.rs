@@ -6,11 +6,14 @@ use serde::Deserialize;
 
 use super::buffers::NamedBuffers;
 use crate::{
-    corpus::formats::native::{
-        key_error::KeyError,
-        values::{
-            comparison::ComparisonKeys,
-            data::{self, DataValue},
+    corpus::{
+        case_files::CaseFiles,
+        formats::native::{
+            key_error::KeyError,
+            values::{
+                comparison::ComparisonKeys,
+                data::{self, DataValue},
+            },
         },
     },
     model::plan::Step,
@@ -31,10 +34,10 @@ pub struct WriteTable {
 }
 
 impl WriteTable {
-    pub fn to_step(&self, buffers: &NamedBuffers) -> Result<Step, KeyError> {
+    pub fn to_step(&self, buffers: &NamedBuffers, files: &mut CaseFiles) -> Result<Step, KeyError> {
         let shape = buffers.shape_of(&self.buffer)?;
         let default_len = shape.len_from(self.offset);
-        let data = data::parse_data(&shape.layout, &self.data, Some(default_len))?;
+        let data = data::parse_data(&shape.layout, &self.data, Some(default_len), files)?;
         let bytes = shape.byte_range(self.offset, data.len)?;
 
         Ok(Step::Write {
@@ -57,9 +60,9 @@ pub struct FillTable {
 }
 
 impl FillTable {
-    pub fn to_step(&self, buffers: &NamedBuffers) -> Result<Step, KeyError> {
+    pub fn to_step(&self, buffers: &NamedBuffers, files: &mut CaseFiles) -> Result<Step, KeyError> {
         let shape = buffers.shape_of(&self.buffer)?;
-        let pattern = data::parse_data(&shape.layout, &self.data, None)?;
+        let pattern = data::parse_data(&shape.layout, &self.data, None, files)?;
         let len = self.len.unwrap_or(shape.len_from(self.offset));
         let bytes = shape.byte_range(self.offset, len)?;
 
@@ -140,7 +143,7 @@ pub struct ReadTable {
 }
 
 impl ReadTable {
-    pub fn to_step(&self, buffers: &NamedBuffers) -> Result<Step, KeyError> {
+    pub fn to_step(&self, buffers: &NamedBuffers, files: &mut CaseFiles) -> Result<Step, KeyError> {
         let shape = buffers.shape_of(&self.buffer)?;
         let keys = ComparisonKeys {
             expect: &self.expect,
@@ -150,7 +153,7 @@ impl ReadTable {
             tolerance: self.tolerance,
             any_order: self.any_order,
         };
-        let Some(comparison) = keys.to_comparison(shape)? else {
+        let Some(comparison) = keys.to_comparison(shape, files)? else {
             return Err("a `[[read]]` needs `expect`, with the values that it must find".into());
         };
 

@@ -9,7 +9,7 @@ use super::{
     shape::MemoryShape,
 };
 use crate::{
-    corpus::formats::native::key_error::KeyError,
+    corpus::{case_files::CaseFiles, formats::native::key_error::KeyError},
     model::plan::{Data, ExpectedValues, Layout, Tolerance, ValueType},
 };
 
@@ -31,7 +31,11 @@ pub struct Comparison {
 
 impl ComparisonKeys<'_> {
     /// Returns `None` if none of the keys is written.
-    pub fn to_comparison(&self, shape: &MemoryShape) -> Result<Option<Comparison>, KeyError> {
+    pub fn to_comparison(
+        &self,
+        shape: &MemoryShape,
+        files: &mut CaseFiles,
+    ) -> Result<Option<Comparison>, KeyError> {
         let legal_values = match (self.expect, self.expect_any) {
             (None, None) if self.has_keys_that_need_expect() => {
                 let message = "nothing is compared without `expect`; add the expected values";
@@ -49,7 +53,7 @@ impl ComparisonKeys<'_> {
         let default_len = shape.len_from(offset);
         let mut outcomes: Vec<Data> = legal_values
             .iter()
-            .map(|value| data::parse_data(&shape.layout, value, Some(default_len)))
+            .map(|value| data::parse_data(&shape.layout, value, Some(default_len), files))
             .try_collect()?;
         if !outcomes.iter().map(|outcome| outcome.len).all_equal() {
             let message = "the outcomes in `expect_any` differ in length; \

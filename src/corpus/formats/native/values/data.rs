@@ -6,9 +6,12 @@ use itertools::Itertools;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::numbers;
+use super::{data_file, numbers};
 use crate::{
-    corpus::formats::native::key_error::{KeyError, Locate, describe_toml_error},
+    corpus::{
+        case_files::CaseFiles,
+        formats::native::key_error::{KeyError, Locate, describe_toml_error},
+    },
     model::{
         limits,
         plan::{Data, Layout, ValueType, Values},
@@ -21,16 +24,17 @@ pub type TypeValue = Spanned<Value>;
 /// A list of numbers, or a [`Series`].
 pub type DataValue = Spanned<Value>;
 
-/// `{ start = 10, step = -1 }` or `{ repeat = [1, 0] }`, either of which may have a `len`.
+/// `{ start = 10, step = -1 }`, `{ repeat = [1, 0] }` or `{ file = "in.npy" }`. Each may have a `len`.
 #[derive(Deserialize)]
 #[serde(
     deny_unknown_fields,
-    expecting = "a list of numbers, or a table with `start` or `repeat`"
+    expecting = "a list of numbers, or a table with `start`, `repeat` or `file`"
 )]
 struct Series {
     start: Option<i64>,
     step: Option<i64>,
     repeat: Option<Vec<Value>>,
+    file: Option<String>,
     len: Option<usize>,
 }
 
@@ -62,12 +66,18 @@ pub fn parse_data(
     layout: &Layout,
     value: &DataValue,
     default_len: Option<usize>,
+    files: &mut CaseFiles,
 ) -> Result<Data, KeyError> {
     let data = match value.get_ref() {
         Value::Array(list) => parse_list(layout, list),
-        series => parse_series(layout, series, default_len),
+        series => parse_series(layout, series, default_len, files),
     };
     data.at(value)
+}
+
+/// Returns the name of the file that the values come from, if there is one.
+pub fn file_name(value: &DataValue) -> Option<&str> {
+    value.get_ref().get("file")?.as_str()
 }
 
 fn parse_list(layout: &Layout, list: &[Value]) -> Result<Data, String> {
@@ -79,8 +89,16 @@ fn parse_series(
     layout: &Layout,
     table: &Value,
     default_len: Option<usize>,
+    files: &mut CaseFiles,
 ) -> Result<Data, String> {
     let series = Series::deserialize(table.clone()).map_err(|error| describe_toml_error(&error))?;
+
+    if let Some(name) = &series.file {
+        if series.start.is_some() || series.step.is_some() || series.repeat.is_some() {
+            return Err("`file` goes with no other key than `len`".to_owned());
+        }
+        return data_file::read(name, layout, series.len.or(default_len), files);
+    }
 
     let values = match (series.start, series.step, &series.repeat) {
         (Some(start), step, None) => Values::Ramp {
@@ -131,13 +149,14 @@ pub fn initial_contents(
     layout: &Layout,
     len: Option<usize>,
     data: &Option<DataValue>,
+    files: &mut CaseFiles,
 ) -> Result<Data, KeyError> {
     let Some(value) = data else {
         let len = len.ok_or("a buffer needs `data` or `len`")?;
         return Ok(checked_data(layout, len, zeros())?);
     };
 
-    let given = parse_data(layout, value, len)?;
+    let given = parse_data(layout, value, len, files)?;
     let len = len.unwrap_or(given.len);
     if given.len > len {
         return Err(format!(
@@ -147,6 +166,12 @@ pub fn initial_contents(
         .into());
     }
 
+    if let Some(name) = file_name(value)
+        && given.len != len
+    {
+        let count = given.len;
+        return Err(format!("`{name}` holds {count} items, but the memory has {len}").into());
+    }
     let is_series = !value.get_ref().is_array();
     if is_series && given.len != len {
         let message = "the series and the buffer have different `len`s; remove that of the series";

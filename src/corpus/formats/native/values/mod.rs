@@ -2,7 +2,9 @@
 
 pub mod comparison;
 pub mod data;
+pub mod data_file;
 pub mod log_texts;
+mod npy;
 mod numbers;
 pub mod settings;
 pub mod shape;

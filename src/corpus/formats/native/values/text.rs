@@ -48,6 +48,11 @@ impl<'a, 'reader> TextExpander<'a, 'reader> {
         }
     }
 
+    /// Lends the case's files, for the keys that read values from them.
+    pub fn files(&mut self) -> &mut CaseFiles<'reader> {
+        self.files
+    }
+
     pub fn expand(&mut self, value: &TextValue) -> Result<Bytes, KeyError> {
         let pieces = match value.get_ref() {
             Value::Array(pieces) => pieces.as_slice(),

@@ -22,7 +22,7 @@ use crate::{
 /// A case's only step is written on one line if its table is shorter than this.
 const INLINE_STEP_LIMIT: usize = 120;
 
-/// Returns the case file, without the files that it includes.
+/// Returns the case file, without the files that it includes and those of [`Plan::data_files`].
 ///
 /// The format has no key for `build.standard`, so the caller must have turned that into an option.
 pub fn write_case_file(plan: &Plan, info: &CaseInfo) -> Result<Vec<u8>, String> {

@@ -58,12 +58,15 @@ pub fn type_value(Layout(members): &Layout) -> String {
     }
 }
 
-/// Returns a series where the data has one, and otherwise a list of all scalars.
+/// Returns a series or a file where the data has one, and otherwise a list of all scalars.
 pub fn data_value(data: &Data) -> String {
     let len = data.len;
     let cycle = match &data.values {
         Values::Ramp { start, step } => {
             return format!("{{ start = {start}, step = {step}, len = {len} }}");
+        }
+        Values::Raw(bytes) => {
+            return format!("{{ file = \"{}\", len = {len} }}", bytes.file_name());
         }
         Values::Cycle(cycle) => cycle,
     };
