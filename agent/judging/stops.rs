@@ -75,6 +75,9 @@ fn stop_verdict(stop: &Stop, end: &PlanEnd, attempt: &AttemptFacts) -> Outcome {
         }
         Stop::NoBinary => skipped("the driver gives no binary for a program".into()),
 
+        Stop::HostMemoryShort { size } => blocked(format!(
+            "the machine has too little free memory for a buffer or an image of {size} bytes"
+        )),
         Stop::NoDevice(reason) => blocked(reason.clone()),
         Stop::NoIncludeFolder(reason) => {
             blocked(format!("cannot enter the headers' folder: {reason}"))

@@ -72,6 +72,8 @@ pub enum Stop {
         order: ChannelOrder,
         channel: ChannelType,
     },
+    /// The machine has too little free memory for a large buffer or image of this many bytes.
+    HostMemoryShort { size: usize },
     /// The driver gives no binary to load the program from.
     NoBinary,
     /// The program's binary has this many bytes, which is more than the worker will hold.

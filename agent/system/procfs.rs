@@ -76,14 +76,40 @@ pub fn address_space_left(pid: u32) -> Option<u64> {
     Some(limit.saturating_sub(mapped))
 }
 
+/// Returns how many bytes this process can still fill without swapping, by what the machine has
+/// free and what its control groups allow.
+pub fn available_memory() -> Option<u64> {
+    let on_machine = bytes_in_file("/proc/meminfo", "MemAvailable:")?;
+
+    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let own_group = Path::new(value_after(&groups, "0::/").unwrap_or_default());
+    let in_groups = own_group.ancestors().filter_map(memory_left_in_group);
+    in_groups.chain([on_machine]).min()
+}
+
+/// Returns `None` for a control group without a limit. Cached files give way, so they count as free.
+fn memory_left_in_group(group: &Path) -> Option<u64> {
+    let folder = Path::new("/sys/fs/cgroup").join(group);
+    let limit = fs::read_to_string(folder.join("memory.max")).ok()?;
+    let limit: u64 = limit.trim().parse().ok()?;
+
+    let usage = fs::read_to_string(folder.join("memory.stat")).ok()?;
+    let held: u64 = value_after(&usage, "anon ")?.parse().ok()?;
+    Some(limit.saturating_sub(held))
+}
+
 /// Returns the memory that the process holds, not counting the files that it has mapped.
 pub fn resident_bytes(pid: u32) -> Option<u64> {
     status_bytes(pid, "RssAnon:")
 }
 
 fn status_bytes(pid: u32, key: &str) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let value = value_after(&status, key)?;
+    bytes_in_file(&format!("/proc/{pid}/status"), key)
+}
+
+fn bytes_in_file(path: &str, key: &str) -> Option<u64> {
+    let text = fs::read_to_string(path).ok()?;
+    let value = value_after(&text, key)?;
     let kibibytes: u64 = value.strip_suffix(" kB")?.parse().ok()?;
     Some(kibibytes * 1024)
 }

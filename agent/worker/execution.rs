@@ -3,13 +3,16 @@
 use std::{path::Path, time::Instant};
 
 use itertools::Itertools;
+use opencl_sys::CL_DEVICE_MAX_MEM_ALLOC_SIZE;
 
 use super::{
     api::Queue,
     channel::Channel,
     contexts::Contexts,
-    devices,
+    device_info::DeviceInfo,
+    devices, host_memory,
     kernels::Kernels,
+    large_memory,
     launch::{KernelTime, Launcher},
     memory::MemoryObjects,
     parameters,
@@ -24,7 +27,7 @@ use crate::{
     },
     model::{
         Phase, Plan,
-        plan::{ExpectedValues, Launch, Step},
+        plan::{ExpectedValues, Launch, Memory, Step},
     },
     opencl_c::signatures::Signatures,
 };
@@ -162,11 +165,7 @@ impl<'a> Execution<'a> {
         self.progress.enter(phase);
 
         match step {
-            Step::Create { name, memory } => {
-                let context = self.contexts.current();
-                self.memory
-                    .create(self.progress.channel, context, name, memory)
-            }
+            Step::Create { name, memory } => self.create(name, memory),
             Step::Write {
                 name,
                 offset,
@@ -210,6 +209,28 @@ impl<'a> Execution<'a> {
         }
     }
 
+    fn create(&mut self, name: &str, memory: &Memory) -> Result<(), Stop> {
+        let channel = self.progress.channel;
+        let context = self.contexts.current();
+        let Some(data) = memory.initial_data().filter(|data| data.is_large()) else {
+            return self.memory.create(channel, context, name, memory);
+        };
+
+        // There may be no room for the new object beside the one that it replaces.
+        self.memory.release(name);
+        let device = DeviceInfo::new(self.contexts.device());
+        let max_size = device.number(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+        if max_size.is_some_and(|max_size| data.size() as u64 > max_size) {
+            // Only a case that demands an error gets here, and the driver's refusal needs no room.
+            self.memory.create(channel, context, name, memory)?;
+            host_memory::require_room(&device, data.size())?;
+        } else {
+            host_memory::require_room(&device, data.size())?;
+            self.memory.create(channel, context, name, memory)?;
+        }
+        large_memory::write_first_contents(&self.transfers(), name, data)
+    }
+
     fn launch(&mut self, step_index: usize, launch: &Launch) -> Result<(), Stop> {
         let program = self.programs.current();
         let kernel = self.kernels.get_or_create(program, &launch.kernel)?;
@@ -234,6 +255,18 @@ impl<'a> Execution<'a> {
         expected: &ExpectedValues,
         access: HostAccess,
     ) -> Result<(), Stop> {
+        if expected.data.is_large() {
+            let transfers = self.transfers();
+            return large_memory::check(
+                &transfers,
+                &self.progress,
+                source,
+                subject,
+                expected,
+                access,
+            );
+        }
+
         let size = expected.data.size();
         let actual = self.transfers().read(source, size, access)?;
         self.progress.note_driver_wrote();

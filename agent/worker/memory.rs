@@ -34,6 +34,9 @@ struct MemoryObject {
 pub struct ImageSize {
     pub pixels: [usize; 3],
     pub bytes: usize,
+    pub row_bytes: usize,
+    /// A large image is written and read by rows.
+    pub is_large: bool,
 }
 
 impl MemoryObjects {
@@ -46,7 +49,12 @@ impl MemoryObjects {
         self.by_name[name].image_size
     }
 
-    /// Creates a memory object, and then releases an earlier one of the same name.
+    pub fn release(&mut self, name: &str) {
+        self.by_name.remove(name);
+    }
+
+    /// Creates a memory object, and then releases an earlier one of the same name. A large object
+    /// has no contents yet.
     pub fn create(
         &mut self,
         channel: &Channel,
@@ -69,6 +77,8 @@ impl MemoryObjects {
                 image_size = Some(ImageSize {
                     pixels: image.size,
                     bytes: image.data.size(),
+                    row_bytes: image.row_size(),
+                    is_large: image.data.is_large(),
                 });
                 create_image(channel, context, image)
             }
@@ -91,6 +101,12 @@ impl MemoryObjects {
         access: Access,
         host_memory: HostMemory,
     ) -> Result<cl_mem, ClError> {
+        if data.is_large() {
+            let placement = host_memory_flags(host_memory) & CL_MEM_ALLOC_HOST_PTR;
+            let flags = access_flags(access) | placement;
+            return create!(clCreateBuffer(context, flags, data.size(), null_mut()));
+        }
+
         let mut bytes = channel.own_work(|| data.to_bytes());
         let contents = match host_memory {
             HostMemory::Copy | HostMemory::Alloc => bytes.as_mut_ptr(),
@@ -155,7 +171,7 @@ fn check_image_format(context: cl_context, image: &Image) -> Result<(), Stop> {
 }
 
 fn create_image(channel: &Channel, context: cl_context, image: &Image) -> Result<cl_mem, ClError> {
-    let flags = access_flags(image.access) | CL_MEM_COPY_HOST_PTR;
+    let flags = access_flags(image.access);
     let format = image_format(image);
     let [width, height, depth, layers] = image.dimensions();
     let description = cl_image_desc {
@@ -170,11 +186,20 @@ fn create_image(channel: &Channel, context: cl_context, image: &Image) -> Result
         num_samples: 0,
         buffer: null_mut(),
     };
-    let mut pixels = channel.own_work(|| image.data.to_bytes());
+    if image.data.is_large() {
+        return create!(clCreateImage(
+            context,
+            flags,
+            &raw const format,
+            &raw const description,
+            null_mut()
+        ));
+    }
 
+    let mut pixels = channel.own_work(|| image.data.to_bytes());
     create!(clCreateImage(
         context,
-        flags,
+        flags | CL_MEM_COPY_HOST_PTR,
         &raw const format,
         &raw const description,
         pixels.as_mut_ptr().cast()

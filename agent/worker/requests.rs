@@ -1,14 +1,12 @@
 //! Answers the two requests that come with a Plan: to execute it, and to inspect its kernels.
 
-use std::hint;
-
-use super::{api::Context, channel::Channel, execution::Execution};
+use super::{api::Context, channel::Channel, execution::Execution, host_memory};
 use crate::{
     agent::protocol::{
         Event, PlanRequest,
         stop::{PlanEnd, Stop},
     },
-    model::{Phase, Plan, limits},
+    model::{Phase, Plan},
     opencl_c::signatures::Signatures,
 };
 
@@ -29,7 +27,7 @@ pub fn execute(channel: &Channel, request: &PlanRequest, reusable_context: &mut 
     }
 
     let end = execution.run_passes();
-    if matches!(end.stop, Some(Stop::Error(_))) && is_memory_short() {
+    if matches!(end.stop, Some(Stop::Error(_))) && host_memory::is_short() {
         channel.send(&Event::MemoryShort);
     }
     let can_reuse_context = leaves_context_reusable(&end, &request.plan);
@@ -66,12 +64,4 @@ fn report_failed_setup(channel: &Channel, stop: Stop) {
 
 fn leaves_context_reusable(end: &PlanEnd, plan: &Plan) -> bool {
     end.went_as_planned(plan) || end.stop.as_ref().is_some_and(Stop::is_missing_capability)
-}
-
-fn is_memory_short() -> bool {
-    let mut probe = Vec::<u8>::new();
-    let reserved = probe.try_reserve_exact(limits::SPARE_MEMORY);
-    // Without this, the optimiser removes the allocation and assumes that it worked.
-    hint::black_box(&probe);
-    reserved.is_err()
 }

@@ -7,9 +7,13 @@ use opencl_sys::*;
 use super::{
     api::{ClError, Queue},
     channel::Channel,
+    image_blocks::ImageBlock,
     memory::{ImageSize, MemoryObjects},
 };
 use crate::{agent::protocol::stop::Stop, model::plan::Data};
+
+/// This pitch asks for rows and slices without gaps between them.
+const PACKED_PITCH: usize = 0;
 
 /// A byte in a memory object.
 #[derive(Clone, Copy)]
@@ -49,6 +53,14 @@ impl Transfers<'_> {
         Ok(())
     }
 
+    /// Writes a part of a buffer, or whole rows of an image.
+    pub fn write_piece(&self, target: Location, bytes: &[u8]) -> Result<(), ClError> {
+        match self.memory.image_size(target.name) {
+            Some(image) => self.write_rows(target, bytes, image),
+            None => self.write_buffer(target, bytes),
+        }
+    }
+
     pub fn fill(&self, target: Location, size: usize, pattern: &Data) -> Result<(), Stop> {
         let pattern_bytes = pattern.to_bytes();
         call!(clEnqueueFillBuffer(
@@ -80,10 +92,11 @@ impl Transfers<'_> {
         Ok(self.queue.finish()?)
     }
 
-    /// Reads `size` bytes of a buffer. An image is read whole, however little of it is asked for.
+    /// Reads `size` bytes of a buffer. An image is read whole, however little of it is asked for,
+    /// and a large one in whole rows.
     pub fn read(&self, source: Location, size: usize, access: HostAccess) -> Result<Vec<u8>, Stop> {
         if let Some(image_size) = self.memory.image_size(source.name) {
-            return Ok(self.read_image(source.name, image_size)?);
+            return Ok(self.read_image(source, size, image_size)?);
         }
 
         let mut bytes = self.channel.own_work(|| vec![0_u8; size]);
@@ -124,27 +137,55 @@ impl Transfers<'_> {
         ))
     }
 
-    fn read_image(&self, name: &str, size: ImageSize) -> Result<Vec<u8>, ClError> {
-        let mut bytes = self.channel.own_work(|| vec![0_u8; size.bytes]);
-        let origin = [0; 3];
-        // A pitch of zero asks for rows and slices without gaps between them.
-        let row_pitch = 0;
-        let slice_pitch = 0;
+    fn read_image(
+        &self,
+        source: Location,
+        size: usize,
+        image: ImageSize,
+    ) -> Result<Vec<u8>, ClError> {
+        let blocks = if image.is_large {
+            ImageBlock::covering(image, source.offset, size)
+        } else {
+            vec![ImageBlock::whole(image)]
+        };
+        let total_size = blocks.iter().map(|block| block.bytes.len()).sum();
+        let mut bytes = self.channel.own_work(|| vec![0_u8; total_size]);
 
-        call!(clEnqueueReadImage(
-            self.queue.handle(),
-            self.memory.handle(name),
-            CL_BLOCKING,
-            origin.as_ptr(),
-            size.pixels.as_ptr(),
-            row_pitch,
-            slice_pitch,
-            bytes.as_mut_ptr().cast(),
-            0,
-            null(),
-            null_mut()
-        ))?;
+        for block in blocks {
+            call!(clEnqueueReadImage(
+                self.queue.handle(),
+                self.memory.handle(source.name),
+                CL_BLOCKING,
+                block.origin.as_ptr(),
+                block.region.as_ptr(),
+                PACKED_PITCH,
+                PACKED_PITCH,
+                bytes[block.bytes.clone()].as_mut_ptr().cast(),
+                0,
+                null(),
+                null_mut()
+            ))?;
+        }
         Ok(bytes)
+    }
+
+    fn write_rows(&self, target: Location, bytes: &[u8], image: ImageSize) -> Result<(), ClError> {
+        for block in ImageBlock::covering(image, target.offset, bytes.len()) {
+            call!(clEnqueueWriteImage(
+                self.queue.handle(),
+                self.memory.handle(target.name),
+                CL_BLOCKING,
+                block.origin.as_ptr(),
+                block.region.as_ptr(),
+                PACKED_PITCH,
+                PACKED_PITCH,
+                bytes[block.bytes.clone()].as_ptr().cast_mut().cast(),
+                0,
+                null(),
+                null_mut()
+            ))?;
+        }
+        self.queue.finish()
     }
 
     fn write_mapped(&self, target: Location, bytes: &[u8]) -> Result<(), ClError> {

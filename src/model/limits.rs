@@ -9,9 +9,14 @@ pub const CASE_FILE: usize = 16 * MIB;
 pub const CASE_SOURCES: usize = 32 * MIB;
 /// This limits the values that a case takes from data files. A file counts each time that it is named.
 pub const DATA_FROM_FILES: usize = 64 * MIB;
-/// This limits one buffer or image.
+/// This limits the values that the host holds whole. A larger buffer or image is written and
+/// compared in pieces.
 pub const BUFFER: usize = 256 * MIB;
-/// This limits all buffers and images of a case that exist at one time.
+/// Such a piece has at most this size, or else is one row of an image.
+pub const PIECE: usize = 8 * MIB;
+/// This limits one buffer or image, far beyond what a device allows, so that no size overflows.
+pub const LARGE_BUFFER: usize = (1024 * MIB).saturating_mul(1024);
+/// This limits all buffers and images of a case that exist at one time, of those within [`BUFFER`].
 pub const CASE_MEMORY: usize = 2048 * MIB;
 /// A worker that cannot allocate this much more is short of memory, so a failure in it proves
 /// nothing about the driver.
@@ -38,7 +43,11 @@ pub const CLIP_MARKER: &str = "\n[... the middle of this log is left out ...]\n"
 
 /// Returns a size as error messages name it: `16 MiB`.
 pub fn describe_size(bytes: usize) -> String {
-    if bytes.is_multiple_of(MIB) {
+    const TIB: u64 = 1 << 40;
+
+    if bytes > 0 && (bytes as u64).is_multiple_of(TIB) {
+        format!("{} TiB", bytes as u64 / TIB)
+    } else if bytes.is_multiple_of(MIB) {
         format!("{} MiB", bytes / MIB)
     } else if bytes.is_multiple_of(KIB) {
         format!("{} KiB", bytes / KIB)

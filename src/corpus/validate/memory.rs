@@ -18,7 +18,8 @@ pub fn violations(plan: &Plan) -> Vec<Violation> {
         }
     }
 
-    let needed_bytes = plan.peak_memory();
+    // Large memory is limited by the device, and by what the machine has free when it is created.
+    let needed_bytes = plan.peak_memory_of(|memory| !memory.is_large());
     if needed_bytes > limits::CASE_MEMORY {
         violations.push(never_expected(format!(
             "its buffers and images take {} at once, and the limit is {}",

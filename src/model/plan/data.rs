@@ -118,47 +118,4 @@ impl Data {
             }
         })
     }
-
-    /// Returns the bytes as a little-endian device holds them. Padding is zeros, unless a data file
-    /// has given it.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        if let Values::Raw(bytes) = &self.values {
-            return bytes.to_vec();
-        }
-
-        let mut bytes = vec![0; self.size()];
-        let is_all_zeros = matches!(&self.values, Values::Cycle(cycle) if cycle.is_empty());
-        if is_all_zeros {
-            return bytes;
-        }
-
-        for Scalar {
-            element,
-            offset,
-            bits,
-        } in self.scalars()
-        {
-            let size = element.size();
-            bytes[offset..offset + size].copy_from_slice(&bits.to_le_bytes()[..size]);
-        }
-        bytes
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_ramp_wraps_and_skips_padding() {
-        let data = Data {
-            layout: Layout(vec!["uchar3".parse().unwrap()]),
-            len: 2,
-            values: Values::Ramp {
-                start: 254,
-                step: 1,
-            },
-        };
-        assert_eq!(data.to_bytes(), [254, 255, 0, 0, 1, 2, 3, 0]);
-    }
 }

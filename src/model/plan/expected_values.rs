@@ -1,8 +1,10 @@
 //! Compares a device's memory with what a correct driver leaves there.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Data, Element, Tolerance};
+use super::{Data, Element, Tolerance, Values};
 use crate::model::{Difference, Mismatch, is_default};
 
 /// A mismatch lists at most this many wrong values.
@@ -112,6 +114,66 @@ impl ExpectedValues {
     }
 }
 
+/// Compares large memory piece by piece. Large values have no alternatives, and one order.
+pub struct PiecewiseComparison<'a> {
+    expected: &'a ExpectedValues,
+    /// The expected values start this many bytes into the memory.
+    offset: usize,
+    wrong: WrongValues,
+}
+
+impl<'a> PiecewiseComparison<'a> {
+    pub fn new(expected: &'a ExpectedValues, offset: usize) -> Self {
+        let wrong = WrongValues {
+            count: 0,
+            listed: Vec::new(),
+        };
+        Self {
+            expected,
+            offset,
+            wrong,
+        }
+    }
+
+    /// Compares these of the expected items with the start of `actual`.
+    pub fn add(&mut self, items: Range<usize>, actual: &[u8]) {
+        let layout = &self.expected.data.layout;
+        let bytes = self.expected.data.bytes_of(items.clone());
+        if actual.starts_with(&bytes) {
+            return;
+        }
+
+        let piece = Data {
+            layout: layout.clone(),
+            len: items.len(),
+            values: Values::Raw(bytes.into()),
+        };
+        let wrong = self.expected.wrong_values(&piece, actual);
+        self.wrong.count += wrong.count;
+
+        let items_before = self.offset / layout.size() + items.start;
+        for mut difference in wrong.listed {
+            difference.index += items_before * layout.scalar_count();
+            self.wrong.listed.push(difference);
+        }
+        self.wrong.listed.truncate(MAX_LISTED);
+    }
+
+    /// Returns `None` if every piece has passed.
+    pub fn into_mismatch(self, subject: &str) -> Option<Mismatch> {
+        if self.wrong.count == 0 {
+            return None;
+        }
+        let data = &self.expected.data;
+        Some(Mismatch::Values {
+            subject: subject.to_owned(),
+            compared: data.len * data.layout.scalar_count(),
+            wrong: self.wrong.count,
+            first: self.wrong.listed,
+        })
+    }
+}
+
 /// Pairs each expected scalar with the one at the same offset of `actual`.
 fn pairs_in_order(expected: &Data, actual: &[u8]) -> impl Iterator<Item = ScalarPair> {
     expected.scalars().map(|scalar| ScalarPair {
@@ -140,7 +202,7 @@ fn sorted_pairs(expected: &Data, actual: &[u8]) -> impl Iterator<Item = ScalarPa
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::plan::{Layout, Values};
+    use crate::model::plan::Layout;
 
     fn ints(values: &[u64]) -> Data {
         Data {

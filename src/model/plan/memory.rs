@@ -34,7 +34,12 @@ impl Memory {
         }
     }
 
-    pub(super) fn initial_data(&self) -> Option<&Data> {
+    /// Returns whether the object is created empty, and then written in pieces.
+    pub fn is_large(&self) -> bool {
+        self.initial_data().is_some_and(Data::is_large)
+    }
+
+    pub fn initial_data(&self) -> Option<&Data> {
         match self {
             Self::Buffer { data, .. } => Some(data),
             Self::SubBuffer { .. } => None,
@@ -83,6 +88,12 @@ pub struct Image {
 }
 
 impl Image {
+    /// Returns the size in bytes of one row of pixels. In a 1D array, each image is a row.
+    pub fn row_size(&self) -> usize {
+        let pixel_size = self.channel_order.channel_count() * self.channel_type.element().size();
+        self.size[0] * pixel_size
+    }
+
     /// Returns the width, the height, the depth and the array size, as `cl_image_desc` takes them.
     pub fn dimensions(&self) -> [usize; 4] {
         let [x, y, z] = self.size;

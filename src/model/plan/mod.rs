@@ -11,6 +11,7 @@ mod application;
 mod build;
 mod cl_version;
 mod data;
+mod data_bytes;
 mod element;
 mod expected_error;
 mod expected_log;
@@ -40,7 +41,7 @@ pub use element::Element;
 pub use expected_error::ExpectedError;
 pub use expected_log::{ExpectedLog, LogMismatch};
 pub use expected_stdout::{ExpectedStdout, StdoutMatching};
-pub use expected_values::ExpectedValues;
+pub use expected_values::{ExpectedValues, PiecewiseComparison};
 pub use image::{Addressing, ChannelOrder, ChannelType, Filter, ImageKind, Sampler};
 pub use launch::{Arg, Launch};
 pub use layout::{Layout, ValueType};
@@ -183,6 +184,11 @@ impl Plan {
 
     /// Returns the most bytes that the Plan's buffers and images take at one time.
     pub fn peak_memory(&self) -> usize {
+        self.peak_memory_of(|_| true)
+    }
+
+    /// Works like [`Self::peak_memory`], and counts only some of the buffers and images.
+    pub fn peak_memory_of(&self, is_counted: impl Fn(&Memory) -> bool) -> usize {
         let mut size_by_name = BTreeMap::new();
         let mut in_use = 0_usize;
         let mut peak = 0;
@@ -190,7 +196,11 @@ impl Plan {
             let Step::Create { name, memory } = step else {
                 continue;
             };
-            let created = memory.allocated_size();
+            let created = if is_counted(memory) {
+                memory.allocated_size()
+            } else {
+                0
+            };
             let released = size_by_name.insert(name, created).unwrap_or(0);
             in_use = in_use.saturating_sub(released).saturating_add(created);
             peak = peak.max(in_use);

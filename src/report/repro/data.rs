@@ -24,19 +24,12 @@ pub struct DataWriter {
 impl DataWriter {
     /// Returns an expression of the C type `Data`.
     pub fn expression(&mut self, data: &Data) -> String {
-        self.max_scalars_per_item = self.max_scalars_per_item.max(data.layout.scalar_count());
-
-        let types = data.layout.0.iter().join(" ");
+        let types = self.type_names(data);
         let len = data.len;
         match &data.values {
             Values::Cycle(cycle) if cycle.is_empty() => format!("zeros(\"{types}\", {len})"),
             Values::Cycle(cycle) => {
-                let numbers = data
-                    .scalars()
-                    .take(cycle.len())
-                    .map(|scalar| number_text(scalar.element, scalar.bits))
-                    .join(" ");
-                let numbers = string_argument(numbers.as_bytes());
+                let numbers = numbers_argument(data, cycle.len());
                 format!("values(\"{types}\", {len}, {numbers})")
             }
             Values::Ramp { start, step } => format!("ramp(\"{types}\", {len}, {start}, {step})"),
@@ -45,6 +38,31 @@ impl DataWriter {
                 format!("decoded(\"{types}\", {len}, file_{index})")
             }
         }
+    }
+
+    /// Returns an expression for one piece of large data: `count` items from the item `at`.
+    pub fn piece_expression(&mut self, data: &Data) -> String {
+        let types = self.type_names(data);
+        let first_scalar = format!("at * {}", data.layout.scalar_count());
+        match &data.values {
+            Values::Cycle(cycle) if cycle.is_empty() => format!("zeros(\"{types}\", count)"),
+            Values::Cycle(cycle) => {
+                let period = cycle.len();
+                let numbers = numbers_argument(data, period);
+                format!("values(\"{types}\", count, rotated({numbers}, {first_scalar} % {period}))")
+            }
+            Values::Ramp { start, step } => {
+                let start = format!("(int64_t)({start} + (uint64_t){step} * {first_scalar})");
+                format!("ramp(\"{types}\", count, {start}, {step})")
+            }
+            Values::Raw(_) => unreachable!("a data file is smaller than large data"),
+        }
+    }
+
+    /// Returns the members of the data's type, and notes how many scalars they have.
+    fn type_names(&mut self, data: &Data) -> String {
+        self.max_scalars_per_item = self.max_scalars_per_item.max(data.layout.scalar_count());
+        data.layout.0.iter().join(" ")
     }
 
     fn file_index(&mut self, bytes: &RawBytes) -> usize {
@@ -65,6 +83,16 @@ pub fn base64_lines(bytes: &RawBytes) -> String {
         lines.extend(["\"", &text[start..end], "\",\n"]);
     }
     lines
+}
+
+/// Returns a string literal with the first `count` scalars.
+fn numbers_argument(data: &Data, count: usize) -> String {
+    let numbers = data
+        .scalars()
+        .take(count)
+        .map(|scalar| number_text(scalar.element, scalar.bits))
+        .join(" ");
+    string_argument(numbers.as_bytes())
 }
 
 /// Writes a number so that `strtod` or `strtoull` reads it.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::data::DataWriter;
-use crate::model::plan::{Access, HostMemory, Image, ImageKind, Memory};
+use crate::model::plan::{Access, Data, HostMemory, Image, ImageKind, Memory};
 
 /// Returns the C variable that holds the memory object of this name.
 pub fn memory_variable(name: &str) -> String {
@@ -20,6 +20,13 @@ pub fn memory_variable(name: &str) -> String {
 
 pub fn create_statement(variable: &str, memory: &Memory, data_writer: &mut DataWriter) -> String {
     match memory {
+        Memory::Buffer { data, access, host } if data.is_large() => {
+            let mut flags = access_flag(*access).to_owned();
+            if *host == HostMemory::Alloc {
+                flags += " | CL_MEM_ALLOC_HOST_PTR";
+            }
+            format!("buffer(&{variable}, {flags}, {});", no_contents(data))
+        }
         Memory::Buffer { data, access, host } => {
             let flags = format!("{} | {}", access_flag(*access), host_flags(*host));
             let data = data_writer.expression(data);
@@ -37,10 +44,19 @@ pub fn create_statement(variable: &str, memory: &Memory, data_writer: &mut DataW
             let flags = access_flag(image.access);
             let format = image_format(image);
             let shape = image_descriptor(image);
-            let data = data_writer.expression(&image.data);
+            let data = if image.data.is_large() {
+                no_contents(&image.data)
+            } else {
+                data_writer.expression(&image.data)
+            };
             format!("image(&{variable}, {flags}, {format},\n          {shape},\n          {data});")
         }
     }
+}
+
+/// Large memory is created with a size, but no bytes.
+fn no_contents(data: &Data) -> String {
+    format!("(Data){{.size = {}}}", data.size())
 }
 
 fn access_flag(access: Access) -> &'static str {

@@ -8,6 +8,7 @@ mod c_program;
 mod data;
 mod expected_error;
 mod expected_log;
+mod large_memory;
 mod launch;
 mod memory;
 mod requirements;
@@ -25,7 +26,9 @@ use steps::StepCode;
 use support_code::SupportCode;
 
 use super::{c, privacy};
-use crate::model::{Case, Plan, Stack, WEAKNESS_TAG, plan::Build};
+use crate::model::{Case, Plan, Stack, WEAKNESS_TAG, limits, plan::Build};
+
+const MAX_SECONDS_FOR_DATA: u64 = 24 * 60 * 60;
 
 /// Each `String` here is C code.
 #[derive(Template)]
@@ -126,7 +129,17 @@ fn heading_comment(case: &Case) -> String {
 fn deadline_seconds(plan: &Plan, build_count: usize) -> u64 {
     let run_seconds = plan.timeout.unwrap_or(Plan::DEFAULT_TIMEOUT_SECONDS);
     let build_seconds = plan.build.timeout.unwrap_or(0.0) * build_count as f64;
-    (run_seconds + build_seconds).ceil() as u64
+    (run_seconds + build_seconds).ceil() as u64 + seconds_for_large_data(plan) * build_count as u64
+}
+
+/// The reproducer's deadline also covers its own work, so each piece of large data adds a second.
+fn seconds_for_large_data(plan: &Plan) -> u64 {
+    let large_data = plan.data().filter(|data| data.is_large());
+    let pieces: usize = large_data.map(|data| data.size() / limits::PIECE).sum();
+    let rounds = u64::from(plan.repeats) + 1;
+    (pieces as u64)
+        .saturating_mul(rounds)
+        .min(MAX_SECONDS_FOR_DATA)
 }
 
 /// Returns the arguments of `putenv`. A variable that held a private path is of no use elsewhere.

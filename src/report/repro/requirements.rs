@@ -50,6 +50,10 @@ pub fn statements(plan: &Plan) -> Vec<String> {
         let steps = plan.setup.iter().chain(&plan.steps);
         let offsets = steps.filter_map(sub_buffer_offset);
         statements.extend(offsets.map(require_alignment));
+
+        for data in plan.data().filter(|data| data.is_large()) {
+            statements.push(require_limit("max_mem_alloc_size", data.size() as u64));
+        }
     }
 
     statements.into_iter().unique().collect()

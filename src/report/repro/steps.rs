@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::{
     data::{DataWriter, comparison_rule, size_array},
+    large_memory::{self, MemoryVariable},
     launch,
     memory::{self, memory_variable},
 };
@@ -83,7 +84,7 @@ impl<'a> StepWriter<'a> {
 
     fn write_step(&mut self, step: &'a Step) -> Vec<String> {
         match step {
-            Step::Create { name, memory } => vec![self.create(name, memory)],
+            Step::Create { name, memory } => self.create(name, memory),
             Step::Write {
                 name,
                 offset,
@@ -131,19 +132,41 @@ impl<'a> StepWriter<'a> {
                 expected,
                 map,
             } => {
-                let memory = memory_variable(name);
+                let memory = self.variable(name);
+                let function = match memory.image {
+                    Some(_) => "read_rows",
+                    None if *map => "read_mapped",
+                    None => "read_buffer",
+                };
+                if expected.data.is_large() {
+                    return large_memory::check_statements(
+                        &memory,
+                        function,
+                        subject,
+                        *offset,
+                        expected,
+                        &mut self.data,
+                    );
+                }
+
                 let size = expected.data.size();
-                let actual = match self.images.get(name.as_str()) {
-                    Some(image) => read_image(&memory, image, size),
-                    None if *map => format!("read_mapped({memory}, {offset}, {size})"),
-                    None => format!("read_buffer({memory}, {offset}, {size})"),
+                let actual = match memory.image {
+                    Some(image) if !image.data.is_large() => read_image(&memory.name, image, size),
+                    _ => format!("{function}({}, {offset}, {size})", memory.arguments()),
                 };
                 vec![self.expect(subject, &actual, expected, *offset)]
             }
         }
     }
 
-    fn create(&mut self, name: &'a str, memory: &'a Memory) -> String {
+    fn variable(&self, name: &str) -> MemoryVariable<'a> {
+        MemoryVariable {
+            name: memory_variable(name),
+            image: self.images.get(name).copied(),
+        }
+    }
+
+    fn create(&mut self, name: &'a str, memory: &'a Memory) -> Vec<String> {
         let variable = memory_variable(name);
         if !self.memory_variables.contains(&variable) {
             self.memory_variables.push(variable.clone());
@@ -154,7 +177,16 @@ impl<'a> StepWriter<'a> {
         } else {
             self.images.remove(name);
         }
-        memory::create_statement(&variable, memory, &mut self.data)
+        let creation = memory::create_statement(&variable, memory, &mut self.data);
+        let Some(data) = memory.initial_data().filter(|data| data.is_large()) else {
+            return vec![creation];
+        };
+        vec![
+            format!("make_room(&{variable});"),
+            creation,
+            large_memory::write_statement(&self.variable(name), data, &mut self.data),
+            "is_allocating = 0;".into(),
+        ]
     }
 
     /// Numbers the kernels in the order of their first launches.

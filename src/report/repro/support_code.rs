@@ -65,6 +65,14 @@ impl SupportCode {
             .any(|(start, _)| !self.statements[..start].ends_with(is_part_of_a_name))
     }
 
+    pub fn compares_values(&self) -> bool {
+        self.calls("expect") || self.calls("expect_piece")
+    }
+
+    pub fn has_large_memory(&self) -> bool {
+        self.calls("make_room")
+    }
+
     pub fn has_data(&self) -> bool {
         self.max_scalars_per_item > 0
     }

@@ -4,7 +4,7 @@
 typedef struct { char kind; size_t size, offset; } Scalar;
 /* Items of one type, as a little-endian device holds them. */
 typedef struct { Scalar scalars[{{ support.max_scalars_per_item }}]; size_t per_item, stride, count, size; unsigned char *bytes, *room; } Data;
-{%- if support.calls("values") || support.calls("ramp") || support.calls("expect") %}
+{%- if support.calls("values") || support.calls("ramp") || support.compares_values() %}
 
 static Scalar scalar_at(const Data *data, size_t index) {
     Scalar scalar = data->scalars[index % data->per_item];
@@ -80,12 +80,30 @@ static Data values(const char *type, size_t items, const char *numbers) {
     char *next = (char *)numbers;
     for (size_t i = 0; i < data.count; i++) {
         Scalar scalar = scalar_at(&data, i);
+        if (!*next && i % data.per_item == 0) {
+            for (size_t done = scalar.offset; done < data.size; done *= 2)
+                memcpy(data.bytes + done, data.bytes, done < data.size - done ? done : data.size - done);
+            break;
+        }
         if (!*next) next = (char *)numbers;
         uint64_t bits = scalar.kind != 'f' ? strtoull(next, &next, 10)
                       : float_bits(scalar.size == 8 ? strtod(next, &next) : strtof(next, &next), scalar.size);
         memcpy(data.bytes + scalar.offset, &bits, scalar.size);
     }
     return data;
+}
+{%- endif %}
+{%- if support.calls("rotated") %}
+
+/* The same numbers, with the first few moved to the end. The next call frees them. */
+static const char *rotated(const char *numbers, size_t moved) {
+    static char *text;
+    const char *rest = numbers;
+    if (!moved) return numbers;
+    while (moved--) rest = strchr(rest, ' ') + 1;
+    if (!(text = realloc(text, strlen(numbers) + 1))) perror("realloc"), end(2);
+    sprintf(text, "%s %.*s", rest, (int)(rest - numbers - 1), numbers);
+    return text;
 }
 {%- endif %}
 {%- if support.calls("ramp") %}
@@ -101,7 +119,7 @@ static Data ramp(const char *type, size_t items, int64_t start, int64_t step) {
     return data;
 }
 {%- endif %}
-{%- if support.calls("expect") %}
+{%- if support.compares_values() %}
 
 /* ulp counts representable values; gaps measures in the gap above the expected value. */
 typedef struct { uint64_t ulp; double gaps, absolute; int any_order, inverted; size_t first; } Rule;
@@ -133,7 +151,10 @@ static int by_bits(const void *a, const void *b) {
 }
 
 static size_t count_wrong(const unsigned char *actual, const Data *legal, Rule rule, size_t shown) {
-    uint64_t *wanted = calloc(2 * legal->count, sizeof *wanted), *got = wanted + legal->count;
+    if (!memcmp(actual, legal->bytes, legal->size)) return 0;
+    uint64_t *wanted = calloc(2 * legal->count, sizeof *wanted);
+    if (!wanted) perror("calloc"), end(2);
+    uint64_t *got = wanted + legal->count;
     size_t wrong = 0;
     for (size_t i = 0; i < legal->count; i++) {
         Scalar scalar = scalar_at(legal, i);
@@ -151,6 +172,25 @@ static size_t count_wrong(const unsigned char *actual, const Data *legal, Rule r
     free(wanted);
     return wrong;
 }
+{%- endif %}
+{%- if support.calls("expect_piece") %}
+
+static size_t wrong_in_pieces;
+
+/* Compares one piece of large memory, which starts at the item `at`. */
+static void expect_piece(const char *subject, unsigned char *actual, Rule rule, size_t at, Data legal) {
+    rule.first += at * legal.per_item;
+    if (!wrong_in_pieces && count_wrong(actual, &legal, rule, 0)) printf("FAIL: %s\n", subject);
+    wrong_in_pieces += count_wrong(actual, &legal, rule, wrong_in_pieces < 16 ? 16 - wrong_in_pieces : 0);
+    free(legal.room);
+    free(actual);
+}
+
+static void expect_no_wrong_piece(size_t compared) {
+    if (wrong_in_pieces) printf("  %zu of %zu wrong\n", wrong_in_pieces, compared), end(1);
+}
+{%- endif %}
+{%- if support.calls("expect") %}
 
 /* The memory must match one of the legal outcomes. */
 static void expect(const char *subject, unsigned char *actual, Rule rule, size_t count, const Data *legal) {

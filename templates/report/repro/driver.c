@@ -7,6 +7,9 @@ static cl_program program, programs[{{ support.max_programs }}];
 static size_t context_count, program_count;
 static const char *phase = "setup";
 static cl_int status;
+{%- if support.has_large_memory() %}
+static int is_allocating;
+{%- endif %}
 
 /* Without the exit handlers, in which some drivers wait for their threads. */
 static void end(int code) {
@@ -44,6 +47,13 @@ static void check(cl_int error, const char *call) {
     if (ready{{ expected_error.condition }}) {
         fprintf(stderr, "%s returned %d, as a correct driver may\n", call, error);
         longjmp(on_expected_error, 1);
+    }
+{%- endif %}
+{%- if support.has_large_memory() %}
+    if (error == CL_OUT_OF_HOST_MEMORY || error == CL_MEM_OBJECT_ALLOCATION_FAILURE
+        || (is_allocating && (error == CL_OUT_OF_RESOURCES || error == CL_INVALID_IMAGE_SIZE))) {
+        fprintf(stderr, "%s returned %d: there is no room for the test's memory\n", call, error);
+        end(2);
     }
 {%- endif %}
     fprintf(stderr, "FAIL: %s returned %d during the %s\n", call, error, phase);

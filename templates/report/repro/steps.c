@@ -37,6 +37,48 @@ static void replace(cl_mem *memory, cl_mem created, const char *call) {
     *memory = created;
 }
 {%- endif %}
+{%- if support.has_large_memory() %}
+
+/* Large memory is written and compared in pieces, each of `count` items from the item `at`. */
+#define EACH_PIECE(items, most) \
+    for (size_t at = 0, count; (count = (items) - at < (most) ? (items) - at : (most)); at += count)
+
+static void make_room(cl_mem *memory) {
+    if (*memory) clReleaseMemObject(*memory), *memory = NULL;
+    is_allocating = 1;
+}
+{%- endif %}
+{%- if support.calls("write_rows") %}
+
+/* Writes or reads the rows of an image that hold `size` bytes from `offset`, one slice at a time. */
+static void move_rows(cl_mem memory, int writes, const size_t *shape, size_t row_size, size_t offset, size_t size, unsigned char *bytes) {
+    size_t end_row = (offset + size + row_size - 1) / row_size;
+    for (size_t row = offset / row_size, rows; row < end_row; row += rows, bytes += rows * row_size) {
+        rows = shape[1] - row % shape[1];
+        if (rows > end_row - row) rows = end_row - row;
+        const size_t origin[] = {0, row % shape[1], row / shape[1]}, region[] = {shape[0], rows, 1};
+        if (writes) CALL(clEnqueueWriteImage, queue, memory, CL_TRUE, origin, region, 0, 0, bytes, 0, NULL, NULL);
+        else CALL(clEnqueueReadImage, queue, memory, CL_TRUE, origin, region, 0, 0, bytes, 0, NULL, NULL);
+    }
+}
+
+static void write_rows(cl_mem memory, const size_t *shape, size_t row_size, size_t offset, Data data) {
+    move_rows(memory, 1, shape, row_size, offset, data.size, data.bytes);
+    CALL(clFinish, queue);
+    free(data.room);
+}
+{%- endif %}
+{%- if support.calls("read_rows") %}
+
+static unsigned char *read_rows(cl_mem memory, const size_t *shape, size_t row_size, size_t offset, size_t size) {
+    unsigned char *bytes = calloc(size + row_size, 1);
+    if (!bytes) perror("calloc"), end(2);
+    phase = "read";
+    move_rows(memory, 0, shape, row_size, offset, size, bytes);
+    phase = "launch";
+    return bytes;
+}
+{%- endif %}
 {%- if support.calls("buffer") %}
 
 static void buffer(cl_mem *memory, cl_mem_flags flags, Data data) {
@@ -59,7 +101,7 @@ static void image(cl_mem *memory, cl_mem_flags flags, cl_image_format format, cl
     clGetSupportedImageFormats(context, flags, shape.image_type, COUNT(formats), formats, &count);
     for (cl_uint i = 0; i < count && i < COUNT(formats); i++) found |= !memcmp(&formats[i], &format, sizeof format);
     require(found, "an image format");
-    replace(memory, clCreateImage(context, flags | CL_MEM_COPY_HOST_PTR, &format, &shape, data.bytes, &status), "clCreateImage");
+    replace(memory, clCreateImage(context, flags | (data.bytes ? CL_MEM_COPY_HOST_PTR : 0), &format, &shape, data.bytes, &status), "clCreateImage");
     free(data.room);
 }
 {%- endif %}
@@ -101,6 +143,7 @@ static void fill(cl_mem memory, size_t offset, size_t size, Data pattern) {
 
 static unsigned char *{{ name }}(cl_mem memory, {% if *name == "read_image" %}const size_t *region{% else %}size_t offset{% endif %}, size_t size) {
     unsigned char *bytes = calloc(size, 1);
+    if (!bytes) perror("calloc"), end(2);
     phase = "read";
 {%- if *name == "read_buffer" %}
     CALL(clEnqueueReadBuffer, queue, memory, CL_TRUE, offset, size, bytes, 0, NULL, NULL);

@@ -2,4 +2,5 @@
 
 mod build_log;
 mod files;
+mod large;
 mod reproducer;

@@ -279,8 +279,13 @@ fn a_mistake_is_named_with_its_line() {
         ),
         (
             "len = 4",
-            "len = 4000000000",
-            "9: 4000000000 items are more than the limit of 256 MiB",
+            "len = 4000000000000",
+            "9: 4000000000000 items are more than the limit of 1 TiB",
+        ),
+        (
+            "len = 4",
+            "len = 4000000000, host = 'use'",
+            "9: 4000000000 items are more than the limit of 256 MiB for `host",
         ),
         ("len = 4", "len = 4, ulp = 1", "9: `ulp` is for floats"),
         (

@@ -210,7 +210,7 @@ impl ArgumentTable {
         let len = match (self.len, &self.data, &self.expect) {
             // With neither `len` nor `data`, the buffer ends where `expect` does.
             (None, None, Some(expect)) => {
-                let expected_len = data::parse_data(&layout, expect, None, files)?.len;
+                let expected_len = data::parse_data_of_any_size(&layout, expect, None, files)?.len;
                 Some(expected_len.saturating_add(self.read_offset.unwrap_or(0)))
             }
             _ => self.len,
@@ -219,11 +219,7 @@ impl ArgumentTable {
 
         let shape = MemoryShape::of(&data);
         Ok(Argument::NewMemory {
-            memory: Memory::Buffer {
-                data,
-                access: self.access.unwrap_or_default(),
-                host: self.host.unwrap_or_default(),
-            },
+            memory: data::buffer(data, self.access, self.host)?,
             comparison: self.comparison_keys().to_comparison(&shape, files)?,
         })
     }
@@ -237,11 +233,15 @@ impl ArgumentTable {
         let [width, height, depth] = size;
         let pixels = width.saturating_mul(height).saturating_mul(depth);
         let len = pixels.saturating_mul(order.channel_count());
-        if len > limits::BUFFER / layout.size() {
-            let limit = limits::describe_size(limits::BUFFER);
+        if len > limits::LARGE_BUFFER / layout.size() {
+            let limit = limits::describe_size(limits::LARGE_BUFFER);
             let message =
                 format!("the image is larger than the limit of {limit}; lower its `size`");
             return Err(message.into());
+        }
+        if width.saturating_mul(order.channel_count()) > limits::BUFFER / layout.size() {
+            let limit = limits::describe_size(limits::BUFFER);
+            return Err(format!("a row of the image is larger than the limit of {limit}").into());
         }
         self.check_axes_of_files([depth, height, width, order.channel_count()], files)?;
         let data = data::initial_contents(&layout, Some(len), &self.data, files)?;

@@ -123,11 +123,7 @@ impl NamedBuffers {
         let data = data::initial_contents(&layout, table.len, &table.data, files)?;
 
         self.shapes.insert(name.to_owned(), MemoryShape::of(&data));
-        Ok(Memory::Buffer {
-            data,
-            access: table.access.unwrap_or_default(),
-            host: table.host.unwrap_or_default(),
-        })
+        Ok(data::buffer(data, table.access, table.host)?)
     }
 
     fn declare_sub_buffer(

@@ -53,7 +53,9 @@ impl ComparisonKeys<'_> {
         let default_len = shape.len_from(offset);
         let mut outcomes: Vec<Data> = legal_values
             .iter()
-            .map(|value| data::parse_data(&shape.layout, value, Some(default_len), files))
+            .map(|value| {
+                data::parse_data_of_any_size(&shape.layout, value, Some(default_len), files)
+            })
             .try_collect()?;
         if !outcomes.iter().map(|outcome| outcome.len).all_equal() {
             let message = "the outcomes in `expect_any` differ in length; \
@@ -69,6 +71,10 @@ impl ComparisonKeys<'_> {
             let message = "`any_order` compares values of one type, exactly, \
                            so it goes with no struct, `ulp` or `tolerance`";
             return Err(message.into());
+        }
+
+        if any_order || !outcomes.is_empty() {
+            data::refuse_large(&first_outcome, "`any_order` and `expect_any`")?;
         }
 
         Ok(Some(Comparison {

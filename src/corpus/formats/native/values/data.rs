@@ -14,7 +14,7 @@ use crate::{
     },
     model::{
         limits,
-        plan::{Data, Layout, ValueType, Values},
+        plan::{Access, Data, HostMemory, Layout, Memory, ValueType, Values},
     },
 };
 
@@ -61,8 +61,25 @@ fn parse_member(name: &Value) -> Result<ValueType, String> {
     }
 }
 
-/// Reads a list or a series. A series without a `len` of its own has `default_len` items.
+/// Works like [`parse_data_of_any_size`], for values that the driver is given in one call.
 pub fn parse_data(
+    layout: &Layout,
+    value: &DataValue,
+    default_len: Option<usize>,
+    files: &mut CaseFiles,
+) -> Result<Data, KeyError> {
+    let data = parse_data_of_any_size(layout, value, default_len, files)?;
+    refuse_large(&data, "values that are passed or written at once").at(value)?;
+    Ok(data)
+}
+
+/// Refuses data that the host would have to hold whole for this purpose, if it is too large.
+pub fn refuse_large(data: &Data, purpose: &str) -> Result<(), String> {
+    check_len(&data.layout, data.len, limits::BUFFER, purpose)
+}
+
+/// Reads a list or a series. A series without a `len` of its own has `default_len` items.
+pub fn parse_data_of_any_size(
     layout: &Layout,
     value: &DataValue,
     default_len: Option<usize>,
@@ -156,7 +173,7 @@ pub fn initial_contents(
         return Ok(checked_data(layout, len, zeros())?);
     };
 
-    let given = parse_data(layout, value, len, files)?;
+    let given = parse_data_of_any_size(layout, value, len, files)?;
     let len = len.unwrap_or(given.len);
     if given.len > len {
         return Err(format!(
@@ -189,17 +206,38 @@ fn checked_data(layout: &Layout, len: usize, values: Values) -> Result<Data, Str
     if len == 0 {
         return Err("`len` must be at least 1".to_owned());
     }
-    let max_len = limits::BUFFER / layout.size();
-    if len > max_len {
-        let limit = limits::describe_size(limits::BUFFER);
-        return Err(format!(
-            "{len} items are more than the limit of {limit} for a buffer; use at most {max_len}"
-        ));
-    }
+    check_len(layout, len, limits::LARGE_BUFFER, "a buffer")?;
 
     Ok(Data {
         layout: layout.clone(),
         len,
         values,
+    })
+}
+
+fn check_len(layout: &Layout, len: usize, max_size: usize, purpose: &str) -> Result<(), String> {
+    let max_len = max_size / layout.size();
+    if len > max_len {
+        let limit = limits::describe_size(max_size);
+        return Err(format!(
+            "{len} items are more than the limit of {limit} for {purpose}; use at most {max_len}"
+        ));
+    }
+    Ok(())
+}
+
+/// Makes a buffer. One that lives in the host's memory cannot be written in pieces.
+pub fn buffer(
+    data: Data,
+    access: Option<Access>,
+    host: Option<HostMemory>,
+) -> Result<Memory, String> {
+    if host == Some(HostMemory::Use) {
+        refuse_large(&data, "`host = \"use\"`")?;
+    }
+    Ok(Memory::Buffer {
+        data,
+        access: access.unwrap_or_default(),
+        host: host.unwrap_or_default(),
     })
 }
