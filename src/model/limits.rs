@@ -56,15 +56,16 @@ pub fn describe_size(bytes: usize) -> String {
     }
 }
 
+/// This limits a timeout, in seconds.
+pub const TIMEOUT_SECONDS: f64 = 24.0 * 60.0 * 60.0;
+
 /// Returns the seconds unchanged if they are a valid timeout.
 pub fn check_timeout(seconds: f64) -> Result<f64, String> {
-    const MAX_SECONDS: f64 = 24.0 * 60.0 * 60.0;
-
-    if seconds > 0.0 && seconds <= MAX_SECONDS {
+    if seconds > 0.0 && seconds <= TIMEOUT_SECONDS {
         Ok(seconds)
     } else {
         Err(format!(
-            "a timeout must be more than 0 and at most {MAX_SECONDS} seconds"
+            "a timeout must be more than 0 and at most {TIMEOUT_SECONDS} seconds"
         ))
     }
 }

@@ -18,8 +18,11 @@ use support::{DeviceSupport, SkipReason};
 
 use crate::{
     agent::drivers::Device,
-    model::{Outcome, Plan, plan::ClVersion},
+    model::{Outcome, Plan, limits, plan::ClVersion},
 };
+
+/// A device that is slow, but does not hang, takes and gives this many bytes in a second.
+const SLOW_BYTES_PER_SECOND: f64 = 32.0 * 1024.0 * 1024.0;
 
 /// Returns the Plan as this device is to run it, or the reason to skip the case.
 pub fn adapt_to_device(plan: &Plan, device: &Device) -> Result<Plan, SkipReason> {
@@ -35,7 +38,17 @@ pub fn adapt_to_device(plan: &Plan, device: &Device) -> Result<Plan, SkipReason>
         floats::check(&plan, &support)?;
         sizes::check(&plan, &support)?;
     }
+    allow_time_for_large_data(&mut plan);
     Ok(plan)
+}
+
+/// Filling gigabytes can alone take as long as the default timeout, and must not count as a hang.
+fn allow_time_for_large_data(plan: &mut Plan) {
+    let data_seconds = (plan.large_data_moved() / SLOW_BYTES_PER_SECOND).ceil();
+    if plan.timeout.is_none() && data_seconds > 0.0 {
+        let seconds = Plan::DEFAULT_TIMEOUT_SECONDS + data_seconds;
+        plan.timeout = Some(seconds.min(limits::TIMEOUT_SECONDS));
+    }
 }
 
 /// Returns the reason to skip a case that has failed, if a missing capability explains the failure.

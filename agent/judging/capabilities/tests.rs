@@ -381,3 +381,21 @@ fn a_flushed_denormal_is_no_fault_of_a_device_without_them() {
     );
     assert_eq!(explain_failure(&wrong("inf", "1.0"), &plan, &device), None);
 }
+
+#[test]
+fn large_memory_lengthens_the_default_timeout_but_not_a_stated_one() {
+    let mut device = device();
+    for limit in ["global_mem_size", "max_mem_alloc_size"] {
+        device.stack.limits.insert(limit.into(), u64::MAX);
+    }
+    let timeout = |header: &str| {
+        adapt_to_device(&plan(header, "int a;"), &device)
+            .unwrap()
+            .timeout
+    };
+
+    let one_gib = launch("{ buffer = 'uchar', len = 1073741824 }");
+    assert_eq!(timeout(&one_gib), Some(62.0));
+    assert_eq!(timeout(&format!("timeout = 5\n{one_gib}")), Some(5.0));
+    assert_eq!(timeout(&launch("{ buffer = 'uchar', len = 4 }")), None);
+}

@@ -208,6 +208,18 @@ impl Plan {
         peak
     }
 
+    /// Returns about how many bytes one attempt writes and reads in pieces.
+    pub fn large_data_moved(&self) -> f64 {
+        let bytes_in = |steps: &[Step]| -> f64 {
+            let all_data = steps.iter().flat_map(Step::data);
+            let large_data = all_data.filter(|data| data.is_large());
+            large_data.map(|data| data.size() as f64).sum()
+        };
+        let rounds = f64::from(self.repeats) + 1.0;
+        let passes = self.build.options_of_each_pass().len() as f64;
+        passes * (bytes_in(&self.setup) + rounds * bytes_in(&self.steps))
+    }
+
     /// Returns every output that a launch may legally print, each followed by a line break.
     pub fn expected_output(&self) -> String {
         let mut text = String::new();

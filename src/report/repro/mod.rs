@@ -28,8 +28,6 @@ use support_code::SupportCode;
 use super::{c, privacy};
 use crate::model::{Case, Plan, Stack, WEAKNESS_TAG, limits, plan::Build};
 
-const MAX_SECONDS_FOR_DATA: u64 = 24 * 60 * 60;
-
 /// Each `String` here is C code.
 #[derive(Template)]
 #[template(path = "report/repro/main.c", escape = "none")]
@@ -129,17 +127,10 @@ fn heading_comment(case: &Case) -> String {
 fn deadline_seconds(plan: &Plan, build_count: usize) -> u64 {
     let run_seconds = plan.timeout.unwrap_or(Plan::DEFAULT_TIMEOUT_SECONDS);
     let build_seconds = plan.build.timeout.unwrap_or(0.0) * build_count as f64;
-    (run_seconds + build_seconds).ceil() as u64 + seconds_for_large_data(plan) * build_count as u64
-}
-
-/// The reproducer's deadline also covers its own work, so each piece of large data adds a second.
-fn seconds_for_large_data(plan: &Plan) -> u64 {
-    let large_data = plan.data().filter(|data| data.is_large());
-    let pieces: usize = large_data.map(|data| data.size() / limits::PIECE).sum();
-    let rounds = u64::from(plan.repeats) + 1;
-    (pieces as u64)
-        .saturating_mul(rounds)
-        .min(MAX_SECONDS_FOR_DATA)
+    // This deadline also covers the reproducer's own work, so each piece of large data adds a second.
+    let pieces = plan.large_data_moved() / limits::PIECE as f64;
+    let data_seconds = pieces.min(limits::TIMEOUT_SECONDS);
+    (run_seconds + build_seconds + data_seconds).ceil() as u64
 }
 
 /// Returns the arguments of `putenv`. A variable that held a private path is of no use elsewhere.

@@ -3,7 +3,7 @@
 #define SIZES(...) ((const size_t[]){__VA_ARGS__})
 
 static cl_command_queue queue;
-static cl_kernel kernel, kernels[{{ support.max_kernels.max(1) }}];
+static cl_kernel {% if support.calls("launch") %}kernel, {% endif %}kernels[{{ support.max_kernels.max(1) }}];
 {%- for name in memory_variables %}
 static cl_mem {{ name }};
 {%- endfor %}

@@ -35,8 +35,6 @@ env = { A = "1" }
 requires = { opencl = "1.2", extensions = ["cl_khr_fp64"], limits = { max_constant_args = 8 }, platform = "P", device = "D" }
 expect = { errors = ["CL_OUT_OF_RESOURCES"], phase = "launch", optional = true }
 [build]
-log_has = "a */ b"
-log_lacks = ["c", "d"]
 options = "-DA"
 option_sets = ["", "-cl-opt-disable"]
 via = "link"
@@ -405,4 +403,14 @@ fn a_written_case_is_read_as_the_same_plan() {
         );
         assert_eq!(read_back.plan.steps.len(), case.plan.steps.len(), "{id}");
     }
+}
+
+#[test]
+fn a_written_case_keeps_what_its_build_log_must_hold() {
+    let text = "/*+++\nbuild.log_has = 'a'\nbuild.log_lacks = ['b', 'c']\n+++*/\nint a;\n";
+    let case = read(text).unwrap();
+    let written = write_case_file(&case.plan, case.info()).unwrap();
+    let read_again = read(written).unwrap();
+    assert_eq!(read_again.plan.build.expected_log.lacks, ["b", "c"]);
+    assert_eq!(read_again.revision(), case.revision());
 }
