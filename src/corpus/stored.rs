@@ -77,6 +77,10 @@ pub fn with_includes_relocated(source: &CaseSource) -> CaseSource {
 
 /// Returns the paths of the case's files that hold values and no code.
 pub fn data_file_paths(source: &CaseSource) -> BTreeSet<String> {
+    if source.files.is_empty() {
+        return BTreeSet::new();
+    }
+
     let reader = |path: &str| read_stored_file(source, path);
     let mut files = CaseFiles::new(&reader);
     // A case that does not parse to its end has still named the files that were read until then.

@@ -11,6 +11,7 @@ use super::{
     paths,
 };
 use crate::{
+    corpus,
     model::{CaseSource, Run},
     text::pattern,
 };
@@ -147,8 +148,14 @@ fn find_user_names(runs: &[&Run], sources: &[&CaseSource]) -> Vec<String> {
         for path in source.files.keys() {
             add_users_in(path);
         }
-        for text in source.files.values().chain([&source.text]) {
-            add_users_in(&String::from_utf8_lossy(text));
+        add_users_in(&String::from_utf8_lossy(&source.text));
+
+        // Megabytes of numbers hold short names by chance, which would then go from all texts.
+        let data_paths = corpus::data_file_paths(source);
+        for (path, text) in &source.files {
+            if !data_paths.contains(path) {
+                add_users_in(&String::from_utf8_lossy(text));
+            }
         }
     }
     users

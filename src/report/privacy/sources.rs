@@ -45,10 +45,17 @@ impl Scrubber {
             self.scrub_names(text, &CODE_PLACEHOLDERS) != text || paths::shows_a_user(text)
         };
 
+        // Megabytes of numbers hold a short name by chance, so a data file counts only if it is text.
+        let data_paths = corpus::data_file_paths(source);
+        let shows_private_name = |path: &String, contents: &Bytes| {
+            let is_numbers = data_paths.contains(path) && !contents.is_utf8();
+            !is_numbers && has_private_name(&contents.to_str_lossy())
+        };
+
         let case_file = (&source.file_name, &source.text);
         let all_files = source.files.iter().chain([case_file]);
         all_files
-            .filter(|(name, text)| has_private_name(name) || has_private_name(&text.to_str_lossy()))
+            .filter(|(name, text)| has_private_name(name) || shows_private_name(name, text))
             .map(|(name, _)| name.as_str())
             .collect()
     }
