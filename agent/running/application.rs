@@ -1,6 +1,6 @@
 //! Has a worker run a case that is an application.
 
-use std::{io, path::PathBuf};
+use std::{collections::BTreeMap, io, path::PathBuf};
 
 use super::{
     execution::{Execution, ExecutionEnd},
@@ -25,15 +25,30 @@ pub enum InterposerUse {
     Off,
 }
 
-/// Ends `proven`, a worker in which the driver has just run, and runs the application in a new one.
+/// What a worker that has run the trivial kernel has shown of its driver.
+pub struct DriverProof {
+    pub case_variables: BTreeMap<String, String>,
+    pub startup_seconds: f64,
+    libraries_to_preload: Vec<PathBuf>,
+}
+
+impl DriverProof {
+    /// Ends the worker.
+    pub fn of(ready: ReadyWorker) -> Self {
+        Self {
+            libraries_to_preload: libraries_to_preload(procfs::mapped_files(ready.worker.pid())),
+            case_variables: ready.case_variables,
+            startup_seconds: ready.startup_seconds,
+        }
+    }
+}
+
+/// Runs the application in a worker of its own, which has empty caches.
 pub fn run(
     execution: &Execution,
-    proven: ReadyWorker,
+    proof: &DriverProof,
     interposer: InterposerUse,
 ) -> Result<ExecutionEnd, Interrupted> {
-    let driver_libraries = libraries_to_preload(procfs::mapped_files(proven.worker.pid()));
-    drop(proven);
-
     let device = execution.device;
     let mut variables = device.stack.env.clone();
     variables.extend(execution.plan.env.clone());
@@ -48,7 +63,12 @@ pub fn run(
         }
     };
 
-    let request = request(execution, &worker, interposer, driver_libraries);
+    let request = request(
+        execution,
+        &worker,
+        interposer,
+        proof.libraries_to_preload.clone(),
+    );
     execution.run_request(&mut worker, request)
 }
 

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc, thread, time::Duration};
 
 use super::{
-    application::{self, InterposerUse},
+    application::{self, DriverProof, InterposerUse},
     deadline::Deadline,
     execution::{Execution, ExecutionEnd, plan_request},
     health::DeviceHealth,
@@ -37,6 +37,7 @@ pub struct Session<'a> {
     pub shares_machine: bool,
     pub interposer: InterposerUse,
     idle_worker: Option<Box<ReadyWorker>>,
+    driver_proof: Option<DriverProof>,
 }
 
 pub struct AttemptEnd {
@@ -67,23 +68,20 @@ impl<'a> Session<'a> {
             shares_machine: false,
             interposer: InterposerUse::default(),
             idle_worker: None,
+            driver_proof: None,
         }
     }
 
     /// Ends the current worker, so that the next attempt gets a fresh one.
     pub fn discard_worker(&mut self) {
         self.idle_worker = None;
+        self.driver_proof = None;
     }
 
     /// Attempts the Plan once. A failure is not to be believed yet; `confirm` sees to that.
     pub fn attempt(&mut self, plan: &Plan) -> Result<AttemptEnd, Interrupted> {
         if let Some(failure) = self.health.startup_failure() {
             return Ok(AttemptEnd::without_a_worker(failure.clone()));
-        }
-        // An application says nothing of the state in which it leaves a driver, so each attempt at
-        // one has the trivial kernel run anew.
-        if plan.application.is_some() {
-            self.discard_worker();
         }
         if let Err(mistake) = validate::validate(plan) {
             let outcome = judging::judge(Facts::InvalidCase { mistake });
@@ -97,10 +95,10 @@ impl<'a> Session<'a> {
             }
         };
 
+        if plan.application.is_some() {
+            return self.attempt_application(&plan);
+        }
         match self.take_worker_for(&plan)? {
-            Startup::Ready(ready) if plan.application.is_some() => {
-                self.attempt_application(*ready, &plan)
-            }
             Startup::Ready(ready) => self.attempt_in(ready, &plan),
             Startup::Failed(outcome) => Ok(AttemptEnd::without_a_worker(*outcome)),
         }
@@ -140,21 +138,28 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// `proven` has shown that the driver works. The application gets a worker of its own, with
-    /// empty caches and with no context on the device.
-    fn attempt_application(
-        &self,
-        proven: ReadyWorker,
-        plan: &Plan,
-    ) -> Result<AttemptEnd, Interrupted> {
+    /// The trivial kernel runs before the first application, and again before a failure is
+    /// confirmed. So a driver that has stopped working is not taken for one that fails the case.
+    fn attempt_application(&mut self, plan: &Plan) -> Result<AttemptEnd, Interrupted> {
+        // The application is to find no context of ours on the device.
+        self.idle_worker = None;
+        let proof = match self.driver_proof.take() {
+            Some(proof) if proof.case_variables == plan.env => proof,
+            _ => match self.take_worker_for(plan)? {
+                Startup::Ready(ready) => DriverProof::of(*ready),
+                Startup::Failed(outcome) => return Ok(AttemptEnd::without_a_worker(*outcome)),
+            },
+        };
+
         let execution = Execution {
             device: self.device,
             plan,
-            deadline: Deadline::for_case(plan, self.timeout, proven.startup_seconds),
+            deadline: Deadline::for_case(plan, self.timeout, proof.startup_seconds),
             shares_machine: self.shares_machine,
         };
         let ExecutionEnd { outcome, ending } =
-            application::run(&execution, proven, self.interposer)?;
+            application::run(&execution, &proof, self.interposer)?;
+        self.driver_proof = Some(proof);
         Ok(AttemptEnd {
             must_repeat_alone: self.must_repeat_alone(&outcome, &ending),
             attempt: Attempt {

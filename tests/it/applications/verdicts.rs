@@ -188,3 +188,17 @@ fn an_application_takes_part_in_regressions_gates_and_reports_but_is_never_run_f
         assert_has(error, "app is a command and no kernel");
     }
 }
+
+#[test]
+fn a_driver_that_stops_working_is_not_blamed_for_the_failure_that_follows() {
+    let result = exec_steps(
+        &Sandbox::new(),
+        misbehaving_driver(),
+        &[],
+        "list context build=wedge launch",
+    );
+    assert_has(
+        summary(&result),
+        "blocked: the driver no longer runs a trivial kernel",
+    );
+}
