@@ -50,9 +50,6 @@ impl Functions {
     ///
     /// `question` must hold the function's arguments up to the name of the property.
     pub unsafe fn query_text(&self, slot: usize, question: &[Word]) -> Vec<u8> {
-        if self.0[slot] == 0 {
-            return Vec::new();
-        }
         let mut size: usize = 0;
         let ask_for_size = [question, &[0, 0, address_of(&mut size)]].concat();
         // SAFETY: The caller promises the first arguments, and the last points to a live size.

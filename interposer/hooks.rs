@@ -1,6 +1,9 @@
 //! Passes each call on to the driver, and notes what came of it.
 
-use std::sync::{OnceLock, atomic::Ordering::Relaxed};
+use std::{
+    ffi::CStr,
+    sync::{OnceLock, atomic::Ordering::Relaxed},
+};
 
 use crate::{
     device,
@@ -12,6 +15,7 @@ use crate::{
 
 const CL_PROGRAM_BUILD_LOG: Word = 0x1183;
 const CL_KERNEL_FUNCTION_NAME: Word = 0x1190;
+const USUAL_NAME_BYTES: usize = 128;
 
 /// This is set before any hook is installed.
 pub static INTERPOSER: OnceLock<Interposer> = OnceLock::new();
@@ -50,8 +54,9 @@ pub unsafe fn intercept(slot: usize, errors: Errors, arguments: &mut [Word]) -> 
 
     let is_launch = matches!(slot, slot::ENQUEUE_ND_RANGE_KERNEL | slot::ENQUEUE_TASK);
     let mut kernel_index = None;
-    if is_launch && let Some(name) = interposer.kernel_name(arguments[1]) {
-        kernel_index = notes::note_next_kernel(record, &name);
+    // The loader has not looked at the kernel, so it may be null.
+    if is_launch && arguments[1] != 0 {
+        kernel_index = interposer.note_next_kernel(arguments[1]);
     }
 
     // SAFETY: The caller promises that.
@@ -132,18 +137,24 @@ impl Interposer {
         notes::note_failed_build(self.record, || self.build_log(program));
     }
 
-    /// The loader has not looked at the kernel, so it may be null. The name is empty if the driver gives none.
-    fn kernel_name(&self, kernel: Word) -> Option<Vec<u8>> {
-        if kernel == 0 {
-            return None;
+    /// A launch on a GPU takes a few microseconds, so the usual name costs one call and no allocation.
+    fn note_next_kernel(&self, kernel: Word) -> Option<usize> {
+        let functions = &self.driver.functions;
+        let mut buffer = [0_u8; USUAL_NAME_BYTES];
+        let place = address_of(&mut buffer);
+        let arguments = [kernel, CL_KERNEL_FUNCTION_NAME, USUAL_NAME_BYTES, place, 0];
+
+        // SAFETY: The driver is about to be handed the same object, and the buffer has that size.
+        let status = status_of(unsafe { functions.call(slot::GET_KERNEL_INFO, &arguments) });
+        if status == CL_SUCCESS
+            && let Ok(name) = CStr::from_bytes_until_nul(&buffer)
+        {
+            return notes::note_next_kernel(self.record, name.to_bytes());
         }
-        let question = [kernel, CL_KERNEL_FUNCTION_NAME];
-        // SAFETY: The driver is about to be handed the same object.
-        Some(unsafe {
-            self.driver
-                .functions
-                .query_text(slot::GET_KERNEL_INFO, &question)
-        })
+
+        // SAFETY: The question is the same.
+        let long_name = unsafe { functions.query_text(slot::GET_KERNEL_INFO, &arguments[..2]) };
+        notes::note_next_kernel(self.record, &long_name)
     }
 
     /// A failed link may leave no program.

@@ -86,6 +86,9 @@ fn find_or_add_kernel(record: &Record, name: &[u8]) -> Option<usize> {
     let start = hash as usize % MAX_KERNELS;
     for index in (start..MAX_KERNELS).chain(0..start) {
         let entry = &record.kernels[index];
+        if entry.name_hash.load(Relaxed) == hash {
+            return Some(index);
+        }
         match entry.name_hash.compare_exchange(0, hash, Relaxed, Relaxed) {
             Ok(_) => {
                 entry.name.set(name);

@@ -7,57 +7,48 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
 
 use super::{
     RECORD_FILE,
     record::{self, Record},
 };
-use crate::agent::system::os;
+use crate::agent::{protocol::application::InterposerSetup, system::os};
 
 /// This is empty on a system for which the interposer is not built.
 static LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/interposer.so"));
 
-/// What the interposer has to know to show an application one device.
-#[derive(Serialize, Deserialize)]
-pub struct InterposerSetup {
-    pub driver_library: PathBuf,
-    pub platform_index: usize,
-    pub device_index: usize,
-    pub device_name: String,
-}
+/// Makes the command's loader take the interposer for its only driver. If this fails, the
+/// command is left as it was.
+pub fn install(setup: &InterposerSetup, command: &mut Command, scratch: &Path) -> Result<()> {
+    ensure!(!LIBRARY.is_empty(), "that takes 64-bit Linux with glibc");
 
-impl InterposerSetup {
-    /// Makes the command's loader take the interposer for its only driver. If this fails, the
-    /// command is left as it was.
-    pub fn install(&self, command: &mut Command, scratch: &Path) -> Result<()> {
-        ensure!(!LIBRARY.is_empty(), "that takes 64-bit Linux with glibc");
+    let folder = scratch.join("interposer");
+    let library = folder.join("libclmatrix-interposer.so");
+    fs::create_dir(&folder)?;
+    fs::write(&library, LIBRARY)?;
+    // A loader would pass over a library that it cannot load, and the application would find no device.
+    // SAFETY: The library does nothing until a loader calls it.
+    unsafe { libloading::Library::new(&library) }
+        .context("the temporary folder does not let a library be loaded from it")?;
 
-        let folder = scratch.join("interposer");
-        let library = folder.join("libclmatrix-interposer.so");
-        fs::create_dir(&folder)?;
-        fs::write(&library, LIBRARY)?;
-        // A loader would pass over a library that it cannot load, and the application would find no device.
-        // SAFETY: The library does nothing until a loader calls it.
-        unsafe { libloading::Library::new(&library) }
-            .context("the temporary folder does not let a library be loaded from it")?;
+    let record_file = scratch.join(RECORD_FILE);
+    // A file with holes would crash the application if the disk filled up later.
+    fs::write(&record_file, vec![0; size_of::<Record>()])?;
 
-        let record_file = scratch.join(RECORD_FILE);
-        // A file with holes would crash the application if the disk filled up later.
-        fs::write(&record_file, vec![0; size_of::<Record>()])?;
-
-        os::select_driver(command, &library, &folder)?;
-        command
-            .env(record::RECORD_VARIABLE, record_file)
-            .env(record::DRIVER_VARIABLE, &self.driver_library)
-            .env(
-                record::PLATFORM_INDEX_VARIABLE,
-                self.platform_index.to_string(),
-            )
-            .env(record::DEVICE_INDEX_VARIABLE, self.device_index.to_string())
-            .env(record::DEVICE_NAME_VARIABLE, &self.device_name);
-        Ok(())
-    }
+    os::select_driver(command, &library, &folder)?;
+    command
+        .env(record::RECORD_VARIABLE, record_file)
+        .env(record::DRIVER_VARIABLE, &setup.driver_library)
+        .env(
+            record::PLATFORM_INDEX_VARIABLE,
+            setup.platform_index.to_string(),
+        )
+        .env(
+            record::DEVICE_INDEX_VARIABLE,
+            setup.device_index.to_string(),
+        )
+        .env(record::DEVICE_NAME_VARIABLE, &setup.device_name);
+    Ok(())
 }
 
 /// Returns the run-time libraries that a driver brings along in place of the system's.

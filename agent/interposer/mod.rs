@@ -7,7 +7,7 @@ mod observation;
 #[path = "../../interposer/record.rs"]
 mod record;
 
-pub use install::{InterposerSetup, libraries_to_preload};
+pub use install::{install, libraries_to_preload};
 pub use observation::Observation;
 
 /// The shared file has this name in the worker's scratch folder.

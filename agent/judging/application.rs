@@ -18,6 +18,8 @@ use crate::{
 
 /// Automake, CTest and Meson know this exit status as a skip too.
 const SKIP_STATUS: i32 = 77;
+/// A shell ends with these if it cannot find or start a program, and so does the dynamic linker.
+const NOT_STARTED_STATUSES: [i32; 2] = [126, 127];
 
 const BUILD_CALLS: [&str; 3] = ["clBuildProgram", "clCompileProgram", "clLinkProgram"];
 
@@ -88,6 +90,12 @@ fn exit_verdict(
     if status == SKIP_STATUS {
         let reason = last_line.unwrap_or("the application skipped itself");
         return Outcome::new(Status::Skip, Phase::Setup, reason);
+    }
+    if NOT_STARTED_STATUSES.contains(&status) {
+        let line = last_line.unwrap_or_default();
+        return blocked(format!(
+            "exit status {status}, so a program or a library is missing: {line}"
+        ));
     }
     if status != 0 {
         return failed(match last_line {
@@ -212,6 +220,12 @@ fn why_pass_does_not_count(application: &Application, observation: &Observation)
             "the application succeeded although {error}, so it may have fallen back to its own code; \
              if it expects such errors, pass --allow-errors"
         ));
+    }
+
+    if application.must_launch && activity.launches == 0 {
+        return Some(
+            "the application succeeded without launching a kernel, which it must".to_owned(),
+        );
     }
 
     // A C program is written as a test, and one of events or transfers needs no kernel.

@@ -4,10 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    agent::interposer::InterposerSetup,
-    model::plan::{Application, Build},
-};
+use crate::model::plan::{Application, Build};
 
 /// The reason starts with this where the machine lacks a C compiler, or OpenCL's headers or loader.
 pub const NO_C_TOOLS: &str = "a C program needs";
@@ -22,6 +19,15 @@ pub struct ApplicationRequest {
     /// This is `None` if the user wants nothing between the application and the driver.
     pub interposer: Option<InterposerSetup>,
     pub libraries_to_preload: Vec<PathBuf>,
+}
+
+/// What the interposer has to know to show an application one device.
+#[derive(Serialize, Deserialize)]
+pub struct InterposerSetup {
+    pub driver_library: PathBuf,
+    pub platform_index: usize,
+    pub device_index: usize,
+    pub device_name: String,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -9,10 +9,13 @@ use super::{
 };
 use crate::agent::{
     drivers::Device,
-    interposer::{InterposerSetup, libraries_to_preload},
+    interposer::libraries_to_preload,
     interrupt::Interrupted,
     judging::{self, Ending, Facts},
-    protocol::{Request, application::ApplicationRequest},
+    protocol::{
+        Request,
+        application::{ApplicationRequest, InterposerSetup},
+    },
     system::procfs,
     worker::header_copies,
 };

@@ -41,6 +41,7 @@ pub struct CommandCase {
     pub must_print: Option<String>,
     pub must_not_print: Option<String>,
     pub allows_errors: bool,
+    pub must_launch: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,6 +52,7 @@ struct Description {
     #[serde(skip_serializing_if = "Option::is_none")]
     must_not_print: Option<String>,
     allow_errors: bool,
+    must_launch: bool,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     env: BTreeMap<String, String>,
     file_hashes: BTreeMap<String, String>,
@@ -64,6 +66,7 @@ impl CommandCase {
             must_print: self.must_print.clone(),
             must_not_print: self.must_not_print.clone(),
             allow_errors: self.allows_errors,
+            must_launch: self.must_launch,
             env: self.env.clone(),
             file_hashes: self.hash_files()?,
         };
@@ -107,14 +110,33 @@ impl CommandCase {
         Ok(hashes)
     }
 
+    /// Returns the folders that the command names, and that the user has declared as neither input nor output.
+    pub fn undeclared_folders(&self) -> Vec<&str> {
+        let is_undeclared_folder = |name: &&str| {
+            let path = self.folder.join(name);
+            !name.is_empty()
+                && path.is_dir()
+                && !self.is_output(&path)
+                && !self.is_within(&path, &self.inputs)
+        };
+        let names = self.words[1..]
+            .iter()
+            .map(|word| CommandLine::path_in(word));
+        names.filter(is_undeclared_folder).collect()
+    }
+
     fn is_output(&self, path: &Path) -> bool {
+        self.is_within(path, &self.outputs)
+    }
+
+    fn is_within(&self, path: &Path, declared_paths: &[PathBuf]) -> bool {
         let Ok(path) = path.canonicalize() else {
             return false;
         };
-        self.outputs
+        declared_paths
             .iter()
-            .filter_map(|output| self.folder.join(output).canonicalize().ok())
-            .any(|output| path.starts_with(output))
+            .filter_map(|declared| self.folder.join(declared).canonicalize().ok())
+            .any(|declared| path.starts_with(declared))
     }
 
     /// Hashes a file, or all files under a folder with their paths.
@@ -173,6 +195,7 @@ impl Description {
             must_print: self.must_print,
             must_not_print: self.must_not_print,
             allows_errors: self.allow_errors,
+            must_launch: self.must_launch,
         };
         let plan = Plan {
             env: self.env,

@@ -63,6 +63,8 @@ struct CommandTable {
     must_not_print: Option<String>,
     #[serde(default)]
     allow_errors: bool,
+    #[serde(default)]
+    must_launch: bool,
 }
 
 #[derive(Deserialize)]
@@ -172,6 +174,7 @@ fn command_case(spanned: &Spanned<CommandTable>, folder: &Path) -> Result<Comman
         must_print: table.must_print.clone(),
         must_not_print: table.must_not_print.clone(),
         allows_errors: table.allow_errors,
+        must_launch: table.must_launch,
     })
 }
 

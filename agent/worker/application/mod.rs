@@ -9,17 +9,18 @@ mod output;
 use std::{
     env,
     ffi::OsString,
-    fs,
+    fs, io,
     path::{Path, PathBuf},
     process::{Command, ExitStatus, Stdio},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use output::OutputReaders;
 
 use super::channel::Channel;
 use crate::{
     agent::{
+        interposer,
         protocol::{
             Actor, Event, SCRATCH_VARIABLE,
             application::{ApplicationEnd, ApplicationRequest, OutputMatches},
@@ -42,8 +43,8 @@ fn start_and_wait(channel: &Channel, request: &ApplicationRequest) -> Result<App
     let scratch = PathBuf::from(env::var_os(SCRATCH_VARIABLE).unwrap_or_default());
     let mut command = command_for(channel, request, &scratch)?;
     preload(&mut command, &request.libraries_to_preload)?;
-    if let Some(interposer) = &request.interposer
-        && let Err(reason) = interposer.install(&mut command, &scratch)
+    if let Some(setup) = &request.interposer
+        && let Err(reason) = interposer::install(setup, &mut command, &scratch)
     {
         channel.send(&Event::InterposerUnavailable(reason.to_string()));
     }
@@ -53,10 +54,9 @@ fn start_and_wait(channel: &Channel, request: &ApplicationRequest) -> Result<App
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let program = command.get_program().display().to_string();
     let mut child = command
         .spawn()
-        .with_context(|| format!("cannot start {program}"))?;
+        .map_err(|error| explain_failed_start(&command, &error))?;
     channel.send(&Event::ApplicationStarted { pid: child.id() });
 
     let readers = OutputReaders::start(&mut child, &request.application)?;
@@ -86,6 +86,18 @@ fn command_for(channel: &Channel, request: &ApplicationRequest, scratch: &Path) 
             command.current_dir(working_folder);
             Ok(command)
         }
+    }
+}
+
+/// The program was there when its revision was made, so a missing file is its interpreter.
+fn explain_failed_start(command: &Command, error: &io::Error) -> anyhow::Error {
+    let program = command.get_program().display();
+    if error.kind() == io::ErrorKind::NotFound {
+        anyhow!(
+            "cannot start {program}; if it is a script, check its `#!` line, which must not end in CRLF"
+        )
+    } else {
+        anyhow!("cannot start {program}: {error}")
     }
 }
 

@@ -25,6 +25,8 @@ pub enum BlameCaveat {
     Rounding,
     /// No driver has passed this revision of the case.
     NeverPassed,
+    /// The same holds for an application, which `check` does not take.
+    ApplicationNeverPassed,
 }
 
 impl fmt::Display for BlameCaveat {
@@ -44,6 +46,10 @@ impl fmt::Display for BlameCaveat {
                 "no driver has been seen to pass this case, so the mistake may be in it; \
                  `clmatrix check` looks for one"
             }
+            Self::ApplicationNeverPassed => {
+                "no driver has been seen to pass this application, so the mistake may be in it; \
+                 run it on another driver"
+            }
         })
     }
 }
@@ -55,7 +61,10 @@ impl BlameCaveat {
         if may_be_rounding(case, outcome) {
             Some(Self::Rounding)
         } else if !is_builtin && !has_ever_passed(history, case) {
-            Some(Self::NeverPassed)
+            match case.plan.application {
+                Some(_) => Some(Self::ApplicationNeverPassed),
+                None => Some(Self::NeverPassed),
+            }
         } else {
             None
         }

@@ -56,7 +56,7 @@ pub struct DriverFlags {
     #[arg(long, value_name = "NAME", value_parser = options::parse_name)]
     driver_name: Option<String>,
 
-    /// Call a case a hang if the driver takes longer than this [default: 30].
+    /// Call a case a hang if the driver takes longer than this [default: 30, or 300 for a command].
     ///
     /// The limit is for one attempt, with its build. Without this flag, a case may set a timeout of
     /// its own, and a slow machine gets more time. On Linux, time spent waiting for a busy processor

@@ -52,6 +52,12 @@ pub struct ExecCommand {
     #[arg(long, value_name = "REGEX", value_parser = parse_pattern)]
     must_not_print: Option<String>,
 
+    /// Count a pass only if a kernel was launched.
+    ///
+    /// Some libraries build programs as they start, also when they go on to use their own code.
+    #[arg(long)]
+    must_launch: bool,
+
     /// Count a pass although an OpenCL call has failed, as calls do in a test of error handling.
     #[arg(long)]
     allow_errors: bool,
@@ -89,6 +95,7 @@ impl ExecCommand {
             must_print: self.must_print,
             must_not_print: self.must_not_print,
             allows_errors: self.allow_errors,
+            must_launch: self.must_launch,
         };
         let case = command.to_case()?;
 
@@ -101,7 +108,7 @@ impl ExecCommand {
             ..self.run.settings()
         };
         let exit = self.run.run_cases(slice::from_ref(&case), settings, None)?;
-        summary::warn_of_written_files(&command, &case);
+        summary::warn_of_command_files(&command, &case);
         Ok(exit)
     }
 }

@@ -79,6 +79,12 @@ impl RunDisplay {
         lines.extend(result.outcome.message.clone());
         if let Some(activity) = &result.outcome.activity {
             lines.push(format!("It {activity}."));
+            if result.outcome.status == Status::Pass && activity.launches == 0 {
+                lines.push(
+                    "So this pass covers only builds. If it should compute, pass --must-launch."
+                        .to_owned(),
+                );
+            }
         }
         let text = output::printable(&lines.join("\n        "));
 

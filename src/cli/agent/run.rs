@@ -62,7 +62,7 @@ impl RunCommand {
 
         for command in project.iter().flat_map(|project| &project.commands) {
             if let Some(case) = cases.iter().find(|case| *case.id() == command.id) {
-                summary::warn_of_written_files(command, case);
+                summary::warn_of_command_files(command, case);
             }
         }
         Ok(exit)

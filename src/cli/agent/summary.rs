@@ -147,8 +147,20 @@ fn describe_variables(column: &Column) -> String {
         .join(" ")
 }
 
+/// Warns of the files that may change a command's result but not its revision, or the reverse.
+pub fn warn_of_command_files(command: &CommandCase, case: &Case) {
+    for folder in command.undeclared_folders() {
+        output::warning(format_args!(
+            "{} names the folder {folder}, which does not count in its revision, so a change in it \
+             would be blamed on the driver; declare it with --input or --output",
+            case.id()
+        ));
+    }
+    warn_of_written_files(command, case);
+}
+
 /// After such a write, the next run has another revision, and so is not compared with this one.
-pub fn warn_of_written_files(command: &CommandCase, case: &Case) {
+fn warn_of_written_files(command: &CommandCase, case: &Case) {
     let (Some(before), Ok(hashes_now)) = (case.plan.command_line(), command.hash_files()) else {
         return;
     };

@@ -22,6 +22,9 @@ pub struct Application {
     /// The program provokes OpenCL errors on purpose, so one is no sign that it has given up on the driver.
     #[serde(default, skip_serializing_if = "is_default")]
     pub allows_errors: bool,
+    /// Builds alone do not show that the program has used the driver.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub must_launch: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +52,7 @@ impl Application {
             must_print: None,
             must_not_print: None,
             allows_errors: true,
+            must_launch: false,
         }
     }
 

@@ -7,13 +7,16 @@ use crate::{
     opencl_c::directives::{HeaderName, directives},
 };
 
+/// The agent compiles with `-std=gnu11`. This declares the same functions under any `-std`.
+const FEATURES: &str = "#ifndef _DEFAULT_SOURCE\n#define _DEFAULT_SOURCE\n#endif\n";
+
 /// Returns the program as one file.
 pub fn render(build: &Build) -> String {
     let mut inliner = Inliner {
         build,
         open_headers: Vec::new(),
         once_only_headers: Vec::new(),
-        output: Vec::new(),
+        output: FEATURES.into(),
     };
     inliner.add(&build.source, "");
     inliner.output.to_str_lossy().into_owned()

@@ -59,3 +59,15 @@ fn a_missing_program_or_input_is_an_error() {
         "cannot read nope",
     );
 }
+
+#[test]
+fn a_folder_that_the_command_names_draws_a_warning_until_it_is_declared() {
+    let sandbox = Sandbox::new();
+    sandbox.write("data/a", "");
+    let stderr = |flags: &[&str]| {
+        let start = ["exec", "--name", "app", "--icd", misbehaving_driver()];
+        sandbox.stderr(&[&start, flags, &["--", "ls", "data"]].concat())
+    };
+    assert_has(stderr(&[]), "app names the folder data");
+    assert!(!stderr(&["--input", "data/"]).contains("names the folder"));
+}

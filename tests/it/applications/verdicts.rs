@@ -15,6 +15,10 @@ fn the_ending_decides_only_once_the_driver_has_had_a_part() {
             "list context build launch exit=3",
             "fail: exit status 3: result 1",
         ),
+        (
+            "list context build launch exit=127",
+            "blocked: exit status 127, so a program or a library is missing",
+        ),
         ("list exit=77", "skip: 1 platform, 1 device"),
         ("list context abort", "crash: SIGABRT"),
         (
@@ -201,4 +205,14 @@ fn a_driver_that_stops_working_is_not_blamed_for_the_failure_that_follows() {
         summary(&result),
         "blocked: the driver no longer runs a trivial kernel",
     );
+}
+
+#[test]
+fn builds_alone_do_not_count_for_a_command_that_must_launch() {
+    let sandbox = Sandbox::new();
+    let status = |steps| {
+        exec_steps(&sandbox, misbehaving_driver(), &["--must-launch"], steps)["status"].take()
+    };
+    assert_eq!(status("list context build"), "blocked");
+    assert_eq!(status("list context build launch"), "pass");
 }
