@@ -98,11 +98,15 @@ fn a_reproducer_ends_itself_on_a_hang() {
 fn reproducers_agree_with_the_agent_on_a_sample_of_the_corpus() {
     let sandbox = Sandbox::new();
     let all_cases = sorted_fields(&sandbox.json(&["cases", "--json"]), &["/case"]);
-    for (driver, step) in [(OCLGRIND, 5), (POCL, 29)] {
-        let only = all_cases
-            .iter()
-            .step_by(step)
-            .flat_map(|case| ["--only", case]);
+    let (programs, kernels): (Vec<_>, Vec<_>) = all_cases
+        .into_iter()
+        .partition(|case| case.starts_with("host/"));
+    for (driver, cases, step) in [
+        (OCLGRIND, &kernels, 5),
+        (POCL, &kernels, 29),
+        (POCL, &programs, 17),
+    ] {
+        let only = cases.iter().step_by(step).flat_map(|case| ["--only", case]);
         let mut args = vec!["run", "--json", "--icd", driver];
         args.extend(only);
 

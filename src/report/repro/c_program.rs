@@ -10,8 +10,27 @@ use crate::{
 /// The agent compiles with `-std=gnu11`. This declares the same functions under any `-std`.
 const FEATURES: &str = "#ifndef _DEFAULT_SOURCE\n#define _DEFAULT_SOURCE\n#endif\n";
 
-/// Returns the program as one file.
-pub fn render(build: &Build) -> String {
+/// Returns the program as one file, which sets its variables and ends itself at its deadline.
+///
+/// `environment` holds the arguments of `putenv`, as C.
+pub fn render(build: &Build, environment: &[String], deadline_seconds: u64) -> String {
+    let settings: String = environment
+        .iter()
+        .map(|setting| format!("    putenv({setting});\n"))
+        .collect();
+    format!(
+        "{}\n\
+         /* This runs before main(). It sets the variables of the recorded run, and ends a hang with SIGALRM. */\n\
+         #include <stdlib.h>\n\
+         #include <unistd.h>\n\
+         __attribute__((constructor)) static void prepare_reproducer(void) {{\n\
+         {settings}    alarm({deadline_seconds});\n\
+         }}\n",
+        with_headers(build)
+    )
+}
+
+fn with_headers(build: &Build) -> String {
     let mut inliner = Inliner {
         build,
         open_headers: Vec::new(),

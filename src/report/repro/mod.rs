@@ -59,7 +59,11 @@ pub fn render(case: &Case, stack: &Stack) -> askama::Result<String> {
         let heading = heading_comment(case);
         return Ok(format!(
             "/*\n{heading}\n */\n{}",
-            c_program::render(&plan.build)
+            c_program::render(
+                &plan.build,
+                &environment(plan, stack),
+                deadline_seconds(plan, 1)
+            )
         ));
     }
 

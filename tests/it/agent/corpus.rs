@@ -63,14 +63,20 @@ fn the_reference_results_are_of_the_corpus_as_it_is() {
 #[test]
 fn oclgrind_can_judge_every_case_and_sees_no_race() {
     let sandbox = Sandbox::new();
-    let results = sandbox.json(&[
+    let mut cases = sorted_fields(&sandbox.json(&["cases", "--json"]), &["/case"]);
+    // Oclgrind is not thread-safe, so what it reports of these differs from run to run.
+    cases.retain(|case| !case.starts_with("host/thread-"));
+
+    let mut args = vec![
         "run",
         "--json",
         "--icd",
         OCLGRIND,
         "--env",
         "OCLGRIND_DATA_RACES=1",
-    ]);
+    ];
+    args.extend(cases.iter().map(String::as_str));
+    let results = sandbox.json(&args);
     assert_eq!(
         results.iter().find(|result| result["status"] == "blocked"),
         None
