@@ -3,7 +3,10 @@
 //! An application can succeed without the driver, and can fail before it gets to the driver.
 //! Neither says anything about the driver.
 
-use super::facts::{AttemptFacts, Ending, TimeoutCause, Transcript};
+use super::{
+    facts::{AttemptFacts, Ending, TimeoutCause, Transcript},
+    lateness::lateness,
+};
 use crate::{
     agent::{
         interposer::Observation,
@@ -58,12 +61,10 @@ fn claimed_verdict(application: &Application, attempt: &AttemptFacts) -> Outcome
             ..Outcome::new(Status::Crash, Phase::Launch, cause)
         },
         (None, Ending::TimedOut(TimeoutCause::DriverLate { limit })) => {
-            let seconds = (limit.as_secs_f64() * 10.0).round() / 10.0;
-            let message = format!("it had not ended after {seconds} s");
-            if attempt.ran_among_others {
-                blocked(format!("{message}, while other cases ran beside it"))
-            } else {
-                Outcome::new(Status::Hang, Phase::Launch, message)
+            let late = lateness("it", *limit, attempt);
+            match late.status {
+                Status::Blocked => blocked(late.message),
+                status => Outcome::new(status, Phase::Launch, late.message),
             }
         }
         (None, Ending::TimedOut(_)) => {

@@ -3,6 +3,7 @@
 use super::{
     application,
     facts::{AttemptFacts, Death, Ending, TimeoutCause, Transcript},
+    lateness::lateness,
     other_causes, stops,
 };
 use crate::{
@@ -63,13 +64,8 @@ fn timeout_verdict(timeout_cause: TimeoutCause, phase: Phase, attempt: &AttemptF
 
     match timeout_cause {
         TimeoutCause::DriverLate { limit } => {
-            let rounded_seconds = (limit.as_secs_f64() * 10.0).round() / 10.0;
-            let message = format!("the {phase} had not ended after {rounded_seconds} s");
-            if attempt.ran_among_others {
-                blocked(&format!("{message}, while other cases ran beside it"))
-            } else {
-                Outcome::new(Status::Hang, phase, message)
-            }
+            let late = lateness(&format!("the {phase}"), limit, attempt);
+            Outcome::new(late.status, phase, late.message)
         }
         TimeoutCause::Starved => blocked(
             "the machine is too busy, or the output too slow, to tell a hang from a slow run",

@@ -12,6 +12,7 @@ mod attempt;
 pub mod capabilities;
 mod errors;
 mod facts;
+mod lateness;
 mod other_causes;
 mod stops;
 #[cfg(test)]

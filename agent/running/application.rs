@@ -52,10 +52,7 @@ pub fn run(
     proof: &DriverProof,
     interposer: InterposerUse,
 ) -> Result<ExecutionEnd, Interrupted> {
-    let device = execution.device;
-    let mut variables = device.stack.env.clone();
-    variables.extend(execution.plan.env.clone());
-    let mut worker = match Worker::start(&device.driver, &variables, None) {
+    let mut worker = match Worker::start_for_case(execution.device, &execution.plan.env, None) {
         Ok(worker) => worker,
         Err(error) => {
             let error = error.to_string();

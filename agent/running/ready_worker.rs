@@ -51,7 +51,7 @@ impl Startup {
 }
 
 impl ReadyWorker {
-    /// Starts a worker with the variables of the device's stack, and the case's on top of those.
+    /// Starts a worker for cases with these variables, and has it run the trivial kernel.
     pub fn start(
         device: &Device,
         health: &DeviceHealth,
@@ -59,9 +59,7 @@ impl ReadyWorker {
         working_folder: Option<&Path>,
         deadline: Deadline,
     ) -> Result<Startup, Interrupted> {
-        let mut variables = device.stack.env.clone();
-        variables.extend(case_variables.clone());
-        let mut worker = match Worker::start(&device.driver, &variables, working_folder) {
+        let mut worker = match Worker::start_for_case(device, case_variables, working_folder) {
             Ok(worker) => worker,
             Err(error) => {
                 let error = error.to_string();

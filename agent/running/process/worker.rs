@@ -19,7 +19,7 @@ use tempfile::TempDir;
 
 use super::pipes::{self, CountingReader, Message, Stream};
 use crate::agent::{
-    drivers::Driver,
+    drivers::{Device, Driver},
     protocol::{EVENTS_VARIABLE, NONCE_VARIABLE, Request, SCRATCH_VARIABLE},
     system::os,
 };
@@ -96,6 +96,17 @@ impl Worker {
             is_killed: false,
             scratch_folder,
         })
+    }
+
+    /// Starts a worker with the variables of the device's stack, and a case's on top of those.
+    pub fn start_for_case(
+        device: &Device,
+        case_variables: &BTreeMap<String, String>,
+        working_folder: Option<&Path>,
+    ) -> io::Result<Self> {
+        let mut variables = device.stack.env.clone();
+        variables.extend(case_variables.clone());
+        Self::start(&device.driver, &variables, working_folder)
     }
 
     pub fn pid(&self) -> u32 {
