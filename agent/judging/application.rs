@@ -13,7 +13,7 @@ use crate::{
         protocol::application::{ApplicationEnd, OutputMatches},
     },
     model::{
-        Outcome, Phase, Status, limits,
+        Activity, Outcome, Phase, Status, limits,
         plan::{Application, Program},
     },
     text::pattern,
@@ -232,7 +232,7 @@ fn why_pass_does_not_count(application: &Application, observation: &Observation)
     // A C program is written as a test, and one of events or transfers needs no kernel.
     let has_used_driver = match application.program {
         Program::C => observation.has_created_context,
-        Program::Command(_) => activity.programs_built > 0 || activity.launches > 0,
+        Program::Command(_) => has_done_required_work(application, activity),
     };
     if has_used_driver {
         return None;
@@ -242,6 +242,11 @@ fn why_pass_does_not_count(application: &Application, observation: &Observation)
          so it may have fallen back to its own code"
             .to_owned(),
     )
+}
+
+/// Tells whether a command has given the driver enough to do for a pass to count.
+pub fn has_done_required_work(application: &Application, activity: &Activity) -> bool {
+    activity.launches > 0 || (activity.programs_built > 0 && !application.must_launch)
 }
 
 /// Adds to a failure where the application was, and the first error that it got.

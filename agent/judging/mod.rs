@@ -15,6 +15,7 @@ mod facts;
 mod lateness;
 mod other_causes;
 mod stops;
+pub mod test_suite;
 #[cfg(test)]
 mod tests;
 mod verdict;

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     agent::{drivers::Device, running::schedule::Job},
-    model::{Case, CaseResult, Run, RunId},
+    model::{Case, CaseResult, CaseSource, Run, RunId},
     store::Store,
 };
 
@@ -125,14 +125,27 @@ impl<'a> Recorder<'a> {
     ) -> Result<()> {
         let mut state = self.state.lock();
         state.running.remove(&running_case(device_index, case));
-
-        let run = &mut state.unstored_runs[device_index];
-        run.results.push(result.clone());
-        run.cases.push(case.source.clone());
-
+        state.add_unstored(device_index, &case.source, &result);
         state.write(&Entry::Finished {
             run_index: device_index,
             result: Box::new(result),
+            source: None,
+        })
+    }
+
+    /// Records one test of a command. It has no start of its own in the journal.
+    pub fn test_finished(
+        &self,
+        device_index: usize,
+        source: CaseSource,
+        result: CaseResult,
+    ) -> Result<()> {
+        let mut state = self.state.lock();
+        state.add_unstored(device_index, &source, &result);
+        state.write(&Entry::Finished {
+            run_index: device_index,
+            result: Box::new(result),
+            source: Some(Box::new(source)),
         })
     }
 
@@ -199,6 +212,12 @@ impl<'a> Recorder<'a> {
 }
 
 impl RecorderState {
+    fn add_unstored(&mut self, device_index: usize, source: &CaseSource, result: &CaseResult) {
+        let run = &mut self.unstored_runs[device_index];
+        run.results.push(result.clone());
+        run.cases.push(source.clone());
+    }
+
     fn write(&self, entry: &Entry) -> Result<()> {
         self.journal.write(entry).context(CANNOT_WRITE_JOURNAL)
     }

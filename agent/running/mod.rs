@@ -4,7 +4,8 @@
 //! each module calls the next:
 //!
 //! 1. `runner` spreads the cases over threads.
-//! 2. `confirm` attempts one case until its result can be believed.
+//! 2. `confirm` attempts one case until its result can be believed. `test_suite` does so for a
+//!    command that reports on its tests.
 //! 3. `session` makes one attempt, in a worker that it starts or reuses.
 //! 4. `execution` has that worker carry out a Plan, and asks `judging` for the verdict.
 //! 5. `supervisor` listens to the worker until it answers, dies or misses its deadline.
@@ -27,3 +28,4 @@ pub mod runner;
 pub mod schedule;
 pub mod session;
 mod supervisor;
+mod test_suite;

@@ -23,6 +23,7 @@ use super::{
     lanes::{DeviceLoad, Lane, plan_lanes},
     schedule::Job,
     session::Session,
+    test_suite,
 };
 use crate::{
     agent::{
@@ -102,6 +103,9 @@ pub trait CaseListener: Sync {
         result: CaseResult,
         session: &mut Session,
     ) -> Result<()>;
+
+    /// The command has finished, and this is the result of one of its tests.
+    fn test_finished(&self, device_index: usize, command: &Case, result: CaseResult) -> Result<()>;
 }
 
 /// Runs every job of every queue: first in parallel lanes, and then those that must run alone.
@@ -201,6 +205,9 @@ impl<'case, L: CaseListener> Runner<'_, 'case, L> {
 
         self.listener.case_starting(device_index, &job)?;
         session.shares_machine = self.active_lanes.load(Ordering::Relaxed) > 1;
+        if let Some(report) = case.plan.junit_path() {
+            return self.run_test_suite(device_index, &job, &report, session);
+        }
         match confirm(session, &case.plan, mem::take(&mut job.earlier_attempts))? {
             Confirmation::Done {
                 outcome,
@@ -220,6 +227,22 @@ impl<'case, L: CaseListener> Runner<'_, 'case, L> {
                 Ok(())
             }
         }
+    }
+
+    fn run_test_suite(
+        &self,
+        device_index: usize,
+        job: &Job,
+        report: &Path,
+        session: &mut Session,
+    ) -> Result<()> {
+        let results = test_suite::run(session, job.case, report)?;
+        self.listener
+            .case_finished(device_index, job, results.command, session)?;
+        for test in results.tests {
+            self.listener.test_finished(device_index, job.case, test)?;
+        }
+        Ok(())
     }
 }
 

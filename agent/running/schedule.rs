@@ -84,6 +84,19 @@ impl<'a> Schedule<'a> {
             .cell_of_revision(case.id(), case.revision())
     }
 
+    /// Returns the earlier results of the tests that this revision of a command has reported.
+    pub fn recorded_test_cells(&self, command: &Case) -> Vec<&Cell> {
+        let Some(column) = &self.column else {
+            return Vec::new();
+        };
+        if command.plan.junit_path().is_none() {
+            return Vec::new();
+        }
+        let is_test =
+            |cell: &&Cell| cell.case.is_under(command.id()) && cell.revision == *command.revision();
+        column.cells().iter().filter(is_test).collect()
+    }
+
     /// Tells whether every job has been tried on the stack as it is now, for `--if-changed`.
     pub fn is_up_to_date(&self) -> bool {
         self.jobs

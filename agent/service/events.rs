@@ -11,6 +11,7 @@ use crate::{
         running::{runner::CaseListener, schedule::Job, session::Session},
     },
     analysis::queries::gate::GateResult,
+    corpus,
     model::{Case, CaseResult, Status},
 };
 
@@ -23,6 +24,11 @@ pub trait RunListener: Sync {
 
     /// The result is in the journal by now.
     fn case_finished(&self, device: &Device, result: &CaseResult) -> Result<()>;
+
+    /// The result is that of one test of a command, which has finished before.
+    fn test_finished(&self, device: &Device, result: &CaseResult) -> Result<()> {
+        self.case_finished(device, result)
+    }
 }
 
 pub struct EventDispatcher<'a, L> {
@@ -84,5 +90,15 @@ impl<L: RunListener> CaseListener for EventDispatcher<'_, L> {
             result.workarounds = workaround::find(session, job.case)?;
         }
         self.record(device_index, job.case, result)
+    }
+
+    fn test_finished(&self, device_index: usize, command: &Case, result: CaseResult) -> Result<()> {
+        self.results_by_device.lock()[device_index].push(GateResult::of(&result));
+        let source = corpus::source_of_test(&command.source, &result.case);
+        self.recorder
+            .test_finished(device_index, source, result.clone())?;
+
+        let device = self.recorder.devices()[device_index];
+        self.listener.test_finished(device, &result)
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     agent::protocol::application::NO_C_TOOLS,
     analysis::queries::gate::{Gate, GateFinding, GateHistory, GateResult},
     corpus::{self, KnownFault},
-    model::CaseId,
+    model::{CaseId, Status},
     store::Store,
 };
 
@@ -41,6 +41,9 @@ impl<'a> GateReport<'a> {
                 if result.status.is_failure() && known_faults.iter().any(is_known) {
                     continue;
                 }
+                if is_explained_by_its_tests(result, &device_run.results) {
+                    continue;
+                }
                 match gate.judge(result, &history) {
                     GateFinding::Clear => {}
                     GateFinding::Found => report.found.push(&result.case),
@@ -51,6 +54,16 @@ impl<'a> GateReport<'a> {
         }
         Ok(report)
     }
+}
+
+/// A suite fails whenever a test does. The gate looks at that test, which may be a known fault.
+fn is_explained_by_its_tests(command: &GateResult, results: &[GateResult]) -> bool {
+    let is_failed_test = |result: &GateResult| {
+        result.status.is_failure()
+            && result.revision == command.revision
+            && result.case.is_under(&command.case)
+    };
+    command.status == Status::Fail && results.iter().any(is_failed_test)
 }
 
 /// A machine needs no compiler to gate on the corpus. For a program of the user's own, it does.

@@ -28,6 +28,7 @@ use crate::{
         },
     },
     analysis::{History, queries::gate::GateResult},
+    corpus,
     model::{Case, Outcome, RunId},
 };
 
@@ -63,11 +64,12 @@ pub struct DeviceRun<'a> {
 
 impl<'a> DeviceRun<'a> {
     fn last_recorded(device: &'a Device, schedule: &Schedule) -> Self {
-        let recorded = schedule
-            .jobs
-            .iter()
-            .filter_map(|job| schedule.recorded_cell(job.case))
-            .map(GateResult::latest_of);
+        let mut cells = Vec::new();
+        for job in &schedule.jobs {
+            cells.extend(schedule.recorded_cell(job.case));
+            cells.extend(schedule.recorded_test_cells(job.case));
+        }
+        let recorded = cells.into_iter().map(GateResult::latest_of);
         let withheld = schedule
             .withheld
             .iter()
@@ -95,6 +97,7 @@ impl Service {
         request: &RunRequest<'a>,
         listener: &impl RunListener,
     ) -> Result<RunRecord<'a>> {
+        corpus::check_ids_of_tests(request.cases)?;
         let history_before = self.store.history()?;
 
         let mut device_runs = Vec::new();

@@ -10,7 +10,7 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
@@ -25,6 +25,8 @@ use crate::model::{
 pub const COMMAND_FILE_NAME: &str = "command.clmatrix.toml";
 
 const HASH_BYTES: usize = 16;
+/// This leaves room for the name of a test within the limit of an id.
+const MAX_SUITE_ID_BYTES: usize = 256;
 
 /// A command as the user gives it.
 pub struct CommandCase {
@@ -42,6 +44,8 @@ pub struct CommandCase {
     pub must_not_print: Option<String>,
     pub allows_errors: bool,
     pub must_launch: bool,
+    /// The command writes JUnit XML to this file, which is therefore an output too.
+    pub junit_file: Option<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,6 +57,8 @@ struct Description {
     must_not_print: Option<String>,
     allow_errors: bool,
     must_launch: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    junit: Option<PathBuf>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     env: BTreeMap<String, String>,
     file_hashes: BTreeMap<String, String>,
@@ -67,6 +73,7 @@ impl CommandCase {
             must_not_print: self.must_not_print.clone(),
             allow_errors: self.allows_errors,
             must_launch: self.must_launch,
+            junit: self.junit_file.clone(),
             env: self.env.clone(),
             file_hashes: self.hash_files()?,
         };
@@ -126,7 +133,7 @@ impl CommandCase {
     }
 
     fn is_output(&self, path: &Path) -> bool {
-        self.is_within(path, &self.outputs)
+        self.is_within(path, &self.outputs) || self.is_within(path, self.junit_file.as_slice())
     }
 
     fn is_within(&self, path: &Path, declared_paths: &[PathBuf]) -> bool {
@@ -177,6 +184,29 @@ fn add_contents(hash: &mut Sha256, path: &Path) -> io::Result<()> {
     }
 }
 
+/// Returns the source that is stored with one test of a command. It describes the whole command.
+pub fn source_of_test(command: &CaseSource, test: &CaseId) -> CaseSource {
+    let mut source = command.clone();
+    source.case = test.clone();
+    source.info.title = format!("A test of {} passes", command.case);
+    source
+}
+
+/// Refuses a command whose tests could get an id that is too long, or that another case has.
+pub fn check_ids_of_tests(cases: &[Case]) -> Result<()> {
+    let suites = cases.iter().filter(|case| case.plan.junit_path().is_some());
+    for suite in suites.map(Case::id) {
+        ensure!(
+            suite.as_str().len() <= MAX_SUITE_ID_BYTES,
+            "the name of a command with a JUnit report is limited to {MAX_SUITE_ID_BYTES} bytes"
+        );
+        if let Some(other) = cases.iter().map(Case::id).find(|id| id.is_under(suite)) {
+            bail!("the ids under {suite}/ are for its tests, so {other} needs another name");
+        }
+    }
+    Ok(())
+}
+
 /// Makes the case again from its stored description.
 pub fn restore(source: &CaseSource) -> Result<Case, CaseError> {
     let description: Description = toml::from_slice(&source.text)
@@ -191,6 +221,7 @@ impl Description {
                 words: self.command,
                 folder: folder.to_owned(),
                 file_hashes: self.file_hashes,
+                junit_file: self.junit,
             }),
             must_print: self.must_print,
             must_not_print: self.must_not_print,

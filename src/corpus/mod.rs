@@ -27,7 +27,7 @@ mod suggestions;
 pub mod validate;
 
 pub use builtin::{builtin_cases, builtin_source, is_unedited_builtin, stored_or_builtin_source};
-pub use command::CommandCase;
+pub use command::{CommandCase, check_ids_of_tests, source_of_test};
 pub use disk::read_within_limit;
 pub use error::{CaseError, CorpusError};
 pub use file::{load_file, load_file_with_options};

@@ -65,6 +65,7 @@ struct CommandTable {
     allow_errors: bool,
     #[serde(default)]
     must_launch: bool,
+    junit: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -157,6 +158,12 @@ fn command_case(spanned: &Spanned<CommandTable>, folder: &Path) -> Result<Comman
         .flatten()
     {
         regex::bytes::Regex::new(pattern).map_err(|error| mistake(error.to_string()))?;
+        if table.junit.is_some() {
+            return Err(mistake(
+                "with `junit` the tests decide, so leave out `must_print` and `must_not_print`"
+                    .to_owned(),
+            ));
+        }
     }
 
     Ok(CommandCase {
@@ -175,6 +182,7 @@ fn command_case(spanned: &Spanned<CommandTable>, folder: &Path) -> Result<Comman
         must_not_print: table.must_not_print.clone(),
         allows_errors: table.allow_errors,
         must_launch: table.must_launch,
+        junit_file: table.junit.clone(),
     })
 }
 

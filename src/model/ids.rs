@@ -94,6 +94,17 @@ impl CaseId {
         }
     }
 
+    /// Returns the id of one test of the command that has this id.
+    pub fn of_test(&self, test_name: &str) -> Self {
+        format!("{self}/{test_name}").into()
+    }
+
+    /// Tells whether the id is like those of a command's tests.
+    pub fn is_under(&self, command: &Self) -> bool {
+        let rest = self.as_str().strip_prefix(command.as_str());
+        rest.is_some_and(|rest| rest.starts_with('/'))
+    }
+
     /// Returns the id without its first folder.
     pub fn name(&self) -> &str {
         match self.as_str().split_once('/') {

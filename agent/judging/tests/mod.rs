@@ -2,4 +2,5 @@
 
 mod attempts;
 mod scenario;
+mod test_suites;
 mod verdicts;

@@ -28,6 +28,9 @@ pub enum Entry {
         #[serde(rename = "run")]
         run_index: usize,
         result: Box<CaseResult>,
+        /// Only a test of a command has its source here. That of a case is in its `Starting` line.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        source: Option<Box<CaseSource>>,
     },
 }
 
@@ -91,7 +94,16 @@ impl JournalContents {
             Entry::Paused(running) => {
                 self.running.remove(&running);
             }
-            Entry::Finished { run_index, result } => self.add_result(run_index, *result),
+            Entry::Finished {
+                run_index,
+                result,
+                source,
+            } => {
+                if let (Some(source), Some(run)) = (source, self.runs.get_mut(run_index)) {
+                    run.cases.push(*source);
+                }
+                self.add_result(run_index, *result);
+            }
         }
     }
 

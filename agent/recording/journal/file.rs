@@ -163,6 +163,7 @@ mod tests {
             Entry::Finished {
                 run_index: 0,
                 result: Box::new(result.clone()),
+                source: None,
             },
             Entry::Paused(in_first_run("paused")),
         ];

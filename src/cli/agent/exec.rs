@@ -16,6 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   clmatrix exec --name blur -- python3 blur.py
   clmatrix exec --name blur --icd old.icd --icd new.icd -- python3 blur.py
+  clmatrix exec --name suite --junit out.xml --input tests -- pytest --junitxml=out.xml tests
   clmatrix exec --name render --input kernels --fail-on regression -- build/render scene.obj";
 
 /// Run your own application on this machine's drivers, and record the verdicts.
@@ -51,6 +52,12 @@ pub struct ExecCommand {
     /// Fail if any line of stdout or stderr matches this regular expression.
     #[arg(long, value_name = "REGEX", value_parser = parse_pattern)]
     must_not_print: Option<String>,
+
+    /// Record a row for each test in this JUnit XML file, which the command writes.
+    ///
+    /// A test's id is the command's, a slash, and the test's name.
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["must_print", "must_not_print"])]
+    junit: Option<PathBuf>,
 
     /// Count a pass only if a kernel was launched.
     ///
@@ -96,6 +103,7 @@ impl ExecCommand {
             must_not_print: self.must_not_print,
             allows_errors: self.allow_errors,
             must_launch: self.must_launch,
+            junit_file: self.junit,
         };
         let case = command.to_case()?;
 

@@ -125,6 +125,12 @@ impl RunListener for RunDisplay {
             },
         }
     }
+
+    /// Nobody knew of the test when the bar got its length.
+    fn test_finished(&self, device: &Device, result: &CaseResult) -> Result<()> {
+        self.bar.inc_length(1);
+        self.case_finished(device, result)
+    }
 }
 
 /// One line of `run --json`.

@@ -43,6 +43,9 @@ pub struct CommandLine {
     pub folder: PathBuf,
     /// This has a hash of each file and folder that the command depends on, by its path as written.
     pub file_hashes: BTreeMap<String, String>,
+    /// The command writes the results of its tests to this file, as JUnit XML.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub junit_file: Option<PathBuf>,
 }
 
 impl Application {
@@ -73,6 +76,11 @@ impl CommandLine {
         }
     }
 
+    /// Returns the path of the JUnit XML from the working folder.
+    pub fn junit_path(&self) -> Option<PathBuf> {
+        Some(self.folder.join(self.junit_file.as_ref()?))
+    }
+
     /// Returns the form that a revision hashes. A file counts by its name and its contents, so
     /// that a checkout in another folder has the same revision.
     pub fn without_folders(&self) -> Self {
@@ -99,6 +107,8 @@ impl CommandLine {
             words,
             folder: PathBuf::new(),
             file_hashes,
+            // The report changes the verdict, but its place does not.
+            junit_file: self.junit_file.as_ref().map(|_| PathBuf::new()),
         }
     }
 }

@@ -31,7 +31,7 @@ pub mod spirv;
 mod step;
 mod tolerance;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::PathBuf};
 
 pub use application::{Application, CommandLine, Program};
 pub use build::{Build, BuildMethod, StandardRange};
@@ -107,6 +107,11 @@ impl Plan {
     /// Returns the command, if the case is one.
     pub fn command_line(&self) -> Option<&CommandLine> {
         self.application.as_ref()?.command_line()
+    }
+
+    /// Returns the file to which a command writes JUnit XML, if it does.
+    pub fn junit_path(&self) -> Option<PathBuf> {
+        self.command_line()?.junit_path()
     }
 
     /// Hashes the Plan into the revision of its case.

@@ -153,9 +153,11 @@ fn load_progress(
     )?;
     let progress = query.query_one((stack, Timestamp(until)), |row| {
         let planned: Option<u32> = row.get("planned")?;
+        let done = row.get_count("done")?;
         Ok(RunProgress {
-            done: row.get_count("done")?,
-            planned: planned.map(|count| count as usize),
+            done,
+            // The tests of a command are not known in advance.
+            planned: planned.map(|count| done.max(count as usize)),
             last_report: row.get_time("received")?,
         })
     });

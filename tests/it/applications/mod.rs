@@ -4,6 +4,7 @@ mod c_programs;
 mod interposer;
 mod project_file;
 mod revisions;
+mod test_suites;
 mod verdicts;
 
 use std::{fs, process, sync::LazyLock};
