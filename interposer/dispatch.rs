@@ -25,11 +25,14 @@ pub mod slot {
     pub const BUILD_PROGRAM: usize = 30;
     pub const UNLOAD_COMPILER: usize = 31;
     pub const GET_PROGRAM_BUILD_INFO: usize = 33;
+    pub const CREATE_KERNEL: usize = 34;
+    pub const CREATE_KERNELS_IN_PROGRAM: usize = 35;
     pub const GET_KERNEL_INFO: usize = 39;
     pub const ENQUEUE_ND_RANGE_KERNEL: usize = 59;
     pub const ENQUEUE_TASK: usize = 60;
     pub const COMPILE_PROGRAM: usize = 98;
     pub const LINK_PROGRAM: usize = 99;
+    pub const CLONE_KERNEL: usize = 137;
 }
 
 /// A copy of a driver's table. A function that the driver does not have is zero.

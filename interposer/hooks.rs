@@ -1,21 +1,18 @@
 //! Passes each call on to the driver, and notes what came of it.
 
-use std::{
-    ffi::CStr,
-    sync::{OnceLock, atomic::Ordering::Relaxed},
-};
+use std::sync::{OnceLock, atomic::Ordering::Relaxed};
 
 use crate::{
     device,
     dispatch::{CL_DEVICE_NOT_FOUND, CL_SUCCESS, Word, address_of, slot, status_of},
     driver::Driver,
+    kernel_cache,
     notes::{self, CallGuard},
     record::Record,
 };
 
 const CL_PROGRAM_BUILD_LOG: Word = 0x1183;
 const CL_KERNEL_FUNCTION_NAME: Word = 0x1190;
-const USUAL_NAME_BYTES: usize = 128;
 
 /// This is set before any hook is installed.
 pub static INTERPOSER: OnceLock<Interposer> = OnceLock::new();
@@ -56,7 +53,9 @@ pub unsafe fn intercept(slot: usize, errors: Errors, arguments: &mut [Word]) -> 
     let mut kernel_index = None;
     // The loader has not looked at the kernel, so it may be null.
     if is_launch && arguments[1] != 0 {
-        kernel_index = interposer.note_next_kernel(arguments[1]);
+        let kernel = arguments[1];
+        kernel_index = kernel_cache::index_in_record(kernel, || interposer.add_kernel(kernel));
+        notes::note_next_kernel(record, kernel_index);
     }
 
     // SAFETY: The caller promises that.
@@ -117,6 +116,9 @@ impl Interposer {
             slot::CREATE_CONTEXT | slot::CREATE_CONTEXT_FROM_TYPE => &self.record.contexts,
             slot::BUILD_PROGRAM | slot::LINK_PROGRAM => &self.record.programs_built,
             slot::CREATE_PROGRAM_WITH_BINARY => &self.record.programs_from_binaries,
+            slot::CREATE_KERNEL | slot::CREATE_KERNELS_IN_PROGRAM | slot::CLONE_KERNEL => {
+                return kernel_cache::forget_all();
+            }
             _ => return,
         };
         counter.fetch_add(1, Relaxed);
@@ -137,24 +139,13 @@ impl Interposer {
         notes::note_failed_build(self.record, || self.build_log(program));
     }
 
-    /// A launch on a GPU takes a few microseconds, so the usual name costs one call and no allocation.
-    fn note_next_kernel(&self, kernel: Word) -> Option<usize> {
+    /// Returns the kernel's place in the record, where kernels go by their names.
+    fn add_kernel(&self, kernel: Word) -> Option<usize> {
         let functions = &self.driver.functions;
-        let mut buffer = [0_u8; USUAL_NAME_BYTES];
-        let place = address_of(&mut buffer);
-        let arguments = [kernel, CL_KERNEL_FUNCTION_NAME, USUAL_NAME_BYTES, place, 0];
-
-        // SAFETY: The driver is about to be handed the same object, and the buffer has that size.
-        let status = status_of(unsafe { functions.call(slot::GET_KERNEL_INFO, &arguments) });
-        if status == CL_SUCCESS
-            && let Ok(name) = CStr::from_bytes_until_nul(&buffer)
-        {
-            return notes::note_next_kernel(self.record, name.to_bytes());
-        }
-
-        // SAFETY: The question is the same.
-        let long_name = unsafe { functions.query_text(slot::GET_KERNEL_INFO, &arguments[..2]) };
-        notes::note_next_kernel(self.record, &long_name)
+        let question = [kernel, CL_KERNEL_FUNCTION_NAME];
+        // SAFETY: The driver is about to be handed the same object.
+        let name = unsafe { functions.query_text(slot::GET_KERNEL_INFO, &question) };
+        notes::find_or_add_kernel(self.record, &name)
     }
 
     /// A failed link may leave no program.

@@ -15,6 +15,7 @@ mod dispatch;
 mod driver;
 mod entry;
 mod hooks;
+mod kernel_cache;
 mod notes;
 #[allow(dead_code, reason = "the agent uses the other half")]
 mod record;

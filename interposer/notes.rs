@@ -60,14 +60,12 @@ pub fn note_failed_build(record: &Record, read_log: impl FnOnce() -> Vec<u8>) {
     }
 }
 
-/// Notes that this kernel is about to be enqueued, and returns its place in the record.
+/// Notes that the kernel at this place of the record is about to be enqueued.
 ///
 /// Some drivers compile a kernel at that moment, so the name has to be there before the call.
-pub fn note_next_kernel(record: &Record, name: &[u8]) -> Option<usize> {
-    let index = find_or_add_kernel(record, name);
+pub fn note_next_kernel(record: &Record, index: Option<usize>) {
     let last_kernel = index.map_or(0, |index| index as u32 + 1);
     record.last_kernel.store(last_kernel, Relaxed);
-    index
 }
 
 pub fn note_launch(record: &Record, kernel_index: Option<usize>) {
@@ -78,7 +76,7 @@ pub fn note_launch(record: &Record, kernel_index: Option<usize>) {
 }
 
 /// The kernels are a hash table without locks, since a process may die at any moment.
-fn find_or_add_kernel(record: &Record, name: &[u8]) -> Option<usize> {
+pub fn find_or_add_kernel(record: &Record, name: &[u8]) -> Option<usize> {
     let mut hasher = DefaultHasher::new();
     name.hash(&mut hasher);
     let hash = hasher.finish().max(1);
