@@ -112,11 +112,11 @@ fn several_can_create_one_database_at_once() {
 
 #[test]
 fn a_released_migration_is_never_edited() {
-    let migration = include_bytes!("../../migrations/01-history/up.sql");
-    assert_eq!(
-        hex::encode(content_hash(migration)),
-        "5aab04924d3124ff0a9a40ecabb22acc"
-    );
+    let hash = |migration: &[u8]| hex::encode(content_hash(migration));
+    let history = include_bytes!("../../migrations/01-history/up.sql");
+    let activity = include_bytes!("../../migrations/02-activity/up.sql");
+    assert_eq!(hash(history), "5aab04924d3124ff0a9a40ecabb22acc");
+    assert_eq!(hash(activity), "da3329612c0cd154ea4e493ffc76ef7d");
 }
 
 proptest! {
