@@ -1,11 +1,16 @@
 //! Applies the gate of `--fail-on` to every result of a run.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::run::RunRecord;
 use crate::{
     agent::protocol::application::NO_C_TOOLS,
-    analysis::queries::gate::{Gate, GateFinding, GateHistory, GateResult},
+    analysis::{
+        History,
+        queries::gate::{Gate, GateFinding, GateHistory, GateResult},
+    },
     corpus::{self, KnownFault},
     model::{CaseId, Status},
     store::Store,
@@ -18,6 +23,8 @@ pub struct GateReport<'a> {
     pub found: Vec<&'a CaseId>,
     /// These were blocked, so nobody knows whether they pass.
     pub unjudged: Vec<&'a CaseId>,
+    /// A suite has these tests in other runs, but failed before it got to them.
+    pub unreached_tests: Vec<CaseId>,
 }
 
 impl<'a> GateReport<'a> {
@@ -37,6 +44,10 @@ impl<'a> GateReport<'a> {
             };
             let device_name = device_run.device.to_string();
             for result in &device_run.results {
+                if result.status.is_failure() {
+                    let unreached = unreached_tests(result, &device_run.results, &history_after);
+                    report.unreached_tests.extend(unreached);
+                }
                 let is_known = |fault: &KnownFault| fault.covers(&result.case, &device_name);
                 if result.status.is_failure() && known_faults.iter().any(is_known) {
                     continue;
@@ -64,6 +75,23 @@ fn is_explained_by_its_tests(command: &GateResult, results: &[GateResult]) -> bo
             && result.case.is_under(&command.case)
     };
     command.status == Status::Fail && results.iter().any(is_failed_test)
+}
+
+/// Returns the tests that this revision of a command has in the history, but not in `results`.
+fn unreached_tests(command: &GateResult, results: &[GateResult], history: &History) -> Vec<CaseId> {
+    let reported: HashSet<&CaseId> = results.iter().map(|result| &result.case).collect();
+    let is_test = |case: &CaseId| case.is_under(&command.case);
+    // A suite without a report has failed as a whole, and the gate judges it so.
+    if !reported.iter().copied().any(is_test) {
+        return Vec::new();
+    }
+    history
+        .columns()
+        .flat_map(|column| column.cells())
+        .filter(|cell| cell.revision == command.revision && is_test(&cell.case))
+        .filter(|cell| !reported.contains(&cell.case))
+        .map(|cell| cell.case.clone())
+        .collect()
 }
 
 /// A machine needs no compiler to gate on the corpus. For a program of the user's own, it does.

@@ -14,14 +14,15 @@ pub struct CaseGlob {
 
 impl CaseGlob {
     pub fn matches(&self, id: &CaseId) -> bool {
-        self.matcher.is_match(id.as_str()) || self.names_a_folder_of(id)
+        self.matcher.is_match(id.as_str()) || self.spells_out_id_or_folder(id)
     }
 
-    fn names_a_folder_of(&self, id: &CaseId) -> bool {
+    /// The id of a test may have brackets, which a glob would read as a set of characters.
+    fn spells_out_id_or_folder(&self, id: &CaseId) -> bool {
         let pattern = self.matcher.glob().glob();
         id.as_str()
             .strip_prefix(pattern)
-            .is_some_and(|rest| rest.starts_with('/'))
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 }
 

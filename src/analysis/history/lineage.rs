@@ -268,8 +268,26 @@ fn current_revisions(columns: &[Arc<Column>]) -> BTreeMap<CaseId, Revision> {
             *latest = cell;
         }
     }
-    latest_cells
-        .into_values()
-        .map(|cell| (cell.case.clone(), cell.revision.clone()))
-        .collect()
+
+    let mut revisions = BTreeMap::new();
+    for cell in latest_cells.values() {
+        // A test follows its command, so one that the suite no longer has is outdated.
+        let command = command_of_test(cell, columns);
+        let deciding_cell = command.map_or(cell, |command| &latest_cells[&command]);
+        revisions.insert(cell.case.clone(), deciding_cell.revision.clone());
+    }
+    revisions
+}
+
+/// A test of a suite has its command's revision, and an id under its command's.
+fn command_of_test(test: &Cell, columns: &[Arc<Column>]) -> Option<CaseId> {
+    let id = test.case.as_str();
+    let has_revision_of_test = |command: &CaseId| {
+        let has_cell =
+            |column: &Arc<Column>| column.cell_of_revision(command, &test.revision).is_some();
+        columns.iter().any(has_cell)
+    };
+    id.match_indices('/')
+        .map(|(slash, _)| CaseId::from(&id[..slash]))
+        .find(has_revision_of_test)
 }

@@ -60,6 +60,10 @@ impl FailOn {
             let cases = list_each_once(&report.unjudged);
             bail!("--fail-on has no verdict to go by for what was blocked: {cases}");
         }
+        if !report.unreached_tests.is_empty() {
+            let tests = list_each_once(&report.unreached_tests.iter().collect_vec());
+            bail!("--fail-on has no verdict on tests that a failing suite did not get to: {tests}");
+        }
         Ok(Exit::Done)
     }
 }

@@ -101,3 +101,46 @@ fn no_other_case_may_have_the_id_of_a_test() {
     let error = sandbox.error_message(&["run", "--icd", POCL]);
     assert!(error.contains("suite/blur needs another name"), "{error}");
 }
+
+#[test]
+fn a_suite_that_stops_at_a_known_test_does_not_clear_the_gate() {
+    let sandbox = Sandbox::new();
+    let program = application();
+    let script = format!("{program} list context build launch\ncp tests.xml out.xml\n");
+    sandbox.write("suite.sh", script);
+    let project = "[[command]]\nname = 'suite'\nrun = ['sh', 'suite.sh']\njunit = 'out.xml'\n\
+                   [[known]]\ncase = 'suite/Blur/Gauss[3]'\n";
+    sandbox.write("clmatrix.toml", project);
+    let failing = FAILING.replace("Gauss", "Gauss[3]");
+    let flags = ["run", "--icd", POCL, "--fail-on", "failure"];
+
+    sandbox.write(
+        "tests.xml",
+        format!("<testsuite>{failing}{PASSING}</testsuite>"),
+    );
+    sandbox.command(&flags).assert().success();
+
+    sandbox.write("tests.xml", format!("<testsuite>{failing}</testsuite>"));
+    let error = sandbox.error_message(&flags);
+    assert!(error.contains("did not get to: suite/Blur/Box"), "{error}");
+}
+
+#[test]
+fn a_test_that_the_suite_no_longer_has_does_not_count_against_the_driver() {
+    let sandbox = Sandbox::new();
+    write_suite(
+        &sandbox,
+        "list context build launch",
+        &[PASSING, FAILING].concat(),
+    );
+    run_suite(&sandbox);
+    assert!(sandbox.stdout(&["advise"]).contains("Gauss"));
+
+    write_suite(&sandbox, "list context build launch", PASSING);
+    run_suite(&sandbox);
+    let advice = sandbox.stdout(&["advise"]);
+    assert!(
+        !advice.contains("Gauss") && !advice.contains("unsafe"),
+        "{advice}"
+    );
+}
