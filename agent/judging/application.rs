@@ -71,6 +71,7 @@ fn claimed_verdict(application: &Application, attempt: &AttemptFacts) -> Outcome
             blocked("the machine is too busy to tell a hang from a slow run")
         }
         (None, Ending::NotSent(error)) => blocked(format!("cannot prepare the case: {error}")),
+        (None, Ending::CutOff) => blocked("the time was up"),
         (None, Ending::Died(death)) => blocked(format!(
             "{} ended the worker that waited for the application",
             death.cause

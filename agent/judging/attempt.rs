@@ -51,6 +51,7 @@ fn apparent_verdict(attempt: &AttemptFacts) -> Outcome {
     match &attempt.ending {
         Ending::Answered => blocked("the worker gave no report".into()),
         Ending::NotSent(error) => blocked(format!("cannot prepare the case: {error}")),
+        Ending::CutOff => blocked("the time was up".into()),
         Ending::TimedOut(timeout_cause) => timeout_verdict(*timeout_cause, phase, attempt),
         Ending::Died(death) => Outcome {
             signal: Some(death.cause.clone()),

@@ -28,6 +28,8 @@ pub enum Facts<'a> {
     LockedUpBefore(Lockup),
     /// The worker's process could not be started.
     WorkerDidNotStart { error: String },
+    /// The bytes that a worker was to hand back did not arrive.
+    MemoryNotReturned { error: String },
     /// A new worker could not run the trivial kernel, so it was not given the case.
     TrivialKernelFailed {
         trivial: Box<Outcome>,
@@ -70,6 +72,8 @@ pub enum Ending {
     TimedOut(TimeoutCause),
     /// The request could not be prepared. The text says why.
     NotSent(String),
+    /// The time of the whole command was up, so the worker was killed.
+    CutOff,
 }
 
 /// How a worker's process ended before it had answered.

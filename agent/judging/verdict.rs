@@ -20,6 +20,9 @@ pub fn judge(facts: Facts) -> Outcome {
         Facts::UndefinedOnGpu => skipped("undefined behaviour is not safe on a GPU".into()),
         Facts::LockedUpBefore(lockup) => blocked(lockup_message(lockup)),
         Facts::WorkerDidNotStart { error } => blocked(format!("cannot start a worker: {error}")),
+        Facts::MemoryNotReturned { error } => blocked(format!(
+            "cannot get the memory that the worker has read: {error}. Is the temporary folder full?"
+        )),
         Facts::TrivialKernelFailed {
             trivial,
             worked_before,

@@ -1,6 +1,6 @@
 //! The requests that the agent sends to a worker, and the events that the worker sends back.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +33,13 @@ pub struct PlanRequest {
     pub plan: Plan,
     /// This folder holds the copies of the case's headers, if the build may read files.
     pub include_folder: Option<PathBuf>,
+    /// If this is set, each check writes what it has read into this folder, and compares nothing.
+    pub reading_folder: Option<PathBuf>,
+}
+
+/// Returns the file for the bytes that the check at this step has read.
+pub fn reading_file(reading_folder: &Path, step_index: usize) -> PathBuf {
+    reading_folder.join(format!("step-{step_index}.bin"))
 }
 
 #[derive(Debug, Serialize, Deserialize)]

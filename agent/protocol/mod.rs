@@ -12,7 +12,7 @@ pub mod stop;
 
 pub use devices::{Capabilities, DeviceIndex, DeviceList, ImageLimits, ListedDevice};
 pub use markers::{CrashMarkers, OutputMarker};
-pub use messages::{Actor, Event, PlanRequest, Request};
+pub use messages::{Actor, Event, PlanRequest, Request, reading_file};
 
 /// This variable gives a worker the handle of the pipe for its events.
 pub const EVENTS_VARIABLE: &str = "CLMATRIX_WORKER_EVENTS";

@@ -1,6 +1,6 @@
 //! Decides how much time a driver gets for one request.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::model::Plan;
 
@@ -18,6 +18,8 @@ pub struct Deadline {
     pub build_limit: Option<Duration>,
     /// If this is set, time in which the worker prints does not count.
     pub excuses_printing: bool,
+    /// The request is given up at this time, with no blame, whatever the limits say.
+    pub cutoff: Option<Instant>,
 }
 
 impl Deadline {
@@ -31,6 +33,7 @@ impl Deadline {
                 limit: Duration::from_secs_f64(seconds),
                 build_limit: None,
                 excuses_printing: false,
+                cutoff: None,
             };
         }
 
@@ -41,7 +44,12 @@ impl Deadline {
             limit: stretch(plan.timeout_seconds()),
             build_limit: plan.build.timeout.map(stretch),
             excuses_printing: true,
+            cutoff: None,
         }
+    }
+
+    pub fn cut_off_at(self, cutoff: Option<Instant>) -> Self {
+        Self { cutoff, ..self }
     }
 
     /// Returns the deadline for work that is not a case's, which a small `--timeout` must not cut
@@ -54,6 +62,7 @@ impl Deadline {
             limit: Duration::from_secs_f64(seconds),
             build_limit: None,
             excuses_printing: true,
+            cutoff: None,
         }
     }
 }

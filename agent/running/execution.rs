@@ -111,5 +111,6 @@ pub fn plan_request(worker: &Worker, device: &Device, plan: &Plan) -> io::Result
         device_index: device.index,
         plan: plan.clone(),
         include_folder,
+        reading_folder: None,
     }))
 }

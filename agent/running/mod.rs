@@ -21,6 +21,7 @@ mod execution;
 mod health;
 mod lanes;
 pub mod lockup_policy;
+pub mod memory_reading;
 mod process;
 mod processor_waits;
 mod ready_worker;

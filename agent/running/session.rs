@@ -1,12 +1,18 @@
 //! Attempts cases on one device, in a worker that is reused for as long as it stays sound.
 
-use std::{path::PathBuf, sync::Arc, thread, time::Duration};
+use std::{
+    path::PathBuf,
+    sync::Arc,
+    thread,
+    time::{Duration, Instant},
+};
 
 use super::{
     application::{self, DriverProof, InterposerUse},
     deadline::Deadline,
     execution::{Execution, ExecutionEnd, plan_request},
     health::DeviceHealth,
+    memory_reading::{self, MemoryReading},
     ready_worker::{ReadyWorker, Startup},
     supervisor::supervise,
 };
@@ -19,7 +25,7 @@ use crate::{
     },
     analysis::logs::diagnostic,
     corpus::validate,
-    model::{Attempt, Outcome, Plan, Status},
+    model::{Attempt, Outcome, Plan, Status, plan::RawBytes},
     opencl_c::signatures::Signatures,
 };
 
@@ -36,6 +42,8 @@ pub struct Session<'a> {
     /// Other workers of the run are using the machine.
     pub shares_machine: bool,
     pub interposer: InterposerUse,
+    /// Whatever still runs at this time is ended, and its attempt is `blocked`.
+    pub cutoff: Option<Instant>,
     idle_worker: Option<Box<ReadyWorker>>,
     driver_proof: Option<DriverProof>,
 }
@@ -44,6 +52,12 @@ pub struct AttemptEnd {
     pub attempt: Attempt,
     /// The attempt was late while other workers ran, which may have slowed it down.
     pub must_repeat_alone: bool,
+}
+
+/// What becomes of the memory that a Plan's checks read.
+enum Checks<'a> {
+    Compare,
+    ReadInto(&'a mut Vec<RawBytes>),
 }
 
 impl AttemptEnd {
@@ -67,6 +81,7 @@ impl<'a> Session<'a> {
             working_folder: None,
             shares_machine: false,
             interposer: InterposerUse::default(),
+            cutoff: None,
             idle_worker: None,
             driver_proof: None,
         }
@@ -80,6 +95,20 @@ impl<'a> Session<'a> {
 
     /// Attempts the Plan once. A failure is not to be believed yet; `confirm` sees to that.
     pub fn attempt(&mut self, plan: &Plan) -> Result<AttemptEnd, Interrupted> {
+        self.attempt_with(plan, Checks::Compare)
+    }
+
+    /// Attempts the Plan once, and returns what its checks read instead of comparing it.
+    pub fn read_memory(&mut self, plan: &Plan) -> Result<MemoryReading, Interrupted> {
+        let mut contents = Vec::new();
+        let end = self.attempt_with(plan, Checks::ReadInto(&mut contents))?;
+        Ok(MemoryReading {
+            outcome: end.attempt.outcome,
+            contents,
+        })
+    }
+
+    fn attempt_with(&mut self, plan: &Plan, checks: Checks) -> Result<AttemptEnd, Interrupted> {
         if let Some(failure) = self.health.startup_failure() {
             return Ok(AttemptEnd::without_a_worker(failure.clone()));
         }
@@ -99,7 +128,7 @@ impl<'a> Session<'a> {
             return self.attempt_application(&plan);
         }
         match self.take_worker_for(&plan)? {
-            Startup::Ready(ready) => self.attempt_in(ready, &plan),
+            Startup::Ready(ready) => self.attempt_in(ready, &plan, checks),
             Startup::Failed(outcome) => Ok(AttemptEnd::without_a_worker(*outcome)),
         }
     }
@@ -108,17 +137,23 @@ impl<'a> Session<'a> {
         &mut self,
         mut ready: Box<ReadyWorker>,
         plan: &Plan,
+        checks: Checks,
     ) -> Result<AttemptEnd, Interrupted> {
         let execution = Execution {
             device: self.device,
             plan,
-            deadline: Deadline::for_case(plan, self.timeout, ready.startup_seconds),
+            deadline: self.deadline_for(plan, ready.startup_seconds),
             shares_machine: self.shares_machine,
         };
         let ExecutionEnd {
             mut outcome,
             ending,
-        } = execution.run(&mut ready.worker)?;
+        } = match checks {
+            Checks::Compare => execution.run(&mut ready.worker)?,
+            Checks::ReadInto(contents) => {
+                memory_reading::run(&execution, &mut ready.worker, contents)?
+            }
+        };
         if outcome.status.is_failure() {
             ready.prepend_startup_stderr(&mut outcome);
         }
@@ -154,7 +189,7 @@ impl<'a> Session<'a> {
         let execution = Execution {
             device: self.device,
             plan,
-            deadline: Deadline::for_case(plan, self.timeout, proof.startup_seconds),
+            deadline: self.deadline_for(plan, proof.startup_seconds),
             shares_machine: self.shares_machine,
         };
         let ExecutionEnd { outcome, ending } =
@@ -167,6 +202,14 @@ impl<'a> Session<'a> {
                 outcome,
             },
         })
+    }
+
+    fn deadline_for(&self, plan: &Plan, startup_seconds: f64) -> Deadline {
+        Deadline::for_case(plan, self.timeout, startup_seconds).cut_off_at(self.cutoff)
+    }
+
+    fn is_cut_off(&self) -> bool {
+        self.cutoff.is_some_and(|cutoff| Instant::now() >= cutoff)
     }
 
     fn must_repeat_alone(&self, outcome: &Outcome, ending: &Ending) -> bool {
@@ -188,7 +231,7 @@ impl<'a> Session<'a> {
         let Ok(request) = plan_request(&ready.worker, self.device, &plan) else {
             return Ok(None);
         };
-        let deadline = Deadline::for_case(&plan, self.timeout, ready.startup_seconds);
+        let deadline = self.deadline_for(&plan, ready.startup_seconds);
         let response = supervise(&mut ready.worker, &Request::Inspect(request), deadline)?;
 
         self.keep_if_sound(ready, &response.ending);
@@ -230,7 +273,7 @@ impl<'a> Session<'a> {
         let mut startup = self.start_worker(plan)?;
         for pause in RESTART_PAUSES {
             let has_failed = matches!(startup, Startup::Failed(_));
-            if !has_failed || !self.health.has_worked() {
+            if !has_failed || !self.health.has_worked() || self.is_cut_off() {
                 break;
             }
             thread::sleep(pause);
@@ -238,7 +281,9 @@ impl<'a> Session<'a> {
             startup = self.start_worker(plan)?;
         }
 
-        if let Startup::Failed(failure) = &startup {
+        if let Startup::Failed(failure) = &startup
+            && !self.is_cut_off()
+        {
             self.health.mark_as_broken(failure);
         }
         Ok(startup)
@@ -250,7 +295,7 @@ impl<'a> Session<'a> {
             &self.health,
             &plan.env,
             self.working_folder.as_deref(),
-            Deadline::for_setup(self.timeout),
+            Deadline::for_setup(self.timeout).cut_off_at(self.cutoff),
         )
     }
 }

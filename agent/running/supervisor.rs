@@ -53,7 +53,7 @@ pub fn supervise(
     }
 
     let mut supervisor = Supervisor::new(request, Clock::start(deadline, worker.pid()));
-    let ending = supervisor.wait_for_ending(worker)?;
+    let ending = supervisor.wait_for_ending(worker, deadline.cutoff)?;
     if ending != Ending::Answered {
         worker.kill();
         supervisor.drain_messages(worker);
@@ -99,7 +99,11 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    fn wait_for_ending(&mut self, worker: &mut Worker) -> Result<Ending, Interrupted> {
+    fn wait_for_ending(
+        &mut self,
+        worker: &mut Worker,
+        cutoff: Option<Instant>,
+    ) -> Result<Ending, Interrupted> {
         let printed_before = worker.stdout_bytes();
         loop {
             interrupt::check()?;
@@ -126,6 +130,9 @@ impl<'a> Supervisor<'a> {
                     self.transcript.was_memory_short = true;
                 }
                 return Ok(Ending::TimedOut(timeout_cause));
+            }
+            if cutoff.is_some_and(|cutoff| Instant::now() >= cutoff) {
+                return Ok(Ending::CutOff);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Carries out a Plan, pass by pass and step by step, and owns the OpenCL objects meanwhile.
 
-use std::{path::Path, time::Instant};
+use std::{fs, path::Path, time::Instant};
 
 use itertools::Itertools;
 use opencl_sys::CL_DEVICE_MAX_MEM_ALLOC_SIZE;
@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     agent::protocol::{
-        Event, PlanRequest,
+        Event, PlanRequest, reading_file,
         stop::{PlanEnd, Stop},
     },
     model::{
@@ -37,6 +37,7 @@ pub struct Execution<'a> {
     pub progress: Progress<'a>,
     plan: &'a Plan,
     include_folder: Option<&'a Path>,
+    reading_folder: Option<&'a Path>,
     kernel_time: KernelTime,
 
     // Rust drops fields in the order of their declaration, so the OpenCL objects are released in
@@ -56,6 +57,7 @@ impl<'a> Execution<'a> {
             progress: Progress::new(channel),
             plan: &request.plan,
             include_folder: request.include_folder.as_deref(),
+            reading_folder: request.reading_folder.as_deref(),
             kernel_time: KernelTime::default(),
             kernels: Kernels::default(),
             memory: MemoryObjects::default(),
@@ -204,7 +206,14 @@ impl<'a> Execution<'a> {
                 map,
             } => {
                 let source = Location::new(name, *offset);
-                self.check(source, subject, expected, host_access(*map))
+                let access = host_access(*map);
+                match self.reading_folder {
+                    Some(folder) if !expected.data.is_large() => {
+                        let file = reading_file(folder, step_index);
+                        self.read_into_file(source, expected.data.size(), access, &file)
+                    }
+                    _ => self.check(source, subject, expected, access),
+                }
             }
         }
     }
@@ -277,6 +286,22 @@ impl<'a> Execution<'a> {
             Some(mismatch) => Err(Stop::WrongValues(mismatch)),
             None => Ok(()),
         }
+    }
+
+    fn read_into_file(
+        &self,
+        source: Location,
+        size: usize,
+        access: HostAccess,
+        file: &Path,
+    ) -> Result<(), Stop> {
+        let actual = self.transfers().read(source, size, access)?;
+        self.progress.note_driver_wrote();
+
+        // The agent notices a file that is missing or short, and blames no driver for it.
+        let write = || fs::write(file, &actual[..size.min(actual.len())]).ok();
+        self.progress.channel.own_work(write);
+        Ok(())
     }
 
     fn transfers(&self) -> Transfers<'_> {

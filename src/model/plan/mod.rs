@@ -164,6 +164,24 @@ impl Plan {
         !self.steps.is_empty() && !must_fail_before_launch
     }
 
+    /// Returns the same Plan, with each check expecting its entry of `contents` and nothing else.
+    /// Tolerances are kept. A check whose entry has another size stays as it is.
+    pub fn expecting(&self, contents: &[RawBytes]) -> Self {
+        let mut plan = self.clone();
+        let checks = plan.steps.iter_mut().filter_map(|step| match step {
+            Step::Check { expected, .. } => Some(expected),
+            _ => None,
+        });
+        for (expected, bytes) in checks.zip(contents) {
+            if bytes.len() == expected.data.size() {
+                expected.data.values = Values::Raw(bytes.clone());
+                expected.alternatives.clear();
+                expected.inverted = false;
+            }
+        }
+        plan
+    }
+
     /// Returns all values that the device is given or must give back.
     pub fn data(&self) -> impl Iterator<Item = &Data> {
         self.setup_and_steps().flat_map(Step::data)
