@@ -1,12 +1,12 @@
 //! Sets the reducer to work on the devices of an investigation, and says how it ended.
 
-use std::time::Instant;
+use std::{num::NonZero, thread, time::Instant};
 
 use anyhow::{Result, anyhow};
 
 use super::{
     investigation::Investigation,
-    reduce::{self, Oracle, OutOfTime, ReduceListener, Reducer},
+    reduce::{Baseline, Drivers, OutOfTime, ReduceListener, Reducer, Unchecked},
 };
 use crate::{
     agent::{
@@ -21,6 +21,9 @@ const FAILING: usize = 0;
 const REFERENCE: usize = 1;
 const OCLGRIND: usize = 2;
 
+/// More candidates at once would seldom help, since each success makes the others stale.
+const MAX_LANES: usize = 3;
+
 /// Returns the devices in the order in which [`Reduction::prepare`] expects them.
 pub fn arrange_devices(
     failing: Device,
@@ -33,7 +36,6 @@ pub fn arrange_devices(
 }
 
 pub struct ReductionSettings {
-    pub deadline: Instant,
     pub may_use_cvise: bool,
 }
 
@@ -45,68 +47,105 @@ pub enum ReductionEnd {
     Interrupted,
 }
 
+pub struct ReductionReport {
+    pub end: ReductionEnd,
+    /// The result has not been through these checks.
+    pub unchecked: Vec<Unchecked>,
+}
+
 /// A case that has been seen to fail on one device and to pass on the reference.
 pub struct Reduction<'a> {
     pub failing_device: &'a Device,
     /// This is the whole case, fitted to the failing device.
     pub original: Plan,
-    oracle: Oracle<'a>,
+    baseline: Baseline,
+    lanes: Vec<Drivers<'a>>,
+    deadline: Instant,
 }
 
 impl<'a> Reduction<'a> {
     /// Runs the whole case on every device, and fails unless it tells the two drivers apart.
-    pub fn prepare(investigation: &Investigation<'a>) -> Result<Self> {
-        let open_session = |index| investigation.open_session(index, CaseForm::Edited);
-        let sessions = reduce::ReduceSessions {
-            bad: open_session(FAILING)?,
-            reference: open_session(REFERENCE)?,
-            oclgrind: match investigation.devices.get(OCLGRIND) {
-                Some(_) => Some(open_session(OCLGRIND)?),
-                None => None,
-            },
-        };
+    /// This and [`Self::run`] together end by the deadline, or a few seconds after it.
+    pub fn prepare(investigation: &Investigation<'a>, deadline: Instant) -> Result<Self> {
+        let mut lanes = Vec::new();
+        for _ in 0..lane_count(investigation.devices) {
+            lanes.push(open_drivers(investigation)?);
+        }
 
         let failing_device = &investigation.devices[FAILING];
         let original = capabilities::adapt_to_device(&investigation.case.plan, failing_device)
             .map_err(|reason| anyhow!("{failing_device} skips the case: it {reason}"))?;
-        let oracle = Oracle::new(sessions, &original, failing_device.is_gpu())?;
         Ok(Self {
+            baseline: Baseline::measure(&mut lanes[0], &original, deadline)?,
             failing_device,
             original,
-            oracle,
+            lanes,
+            deadline,
         })
     }
 
     /// Returns the failure that every smaller case must keep.
     pub fn failure(&self) -> &Outcome {
-        self.oracle.failure()
+        self.baseline.failure()
     }
 
     /// Tells whether cuts are held back, because Oclgrind cannot check a kernel that is launched.
     pub fn makes_only_cautious_cuts(&self) -> bool {
-        !self.oracle.has_oclgrind() && !self.original.steps.is_empty()
+        !self.baseline.is_watched_by_oclgrind() && !self.original.steps.is_empty()
     }
 
-    /// Shrinks the case. The last Plan that the listener gets is the result, however this ends.
+    /// Shrinks the case. The last Plan that the listener gets is the result, however this ends. If
+    /// it gets none, the result is the original.
     pub fn run(
         self,
         settings: &ReductionSettings,
         listener: &mut impl ReduceListener,
-    ) -> Result<ReductionEnd> {
-        let mut reducer = Reducer::new(self.oracle, self.original, listener, settings.deadline);
-        let end = match reducer.shrink(settings.may_use_cvise) {
+    ) -> Result<ReductionReport> {
+        let mut reducer = Reducer::new(
+            self.baseline,
+            self.lanes,
+            self.original,
+            listener,
+            self.deadline,
+        );
+        let mut end = match reducer.shrink(settings.may_use_cvise) {
             Ok(()) => ReductionEnd::Complete,
             Err(error) if error.is::<OutOfTime>() => ReductionEnd::OutOfTime,
-            Err(error) if error.is::<Interrupted>() => return Ok(ReductionEnd::Interrupted),
+            Err(error) if error.is::<Interrupted>() => ReductionEnd::Interrupted,
             Err(error) => return Err(error),
         };
 
-        match reducer.smallest_confirmed() {
-            Ok(smallest) => listener.improved(&smallest)?,
-            // The listener keeps the smallest Plan so far, though fresh workers have not seen it.
-            Err(error) if error.is::<Interrupted>() => {}
+        // After an interruption this ends at once, and the listener keeps the smallest Plan so far.
+        let unchecked = match reducer.confirm() {
+            Ok(unchecked) => unchecked,
+            Err(error) if error.is::<Interrupted>() => {
+                end = ReductionEnd::Interrupted;
+                reducer.unchecked_without_confirmation()
+            }
             Err(error) => return Err(error),
-        }
-        Ok(end)
+        };
+        Ok(ReductionReport { end, unchecked })
     }
+}
+
+/// A GPU gets one candidate at a time, so that a reset has only one suspect.
+fn lane_count(devices: &[Device]) -> usize {
+    if devices.iter().any(Device::is_gpu) {
+        return 1;
+    }
+    thread::available_parallelism()
+        .map_or(1, NonZero::get)
+        .min(MAX_LANES)
+}
+
+fn open_drivers<'a>(investigation: &Investigation<'a>) -> Result<Drivers<'a>> {
+    let open_session = |index| investigation.open_session(index, CaseForm::Edited);
+    Ok(Drivers {
+        bad: open_session(FAILING)?,
+        reference: open_session(REFERENCE)?,
+        oclgrind: match investigation.devices.get(OCLGRIND) {
+            Some(_) => Some(open_session(OCLGRIND)?),
+            None => None,
+        },
+    })
 }

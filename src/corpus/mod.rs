@@ -33,6 +33,7 @@ pub use error::{CaseError, CorpusError};
 pub use file::{load_file, load_file_with_options};
 pub use folder::{LoadedCases, load_cases};
 pub use formats::{case_header_length, native::write::write_case_file};
+pub use headers::MacroTable;
 pub use merge::merge_cases;
 pub use option_paths::options_for_case_folder;
 pub use parse::parse_standalone;

@@ -6,13 +6,14 @@ use std::{
     path::{Path, PathBuf},
     process::{Command, ExitStatus, Stdio},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, ensure};
 use process_wrap::std::ChildWrapper;
 use tempfile::TempDir;
 
+use super::search::OutOfTime;
 use crate::agent::{interrupt, system::os};
 
 /// The script waits until its `.ask` file has gone, and succeeds if a `.yes` file has come. So it
@@ -47,9 +48,10 @@ impl Cvise {
     }
 
     /// Waits for the next source to test. It returns `None` once C-Vise has finished.
-    pub fn next_proposal(&mut self) -> Result<Option<Proposal>> {
+    pub fn next_proposal(&mut self, deadline: Instant) -> Result<Option<Proposal>> {
         loop {
             interrupt::check()?;
+            ensure!(Instant::now() < deadline, OutOfTime);
             if let Some(status) = self.process.try_wait()? {
                 self.ensure_success(status)?;
                 return Ok(None);

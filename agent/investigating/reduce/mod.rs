@@ -1,17 +1,33 @@
 //! Shrinks a failing case while it fails in the same way on one driver and passes on another.
 //!
-//! `simpler_plans`, `cuts` and `cvise` propose candidates, the `oracle` tests each on the drivers,
-//! and the `reducer` keeps those that still show the fault.
+//! 1. `baseline` runs the original, and settles the rules of the `oracle`.
+//! 2. `passes` list changes, with the help of `source`, `steps`, `arguments` and `sizes`.
+//! 3. `search` has the oracle test them, on several sets of `drivers` at once.
+//! 4. `reducer` keeps those that still show the fault, and confirms the last.
 
-mod cautious_cuts;
-mod cuts;
+mod arguments;
+mod baseline;
+mod change;
+mod cleanup;
 mod cvise;
+mod differences;
+mod drivers;
 mod oracle;
+mod passes;
+mod presentation;
 mod reducer;
-mod simpler_plans;
+mod scrutiny;
+mod search;
+mod sizes;
+mod source;
 mod sources;
+mod steps;
 mod symptom;
+mod unchecked;
 
-pub use oracle::{Oracle, ReduceSessions};
-pub use reducer::{OutOfTime, ReduceListener, Reducer};
+pub use baseline::Baseline;
+pub use drivers::Drivers;
+pub use reducer::{ReduceListener, Reducer};
+pub use search::OutOfTime;
 pub use sources::count_source_lines;
+pub use unchecked::Unchecked;

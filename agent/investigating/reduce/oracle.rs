@@ -2,268 +2,312 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
 use super::{
-    cautious_cuts::Safeguard,
+    differences::{self, Comparison, GrossDifference},
+    drivers::{self, Drivers},
+    scrutiny::{self, Scrutiny},
     symptom::{Symptom, WrongLine},
 };
 use crate::{
-    agent::{
-        interrupt::Interrupted,
-        investigating::oclgrind::{self, Checks},
-        running::session::Session,
-    },
-    analysis::logs::diagnostic::{self, Diagnostic},
+    agent::interrupt::Interrupted,
+    analysis::logs::diagnostic,
     model::{
-        Bytes, Mismatch, Outcome, Phase, Plan, Status,
-        plan::{BuildMethod, ExpectedLog, ExpectedStdout, Step},
+        Mismatch, Outcome, Plan, Status,
+        plan::{ExpectedStdout, RawBytes, Step},
     },
 };
 
-/// A candidate that takes this many times as long as the original, and a few seconds more, is
+/// A candidate that takes this many times as long as the last good one, and a few seconds more, is
 /// taken not to end.
 const MAX_SLOWDOWN: f64 = 4.0;
 const SPARE_SECONDS: f64 = 2.0;
 
-pub struct ReduceSessions<'a> {
-    pub bad: Session<'a>,
-    pub reference: Session<'a>,
-    pub oclgrind: Option<Session<'a>>,
-}
-
-pub struct Oracle<'a> {
-    drivers: ReduceSessions<'a>,
+pub struct Oracle {
     /// This is what the original does on the bad driver.
-    failure: Outcome,
-    wrong_line: Option<WrongLine>,
-    symptom_on_reference: Symptom,
-    /// Oclgrind's check for uninitialised values does not work on every kernel.
-    oclgrind_checks: Checks,
+    pub failure: Outcome,
+    pub wrong_line: Option<WrongLine>,
+    /// This is set if the original's values are wrong beyond all rounding.
+    pub wrong_values: Option<WrongValues>,
+    pub symptom_on_reference: Symptom,
+    /// This is set while Oclgrind can run the case.
+    pub watch: Option<Watch>,
     /// The compilers said this of the original. Any other warning may be a new mistake.
-    known_warnings: HashSet<String>,
-    /// The reference and Oclgrind get this many seconds for a candidate.
-    timeout: f64,
-    /// If set, nothing reaches the bad driver that has not been seen to end elsewhere.
-    asks_reference_first: bool,
+    pub known_warnings: HashSet<String>,
+    /// The slowest driver took this long for the smallest case so far.
+    pub seconds: f64,
 }
 
-impl<'a> Oracle<'a> {
-    /// Runs the original everywhere, and refuses one that does not tell the two drivers apart.
-    pub fn new(mut drivers: ReduceSessions<'a>, plan: &Plan, bad_is_gpu: bool) -> Result<Self> {
-        let mut baseline = Vec::new();
-        let mut oclgrind_checks = Checks::Reliable;
-        if let Some(oclgrind) = &mut drivers.oclgrind {
-            let on_oclgrind = run(oclgrind, &for_oclgrind(plan, Checks::Reliable), None)?;
-            refuse_undefined_behaviour(&on_oclgrind)?;
-            if is_clean(&on_oclgrind) {
-                let stricter = for_oclgrind(plan, Checks::AlsoUninitialised);
-                if is_clean(&run(oclgrind, &stricter, None)?) {
-                    oclgrind_checks = Checks::AlsoUninitialised;
-                }
-            } else {
-                drivers.oclgrind = None;
-            }
-            baseline.push(on_oclgrind);
-        }
+#[derive(Clone, Copy)]
+pub struct WrongValues {
+    pub distance: f64,
+    pub expects_special_floats: bool,
+}
 
-        let on_reference = run(&mut drivers.reference, plan, None)?;
-        ensure!(
-            on_reference.status == Status::Pass,
-            "the case must pass on the reference driver, but its result there is {}. Are --icd and --reference-icd swapped?",
-            describe(&on_reference)
-        );
-        let symptom_on_reference = Symptom::of(&on_reference);
-        baseline.push(on_reference);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Watch {
+    pub scrutiny: Scrutiny,
+    /// Oclgrind has bugs of its own, so it does not compute the right values of every kernel.
+    pub has_right_values: bool,
+}
 
-        let failure = run(&mut drivers.bad, plan, None)?;
-        ensure!(
-            failure.status.is_failure(),
-            "the case must fail on the driver of --icd, but its result there is {}",
-            describe(&failure)
-        );
+impl Watch {
+    pub const CLOSEST: Self = Self {
+        scrutiny: Scrutiny::EqualWrites,
+        has_right_values: true,
+    };
+}
 
-        let warnings = baseline.iter().flat_map(diagnostic::warnings);
-        Ok(Self {
-            wrong_line: WrongLine::of(&failure),
-            symptom_on_reference,
-            oclgrind_checks,
-            known_warnings: warnings
-                .map(|warning| warning.normalized_message())
-                .collect(),
-            timeout: SPARE_SECONDS + MAX_SLOWDOWN * longest_seconds(&baseline),
-            asks_reference_first: bad_is_gpu
-                || failure.status == Status::Hang
-                || drivers.oclgrind.is_none(),
+/// A candidate that shows the fault.
+pub struct Accepted {
+    /// It expects what the reference has computed and printed.
+    pub plan: Plan,
+    /// This is set if its values come from the reference.
+    pub difference: Option<GrossDifference>,
+    /// The slowest driver took this long.
+    pub seconds: f64,
+}
+
+impl Oracle {
+    /// Returns whether this Plan's checks will expect whatever the reference computes.
+    pub fn takes_values_from_reference(&self, plan: &Plan) -> bool {
+        self.wrong_values.is_some()
+            && self.watch.is_some()
+            && differences::has_one_right_answer(plan)
+    }
+
+    pub fn test(
+        &self,
+        drivers: &mut Drivers,
+        candidate: &Plan,
+    ) -> Result<Option<Accepted>, Interrupted> {
+        let mut trial = Trial::new(
+            self,
             drivers,
-            failure,
-        })
-    }
-
-    pub fn failure(&self) -> &Outcome {
-        &self.failure
-    }
-
-    /// Whether Oclgrind sees each candidate run.
-    pub fn has_oclgrind(&self) -> bool {
-        self.drivers.oclgrind.is_some()
-    }
-
-    pub fn safeguard(&self) -> Safeguard {
-        if self.has_oclgrind() {
-            Safeguard::Oclgrind
-        } else {
-            Safeguard::Caution
-        }
-    }
-
-    /// Returns the index of the first scalar that the bad driver gets wrong in the original.
-    pub fn first_wrong_scalar(&self) -> Option<usize> {
-        let Some(Mismatch::Values { first, .. }) = &self.failure.mismatch else {
-            return None;
+            Some(SPARE_SECONDS + MAX_SLOWDOWN * self.seconds),
+        );
+        let verdict = match self.wrong_values {
+            Some(original) if self.takes_values_from_reference(candidate) => {
+                trial.with_reference_values(candidate, original)
+            }
+            _ => trial.with_own_values(candidate),
         };
-        Some(first.first()?.index)
-    }
-
-    /// Returns the candidate, with the output that is expected of it now, if it shows the fault.
-    pub fn test(&mut self, candidate: &Plan) -> Result<Option<Plan>, Interrupted> {
-        if !self.satisfies_oclgrind(candidate)? {
-            return Ok(None);
-        }
-        // Most candidates lose the fault, so asking the bad driver first saves asking the reference.
-        if !self.asks_reference_first && !self.fails_as_the_original(candidate)? {
-            return Ok(None);
-        }
-        let Some(plan) = self.passing_on_reference(candidate)? else {
-            return Ok(None);
-        };
-
-        let is_known_to_fail = !self.asks_reference_first && plan == *candidate;
-        if is_known_to_fail || self.fails_as_the_original(&plan)? {
-            Ok(Some(plan))
-        } else {
-            Ok(None)
+        match verdict {
+            Ok(accepted) => Ok(Some(accepted)),
+            Err(Halt::Rejected) => Ok(None),
+            Err(Halt::Interrupted(interrupted)) => Err(interrupted),
         }
     }
 
-    pub fn holds_in_fresh_workers(&mut self, plan: &Plan) -> Result<bool, Interrupted> {
-        self.drivers.bad.discard_worker();
-        self.drivers.reference.discard_worker();
-        if let Some(oclgrind) = &mut self.drivers.oclgrind {
-            oclgrind.discard_worker();
+    /// Runs the Plan as a user will: in new processes, and with its own values and timeout.
+    pub fn holds_in_fresh_workers(
+        &self,
+        drivers: &mut Drivers,
+        plan: &Plan,
+    ) -> Result<bool, Interrupted> {
+        drivers.discard_workers();
+        match Trial::new(self, drivers, None).with_own_values(plan) {
+            Ok(accepted) => Ok(accepted.plan == *plan),
+            Err(Halt::Rejected) => Ok(false),
+            Err(Halt::Interrupted(interrupted)) => Err(interrupted),
         }
-        if !self.satisfies_oclgrind(plan)? {
-            return Ok(false);
-        }
-        let passes_unchanged = self.passing_on_reference(plan)?.as_ref() == Some(plan);
-        Ok(passes_unchanged && self.fails_as_the_original(plan)?)
-    }
-
-    fn satisfies_oclgrind(&mut self, candidate: &Plan) -> Result<bool, Interrupted> {
-        let Some(oclgrind) = &mut self.drivers.oclgrind else {
-            return Ok(true);
-        };
-        let plan = for_oclgrind(candidate, self.oclgrind_checks);
-        let on_oclgrind = run(oclgrind, &plan, Some(self.timeout))?;
-        Ok(is_clean(&on_oclgrind) && !self.has_new_warning(&on_oclgrind))
-    }
-
-    fn fails_as_the_original(&mut self, plan: &Plan) -> Result<bool, Interrupted> {
-        let outcome = run(&mut self.drivers.bad, plan, None)?;
-        if let Some(wrong_line) = &self.wrong_line
-            && let Some(Mismatch::Stdout { actual, .. }) = &outcome.mismatch
-            && !wrong_line.is_wrong_in(actual)
-        {
-            return Ok(false);
-        }
-        Ok(Symptom::of(&outcome) == Symptom::of(&self.failure))
-    }
-
-    /// Returns the candidate if it passes on the reference. Where it prints fewer lines than the
-    /// original, but still the one that matters, it expects the reference's output from now on.
-    fn passing_on_reference(&mut self, candidate: &Plan) -> Result<Option<Plan>, Interrupted> {
-        let outcome = run(&mut self.drivers.reference, candidate, Some(self.timeout))?;
-        if self.has_new_warning(&outcome) {
-            return Ok(None);
-        }
-
-        let mut plan = candidate.clone();
-        if let Some(wrong_line) = &self.wrong_line
-            && let Some(Mismatch::Stdout { actual, .. }) = &outcome.mismatch
-            && wrong_line.is_right_in(actual)
-            && let Some(expected) = only_expected_stdout(&mut plan)
-        {
-            expected.any_of = vec![actual.as_str().into()];
-        } else if Symptom::of(&outcome) != self.symptom_on_reference {
-            return Ok(None);
-        }
-        Ok(Some(plan))
     }
 
     /// Cuts leave names unused all the time, and that does no harm.
     fn has_new_warning(&self, outcome: &Outcome) -> bool {
         diagnostic::warnings(outcome)
             .iter()
-            .filter(|warning| !warning.message.contains("unused"))
+            .filter(|warning| {
+                !warning.message.contains("unused") && !warning.message.contains("not used")
+            })
             .any(|warning| !self.known_warnings.contains(&warning.normalized_message()))
     }
 }
 
-/// Without a timeout, the Plan's own applies.
-fn run(session: &mut Session, plan: &Plan, timeout: Option<f64>) -> Result<Outcome, Interrupted> {
-    let plan = Plan {
-        timeout: timeout.or(plan.timeout),
-        ..plan.clone()
-    };
-    Ok(session.attempt(&plan)?.attempt.outcome)
+/// Why a trial ends early.
+enum Halt {
+    Rejected,
+    Interrupted(Interrupted),
 }
 
-/// Returns the Plan without its comparisons, so that Oclgrind sees every launch.
-fn for_oclgrind(plan: &Plan, checks: Checks) -> Plan {
-    let mut plan = oclgrind::with_checks(plan, checks);
-    // The compiler sees an unset variable also in code that no launch reaches, but only if asked.
-    if plan.build.via != BuildMethod::Spirv {
-        let line = plan.build.lines_before + 1;
-        let pragma =
-            format!("#pragma clang diagnostic warning \"-Wuninitialized\"\n#line {line}\n");
-        plan.build.source = Bytes([pragma.as_bytes(), &plan.build.source].concat());
+impl From<Interrupted> for Halt {
+    fn from(interrupted: Interrupted) -> Self {
+        Self::Interrupted(interrupted)
     }
-    plan.build.expected_log = ExpectedLog::default();
-    plan.steps
-        .retain(|step| !matches!(step, Step::Check { .. }));
-    plan
 }
 
-fn refuse_undefined_behaviour(on_oclgrind: &Outcome) -> Result<()> {
-    let findings = diagnostic::undefined_behaviour(on_oclgrind);
-    let Some(Diagnostic { line, message, .. }) = findings.first() else {
-        return Ok(());
-    };
-    let place = match line {
-        Some(line) => format!(" at line {line}"),
-        None => String::new(),
-    };
-    bail!(
-        "Oclgrind finds undefined behaviour{place}: {message}. Mend that first, or pass --no-oclgrind"
-    )
+fn require(condition: bool) -> Result<(), Halt> {
+    if condition {
+        Ok(())
+    } else {
+        Err(Halt::Rejected)
+    }
 }
 
-/// Oclgrind has bugs of its own, so wrong values there do not count. It only has to get to the end.
-fn is_clean(on_oclgrind: &Outcome) -> bool {
-    let has_wrong_values =
-        on_oclgrind.status == Status::Fail && on_oclgrind.phase == Some(Phase::Check);
-    let got_to_the_end = on_oclgrind.status == Status::Pass || has_wrong_values;
-    got_to_the_end && diagnostic::undefined_behaviour(on_oclgrind).is_empty()
+/// One candidate's way through the drivers. Oclgrind comes first, since it compiles fastest.
+struct Trial<'a, 'drivers> {
+    oracle: &'a Oracle,
+    drivers: &'a mut Drivers<'drivers>,
+    timeout: Option<f64>,
+    longest_seconds: f64,
 }
 
-fn longest_seconds(outcomes: &[Outcome]) -> f64 {
-    outcomes
-        .iter()
-        .filter(|outcome| outcome.status != Status::Hang)
-        .filter_map(|outcome| outcome.seconds)
-        .max_by(f64::total_cmp)
-        .unwrap_or(0.0)
+impl<'a, 'drivers> Trial<'a, 'drivers> {
+    fn new(oracle: &'a Oracle, drivers: &'a mut Drivers<'drivers>, timeout: Option<f64>) -> Self {
+        Self {
+            oracle,
+            drivers,
+            timeout,
+            longest_seconds: 0.0,
+        }
+    }
+
+    /// Most candidates lose the fault, so asking the bad driver first saves asking the reference.
+    /// But nothing reaches a GPU, or a driver that hangs, before it has been seen to end elsewhere.
+    fn may_ask_bad_driver_first(&self) -> bool {
+        self.oracle.watch.is_some()
+            && !self.drivers.bad.device.is_gpu()
+            && self.oracle.failure.status != Status::Hang
+    }
+
+    fn with_reference_values(
+        &mut self,
+        candidate: &Plan,
+        original: WrongValues,
+    ) -> Result<Accepted, Halt> {
+        let compare = |right, other| Comparison {
+            plan: candidate,
+            right,
+            other,
+        };
+        let difference = |right, wrong| {
+            let difference = compare(right, wrong).gross_difference(original.distance);
+            difference.ok_or(Halt::Rejected)
+        };
+        require(differences::expected_values(candidate).next().is_some())?;
+        let simulated = self.watch(candidate)?;
+        let trusts_oclgrind = self
+            .oracle
+            .watch
+            .is_some_and(|watch| watch.has_right_values);
+
+        let wrong;
+        let right;
+        if trusts_oclgrind && self.may_ask_bad_driver_first() {
+            wrong = self.values_on_bad_driver(candidate)?;
+            difference(&simulated, &wrong)?;
+            right = self.values_on_reference(candidate)?;
+        } else {
+            right = self.values_on_reference(candidate)?;
+            wrong = self.values_on_bad_driver(candidate)?;
+        }
+
+        require(!trusts_oclgrind || compare(&right, &simulated).agrees())?;
+        require(
+            original.expects_special_floats || !differences::has_special_floats(candidate, &right),
+        )?;
+        Ok(Accepted {
+            difference: Some(difference(&right, &wrong)?),
+            plan: candidate.expecting(&right),
+            seconds: self.longest_seconds,
+        })
+    }
+
+    fn with_own_values(&mut self, candidate: &Plan) -> Result<Accepted, Halt> {
+        self.watch(candidate)?;
+        let asks_bad_driver_first = self.may_ask_bad_driver_first();
+        if asks_bad_driver_first {
+            self.require_the_failure(candidate)?;
+        }
+        let plan = self.passing_on_reference(candidate)?;
+        if !asks_bad_driver_first || plan != *candidate {
+            self.require_the_failure(&plan)?;
+        }
+        Ok(Accepted {
+            plan,
+            difference: None,
+            seconds: self.longest_seconds,
+        })
+    }
+
+    /// Requires that Oclgrind finds nothing, and returns the values that it has computed.
+    fn watch(&mut self, candidate: &Plan) -> Result<Vec<RawBytes>, Halt> {
+        let (Some(watch), Some(oclgrind)) = (self.oracle.watch, &mut self.drivers.oclgrind) else {
+            return Ok(Vec::new());
+        };
+        let reading = watch.scrutiny.watch(oclgrind, candidate, self.timeout)?;
+        self.note_time(&reading.outcome);
+        require(
+            scrutiny::is_clean(&reading.outcome) && !self.oracle.has_new_warning(&reading.outcome),
+        )?;
+        Ok(reading.contents)
+    }
+
+    fn values_on_bad_driver(&mut self, candidate: &Plan) -> Result<Vec<RawBytes>, Halt> {
+        let reading = drivers::read(&mut self.drivers.bad, candidate, self.timeout)?;
+        self.note_time(&reading.outcome);
+        require(reading.outcome.status == Status::Pass)?;
+        Ok(reading.contents)
+    }
+
+    fn values_on_reference(&mut self, candidate: &Plan) -> Result<Vec<RawBytes>, Halt> {
+        let reading = drivers::read(&mut self.drivers.reference, candidate, self.timeout)?;
+        self.note_time(&reading.outcome);
+        require(
+            reading.outcome.status == Status::Pass
+                && !self.oracle.has_new_warning(&reading.outcome),
+        )?;
+        Ok(reading.contents)
+    }
+
+    fn require_the_failure(&mut self, plan: &Plan) -> Result<(), Halt> {
+        // Only the case's own timeout tells a hang.
+        let timeout = match self.oracle.failure.status {
+            Status::Hang => None,
+            _ => self.timeout,
+        };
+        let outcome = drivers::run(&mut self.drivers.bad, plan, timeout)?;
+        self.note_time(&outcome);
+        if let Some(wrong_line) = &self.oracle.wrong_line
+            && let Some(Mismatch::Stdout { actual, .. }) = &outcome.mismatch
+        {
+            require(wrong_line.is_wrong_in(actual))?;
+        }
+        require(Symptom::of(&outcome) == Symptom::of(&self.oracle.failure))
+    }
+
+    /// Returns the candidate if it passes on the reference. Where it prints fewer lines than the
+    /// original, but still the one that matters, it expects the reference's output from now on.
+    fn passing_on_reference(&mut self, candidate: &Plan) -> Result<Plan, Halt> {
+        let outcome = drivers::run(&mut self.drivers.reference, candidate, self.timeout)?;
+        self.note_time(&outcome);
+        require(!self.oracle.has_new_warning(&outcome))?;
+
+        let mut plan = candidate.clone();
+        if let Some(wrong_line) = &self.oracle.wrong_line
+            && let Some(Mismatch::Stdout { actual, .. }) = &outcome.mismatch
+            && wrong_line.is_right_in(actual)
+            && let Some(expected) = only_expected_stdout(&mut plan)
+        {
+            expected.any_of = vec![actual.as_str().into()];
+        } else {
+            require(Symptom::of(&outcome) == self.oracle.symptom_on_reference)?;
+        }
+        Ok(plan)
+    }
+
+    fn note_time(&mut self, outcome: &Outcome) {
+        self.longest_seconds = self.longest_seconds.max(seconds_to_end(outcome));
+    }
+}
+
+/// An attempt that did not end says nothing about how long one takes.
+pub fn seconds_to_end(outcome: &Outcome) -> f64 {
+    match outcome.status {
+        Status::Hang | Status::Blocked => 0.0,
+        _ => outcome.seconds.unwrap_or(0.0),
+    }
 }
 
 /// Returns `None` unless exactly one launch has its output compared.
@@ -273,11 +317,4 @@ fn only_expected_stdout(plan: &mut Plan) -> Option<&mut ExpectedStdout> {
         _ => None,
     });
     expected_outputs.exactly_one().ok()
-}
-
-fn describe(outcome: &Outcome) -> String {
-    match &outcome.message {
-        Some(message) => format!("{} ({message})", outcome.status),
-        None => outcome.status.to_string(),
-    }
 }

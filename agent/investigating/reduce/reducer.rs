@@ -1,16 +1,21 @@
-//! Tries candidates one after another, and keeps each that still shows the fault.
+//! Goes through the passes, keeps each candidate that still shows the fault, and confirms the last.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use strum::VariantArray;
 
 use super::{
-    cautious_cuts::is_cautious,
-    cuts::{self, Cut, CutKind},
+    baseline::{self, Baseline},
+    cleanup::{self, Cleanup},
     cvise::Cvise,
-    oracle::Oracle,
-    simpler_plans::simpler_plans,
-    sources::{MAIN_SOURCE, count_source_lines, editable_source, with_edited_source},
+    drivers::Drivers,
+    oracle::{Accepted, Oracle, Watch},
+    passes::Pass,
+    presentation::present,
+    search::{Rejections, Search},
+    sources::{MAIN_SOURCE, count_source_lines, with_edited_source},
+    unchecked::Unchecked,
 };
 use crate::{
     model::{Plan, plan::BuildMethod},
@@ -19,6 +24,10 @@ use crate::{
 
 /// C-Vise takes minutes and garbles names and layout, which pays only while this many lines are left.
 const MIN_LINES_FOR_CVISE: usize = 10;
+/// This many Plans are kept, to fall back on if the smallest does not hold in fresh workers.
+const MAX_MILESTONES: usize = 8;
+/// The confirmation gets this long beyond twice what the original took, and may end this late.
+const CONFIRMATION_SLACK: Duration = Duration::from_secs(2);
 
 /// Is told of each try, and of each Plan that is smaller than the last.
 pub trait ReduceListener {
@@ -26,37 +35,72 @@ pub trait ReduceListener {
     fn improved(&mut self, plan: &Plan) -> Result<()>;
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("the time is up")]
-pub struct OutOfTime;
-
-pub struct Reducer<'a, Listener> {
-    oracle: Oracle<'a>,
-    listener: &'a mut Listener,
-    deadline: Instant,
-    original: Plan,
-    /// Each is smaller than the one before.
-    accepted: Vec<Plan>,
+/// A Plan that could be the result, and how closely Oclgrind has watched it.
+struct Milestone {
+    plan: Plan,
+    watch: Option<Watch>,
 }
 
-impl<'a, Listener: ReduceListener> Reducer<'a, Listener> {
+/// Whether candidates go through the cleanups that the smallest Plan has survived.
+#[derive(Clone, Copy)]
+enum Leftovers {
+    Cleared,
+    Kept,
+}
+
+pub struct Reducer<'a, 'drivers, Listener> {
+    oracle: Oracle,
+    /// Each lane tests one candidate at a time.
+    lanes: Vec<Drivers<'drivers>>,
+    listener: &'a mut Listener,
+    deadline: Instant,
+    /// The search ends here, which leaves time for the confirmation.
+    search_deadline: Instant,
+    is_oclgrind_too_slow: bool,
+    /// The source had this many bytes when Oclgrind's checks were last tried out.
+    examined_size: usize,
+    smallest: Plan,
+    /// The first is the original, and the last is the smallest as it is presented.
+    milestones: Vec<Milestone>,
+    rejections: Rejections,
+}
+
+impl<'a, 'drivers, Listener: ReduceListener> Reducer<'a, 'drivers, Listener> {
     pub fn new(
-        oracle: Oracle<'a>,
+        baseline: Baseline,
+        mut lanes: Vec<Drivers<'drivers>>,
         original: Plan,
         listener: &'a mut Listener,
         deadline: Instant,
     ) -> Self {
+        let time_left = deadline.saturating_duration_since(Instant::now());
+        let reserve = (2 * baseline.fresh_run_time + CONFIRMATION_SLACK).min(time_left / 3);
+        let search_deadline = deadline - reserve;
+        for drivers in &mut lanes {
+            drivers.cut_off_at(search_deadline);
+        }
         Self {
-            oracle,
+            lanes,
             listener,
             deadline,
-            original,
-            accepted: Vec::new(),
+            search_deadline,
+            is_oclgrind_too_slow: baseline.is_oclgrind_too_slow,
+            examined_size: source_size(&original),
+            milestones: vec![Milestone {
+                plan: original.clone(),
+                watch: baseline.oracle.watch,
+            }],
+            oracle: baseline.oracle,
+            smallest: original,
+            rejections: Rejections::default(),
         }
     }
 
-    /// Ends when nothing more can go, or with [`OutOfTime`] or an interruption.
+    /// Ends when nothing more can go, or with `OutOfTime` or an interruption.
     pub fn shrink(&mut self, may_use_cvise: bool) -> Result<()> {
+        if self.is_oclgrind_too_slow {
+            self.shrink_to_what_oclgrind_can_run()?;
+        }
         self.shrink_with_own_passes()?;
         if may_use_cvise && self.is_worth_cvise() {
             self.shrink_with_cvise()?;
@@ -65,135 +109,173 @@ impl<'a, Listener: ReduceListener> Reducer<'a, Listener> {
         Ok(())
     }
 
-    /// Returns the smallest Plan that also shows the fault in fresh workers.
-    pub fn smallest_confirmed(mut self) -> Result<Plan> {
-        while let Some(plan) = self.accepted.pop() {
-            if self.oracle.holds_in_fresh_workers(&plan)? {
-                return Ok(plan);
+    /// Gives the listener the smallest Plan that also shows the fault in fresh workers.
+    pub fn confirm(&mut self) -> Result<Vec<Unchecked>> {
+        let cutoff = self.deadline + CONFIRMATION_SLACK;
+        self.lanes.truncate(1);
+        let drivers = &mut self.lanes[0];
+        drivers.cut_off_at(cutoff);
+
+        // The baseline has run the original in fresh workers.
+        while let [_, .., last] = self.milestones.as_slice() {
+            self.oracle.watch = last.watch;
+            if self.oracle.holds_in_fresh_workers(drivers, &last.plan)? {
+                break;
             }
+            if Instant::now() >= cutoff {
+                return Ok(self.unchecked_without_confirmation());
+            }
+            self.milestones.pop();
+            self.listener
+                .improved(&self.milestones[self.milestones.len() - 1].plan)?;
         }
-        Ok(self.original)
+        Ok(self.unchecked())
     }
 
-    fn smallest(&self) -> &Plan {
-        self.accepted.last().unwrap_or(&self.original)
+    pub fn unchecked_without_confirmation(&self) -> Vec<Unchecked> {
+        let mut unchecked = self.unchecked();
+        if self.milestones.len() > 1 {
+            unchecked.push(Unchecked::FreshProcesses);
+        }
+        unchecked
     }
 
-    /// C-Vise cuts blindly, so it needs Oclgrind to catch the undefined behaviour that it brings.
-    fn is_worth_cvise(&self) -> bool {
-        let plan = self.smallest();
-        plan.build.via != BuildMethod::Spirv
-            && self.oracle.has_oclgrind()
-            && count_source_lines(plan) >= MIN_LINES_FOR_CVISE
+    fn unchecked(&self) -> Vec<Unchecked> {
+        let result = &self.milestones[self.milestones.len() - 1];
+        Unchecked::by_oclgrind(&result.plan, result.watch)
     }
 
     /// Repeats all passes until none of them finds a smaller Plan.
     fn shrink_with_own_passes(&mut self) -> Result<()> {
         loop {
-            let accepted_before = self.accepted.len();
-            self.simplify_steps_and_options()?;
-            self.cut_sources()?;
-            if self.accepted.len() == accepted_before {
+            let mut has_shrunk = false;
+            for &pass in Pass::VARIANTS {
+                has_shrunk |= self.run_pass(pass, Leftovers::Cleared)?;
+                if 2 * source_size(&self.smallest) <= self.examined_size {
+                    self.try_closer_watch()?;
+                }
+            }
+            if has_shrunk {
+                self.try_closer_watch()?;
+            // The fault may need something that a cut leaves unused.
+            } else if !self.run_pass(Pass::Statements, Leftovers::Kept)? {
                 return Ok(());
             }
         }
     }
 
-    fn simplify_steps_and_options(&mut self) -> Result<()> {
-        let wrong_scalar = self.oracle.first_wrong_scalar();
-        let safeguard = self.oracle.safeguard();
-        self.try_changes(
-            "steps and options",
-            |plan| simpler_plans(plan, wrong_scalar, safeguard),
-            |_, simpler_plan| simpler_plan.clone(),
-        )
-    }
-
-    fn cut_sources(&mut self) -> Result<()> {
-        let mut number = MAIN_SOURCE;
-        while let Some(source) = editable_source(self.smallest(), number) {
-            for kind in CutKind::coarse_to_fine(source, self.oracle.safeguard()) {
-                self.cut_source(number, kind)?;
-            }
-            number += 1;
+    /// Tries each change of the pass once. Returns whether any has held.
+    fn run_pass(&mut self, pass: Pass, leftovers: Leftovers) -> Result<bool> {
+        self.rejections.changes.clear();
+        let mut has_shrunk = false;
+        while let Some(accepted) = self.search(pass, leftovers)? {
+            self.accept(accepted)?;
+            has_shrunk = true;
         }
-        Ok(())
+        Ok(has_shrunk)
     }
 
-    fn cut_source(&mut self, number: usize, kind: CutKind) -> Result<()> {
-        let has_oclgrind = self.oracle.has_oclgrind();
-        let safe_cuts = |plan: &Plan| -> Vec<Cut> {
-            let Some(source) = editable_source(plan, number) else {
-                return Vec::new();
-            };
-            let mut cuts = kind.cuts(source);
-            let kernels_run = !plan.steps.is_empty();
-            if kernels_run && !has_oclgrind {
-                cuts.retain(|cut| is_cautious(source, cut));
-            }
-            cuts
+    fn search(&mut self, pass: Pass, leftovers: Leftovers) -> Result<Option<Accepted>> {
+        let changes = pass.changes(&self.smallest, &self.oracle, self.lanes[0].bad.device);
+        let cleanups = match leftovers {
+            Leftovers::Cleared if pass > Pass::Cleanup => Cleanup::done_in(&self.smallest),
+            Leftovers::Cleared | Leftovers::Kept => Vec::new(),
         };
-        self.try_changes("statements", safe_cuts, |plan, cut| {
-            with_edited_source(plan, number, |source| cuts::apply(source, cut))
+        let search = Search {
+            oracle: &self.oracle,
+            changes: &changes.list,
+            smallest: &self.smallest,
+            finish_candidate: &|candidate| cleanup::clean(candidate, &cleanups),
+            deadline: self.search_deadline,
+        };
+        search.run(&mut self.lanes, &mut self.rejections, || {
+            self.listener.tried(pass.into())
         })
     }
 
-    /// Tries each change once. After one that holds, the changes are listed anew for the smaller Plan.
-    fn try_changes<Change>(
-        &mut self,
-        stage: &str,
-        list_changes: impl Fn(&Plan) -> Vec<Change>,
-        apply: impl Fn(&Plan, &Change) -> Plan,
-    ) -> Result<()> {
-        let mut changes = list_changes(self.smallest());
-        let mut next = 0;
-        while let Some(change) = changes.get(next) {
-            let candidate = apply(self.smallest(), change);
-            if candidate != *self.smallest()
-                && let Some(smaller) = self.test(&candidate, stage)?
-            {
-                self.accept(smaller)?;
-                changes = list_changes(self.smallest());
-            } else {
-                next += 1;
-            }
+    fn accept(&mut self, accepted: Accepted) -> Result<()> {
+        let plan = present(&accepted);
+        self.listener.improved(&plan)?;
+        if self.milestones.len() == MAX_MILESTONES {
+            // Every other one goes, so the older ones lie further and further apart.
+            self.milestones = self.milestones.drain(..).step_by(2).collect();
+        }
+        self.milestones.push(Milestone {
+            plan,
+            watch: self.oracle.watch,
+        });
+        self.oracle.seconds = accepted.seconds;
+        self.smallest = accepted.plan;
+        Ok(())
+    }
+
+    /// A launch that is too long for Oclgrind may not be so with fewer work-groups.
+    fn shrink_to_what_oclgrind_can_run(&mut self) -> Result<()> {
+        self.oracle.watch = Some(Watch::CLOSEST);
+        if !self.run_pass(Pass::Ranges, Leftovers::Kept)? {
+            self.oracle.watch = None;
         }
         Ok(())
+    }
+
+    /// A check that did not work on a kernel may work on what is left of it.
+    fn try_closer_watch(&mut self) -> Result<()> {
+        self.examined_size = source_size(&self.smallest);
+        let drivers = &mut self.lanes[0];
+        let Some(oclgrind) = &mut drivers.oclgrind else {
+            return Ok(());
+        };
+        if self.oracle.watch == Some(Watch::CLOSEST) {
+            return Ok(());
+        }
+
+        let examination = baseline::examine(oclgrind, &self.smallest, self.search_deadline)?;
+        drivers.cut_off_at(self.search_deadline);
+        if examination.watch > self.oracle.watch {
+            self.oracle.watch = examination.watch;
+            self.oracle.known_warnings.extend(examination.warnings);
+            self.oracle.seconds = self.oracle.seconds.max(examination.seconds);
+            let last = self.milestones.len() - 1;
+            self.milestones[last].watch = examination.watch;
+        }
+        Ok(())
+    }
+
+    /// C-Vise cuts blindly, so it needs Oclgrind to catch the undefined behaviour that it brings.
+    /// Where values are free it would only garble what is small already.
+    fn is_worth_cvise(&self) -> bool {
+        let plan = &self.smallest;
+        plan.build.via != BuildMethod::Spirv
+            && self.oracle.watch.is_some()
+            && Unchecked::by_oclgrind(plan, self.oracle.watch).is_empty()
+            && !self.oracle.takes_values_from_reference(plan)
+            && count_source_lines(plan) >= MIN_LINES_FOR_CVISE
     }
 
     /// Does nothing where C-Vise is not installed.
     fn shrink_with_cvise(&mut self) -> Result<()> {
-        let Some(mut cvise) = Cvise::start(&self.smallest().build.source)? else {
+        let Some(mut cvise) = Cvise::start(&self.smallest.build.source)? else {
             return Ok(());
         };
         let token_count = |plan: &Plan| lexer::tokens(&plan.build.source).count();
-        while let Some(proposal) = cvise.next_proposal()? {
+        while let Some(proposal) = cvise.next_proposal(self.search_deadline)? {
             let source = proposal.source()?;
-            let candidate = with_edited_source(self.smallest(), MAIN_SOURCE, |_| source);
-            let Some(plan) = self.test(&candidate, "C-Vise")? else {
+            let candidate = with_edited_source(&self.smallest, MAIN_SOURCE, |_| source);
+            self.listener.tried("C-Vise");
+            let Some(accepted) = self.oracle.test(&mut self.lanes[0], &candidate)? else {
                 proposal.reject()?;
                 continue;
             };
             // C-Vise also reflows the source, which is no progress.
-            if token_count(&plan) < token_count(self.smallest()) {
-                self.accept(plan)?;
+            if token_count(&accepted.plan) < token_count(&self.smallest) {
+                self.accept(accepted)?;
             }
             proposal.approve()?;
         }
         Ok(())
     }
+}
 
-    fn test(&mut self, candidate: &Plan, stage: &str) -> Result<Option<Plan>> {
-        if Instant::now() >= self.deadline {
-            return Err(OutOfTime.into());
-        }
-        self.listener.tried(stage);
-        Ok(self.oracle.test(candidate)?)
-    }
-
-    fn accept(&mut self, plan: Plan) -> Result<()> {
-        self.listener.improved(&plan)?;
-        self.accepted.push(plan);
-        Ok(())
-    }
+fn source_size(plan: &Plan) -> usize {
+    plan.build.texts().map(|text| text.len()).sum()
 }

@@ -1,5 +1,6 @@
 //! Holds the commands that load drivers, and the one that sends their results to a server.
 
+mod case_writer;
 mod check;
 mod devices;
 mod driver_flags;

@@ -1,18 +1,16 @@
 //! Defines `clmatrix reduce`, which shrinks a failing case.
 
 use std::{
-    fs,
-    path::{Path, PathBuf},
+    path::PathBuf,
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
-use indicatif::ProgressBar;
 use itertools::Itertools;
 
 use super::{
-    driver_flags::DriverFlags, lockup_flags::LockupFlags, progress::progress_bar,
+    case_writer::CaseWriter, driver_flags::DriverFlags, lockup_flags::LockupFlags,
     recording_flags::with_local_service,
 };
 use crate::{
@@ -20,7 +18,7 @@ use crate::{
         drivers::Device,
         investigating::{
             Investigation, InvestigationRequest, oclgrind,
-            reduce::{self, ReduceListener},
+            reduce::ReduceListener,
             reduction::{Reduction, ReductionEnd, ReductionSettings, arrange_devices},
         },
     },
@@ -29,8 +27,6 @@ use crate::{
         options::{self, DatabaseFlags},
         output, selection,
     },
-    corpus,
-    model::{Case, Plan},
     text,
 };
 
@@ -45,9 +41,10 @@ Example, from a large failing case to a report for the vendor:
 /// You need two drivers: one on which the case fails, picked with --icd or --device, and one on
 /// which it passes, given with --reference-icd.
 ///
-/// Launches, arguments, options, functions and statements are removed for as long as the case fails
-/// in the same way on the first driver and passes on the second. If Oclgrind is installed, it
-/// rejects cuts that would bring in undefined behaviour. No verdicts are recorded.
+/// Code, launches, arguments, options and data are removed for as long as the case fails in the same
+/// way on the first driver and passes on the second. If Oclgrind is installed, it rejects cuts that
+/// would bring in undefined behaviour, and a case with wrong values takes its expected ones from the
+/// second driver, which lets it shrink much further. No verdicts are recorded.
 #[derive(Args)]
 #[command(after_long_help = EXAMPLES)]
 pub struct ReduceCommand {
@@ -67,7 +64,7 @@ pub struct ReduceCommand {
     #[arg(long, value_name = "FILE.cl")]
     out: PathBuf,
 
-    /// Stop after this many seconds, with the smallest case so far.
+    /// End the whole command within this many seconds, with the smallest case so far.
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = options::parse_seconds)]
     budget: f64,
 
@@ -81,7 +78,8 @@ pub struct ReduceCommand {
     /// Do not hand the result on to C-Vise, even if it is installed.
     ///
     /// C-Vise shrinks a kernel further, but it takes minutes and garbles names and layout. It is
-    /// used only together with Oclgrind, and only if ten or more lines are left.
+    /// used only together with Oclgrind, and only if ten or more lines are left
+    /// of a case whose values do not come from the reference.
     #[arg(long)]
     no_cvise: bool,
 
@@ -137,29 +135,24 @@ impl ReduceCommand {
     }
 
     fn reduce(&self, investigation: &Investigation, started: Instant) -> Result<()> {
-        let reduction = Reduction::prepare(investigation)?;
+        let deadline = started + Duration::from_secs_f64(self.budget);
+        let reduction = Reduction::prepare(investigation, deadline)?;
         print_failure(&reduction);
         if reduction.makes_only_cautious_cuts() {
             output::note("Oclgrind is not watching this kernel, so only cautious cuts are made.");
         }
 
-        let mut writer = CaseWriter {
-            case: investigation.case,
-            path: &self.out,
-            bar: progress_bar("{elapsed:>4} {pos} tries, {prefix} left: {msg}"),
-            line_count: 0,
-            new_data_files: Vec::new(),
-        };
+        let mut writer = CaseWriter::new(investigation.case, &self.out);
         writer.improved(&reduction.original)?;
         let lines_before = writer.line_count;
 
         let settings = ReductionSettings {
-            deadline: started + Duration::from_secs_f64(self.budget),
             may_use_cvise: !self.no_cvise,
         };
         let reduction_result = reduction.run(&settings, &mut writer);
         writer.bar.finish_and_clear();
-        let remark = match reduction_result? {
+        let report = reduction_result?;
+        let remark = match report.end {
             ReductionEnd::Complete => "",
             ReductionEnd::OutOfTime => " The time was up; --budget gives more.",
             ReductionEnd::Interrupted => " Interrupted; that is the smallest so far.",
@@ -171,6 +164,9 @@ impl ReduceCommand {
         output::note(format_args!(
             "From {lines_before} to {lines_after} of source in {elapsed:.0?}: {out}.{remark}"
         ));
+        for unchecked in &report.unchecked {
+            output::note(format_args!("Read it before you report it: {unchecked}."));
+        }
         output::note(format_args!(
             "To report it: `clmatrix run {out}` on both drivers, then `clmatrix report {out}`."
         ));
@@ -186,59 +182,4 @@ fn print_failure(reduction: &Reduction) {
         "{} {text}",
         output::colored_status(failure.status)
     ));
-}
-
-/// Writes each smaller case to `--out`, and shows the progress.
-struct CaseWriter<'a> {
-    case: &'a Case,
-    path: &'a Path,
-    bar: ProgressBar,
-    /// The case that was written last has this many lines of source.
-    line_count: usize,
-    /// These data files were not there before the reduction.
-    new_data_files: Vec<PathBuf>,
-}
-
-impl CaseWriter<'_> {
-    /// Removes the data files that were written for a larger case, and that this one does not name.
-    fn remove_unused_data_files(&mut self, plan: &Plan) -> Result<()> {
-        let names = plan.data_files().into_keys();
-        let used = names
-            .map(|name| self.path.with_file_name(name))
-            .collect_vec();
-        for path in self
-            .new_data_files
-            .extract_if(.., |path| !used.contains(path))
-        {
-            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
-        }
-        Ok(())
-    }
-}
-
-impl ReduceListener for CaseWriter<'_> {
-    fn tried(&mut self, stage: &str) {
-        self.bar.inc(1);
-        self.bar.set_message(stage.to_owned());
-    }
-
-    fn improved(&mut self, plan: &Plan) -> Result<()> {
-        let contents =
-            corpus::write_case_file(plan, self.case.info()).map_err(|error| anyhow!(error))?;
-        files::write_headers(&plan.build, self.path)?;
-        let new_data_files = files::write_data_files(plan, self.path)?;
-        self.new_data_files.extend(new_data_files);
-        files::write(self.path, |file| Ok(file.write_all(&contents)?))?;
-        self.remove_unused_data_files(plan)?;
-
-        let line_count = reduce::count_source_lines(plan);
-        let lines_left = text::count(line_count, "line");
-        // Without a terminal there is no bar, so each step is printed instead.
-        if self.bar.is_hidden() && line_count < self.line_count {
-            output::note(&lines_left);
-        }
-        self.bar.set_prefix(lines_left);
-        self.line_count = line_count;
-        Ok(())
-    }
 }

@@ -10,6 +10,7 @@ mod tests;
 
 use includes::Unresolved;
 use itertools::Itertools;
+pub use macros::table::MacroTable;
 pub use search::HeaderText;
 use search::Search;
 

@@ -86,7 +86,8 @@ fn spelling(tokens: &[MacroToken]) -> String {
 
 pub struct Expander<'a, 'b> {
     pub definitions: &'a Definitions,
-    pub choices: &'b Choices<'a>,
+    /// Without choices, each macro has its last definition.
+    pub choices: Option<&'b Choices<'a>>,
     pub tokens_left: &'b mut usize,
 }
 
@@ -150,7 +151,10 @@ impl<'a> Expander<'a, '_> {
         if token.hidden_macros.contains(name) {
             return Ok(None);
         }
-        match self.choices.get(name.as_str()) {
+        let Some(choices) = self.choices else {
+            return Ok(definitions.last());
+        };
+        match choices.get(name.as_str()) {
             Some(&choice) => Ok(choice),
             None => Err(Stop::NeedsChoice { name, definitions }),
         }

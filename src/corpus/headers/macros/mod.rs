@@ -4,6 +4,7 @@
 //! a macro has anywhere is tried in turn, and so is leaving the macro undefined.
 
 mod expander;
+pub mod table;
 
 use std::collections::BTreeMap;
 
@@ -71,7 +72,7 @@ impl Macros {
         while let Some(choices) = untried.pop() {
             let mut expander = Expander {
                 definitions: &self.definitions,
-                choices: &choices,
+                choices: Some(&choices),
                 tokens_left: &mut self.tokens_left,
             };
             match expander.expand_text(operand) {

@@ -2,20 +2,12 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
+use super::expressions::is_assignment;
 use crate::opencl_c::{
     kernels::KERNEL_KEYWORDS,
     lexer::Token,
     statements::{Statement, Syntax, after_brackets},
 };
-
-/// What keeps undefined behaviour out of a reduced case.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Safeguard {
-    /// Oclgrind sees each candidate run, so any change can be tried.
-    Oclgrind,
-    /// Nothing checks the kernel, so only cautious changes are tried.
-    Caution,
-}
 
 const BARRIERS_AND_JUMPS: &[&str] = &[
     "barrier",
@@ -137,7 +129,7 @@ fn name_if_void<'a>(function: &[Token<'a>]) -> Option<&'a [u8]> {
 }
 
 /// Whether the name at this index is assigned to, stepped, or has its address taken.
-fn may_be_written(tokens: &[Token], name: usize) -> bool {
+pub fn may_be_written(tokens: &[Token], name: usize) -> bool {
     const STEPS: &[&str] = &["++", "--"];
 
     if !tokens[name].is_word() {
@@ -162,10 +154,6 @@ fn after_subscripts_and_members(tokens: &[Token], start: usize) -> usize {
             _ => return index,
         }
     }
-}
-
-fn is_assignment(token: &Token) -> bool {
-    token.text.ends_with(b"=") && !token.is_any(&["==", "!=", "<=", ">="])
 }
 
 #[cfg(test)]

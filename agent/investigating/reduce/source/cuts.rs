@@ -1,11 +1,11 @@
 //! The pieces of a kernel's source that the reducer tries to do without.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{collections::BTreeMap, iter, ops::Range};
 
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::cautious_cuts::Safeguard;
+use super::unused::is_kernel;
 use crate::opencl_c::{
     lexer::{self, Token},
     statements::{Statement, Syntax},
@@ -14,45 +14,43 @@ use crate::opencl_c::{
 /// The ranges of bytes to take out together, in the order of the source.
 pub type Cut = Vec<Range<usize>>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CutKind {
-    Comments,
-    BlankLines,
-    /// This takes that many neighbouring functions or statements.
-    Statements(usize),
-    /// This takes every statement that mentions one name.
-    Names,
-    /// This takes a loop, a condition or a block, and leaves what it encloses.
-    Wrappers,
+/// Takes all comments, and all blank lines.
+pub fn comments_and_blank_lines(source: &[u8]) -> Vec<Cut> {
+    vec![all_comments(source), all_blank_lines(source)]
 }
 
-impl CutKind {
-    pub fn coarse_to_fine(source: &[u8], safeguard: Safeguard) -> Vec<Self> {
-        let mut kinds = vec![Self::Comments, Self::BlankLines];
-
-        let syntax = Syntax::parse(source);
-        let longest_block = syntax.blocks().iter().map(|block| block.len()).max();
-        for power in (0..=longest_block.unwrap_or(1).ilog2()).rev() {
-            kinds.push(Self::Statements(1 << power));
-        }
-
-        kinds.push(Self::Names);
-        // A condition may be all that keeps a kernel inside its buffers.
-        if safeguard == Safeguard::Oclgrind {
-            kinds.push(Self::Wrappers);
-        }
-        kinds
+/// Takes runs of neighbouring functions or statements, of every length that is a power of two.
+pub fn statements(source: &[u8]) -> Vec<Cut> {
+    let syntax = Syntax::parse(source);
+    let mut cuts = Vec::new();
+    for block in syntax.blocks() {
+        cuts.extend(runs(block).map(|run| vec![span_of_run(&syntax, run)]));
     }
+    cuts
+}
 
-    pub fn cuts(self, source: &[u8]) -> Vec<Cut> {
-        match self {
-            Self::Comments => vec![all_comments(source)],
-            Self::BlankLines => vec![all_blank_lines(source)],
-            Self::Statements(count) => runs_of_statements(&Syntax::parse(source), count),
-            Self::Names => statements_that_share_a_name(&Syntax::parse(source)),
-            Self::Wrappers => wrappers(&Syntax::parse(source)),
-        }
-    }
+/// Takes runs of kernels, and leaves what stands between them.
+pub fn kernels(source: &[u8]) -> Vec<Cut> {
+    let syntax = Syntax::parse(source);
+    let kernels = syntax
+        .functions()
+        .filter(|function| is_kernel(&syntax, function));
+    let spans = Vec::from_iter(kernels.map(|kernel| syntax.span(kernel.tokens.clone())));
+    runs(&spans).map(Vec::from).collect()
+}
+
+/// Returns the whole, then its halves, and so on. Later items come first, since a use must go
+/// before its declaration can.
+pub fn runs<Item>(items: &[Item]) -> impl Iterator<Item = &[Item]> {
+    let lengths = iter::successors(Some(items.len().next_power_of_two()), |length| {
+        Some(length / 2)
+    });
+    lengths.take_while(|length| *length > 0).flat_map(|length| {
+        // A run of half the length or less comes again with the next length.
+        items
+            .rchunks(length)
+            .filter(move |run| run.len() * 2 > length)
+    })
 }
 
 fn all_comments(source: &[u8]) -> Cut {
@@ -75,19 +73,9 @@ fn all_blank_lines(source: &[u8]) -> Cut {
     cut
 }
 
-/// Later statements come first, since a use must go before its declaration can.
-fn runs_of_statements(syntax: &Syntax, count: usize) -> Vec<Cut> {
-    syntax
-        .blocks()
-        .into_iter()
-        .flat_map(|block| block.rchunks(count))
-        // A run of half the length or less is left to the next finer pass.
-        .filter(|run| run.len() * 2 > count)
-        .map(|run| vec![span_of_run(syntax, run)])
-        .collect()
-}
-
-fn statements_that_share_a_name(syntax: &Syntax) -> Vec<Cut> {
+/// Takes every statement that mentions one name.
+pub fn statements_that_share_a_name(source: &[u8]) -> Vec<Cut> {
+    let syntax = Syntax::parse(source);
     let simple_statements = syntax
         .blocks()
         .into_iter()
@@ -113,14 +101,16 @@ fn statements_that_share_a_name(syntax: &Syntax) -> Vec<Cut> {
         .collect()
 }
 
-fn wrappers(syntax: &Syntax) -> Vec<Cut> {
+/// Takes a loop, a condition or a block, and leaves what it encloses.
+pub fn wrappers(source: &[u8]) -> Vec<Cut> {
+    let syntax = Syntax::parse(source);
     let mut cuts = Vec::new();
     // The first block is the top level, where a function's body cannot stand alone.
     for block in syntax.blocks().into_iter().skip(1) {
         for wrapper in block.iter().rev() {
             let whole = syntax.span(wrapper.tokens.clone());
             for inner in wrapper.blocks.iter().filter(|inner| !inner.is_empty()) {
-                let kept = span_of_run(syntax, inner);
+                let kept = span_of_run(&syntax, inner);
                 cuts.push(vec![whole.start..kept.start, kept.end..whole.end]);
             }
         }
@@ -163,8 +153,8 @@ pub fn apply(source: &[u8], cut: &[Range<usize>]) -> Vec<u8> {
 mod tests {
     use super::*;
 
-    fn results(kind: CutKind, source: &str) -> Vec<String> {
-        let cuts = kind.cuts(source.as_bytes());
+    fn results(cuts_of: fn(&[u8]) -> Vec<Cut>, source: &str) -> Vec<String> {
+        let cuts = cuts_of(source.as_bytes());
         cuts.iter()
             .map(|cut| String::from_utf8(apply(source.as_bytes(), cut)).unwrap())
             .collect()
@@ -172,11 +162,12 @@ mod tests {
 
     #[test]
     fn a_statement_takes_its_line_with_it() {
-        let shorter = results(CutKind::Statements(1), "void f() {\n  a;\n  b; // why\n}\n");
+        let shorter = results(statements, "void f() {\n  a;\n  b; // why\n}\n");
         assert_eq!(
             shorter,
             [
                 "",
+                "void f() {\n   // why\n}\n",
                 "void f() {\n  a;\n   // why\n}\n",
                 "void f() {\n  b; // why\n}\n"
             ]
@@ -185,7 +176,7 @@ mod tests {
 
     #[test]
     fn either_arm_can_replace_a_condition() {
-        let shorter = results(CutKind::Wrappers, "void f() { if (a) { b; } else c; }");
+        let shorter = results(wrappers, "void f() { if (a) { b; } else c; }");
         assert_eq!(shorter, ["void f() { b; }", "void f() { c; }"]);
     }
 }
