@@ -20,6 +20,7 @@ mod imports;
 mod investigate;
 mod junit;
 mod layers;
+mod reduce;
 mod reports;
 mod round_trip;
 mod sample_runs;

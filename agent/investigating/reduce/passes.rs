@@ -16,7 +16,7 @@ use super::{
         cautious_cuts::is_cautious,
         cuts::{self, Cut},
         edit::Edit,
-        preprocess, rewrites,
+        preprocess, rewrites, variables,
     },
     sources::{editable_source, with_edited_source},
     steps,
@@ -37,9 +37,9 @@ pub enum Pass {
     Ranges,
     Arguments,
     Statements,
+    Variables,
     Data,
     Expressions,
-    Variables,
     Checks,
 }
 
@@ -90,7 +90,7 @@ impl Pass {
                 // A condition may be all that keeps a kernel inside its buffers.
                 if may_change_meaning {
                     edits.extend(rewrites::chosen_arms(source));
-                    edits.extend(rewrites::first_rounds(source));
+                    edits.extend(variables::first_rounds(source));
                     edits.extend(as_edits(cuts::wrappers(source)));
                 }
                 edits
@@ -100,7 +100,7 @@ impl Pass {
                 add_edits(&mut changes, caution, rewrites::simpler_expressions);
             }
             Self::Variables if may_change_meaning => {
-                add_edits(&mut changes, Caution::AnyEdit, rewrites::inlined_variables);
+                add_edits(&mut changes, caution, variables::inlined_variables);
             }
             Self::Checks if !has_free_values => {
                 if let Some(Mismatch::Values { first, .. }) = &oracle.failure.mismatch

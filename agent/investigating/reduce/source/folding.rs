@@ -7,7 +7,13 @@ use super::{
     expressions::{Expression, Form},
     places::{header, places},
 };
-use crate::opencl_c::statements::{Statement, Syntax};
+use crate::opencl_c::{
+    lexer::Token,
+    statements::{Statement, Syntax},
+};
+
+/// Declarations are joined while they stay within this many bytes.
+const MAX_JOINED_LENGTH: usize = 90;
 
 /// Returns one round of folding. Its result may allow another.
 pub fn fold(source: &[u8]) -> Edit {
@@ -23,6 +29,12 @@ pub fn fold(source: &[u8]) -> Edit {
     for block in syntax.blocks().into_iter().skip(1) {
         for statement in block {
             folder.fold_statement(statement, block.len());
+        }
+    }
+    // Other replacements may lie in the same statements, so they go first.
+    if folder.edit.0.is_empty() {
+        for block in syntax.blocks().into_iter().skip(1) {
+            folder.join_declarations(block);
         }
     }
     folder.edit
@@ -129,6 +141,33 @@ impl Folder<'_> {
             .push(Replacement::of_tokens(self.syntax, tokens, text));
     }
 
+    /// Makes `int a, b;` of the first `int a; int b;` in the block.
+    fn join_declarations(&mut self, block: &[Statement]) {
+        let tokens = &self.syntax.tokens;
+        let plain_type = |statement: &Statement| {
+            let name = declarators_of(tokens, statement).first()?.name;
+            let type_tokens = &tokens[statement.tokens.start..name];
+            let is_plain = type_tokens.iter().all(Token::is_word);
+            is_plain.then(|| Vec::from_iter(type_tokens.iter().map(|token| token.text)))
+        };
+        for [first, second] in block.array_windows() {
+            if self
+                .syntax
+                .span(first.tokens.start..second.tokens.end)
+                .len()
+                <= MAX_JOINED_LENGTH
+                && let Some(type_words) = plain_type(first)
+                && plain_type(second).as_ref() == Some(&type_words)
+            {
+                let joint = first.tokens.end - 1..second.tokens.start + type_words.len();
+                self.edit
+                    .0
+                    .push(Replacement::of_tokens(self.syntax, joint, ","));
+                return;
+            }
+        }
+    }
+
     /// Returns what is left of an `if` whose condition is constant.
     fn only_arm<'s>(&self, statement: &'s Statement) -> Option<&'s [Statement]> {
         let tokens = &self.syntax.tokens;
@@ -185,6 +224,7 @@ mod tests {
                 "a = 1 + (float2)(b, c).x;",
             ),
             ("if (64 - 0 == 1) a = 0; else { b++; }", "b++;"),
+            ("int a = 1; int b; int *c;", "int a = 1, b; int *c;"),
             ("a = 1u - 2 + 1 / 0;", "a = 1u - 2 + 1 / 0;"),
             ("a = *(global int *)(p + 4);", "a = *(global int *)(p + 4);"),
         ] {

@@ -96,7 +96,8 @@ fn has_space_between(previous: &Token, token: &Token) -> bool {
     if previous.is_any(&["(", "["]) || token.is_any(&[")", "]", ",", ";"]) {
         return false;
     }
-    previous.span.end < token.span.start || previous.is_any(&[",", ";"]) || token.is("{")
+    let is_always_spaced = previous.is_any(&[",", ";", "="]) || token.is_any(&["{", "="]);
+    is_always_spaced || previous.span.end < token.span.start
 }
 
 #[cfg(test)]

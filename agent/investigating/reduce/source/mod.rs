@@ -13,3 +13,4 @@ mod places;
 pub mod preprocess;
 pub mod rewrites;
 pub mod unused;
+pub mod variables;

@@ -3,17 +3,12 @@
 use std::iter;
 
 use super::{
-    cautious_cuts::may_be_written,
-    declarations::{declarators, declarators_of},
     edit::{Edit, Replacement},
-    expressions::{Expression, Form, split},
-    places::{Role, header, places},
-    unused::{may_have_an_effect, uses, without_declarator},
+    expressions::{Expression, Form},
+    places::{Role, places},
+    variables::operand_text,
 };
-use crate::opencl_c::{
-    lexer::TokenKind,
-    statements::{Statement, Syntax, TokenRange},
-};
+use crate::opencl_c::{lexer::TokenKind, statements::Syntax};
 
 /// Longer lists of operands are tables, whose entries are not worth a try each.
 const MAX_OPERANDS: usize = 8;
@@ -86,7 +81,7 @@ impl Simplifier<'_> {
 
         let mut texts = vec![b"0".to_vec()];
         // A loop whose condition is always true costs a whole timeout.
-        if role != Role::LoopCondition && inner.form != Form::Single {
+        if role != Role::LoopCondition && matches!(inner.form, Form::Call | Form::Index) {
             texts.push(b"1".to_vec());
         }
         let is_logical = matches!(inner.form, Form::Binary(0 | 1));
@@ -104,86 +99,6 @@ impl Simplifier<'_> {
                 .push(Replacement::of_tokens(self.syntax, tokens, text).into());
         }
     }
-}
-
-/// Returns the text of an expression, in parentheses unless it can stand anywhere.
-fn operand_text(source: &[u8], syntax: &Syntax, expression: &Expression) -> Vec<u8> {
-    let text = &source[syntax.span(expression.tokens.clone())];
-    if expression.is_tight() {
-        text.to_vec()
-    } else {
-        [b"(", text, b")"].concat()
-    }
-}
-
-/// Puts its initialiser in the place of each variable that never changes, where that is shorter.
-pub fn inlined_variables(source: &[u8]) -> Vec<Edit> {
-    let syntax = Syntax::parse(source);
-    let tokens = &syntax.tokens;
-    let mut edits = Vec::new();
-    for block in syntax.blocks().into_iter().skip(1) {
-        let block_end = block[block.len() - 1].tokens.end;
-        for statement in block {
-            let declarators = declarators_of(tokens, statement);
-            for (index, declarator) in declarators.iter().enumerate() {
-                let Some(initialiser) = declarator.initialiser.clone() else {
-                    continue;
-                };
-                let scope = declarator.tokens.end..block_end;
-                let uses = Vec::from_iter(uses(tokens, declarator.name, scope));
-                let is_shorter = uses.len() <= 1 || initialiser.len() == 1;
-                let changes = uses.iter().any(|&at| may_be_written(tokens, at));
-                if !is_shorter
-                    || changes
-                    || !declarator.suffix().is_empty()
-                    || initialiser.is_empty()
-                {
-                    continue;
-                }
-                let mut edit = substitution(source, &syntax, &uses, initialiser);
-                edit.0
-                    .push(without_declarator(&syntax, statement, &declarators, index));
-                edits.push(edit);
-            }
-        }
-    }
-    edits
-}
-
-fn substitution(source: &[u8], syntax: &Syntax, uses: &[usize], value: TokenRange) -> Edit {
-    let text = operand_text(source, syntax, &Expression::parse(&syntax.tokens, value));
-    let replace = |&at: &usize| Replacement::of_tokens(syntax, at..at + 1, text.clone());
-    Edit(uses.iter().map(replace).collect())
-}
-
-/// Puts the first round of each `for` loop in the place of the loop.
-pub fn first_rounds(source: &[u8]) -> Vec<Edit> {
-    let syntax = Syntax::parse(source);
-    let statements = syntax.blocks().into_iter().flatten();
-    statements
-        .filter(|statement| syntax.tokens[statement.tokens.start].is("for"))
-        .filter_map(|statement| first_round(source, &syntax, statement))
-        .collect()
-}
-
-fn first_round(source: &[u8], syntax: &Syntax, for_loop: &Statement) -> Option<Edit> {
-    let tokens = &syntax.tokens;
-    let header = header(tokens, for_loop)?;
-    let body = header.end + 1..for_loop.tokens.end;
-    let start = split(tokens, header.clone(), ";").remove(0);
-
-    let mut edit = Edit::default();
-    for declarator in declarators(tokens, start) {
-        let value = declarator.initialiser?;
-        if value.is_empty() || may_have_an_effect(&tokens[value.clone()]) {
-            return None;
-        }
-        let uses = Vec::from_iter(uses(tokens, declarator.name, body.clone()));
-        edit.0.extend(substitution(source, syntax, &uses, value).0);
-    }
-    let head = for_loop.tokens.start..body.start.min(body.end);
-    edit.0.push(Replacement::of_tokens(syntax, head, " "));
-    Some(edit)
 }
 
 /// Puts each arm of an `#if` in the place of the whole, and then nothing.
@@ -224,7 +139,10 @@ mod tests {
     use proptest::prelude::*;
 
     use super::{
-        super::{folding, layout, unused},
+        super::{
+            folding, layout, unused,
+            variables::{first_rounds, inlined_variables},
+        },
         *,
     };
 
@@ -241,13 +159,7 @@ mod tests {
     fn an_expression_gives_way_to_an_operand_or_a_constant_but_no_divisor_does() {
         assert_eq!(
             bodies(simpler_expressions, "o[0] = a / b;"),
-            [
-                "o[0] = 0;",
-                "o[0] = 1;",
-                "o[0] = a;",
-                "o[0] = b;",
-                "o[0] = 0 / b;"
-            ]
+            ["o[0] = 0;", "o[0] = a;", "o[0] = b;", "o[0] = 0 / b;"]
         );
     }
 
@@ -260,6 +172,10 @@ mod tests {
         assert_eq!(
             bodies(inlined_variables, "int a = b + 1, c = 0; c += a * 2;"),
             ["int  c = 0; c += (b + 1) * 2;"]
+        );
+        assert_eq!(
+            bodies(inlined_variables, "a = b; a = a + 1; f(a, a);"),
+            ["a = b + 1; f(a, a);"]
         );
     }
 
