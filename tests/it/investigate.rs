@@ -68,8 +68,8 @@ fn reduce(sandbox: &Sandbox, bad_driver: &str, reference: &str, flags: &[&str]) 
 #[test]
 fn each_kind_of_failure_is_reduced_to_a_case_that_still_tells_the_drivers_apart() {
     for (word, flags) in [
-        ("wrong_from_2", &[][..]),
-        ("crash_release", &["--no-oclgrind"]),
+        ("wrong_from_2", &["--no-oclgrind"][..]),
+        ("crash_release", &[]),
         ("hang_build", &["--timeout", "1.5"]),
     ] {
         let sandbox = Sandbox::new();

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, iter, ops::Range};
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use super::unused::is_kernel;
+use super::declarations::is_kernel;
 use crate::opencl_c::{
     lexer::{self, Token},
     statements::{Statement, Syntax},

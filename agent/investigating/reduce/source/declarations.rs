@@ -2,8 +2,9 @@
 
 use super::expressions::{is_type_word, outer_indexes, split};
 use crate::opencl_c::{
+    kernels::KERNEL_KEYWORDS,
     lexer::Token,
-    statements::{Statement, TokenRange},
+    statements::{Statement, Syntax, TokenRange},
 };
 
 const STATEMENT_KEYWORDS: &[&str] = &[
@@ -80,4 +81,10 @@ fn is_declaration(tokens: &[Token]) -> bool {
         [first, second, ..] => is_type_word(first) || second.is_word() || second.is("*"),
         _ => false,
     }
+}
+
+pub fn is_kernel(syntax: &Syntax, statement: &Statement) -> bool {
+    let tokens = syntax.tokens_of(statement).iter();
+    let mut head = tokens.take_while(|token| !token.is("{"));
+    head.any(|token| token.is_any(KERNEL_KEYWORDS))
 }

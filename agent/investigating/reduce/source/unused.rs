@@ -5,13 +5,12 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::{
-    declarations::{Declarator, declarators_of, declared_name},
+    declarations::{Declarator, declarators_of, declared_name, is_kernel},
     edit::{Edit, Replacement},
     expressions::is_assignment,
 };
 use crate::{
     opencl_c::{
-        kernels::KERNEL_KEYWORDS,
         lexer::Token,
         statements::{Statement, Syntax, TokenRange},
     },
@@ -48,12 +47,6 @@ pub fn unused_definitions(source: &[u8], keeps_kernel: impl Fn(&[u8]) -> bool) -
         }
     }
     edit
-}
-
-pub fn is_kernel(syntax: &Syntax, statement: &Statement) -> bool {
-    let tokens = syntax.tokens_of(statement).iter();
-    let mut head = tokens.take_while(|token| !token.is("{"));
-    head.any(|token| token.is_any(KERNEL_KEYWORDS))
 }
 
 /// Returns no name for a statement that is not understood.
