@@ -77,7 +77,12 @@ impl Search<'_> {
         });
 
         let accepted = progress.into_inner().accepted.into_iter();
-        if let Some((_, first)) = accepted.min_by_key(|(index, _)| *index) {
+        if let Some((index, first)) = accepted.min_by_key(|(index, _)| *index) {
+            // Later changes are tried again, so that the result depends on no thread's speed.
+            let earlier_changes = self.changes[..index].iter();
+            rejections
+                .changes
+                .extend(earlier_changes.map(|change| change.key));
             return Ok(Some(first));
         }
         interrupt::check()?;
@@ -110,7 +115,6 @@ impl Search<'_> {
             if let Some(accepted) = verdict {
                 progress.accepted.push((index, accepted));
             } else {
-                progress.rejections.changes.insert(change.key);
                 progress.rejections.candidates.insert(revision);
             }
         }
