@@ -217,12 +217,15 @@ fn forty_lines_with_one_bad_printf_come_down_to_under_ten_on_intel() {
 
 #[test]
 #[ignore = "needs C-Vise"]
-fn c_vise_takes_over_where_whole_statements_cannot_go() {
+fn c_vise_takes_over_where_the_reducers_own_passes_end() {
     let sandbox = Sandbox::new();
-    let terms: String = (0..10).map(|_| "    + 0\n").collect();
+    // The reducer itself takes no member out of a struct.
+    let members: String = (0..48)
+        .map(|number| format!("    int member_with_a_long_name_{number};\n"))
+        .collect();
     sandbox.write(
         "big.cl",
-        format!("constant int crash_release = 1\n{terms};\n"),
+        format!("struct s {{\n{members}    int crash_release;\n}};\n"),
     );
     let small = reduce(
         &sandbox,
@@ -231,7 +234,7 @@ fn c_vise_takes_over_where_whole_statements_cannot_go() {
         &["--budget", "40"],
     );
     assert!(
-        small.contains("crash_release") && !small.contains("+ 0"),
+        small.contains("crash_release") && small.matches("member").count() < 10,
         "{small}"
     );
 }
