@@ -4,6 +4,7 @@
 //! `drivers` and gathers facts, `judging` turns those into a verdict, and `recording` keeps it.
 //! `investigating` runs one case many times to find out more about a failure.
 
+pub mod capturing;
 pub mod drivers;
 mod interposer;
 pub mod interrupt;

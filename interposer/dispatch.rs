@@ -21,18 +21,62 @@ pub mod slot {
     pub const GET_DEVICE_INFO: usize = 3;
     pub const CREATE_CONTEXT: usize = 4;
     pub const CREATE_CONTEXT_FROM_TYPE: usize = 5;
+    pub const CREATE_BUFFER: usize = 14;
+    pub const CREATE_IMAGE_2D: usize = 15;
+    pub const CREATE_IMAGE_3D: usize = 16;
+    pub const RETAIN_MEM_OBJECT: usize = 17;
+    pub const RELEASE_MEM_OBJECT: usize = 18;
+    pub const GET_MEM_OBJECT_INFO: usize = 20;
+    pub const GET_IMAGE_INFO: usize = 21;
+    pub const CREATE_SAMPLER: usize = 22;
+    pub const RETAIN_SAMPLER: usize = 23;
+    pub const RELEASE_SAMPLER: usize = 24;
+    pub const GET_SAMPLER_INFO: usize = 25;
+    pub const CREATE_PROGRAM_WITH_SOURCE: usize = 26;
     pub const CREATE_PROGRAM_WITH_BINARY: usize = 27;
+    pub const RETAIN_PROGRAM: usize = 28;
+    pub const RELEASE_PROGRAM: usize = 29;
     pub const BUILD_PROGRAM: usize = 30;
     pub const UNLOAD_COMPILER: usize = 31;
+    pub const GET_PROGRAM_INFO: usize = 32;
     pub const GET_PROGRAM_BUILD_INFO: usize = 33;
     pub const CREATE_KERNEL: usize = 34;
     pub const CREATE_KERNELS_IN_PROGRAM: usize = 35;
+    pub const RETAIN_KERNEL: usize = 36;
+    pub const RELEASE_KERNEL: usize = 37;
+    pub const SET_KERNEL_ARG: usize = 38;
     pub const GET_KERNEL_INFO: usize = 39;
+    pub const WAIT_FOR_EVENTS: usize = 41;
+    pub const GET_EVENT_INFO: usize = 42;
+    pub const RELEASE_EVENT: usize = 44;
+    pub const FLUSH: usize = 46;
+    pub const FINISH: usize = 47;
+    pub const ENQUEUE_READ_BUFFER: usize = 48;
+    pub const ENQUEUE_WRITE_BUFFER: usize = 49;
+    pub const ENQUEUE_READ_IMAGE: usize = 51;
+    pub const ENQUEUE_WRITE_IMAGE: usize = 52;
     pub const ENQUEUE_ND_RANGE_KERNEL: usize = 59;
     pub const ENQUEUE_TASK: usize = 60;
+    pub const ENQUEUE_MARKER: usize = 62;
+    pub const SET_EVENT_CALLBACK: usize = 81;
+    pub const CREATE_SUB_BUFFER: usize = 82;
+    pub const CREATE_USER_EVENT: usize = 84;
+    pub const SET_USER_EVENT_STATUS: usize = 85;
+    pub const CREATE_IMAGE: usize = 96;
+    pub const CREATE_PROGRAM_WITH_BUILT_IN_KERNELS: usize = 97;
     pub const COMPILE_PROGRAM: usize = 98;
     pub const LINK_PROGRAM: usize = 99;
+    pub const GET_KERNEL_ARG_INFO: usize = 101;
+    pub const ENQUEUE_MARKER_WITH_WAIT_LIST: usize = 105;
+    pub const CREATE_PIPE: usize = 124;
+    pub const CREATE_SAMPLER_WITH_PROPERTIES: usize = 133;
+    pub const SET_KERNEL_ARG_SVM_POINTER: usize = 134;
+    pub const SET_KERNEL_EXEC_INFO: usize = 135;
     pub const CLONE_KERNEL: usize = 137;
+    pub const CREATE_PROGRAM_WITH_IL: usize = 138;
+    pub const SET_PROGRAM_SPECIALIZATION_CONSTANT: usize = 145;
+    pub const CREATE_BUFFER_WITH_PROPERTIES: usize = 146;
+    pub const CREATE_IMAGE_WITH_PROPERTIES: usize = 147;
 }
 
 /// A copy of a driver's table. A function that the driver does not have is zero.
@@ -45,6 +89,19 @@ impl Functions {
     pub unsafe fn call(&self, slot: usize, arguments: &[Word]) -> Word {
         // SAFETY: The caller promises that.
         unsafe { call_address(self.0[slot], arguments) }
+    }
+
+    /// Asks one of the `clGet...Info` functions for a number, or for an array of numbers.
+    ///
+    /// # Safety
+    ///
+    /// `question` must hold the function's arguments up to the name of the property.
+    pub unsafe fn query<T: Default>(&self, slot: usize, question: &[Word]) -> Option<T> {
+        let mut value = T::default();
+        let arguments = [question, &[size_of::<T>(), address_of(&mut value), 0]].concat();
+        // SAFETY: The caller promises the first arguments, and the value has the size that is told.
+        let status = status_of(unsafe { self.call(slot, &arguments) });
+        (status == CL_SUCCESS).then_some(value)
     }
 
     /// Asks one of the `clGet...Info` functions for a text, which is empty if that fails.

@@ -13,8 +13,9 @@ use crate::{
     driver::{self, Driver},
     hooks::{INTERPOSER, Interposer},
     notes::CallGuard,
-    record::{RECORD_VARIABLE, Record},
+    record::{RECORD_VARIABLE, Record, SLOT_COUNT},
     system,
+    task::ActiveTask,
 };
 
 const CL_PLATFORM_NOT_FOUND_KHR: i32 = -1001;
@@ -72,7 +73,8 @@ fn interposer() -> Option<&'static Interposer> {
     static START: Once = Once::new();
     START.call_once(|| {
         let path = env::var_os(RECORD_VARIABLE).unwrap_or_default();
-        let Ok(record) = system::map_record(Path::new(&path)) else {
+        // SAFETY: Any bytes are a valid record, and all its fields are atomic.
+        let Ok(record) = (unsafe { system::map_shared(Path::new(&path)) }) else {
             return;
         };
         if let Err(error) = start(record) {
@@ -85,9 +87,13 @@ fn interposer() -> Option<&'static Interposer> {
 fn start(record: &'static Record) -> Result<(), String> {
     record.loads.fetch_add(1, Relaxed);
     let hooks = calls::hooks();
+    let mut call_names = [""; SLOT_COUNT];
     for hook in &hooks {
+        call_names[hook.slot] = hook.name;
         record.call_names[hook.slot].set(hook.name.as_bytes());
     }
+
+    let task = ActiveTask::load(call_names)?;
 
     // A driver can crash or hang as it starts, which an application sees in this call.
     record.call_names[slot::GET_PLATFORM_IDS].set(b"clGetPlatformIDs");
@@ -106,7 +112,11 @@ fn start(record: &'static Record) -> Result<(), String> {
         .map_err(|error| format!("the driver's dispatch table cannot be changed: {error}"))?;
 
     let functions = &INTERPOSER
-        .get_or_init(|| Interposer { driver, record })
+        .get_or_init(|| Interposer {
+            driver,
+            record,
+            task,
+        })
         .driver
         .functions
         .0;

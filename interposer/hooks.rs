@@ -9,6 +9,7 @@ use crate::{
     kernel_cache,
     notes::{self, CallGuard},
     record::Record,
+    task::{ActiveTask, Answer, Call},
 };
 
 const CL_PROGRAM_BUILD_LOG: Word = 0x1183;
@@ -20,6 +21,7 @@ pub static INTERPOSER: OnceLock<Interposer> = OnceLock::new();
 pub struct Interposer {
     pub driver: Driver,
     pub record: &'static Record,
+    pub task: Option<ActiveTask>,
 }
 
 /// How a function tells of an error.
@@ -32,11 +34,6 @@ pub enum Errors {
     /// It has no status, or applications expect its errors: they probe with queries, and some
     /// release objects carelessly as they end.
     Ignored,
-}
-
-struct Answer {
-    result: Word,
-    status: i32,
 }
 
 /// Every hook is this function.
@@ -59,7 +56,17 @@ pub unsafe fn intercept(slot: usize, errors: Errors, arguments: &mut [Word]) -> 
     }
 
     // SAFETY: The caller promises that.
-    let answer = unsafe { interposer.call_with_status(slot, errors, arguments) };
+    let pass_to_driver =
+        |arguments: &mut [Word]| unsafe { interposer.call_with_status(slot, errors, arguments) };
+    let answer = match &interposer.task {
+        None => pass_to_driver(arguments),
+        Some(task) => task.handle(Call {
+            driver: &interposer.driver,
+            slot,
+            arguments,
+            pass_to_driver: &pass_to_driver,
+        }),
+    };
     if answer.status != CL_SUCCESS {
         interposer.note_failure(slot, arguments, &answer);
     } else if is_launch {

@@ -5,7 +5,7 @@
 //! are not wrapped, so callbacks and extension functions work as they do without it.
 //!
 //! `build.rs` compiles this folder with nothing but the standard library, and the agent carries
-//! the result. The two share only `record.rs`.
+//! the result. The two share only `record.rs` and `shared/`.
 
 #![cfg(all(target_os = "linux", target_pointer_width = "64"))]
 
@@ -19,4 +19,7 @@ mod kernel_cache;
 mod notes;
 #[allow(dead_code, reason = "the agent uses the other half")]
 mod record;
+#[allow(dead_code, reason = "the agent uses the other half")]
+mod shared;
 mod system;
+mod task;

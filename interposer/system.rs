@@ -9,8 +9,6 @@ use std::{
     ptr,
 };
 
-use crate::record::Record;
-
 const RTLD_LAZY: c_int = 1;
 const PROT_READ_WRITE: c_int = 1 | 2;
 const MAP_SHARED: c_int = 1;
@@ -55,16 +53,19 @@ impl Library {
     }
 }
 
-/// Maps the shared file until the process ends. A child that is forked shares the mapping.
-pub fn map_record(path: &Path) -> io::Result<&'static Record> {
+/// Maps a shared file until the process ends. A child that is forked shares the mapping.
+///
+/// # Safety
+///
+/// Any bytes must be a valid `T`, and all its fields must be atomic.
+pub unsafe fn map_shared<T>(path: &Path) -> io::Result<&'static T> {
     let file = OpenOptions::new().read(true).write(true).open(path)?;
-    let size = size_of::<Record>();
+    let size = size_of::<T>();
     if file.metadata()?.len() != size as u64 {
         return Err(io::ErrorKind::InvalidData.into());
     }
 
-    // SAFETY: The mapping is aligned to a page, is as large as a record, and is never removed.
-    // Any bytes are a valid record, and all its fields are atomic.
+    // SAFETY: The mapping is aligned to a page, is as large as a `T`, and is never removed.
     unsafe {
         let address = mmap(
             ptr::null_mut(),

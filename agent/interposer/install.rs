@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use super::{
     RECORD_FILE,
     record::{self, Record},
+    shared::messages::TASK_VARIABLE,
 };
 use crate::agent::{protocol::application::InterposerSetup, system::os};
 
@@ -48,6 +49,10 @@ pub fn install(setup: &InterposerSetup, command: &mut Command, scratch: &Path) -
             setup.device_index.to_string(),
         )
         .env(record::DEVICE_NAME_VARIABLE, &setup.device_name);
+    match &setup.task_folder {
+        Some(folder) => command.env(TASK_VARIABLE, folder),
+        None => command.env_remove(TASK_VARIABLE),
+    };
     Ok(())
 }
 

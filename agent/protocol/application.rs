@@ -28,6 +28,8 @@ pub struct InterposerSetup {
     pub platform_index: usize,
     pub device_index: usize,
     pub device_name: String,
+    /// This folder says what the interposer is to do besides watching.
+    pub task_folder: Option<PathBuf>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

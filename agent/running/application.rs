@@ -51,6 +51,7 @@ pub fn run(
     execution: &Execution,
     proof: &DriverProof,
     interposer: InterposerUse,
+    task_folder: Option<PathBuf>,
 ) -> Result<ExecutionEnd, Interrupted> {
     let mut worker = match Worker::start_for_case(execution.device, &execution.plan.env, None) {
         Ok(worker) => worker,
@@ -67,6 +68,7 @@ pub fn run(
         execution,
         &worker,
         interposer,
+        task_folder,
         proof.libraries_to_preload.clone(),
     );
     execution.run_request(&mut worker, request)
@@ -76,6 +78,7 @@ fn request(
     Execution { plan, device, .. }: &Execution,
     worker: &Worker,
     interposer: InterposerUse,
+    task_folder: Option<PathBuf>,
     libraries_to_preload: Vec<PathBuf>,
 ) -> io::Result<Request> {
     Ok(Request::RunApplication(Box::new(ApplicationRequest {
@@ -86,7 +89,7 @@ fn request(
         build: plan.build.clone(),
         include_folder: header_copies::write_for_worker(plan, worker.scratch_folder())?,
         interposer: match interposer {
-            InterposerUse::On => Some(interposer_setup(device)),
+            InterposerUse::On => Some(interposer_setup(device, task_folder)),
             InterposerUse::Off => None,
         },
         libraries_to_preload,
@@ -94,7 +97,7 @@ fn request(
 }
 
 /// A system with OpenCL built in has no driver's library, and no interposer either.
-fn interposer_setup(device: &Device) -> InterposerSetup {
+fn interposer_setup(device: &Device, task_folder: Option<PathBuf>) -> InterposerSetup {
     InterposerSetup {
         driver_library: device
             .driver
@@ -104,5 +107,6 @@ fn interposer_setup(device: &Device) -> InterposerSetup {
         platform_index: device.index.platform,
         device_index: device.index.device,
         device_name: device.stack.device_name.clone(),
+        task_folder,
     }
 }

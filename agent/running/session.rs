@@ -44,6 +44,8 @@ pub struct Session<'a> {
     pub interposer: InterposerUse,
     /// Whatever still runs at this time is ended, and its attempt is `blocked`.
     pub cutoff: Option<Instant>,
+    /// The interposer carries out the task in this folder, for each application.
+    pub task_folder: Option<PathBuf>,
     idle_worker: Option<Box<ReadyWorker>>,
     driver_proof: Option<DriverProof>,
 }
@@ -82,6 +84,7 @@ impl<'a> Session<'a> {
             shares_machine: false,
             interposer: InterposerUse::default(),
             cutoff: None,
+            task_folder: None,
             idle_worker: None,
             driver_proof: None,
         }
@@ -192,8 +195,12 @@ impl<'a> Session<'a> {
             deadline: self.deadline_for(plan, proof.startup_seconds),
             shares_machine: self.shares_machine,
         };
-        let ExecutionEnd { outcome, ending } =
-            application::run(&execution, &proof, self.interposer)?;
+        let ExecutionEnd { outcome, ending } = application::run(
+            &execution,
+            &proof,
+            self.interposer,
+            self.task_folder.clone(),
+        )?;
         self.driver_proof = Some(proof);
         Ok(AttemptEnd {
             must_repeat_alone: self.must_repeat_alone(&outcome, &ending),

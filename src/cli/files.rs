@@ -6,10 +6,11 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::{
-    model::{Plan, plan::Build},
+    corpus,
+    model::{CaseInfo, Plan, plan::Build},
     opencl_c::source,
 };
 
@@ -62,6 +63,14 @@ fn write_and_rename(
         .map_err(io::IntoInnerError::into_error)?;
     temporary.persist(path)?;
     Ok(())
+}
+
+/// Writes a Plan as a case file, after the headers and data files that it needs beside it.
+pub fn write_case(plan: &Plan, info: &CaseInfo, case_file: &Path) -> Result<()> {
+    let contents = corpus::write_case_file(plan, info).map_err(|error| anyhow!(error))?;
+    write_headers(&plan.build, case_file)?;
+    write_data_files(plan, case_file)?;
+    write(case_file, |file| Ok(file.write_all(&contents)?))
 }
 
 /// Copies a build's headers to where a case in `case_file` finds them, and returns the new files.

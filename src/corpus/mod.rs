@@ -4,6 +4,7 @@
 //! `parse` hands them to one of the `formats`, where every key of a case file is read. `headers`
 //! adds the files that the source includes, and `validate` checks the finished Plan.
 
+mod application_headers;
 mod builtin;
 mod case_files;
 mod case_names;
@@ -26,6 +27,7 @@ mod stored;
 mod suggestions;
 pub mod validate;
 
+pub use application_headers::with_application_headers;
 pub use builtin::{builtin_cases, builtin_source, is_unedited_builtin, stored_or_builtin_source};
 pub use command::{CommandCase, check_ids_of_tests, source_of_test};
 pub use disk::read_within_limit;

@@ -25,7 +25,8 @@ mod status;
 pub use activity::{Activity, FailedCall, KernelLaunches};
 pub use bytes::Bytes;
 pub use case::{
-    Case, CaseInfo, CaseSource, UnresolvedCause, UnresolvedInclude, WEAKNESS_TAG, Workaround,
+    CAPTURED_TAG, Case, CaseInfo, CaseSource, UnresolvedCause, UnresolvedInclude, WEAKNESS_TAG,
+    Workaround,
 };
 pub use conditions::{Conditions, Layer, MAX_CONDITIONS, ProcessLimit};
 use defaults::is_default;

@@ -1,6 +1,7 @@
 //! Holds the commands that load drivers, and the one that sends their results to a server.
 
 mod case_writer;
+mod capture;
 mod check;
 mod devices;
 mod driver_flags;
@@ -32,6 +33,7 @@ pub enum Command {
     Devices(devices::DevicesCommand),
     Run(run::RunCommand),
     Exec(exec::ExecCommand),
+    Capture(capture::CaptureCommand),
     Check(check::CheckCommand),
     Reduce(reduce::ReduceCommand),
     Workaround(workaround::WorkaroundCommand),
@@ -50,6 +52,7 @@ impl Command {
             Self::Devices(command) => command.run(),
             Self::Run(command) => command.run(),
             Self::Exec(command) => command.run(),
+            Self::Capture(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Reduce(command) => command.run(),
             Self::Workaround(command) => command.run(),

@@ -1,7 +1,7 @@
 //! The shapes and formats of images, and the samplers that read them.
 
 use serde::{Deserialize, Serialize};
-use strum::Display;
+use strum::{Display, FromRepr};
 
 use super::Element;
 
@@ -23,7 +23,7 @@ pub enum ImageKind {
 /// Which channels a pixel has, and in which order.
 ///
 /// Each variant has the value of OpenCL's constant, and is displayed as its name without `CL_`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, FromRepr)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "UPPERCASE")]
 pub enum ChannelOrder {
@@ -52,7 +52,7 @@ impl ChannelOrder {
 /// How one channel of a pixel is encoded.
 ///
 /// Each variant has the value of OpenCL's constant, and is displayed as its name without `CL_`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, FromRepr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 pub enum ChannelType {
@@ -99,7 +99,7 @@ pub struct Sampler {
 ///
 /// Each variant has the value of OpenCL's constant, and is displayed as its name
 /// without `CL_ADDRESS_`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, FromRepr)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 pub enum Addressing {
@@ -114,7 +114,7 @@ pub enum Addressing {
 ///
 /// Each variant has the value of OpenCL's constant, and is displayed as its name
 /// without `CL_FILTER_`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, FromRepr)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "UPPERCASE")]
 pub enum Filter {

@@ -1,0 +1,25 @@
+//! Runs an application, and turns its builds and launches into Plans.
+//!
+//! The interposer tells of each step before it happens, and waits until a thread of the agent has
+//! dealt with it. `capture` keeps such steps, and `experiments` changes what the application gets.
+
+mod builds;
+mod capture;
+mod contents;
+mod declarations;
+mod experiments;
+mod images;
+mod launch_plan;
+mod linking;
+mod memory_plan;
+mod omission;
+mod recorder;
+mod serving;
+mod step;
+mod storage;
+mod tally;
+
+pub use capture::{Capture, Selection, capture, capture_with_listener};
+pub use experiments::{Changes, Substitution, run_changed, run_substituted};
+pub use omission::Omission;
+pub use step::{CapturedStep, StepEnd};
