@@ -2,6 +2,7 @@
 
 pub mod bundle;
 mod c;
+pub mod captured;
 pub mod export;
 mod form;
 mod full_result;

@@ -5,7 +5,7 @@
 use askama::Template;
 use itertools::Itertools;
 
-use super::{form::VendorForm, markdown, report_data::ReportData};
+use super::{captured::captured_contents, form::VendorForm, markdown, report_data::ReportData};
 use crate::{
     analysis::{
         ColumnCell, NewestVerdict,
@@ -29,6 +29,7 @@ pub fn render_report(report: &ReportData, form: Option<VendorForm>) -> askama::R
         outcome: report.failure.outcome(),
         case: report.case.as_ref(),
         blame_caveat: report.blame_caveat(),
+        captured_contents: captured_contents(report),
     };
     let text = template.render()?;
     Ok(format!("{}\n", text.trim_end()))
@@ -52,6 +53,7 @@ struct ReportTemplate<'a> {
     outcome: &'a Outcome,
     case: Option<&'a Case>,
     blame_caveat: Option<BlameCaveat>,
+    captured_contents: Option<String>,
 }
 
 /// The templates call these methods. Each `String` that they return is Markdown.

@@ -7,6 +7,7 @@
 
 mod agent;
 mod applications;
+mod capture;
 mod case_data;
 mod conditions;
 mod dashboard;

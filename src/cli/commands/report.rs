@@ -9,7 +9,7 @@ use strum::VariantArray;
 use crate::{
     analysis::LineageColumn,
     cli::{failing_stack::FailingStackFlags, files, options, output, scope::ScopeFlags, selection},
-    report::{PrivateNames, ReportData, VendorForm, bundle},
+    report::{PrivateNames, ReportData, VendorForm, bundle, captured::captured_contents},
     text,
 };
 
@@ -100,6 +100,11 @@ fn warn_of_a_weak_report(report: &ReportData) {
 
 fn warn_of_problems_with_files(report: &ReportData) {
     let id = &report.cell.case;
+    if let Some(contents) = captured_contents(report) {
+        output::warning(format_args!(
+            "{id}: the zip holds {contents} from your application; send it only if you may share them"
+        ));
+    }
     if let Some(case) = &report.case
         && let Some(header) = case.unresolved_includes.first()
     {
