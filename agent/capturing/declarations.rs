@@ -11,7 +11,7 @@ use crate::{
         Build, BuildMethod, ValueType,
         preprocessor::{self, OptionKind},
     },
-    opencl_c::{directives::directives, kernels::kernels, source},
+    opencl_c::{directives::directives, kernels::kernels, lexer, source},
     text::pattern,
 };
 
@@ -65,6 +65,38 @@ pub fn declarations(build: &Build, call: &LaunchCall) -> Vec<Declaration> {
         .map(|kernel| parse_all(&kernel.parameters))
         .all_equal_value()
         .unwrap_or(unknown)
+}
+
+/// Says whether the program has a variable that keeps its value from one launch to the next.
+pub fn has_global_variable(build: &Build) -> bool {
+    // Only later languages have such variables, so the same words in a dead branch do not count.
+    let may_have_one = pattern!(r"-cl-std=CL(?:[2-9]|C\+\+)").is_match(&build.options);
+    may_have_one && build.texts().any(|text| declares_global_variable(text))
+}
+
+fn declares_global_variable(text: &[u8]) -> bool {
+    let mut depth = 0_usize;
+    let mut has_global = false;
+    let mut is_no_variable = false;
+    for token in lexer::tokens(text) {
+        if depth == 0 {
+            has_global |= token.is_any(&["global", "__global"]);
+            is_no_variable |= token.is_any(&["typedef", "const", "("]);
+            if token.is_any(&["=", ";"]) && has_global && !is_no_variable {
+                return true;
+            }
+            if token.is_any(&[";", "{"]) {
+                has_global = false;
+                is_no_variable = false;
+            }
+        }
+        if token.is_any(&["(", "{"]) {
+            depth += 1;
+        } else if token.is_any(&[")", "}"]) {
+            depth = depth.saturating_sub(1);
+        }
+    }
+    false
 }
 
 fn parse(declaration: &str) -> Declaration {
@@ -165,6 +197,14 @@ impl Aliases {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_variable_outside_functions_outlasts_a_launch() {
+        assert!(declares_global_variable(b"void f() {} global int a[2];"));
+        let none = b"typedef global int *P; global int *f(global int *p); \
+            const global int c = 1; struct S { global int *p; }; void g() { global int *q = 0; }";
+        assert!(!declares_global_variable(none));
+    }
 
     #[test]
     fn a_type_is_followed_through_macros_and_typedefs_that_have_one_meaning() {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{
     contents::{Contents, FloatUse, value_data},
-    declarations::{Declaration, Kind},
+    declarations::{Declaration, Kind, has_global_variable},
     images,
     memory_plan::{self, Group, GroupMemory, UsedObject},
     omission::Capturable,
@@ -39,6 +39,9 @@ pub struct CheckedObject {
 
 impl LaunchRecord<'_> {
     pub fn to_plan(&self, build: Build) -> Capturable<LaunchPlan> {
+        if has_global_variable(&build) {
+            return Err("its program has a global variable, which no case can set".to_owned());
+        }
         let call = self.call;
         let floats = FloatUse::of(&build);
         let mut steps = MemorySteps::default();

@@ -6,7 +6,7 @@ use std::{
     thread,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::{
     agent::{
@@ -19,7 +19,7 @@ use crate::{
         },
         running::{application::InterposerUse, session::Session},
     },
-    model::{Outcome, Plan},
+    model::{Outcome, Plan, Status},
 };
 
 pub struct TaskEnd {
@@ -48,8 +48,15 @@ pub fn run_task(
     session.task_folder = None;
     session.interposer = usual_interposer;
 
+    let outcome = outcome?;
+    // A pass without the interposer would be taken for the result of the task.
+    ensure!(
+        outcome.status != Status::Pass || outcome.activity.is_some(),
+        "the application's calls cannot be followed here: {}",
+        outcome.message.as_deref().unwrap_or_default()
+    );
     Ok(TaskEnd {
-        outcome: outcome?,
+        outcome,
         tally: folder.tally()?,
     })
 }

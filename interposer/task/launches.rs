@@ -6,7 +6,6 @@ use super::{
     call::{Answer, Call},
     counting::{UnpickedLaunch, note_omission},
     launch_call::Launch,
-    objects::lock,
     sample::{self, Choice},
     tracker::{Capturable, Kernel, Tracker},
     waiting,
@@ -151,15 +150,12 @@ fn wait_for_turn<'a>(tracker: &'a Tracker, call: &Call) -> Capturable<MutexGuard
         return Err("its wait list has a null event".to_owned());
     }
 
-    let turn = lock(&tracker.launch_lock);
+    let user_events = &tracker.user_events;
     let queue = call.arguments[0];
-    if !tracker
-        .user_events
-        .wait_for(&call.driver.functions, queue, events)
-    {
-        return Err("it waits for a user event".to_owned());
+    match user_events.take_lock(&tracker.launch_lock) {
+        Some(turn) if user_events.wait_for(&call.driver.functions, queue, events) => Ok(turn),
+        _ => Err("it waits for a user event".to_owned()),
     }
-    Ok(turn)
 }
 
 fn describe<'a>(

@@ -199,14 +199,15 @@ impl Callback {
 pub fn get_info(tracker: &Tracker, mut call: Call) -> Answer {
     let answer = call.proceed();
     let program = call.arguments[0];
-    if call.count(1) != CL_PROGRAM_BINARIES || call.arguments[2] < size_of::<Word>() {
+    if call.count(1) != CL_PROGRAM_BINARIES || call.arguments[3] == 0 {
         return answer;
     }
 
     // SAFETY: The application has given a list of places, and the program has only one device.
     unsafe {
         let question = [program, CL_PROGRAM_BINARY_SIZES];
-        if let Ok(build) = tracker.build_of(program)
+        if call.arguments[2] >= size_of::<Word>()
+            && let Ok(build) = tracker.build_of(program)
             && let Some(&binary) = call.list::<Word>(3, 1).first()
             && let Some(size) = call.driver.functions.query(call.slot, &question)
         {

@@ -8,7 +8,9 @@ use crate::shared::{
     tally::{MAX_LAUNCHES, Tally},
 };
 
-/// Each kernel's first launch with each of this many shapes is picked.
+/// This many of each kernel's first launches are picked, and then its 10th, its 100th and so on.
+const FIRST_LAUNCHES: u64 = 3;
+/// So is its first launch with each of this many shapes.
 const SHAPES: u64 = 4;
 /// So is its first launch with each of this many sets of values.
 const VALUE_SETS: u64 = 3;
@@ -49,7 +51,7 @@ pub fn choose(tally: &Tally, picking: &Picking, launch: &LaunchCall) -> Choice {
     let values = hash_of(&launch.arguments);
     let has_new_values = is_new(tally, hash_of((kernel, "values")), values, VALUE_SETS);
     let is_power_of_ten = 10_u64.pow(ordinal.ilog10()) == ordinal;
-    if has_new_shape || has_new_values || ordinal == 2 || is_power_of_ten {
+    if has_new_shape || has_new_values || ordinal <= FIRST_LAUNCHES || is_power_of_ten {
         take_place(tally)
     } else {
         Choice::NotPicked

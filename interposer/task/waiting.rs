@@ -2,8 +2,8 @@
 
 use std::{
     cell::Cell,
-    collections::HashSet,
-    sync::Mutex,
+    collections::{HashMap, HashSet},
+    sync::{Mutex, MutexGuard},
     thread,
     time::{Duration, Instant},
 };
@@ -17,7 +17,10 @@ use crate::dispatch::{CL_SUCCESS, Functions, Word, address_of, call_address, slo
 const CL_EVENT_COMMAND_QUEUE: Word = 0x11D0;
 const CL_EVENT_COMMAND_EXECUTION_STATUS: Word = 0x11D3;
 /// While a user event is unset, commands that take longer than this are taken to wait for it.
-const PATIENCE: Duration = Duration::from_millis(500);
+const PATIENCE: Duration = Duration::from_millis(250);
+/// Another thread's launch gets longer, since it may be building its kernel or storing its data.
+const LOCK_PATIENCE: Duration = Duration::from_secs(5);
+const POLL_INTERVAL: Duration = Duration::from_micros(100);
 
 thread_local!(static IS_IN_CALLBACK: Cell<bool> = const { Cell::new(false) });
 
@@ -53,43 +56,48 @@ pub fn set_event_callback(mut call: Call) -> Answer {
 }
 
 #[derive(Default)]
-pub struct UserEvents(Mutex<UnsetEvents>);
-
-#[derive(Default)]
-struct UnsetEvents {
-    events: HashSet<Word>,
-    /// These queues were found waiting, and no event has been set since.
-    held_up_queues: HashSet<Word>,
+pub struct UserEvents {
+    unset: Mutex<HashSet<Word>>,
+    /// Each of these queues was found waiting, and still is until this marker of ours has ended.
+    markers_by_queue: Mutex<HashMap<Word, Word>>,
 }
 
 impl UserEvents {
     pub fn create(&self, mut call: Call) -> Answer {
         let answer = call.proceed();
         if answer.is_success() {
-            lock(&self.0).events.insert(answer.result);
+            lock(&self.unset).insert(answer.result);
         }
         answer
     }
 
     pub fn set_status(&self, mut call: Call) -> Answer {
-        let mut unset = lock(&self.0);
-        unset.events.remove(&call.arguments[0]);
-        unset.held_up_queues.clear();
-        drop(unset);
+        lock(&self.unset).remove(&call.arguments[0]);
         call.proceed()
+    }
+
+    fn is_any_unset(&self) -> bool {
+        !lock(&self.unset).is_empty()
+    }
+
+    /// Returns `None` if the thread with the lock may be waiting for an event that this one sets.
+    pub fn take_lock<'a>(&self, mutex: &'a Mutex<()>) -> Option<MutexGuard<'a, ()>> {
+        let start = Instant::now();
+        loop {
+            if let Ok(guard) = mutex.try_lock() {
+                return Some(guard);
+            }
+            if start.elapsed() > LOCK_PATIENCE && self.is_any_unset() {
+                return None;
+            }
+            thread::sleep(POLL_INTERVAL);
+        }
     }
 
     /// Waits until the queue is empty and the events have ended. Returns false if they seem to
     /// wait for a user event, which the application may set only after this call.
     pub fn wait_for(&self, functions: &Functions, queue: Word, events: &[Word]) -> bool {
-        let unset = lock(&self.0);
-        let may_be_held_up = !unset.events.is_empty();
-        let is_held_up = unset.held_up_queues.contains(&queue)
-            || events.iter().any(|event| unset.events.contains(event));
-        drop(unset);
-
-        if is_held_up || (may_be_held_up && !end_soon(functions, queue, events)) {
-            lock(&self.0).held_up_queues.insert(queue);
+        if self.is_any_unset() && !self.end_soon(functions, queue, events) {
             return false;
         }
         // SAFETY: The application is handing the driver the same queue and events.
@@ -101,36 +109,53 @@ impl UserEvents {
         }
         true
     }
+
+    fn end_soon(&self, functions: &Functions, queue: Word, events: &[Word]) -> bool {
+        let has_ended = |event: &Word| event_status(functions, *event) <= CL_SUCCESS;
+        // SAFETY: Each marker is ours.
+        let release = |marker: Word| unsafe { functions.call(slot::RELEASE_EVENT, &[marker]) };
+
+        let mut markers = lock(&self.markers_by_queue);
+        for (_, marker) in markers.extract_if(|_, marker| has_ended(marker)) {
+            release(marker);
+        }
+        let is_unset = |event: &Word| lock(&self.unset).contains(event) && !has_ended(event);
+        if markers.contains_key(&queue) || events.iter().any(is_unset) {
+            return false;
+        }
+
+        let mut marker: Word = 0;
+        if enqueue_marker(functions, queue, address_of(&mut marker)) != CL_SUCCESS {
+            return false;
+        }
+        markers.insert(queue, marker);
+        let events = [events, &[marker]].concat();
+        for &event in &events {
+            flush_queue_of(functions, event);
+        }
+
+        let start = Instant::now();
+        while !events.iter().all(has_ended) {
+            if start.elapsed() > PATIENCE {
+                return false;
+            }
+            thread::sleep(POLL_INTERVAL);
+        }
+        markers.remove(&queue);
+        release(marker);
+        true
+    }
 }
 
-fn end_soon(functions: &Functions, queue: Word, events: &[Word]) -> bool {
-    let mut marker: Word = 0;
-    if enqueue_marker(functions, queue, address_of(&mut marker)) != CL_SUCCESS {
-        return false;
-    }
-    let events = [events, &[marker]].concat();
-    for &event in &events {
-        // SAFETY: Each is an event of the driver, and a queue that it names is one too.
-        unsafe {
-            let question = [event, CL_EVENT_COMMAND_QUEUE];
-            if let Some(queue @ 1..) = functions.query::<Word>(slot::GET_EVENT_INFO, &question) {
-                functions.call(slot::FLUSH, &[queue]);
-            }
+/// A user event has no queue.
+fn flush_queue_of(functions: &Functions, event: Word) {
+    let question = [event, CL_EVENT_COMMAND_QUEUE];
+    // SAFETY: The event is one of the driver, and a queue that it names is one too.
+    unsafe {
+        if let Some(queue @ 1..) = functions.query::<Word>(slot::GET_EVENT_INFO, &question) {
+            functions.call(slot::FLUSH, &[queue]);
         }
     }
-
-    let have_ended = || {
-        let mut statuses = events.iter().map(|&event| event_status(functions, event));
-        statuses.all(|status| status <= CL_SUCCESS)
-    };
-    let start = Instant::now();
-    while !have_ended() && start.elapsed() < PATIENCE {
-        thread::sleep(Duration::from_micros(100));
-    }
-    let have_ended = have_ended();
-    // SAFETY: The marker is ours.
-    unsafe { functions.call(slot::RELEASE_EVENT, &[marker]) };
-    have_ended
 }
 
 /// Enqueues a command that ends when all earlier ones of the queue have, and returns a status.

@@ -38,9 +38,10 @@ static const char *SOURCE =
 static cl_device_id device;
 static cl_context context;
 static cl_command_queue queue;
+static volatile int is_callback_done;
 
 static cl_program from_source(const char *source) {
-    return clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    return clCreateProgramWithSource(context, 1, &source, &(size_t){strlen(source)}, NULL);
 }
 
 static cl_program build(const char *source, const char *options) {
@@ -290,6 +291,26 @@ static void uncapturable(void) {
     launch(kernel, 4);
 }
 
+static void variable(void) {
+    run_k(build("global int state = 6;\nkernel void k(global int *v) { *v = ++state; }", "-cl-std=CL2.0"));
+}
+
+static void launch_from_callback(cl_event event, cl_int status, void *kernel) {
+    launch(kernel, 4);
+    is_callback_done = 1;
+}
+
+static void event_callback(void) {
+    cl_kernel kernel = kernel_named("add");
+    cl_mem buffer = prepare(kernel, 1);
+    cl_event done;
+    OK(clEnqueueMarkerWithWaitList(queue, 0, NULL, &done));
+    OK(clSetEventCallback(done, CL_COMPLETE, launch_from_callback, kernel));
+    OK(clFlush(queue));
+    while (!is_callback_done) usleep(1000);
+    CHECK(first_of(buffer) == 1);
+}
+
 static void many(void) {
     cl_kernel kernel = kernel_named("add");
     cl_mem buffer = prepare(kernel, 1);
@@ -316,6 +337,14 @@ static void refused(void) {
     clBuildProgram(from_source("kernel void k() { nonsense; }"), 0, NULL, "", NULL, NULL);
 }
 
+/* The driver has to refuse launch 5, whose groups do not divide its range. */
+static void uneven(void) {
+    cl_kernel kernel = kernel_named("add");
+    prepare(kernel, 1);
+    for (size_t global = 1; global <= 4; global++) launch(kernel, global);
+    clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){5}, &(size_t){2}, 0, NULL, NULL);
+}
+
 static void build_crash(void) { build("kernel void k() { /* abort_build */ }", ""); }
 
 #define SCENE(function) {#function, function}
@@ -323,7 +352,8 @@ static const struct { const char *name; void (*play)(void); } SCENES[] = {
     SCENE(arguments), SCENE(aliases), SCENE(images), SCENE(headers), SCENE(linked),
     SCENE(save_binary), SCENE(load_binary), SCENE(spirv), SCENE(build_callback), SCENE(cloned),
     SCENE(out_of_order), SCENE(threads), SCENE(user_event), SCENE(uncapturable), SCENE(many),
-    SCENE(crash), SCENE(hang), SCENE(refused), SCENE(build_crash),
+    SCENE(crash), SCENE(hang), SCENE(refused), SCENE(build_crash), SCENE(variable),
+    SCENE(event_callback), SCENE(uneven),
 };
 
 int main(int argc, char **argv) {

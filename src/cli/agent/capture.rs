@@ -23,7 +23,7 @@ use crate::{
     },
     cli::{Exit, files, options::DatabaseFlags, output},
     corpus::CommandCase,
-    model::{CAPTURED_TAG, Case, CaseInfo, Status, plan::Step},
+    model::{CAPTURED_TAG, Case, CaseInfo, plan::Step},
     text,
 };
 
@@ -188,7 +188,7 @@ impl CaptureCommand {
         self.warn_of_missing_kernels(capture);
 
         if builds.is_empty() && capture.launches.is_empty() {
-            if outcome.status == Status::Pass && capture.omissions.is_empty() {
+            if self.has_selection() && capture.omissions.is_empty() {
                 let count = capture.launch_count;
                 bail!(
                     "nothing was captured: none of the application's launches is selected, of {count} in all"

@@ -33,8 +33,9 @@ fn a_launch_that_hangs_is_on_disk_while_it_does() {
 }
 
 #[test]
-fn a_refused_build_is_named() {
-    let printed = capture(&Sandbox::new(), OCLGRIND, &[], "refused");
+fn a_refused_build_and_a_refused_launch_are_named() {
+    let printed = capture(&Sandbox::new(), OCLGRIND, &[], "refused uneven");
+    assert_has(&printed, "0005-add.cl gave CL_INVALID_WORK_GROUP_SIZE");
     assert_has(printed, "build-0001.cl gave CL_BUILD_PROGRAM_FAILURE");
 }
 

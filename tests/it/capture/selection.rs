@@ -6,9 +6,11 @@ use crate::support::*;
 #[test]
 fn many_launches_give_a_few_cases() {
     let sandbox = Sandbox::new();
-    assert_has(capture(&sandbox, POCL, &[], "many"), "7 of 10000 launches");
+    assert_has(capture(&sandbox, POCL, &[], "many"), "8 of 10000 launches");
     // Launch 501 has a range of its own.
-    let numbers = ["0001", "0002", "0010", "0100", "0501", "1000", "10000"];
+    let numbers = [
+        "0001", "0002", "0003", "0010", "0100", "0501", "1000", "10000",
+    ];
     let expected = numbers.map(|number| format!("{number}-add"));
     assert_eq!(captured_launches(&sandbox), expected);
 }

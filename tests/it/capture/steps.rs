@@ -44,7 +44,7 @@ fn programs_replay_however_they_were_made() {
     let sandbox = Sandbox::new();
     let program = application();
     let script =
-        format!("{program} headers linked build_callback save_binary && {program} load_binary");
+        format!("{program} save_binary headers linked build_callback && {program} load_binary");
     let printed = sandbox.stdout(&[
         "capture", "--out", "cases", "--icd", POCL, "--", "sh", "-c", &script,
     ]);
@@ -59,13 +59,15 @@ fn programs_replay_however_they_were_made() {
 }
 
 #[test]
+#[ignore = "needs scripts/lab"]
 fn a_spirv_module_replays() {
+    let driver = &lab_driver("intel-2026.2");
     let sandbox = Sandbox::new();
     let module = fs::read(project_file("cases/link/spirv-calls-helper.spv")).unwrap();
     sandbox.write("module.spv", module);
-    assert_has(capture(&sandbox, RUSTICL, &[], "spirv"), "1 of 1 launch");
+    assert_has(capture(&sandbox, driver, &[], "spirv"), "1 of 1 launch");
     assert_has(sandbox.read("cases/launch-0001-k.cl"), "build.spirv");
-    assert_all_pass(&sandbox, RUSTICL);
+    assert_all_pass(&sandbox, driver);
 }
 
 #[test]
@@ -85,10 +87,16 @@ fn what_cannot_be_captured_is_named_and_still_runs() {
     let command = ["exec", "--name", "save", "--icd", POCL, "--", application()];
     sandbox.stdout(&[command.as_slice(), &["save_binary"]].concat());
 
-    let printed = capture(&sandbox, POCL, &[], "user_event uncapturable load_binary");
+    let printed = capture(
+        &sandbox,
+        POCL,
+        &[],
+        "user_event uncapturable event_callback load_binary",
+    );
     for part in [
         "pass",
         "2 launches of `add`: it waits for a user event",
+        "1 launch of `add`: it is enqueued by an event's callback",
         "3 launches of `add`: it uses shared virtual memory",
         "1 launch of `add`: a buffer or an image is larger than 16 MiB",
         "1 launch of `k`: the program is a binary that this run has not built",
@@ -96,4 +104,19 @@ fn what_cannot_be_captured_is_named_and_still_runs() {
         assert_has(&printed, part);
     }
     assert_eq!(captured_launches(&sandbox), ["0001-add"]);
+}
+
+#[test]
+#[ignore = "needs scripts/lab"]
+fn a_launch_that_depends_on_a_variable_of_its_program_is_named() {
+    let printed = capture(
+        &Sandbox::new(),
+        &lab_driver("intel-2026.2"),
+        &[],
+        "variable",
+    );
+    assert_has(
+        printed,
+        "1 launch of `k`: its program has a global variable",
+    );
 }
