@@ -118,7 +118,7 @@ impl CaptureCommand {
             must_launch: false,
             junit_file: None,
         };
-        Ok(command.to_case()?)
+        command.to_case()
     }
 
     fn has_selection(&self) -> bool {
