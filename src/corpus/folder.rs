@@ -14,6 +14,7 @@ use super::{
     disk::read_within_limit,
     file::{load_file, load_file_in_corpus},
     formats,
+    header_relocation::is_relocated_copy,
     merge::merge_parsed,
 };
 use crate::{
@@ -187,8 +188,12 @@ fn without_parts_of_other_cases(
 
     let mut cases = Vec::new();
     for candidate in candidates {
-        if let Ok(canonical_path) = candidate.path.canonicalize()
-            && let Some(including_case) = including_cases.get(&canonical_path)
+        let canonical_path = candidate.path.canonicalize().ok();
+        let including_case = canonical_path.and_then(|path| including_cases.get(&path));
+        if including_case.is_some() && is_relocated_copy(&candidate.path) {
+            continue;
+        }
+        if let Some(including_case) = including_case
             && has_nothing_to_test(&candidate)
         {
             left_out.push(format!(

@@ -2,7 +2,10 @@
 //!
 //! The Plan then names no folder of this machine, and its revision is the same on any other.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use bstr::ByteSlice;
 use itertools::Itertools;
@@ -18,6 +21,7 @@ use crate::{
         },
     },
     opencl_c::{directives::directives, signatures::macro_of_option},
+    text::pattern,
 };
 
 /// How a case reaches headers by absolute paths.
@@ -167,6 +171,13 @@ fn name_by_contents(folder: &str, headers: &BTreeMap<String, Bytes>) -> String {
         }
     }
     format!("headers_{}", hex::encode(&hash.finalize()[..4]))
+}
+
+/// Says whether a file lies in a folder that has such a name.
+pub fn is_relocated_copy(file: &Path) -> bool {
+    let folder_name = pattern!(r"^headers_[0-9a-f]{8}$");
+    file.iter()
+        .any(|name| folder_name.is_match(&name.to_string_lossy()))
 }
 
 /// Matches this path where it stands whole, or as the first folders of a longer one.

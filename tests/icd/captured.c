@@ -146,18 +146,18 @@ static void write_file(const char *path, const char *text) {
     fclose(file);
 }
 
-/* The headers are gone as soon as the program is built. */
+/* The headers are gone as soon as the program is built. The second does not build alone. */
 static void headers(void) {
     mkdir("work", 0700);
     CHECK(chdir("work") == 0);
     mkdir("../far", 0700);
     write_file("near.h", "#define NEAR 3\n");
-    write_file("../far/far.h", "#define FAR 4\n");
+    write_file("../far/far.cl", "#define FAR 4\n#ifndef NEAR\nkernel void alone() { nonsense; }\n#endif\n");
     cl_program program = build(
-        "#include \"near.h\"\n#include <far.h>\nkernel void k(global int *v) { *v = NEAR + FAR; }",
+        "#include \"near.h\"\n#include <far.cl>\nkernel void k(global int *v) { *v = NEAR + FAR; }",
         "-I ../far");
     remove("near.h");
-    remove("../far/far.h");
+    remove("../far/far.cl");
     run_k(program);
 }
 
