@@ -50,7 +50,7 @@ pub enum Checks {
     AlsoUninitialised,
 }
 
-/// Returns the Plan with the variables that switch these checks on.
+/// Returns the Plan with the variables and options that switch these checks on.
 pub fn with_checks(plan: &Plan, checks: Checks) -> Plan {
     let mut plan = plan.clone();
     let mut set = |name: &str, value: &str| plan.env.insert(name.into(), value.into());
@@ -58,6 +58,9 @@ pub fn with_checks(plan: &Plan, checks: Checks) -> Plan {
     set("OCLGRIND_MAX_ERRORS", "20");
     if checks == Checks::AlsoUninitialised {
         set("OCLGRIND_UNINITIALIZED", "1");
+        // An optimiser folds a read of memory that nothing writes into a constant, and leaves
+        // Oclgrind nothing to find.
+        plan.build.add_options("-cl-opt-disable");
     }
     plan
 }

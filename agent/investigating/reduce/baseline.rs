@@ -77,6 +77,7 @@ impl Baseline {
                 .max(seconds_to_end(&on_reference))
                 .max(seconds_to_end(&failure)),
             failure,
+            needs_fresh_workers: false,
         };
         Ok(Self {
             oracle,

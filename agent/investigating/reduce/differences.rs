@@ -12,7 +12,7 @@ use crate::{
 
 /// Floats differ grossly if they are apart by this part of the larger one,
 const MIN_RELATIVE_DISTANCE: f64 = 0.02;
-/// and by this part of the largest value around, since cancellation leaves noise of that scale.
+/// and by this part of the usual value around, since cancellation leaves noise of that scale.
 const MIN_PART_OF_SCALE: f64 = 0.001;
 
 /// A scalar that is too far off for rounding to explain it.
@@ -88,10 +88,8 @@ impl Comparison<'_> {
 
         let mut largest: Option<GrossDifference> = None;
         for (check, expected) in expected_values(self.plan).enumerate() {
-            let magnitudes = self.pairs(check, expected).filter_map(|pair| pair.floats());
-            let scale = magnitudes
-                .map(|[right, _]| right.abs())
-                .fold(known_scale, f64::max);
+            let right = self.right.get(check).map_or(&[][..], |bytes| bytes);
+            let scale = expected.data.median_float_size(right).max(known_scale);
 
             for pair in self.pairs(check, expected) {
                 if !expected
@@ -238,6 +236,17 @@ mod tests {
                 "{other:?}"
             );
         }
+    }
+
+    #[test]
+    fn a_huge_value_in_the_buffer_hides_no_difference() {
+        let contents = |values: [f32; 2]| [RawBytes::from(values.map(f32::to_le_bytes).concat())];
+        let comparison = Comparison {
+            plan: &plan("", ""),
+            right: &contents([1.0, 1e30]),
+            other: &contents([1.5, 1e30]),
+        };
+        assert_eq!(comparison.gross_difference(0.0).unwrap().item, 0);
     }
 
     #[test]

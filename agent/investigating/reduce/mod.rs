@@ -28,6 +28,7 @@ mod unchecked;
 pub use baseline::Baseline;
 pub use drivers::Drivers;
 pub use reducer::{ReduceListener, Reducer};
+pub use scrutiny::Scrutiny;
 pub use search::OutOfTime;
 pub use sources::count_source_lines;
 pub use unchecked::Unchecked;

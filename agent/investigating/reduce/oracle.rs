@@ -37,6 +37,8 @@ pub struct Oracle {
     pub known_warnings: HashSet<String>,
     /// The slowest driver took this long for the smallest case so far.
     pub seconds: f64,
+    /// A used worker of the bad driver has shown a fault that a fresh one does not.
+    pub needs_fresh_workers: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -82,6 +84,9 @@ impl Oracle {
         drivers: &mut Drivers,
         candidate: &Plan,
     ) -> Result<Option<Accepted>, Interrupted> {
+        if self.needs_fresh_workers {
+            drivers.bad.discard_worker();
+        }
         let mut trial = Trial::new(
             self,
             drivers,

@@ -80,7 +80,7 @@ fn narrow(expected: &mut ExpectedValues, item: usize) -> usize {
 fn allow_rounding(expected: &mut ExpectedValues, difference: GrossDifference) {
     let members = expected.data.layout.members();
     if members.iter().all(|member| member.element().is_float()) {
-        let exponent = difference.distance.log10().floor() - 1.0;
+        let exponent = difference.distance.log10().floor() - 3.0;
         if let Ok(distance) = format!("1e{exponent}").parse() {
             expected.tolerance = Tolerance::Absolute(distance);
         }

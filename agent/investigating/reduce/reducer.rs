@@ -26,6 +26,8 @@ use crate::{
 const MIN_LINES_FOR_CVISE: usize = 10;
 /// This many Plans are kept, to fall back on if the smallest does not hold in fresh workers.
 const MAX_MILESTONES: usize = 8;
+/// Of this many accepted candidates, the first is tried in fresh workers.
+const CHECKPOINT_INTERVAL: usize = 10;
 /// The confirmation gets this long beyond twice what the original took, and may end this late.
 const CONFIRMATION_SLACK: Duration = Duration::from_secs(2);
 
@@ -36,9 +38,16 @@ pub trait ReduceListener {
 }
 
 /// A Plan that could be the result, and how closely Oclgrind has watched it.
+#[derive(Clone)]
 struct Milestone {
     plan: Plan,
     watch: Option<Watch>,
+}
+
+/// The state of the search when its smallest Plan last held in fresh workers.
+struct Checkpoint {
+    smallest: Plan,
+    milestones: Vec<Milestone>,
 }
 
 /// Whether candidates go through the cleanups that the smallest Plan has survived.
@@ -63,6 +72,8 @@ pub struct Reducer<'a, 'drivers, Listener> {
     /// The first is the original, and the last is the smallest as it is presented.
     milestones: Vec<Milestone>,
     rejections: Rejections,
+    checkpoint: Checkpoint,
+    accepted_count: usize,
 }
 
 impl<'a, 'drivers, Listener: ReduceListener> Reducer<'a, 'drivers, Listener> {
@@ -79,6 +90,10 @@ impl<'a, 'drivers, Listener: ReduceListener> Reducer<'a, 'drivers, Listener> {
         for drivers in &mut lanes {
             drivers.cut_off_at(search_deadline);
         }
+        let milestones = vec![Milestone {
+            plan: original.clone(),
+            watch: baseline.oracle.watch,
+        }];
         Self {
             lanes,
             listener,
@@ -86,10 +101,12 @@ impl<'a, 'drivers, Listener: ReduceListener> Reducer<'a, 'drivers, Listener> {
             search_deadline,
             is_oclgrind_too_slow: baseline.is_oclgrind_too_slow,
             examined_size: source_size(&original),
-            milestones: vec![Milestone {
-                plan: original.clone(),
-                watch: baseline.oracle.watch,
-            }],
+            checkpoint: Checkpoint {
+                smallest: original.clone(),
+                milestones: milestones.clone(),
+            },
+            milestones,
+            accepted_count: 0,
             oracle: baseline.oracle,
             smallest: original,
             rejections: Rejections::default(),
@@ -206,6 +223,35 @@ impl<'a, 'drivers, Listener: ReduceListener> Reducer<'a, 'drivers, Listener> {
         });
         self.oracle.seconds = accepted.seconds;
         self.smallest = accepted.plan;
+
+        let is_checkpoint_due = self.accepted_count.is_multiple_of(CHECKPOINT_INTERVAL);
+        self.accepted_count += 1;
+        if is_checkpoint_due && !self.oracle.needs_fresh_workers {
+            self.make_checkpoint_or_go_back()?;
+        }
+        Ok(())
+    }
+
+    /// Miscompiled code may read what an earlier candidate has left in a worker. The search would
+    /// then follow a fault that no user can repeat, so from there on each candidate gets a fresh one.
+    fn make_checkpoint_or_go_back(&mut self) -> Result<()> {
+        let plan = &self.milestones[self.milestones.len() - 1].plan;
+        if self
+            .oracle
+            .holds_in_fresh_workers(&mut self.lanes[0], plan)?
+        {
+            self.checkpoint = Checkpoint {
+                smallest: self.smallest.clone(),
+                milestones: self.milestones.clone(),
+            };
+        } else if Instant::now() < self.search_deadline {
+            self.oracle.needs_fresh_workers = true;
+            self.smallest = self.checkpoint.smallest.clone();
+            self.milestones = self.checkpoint.milestones.clone();
+            let last = &self.milestones[self.milestones.len() - 1];
+            self.oracle.watch = last.watch;
+            self.listener.improved(&last.plan)?;
+        }
         Ok(())
     }
 

@@ -55,11 +55,6 @@ impl Scrutiny {
             .filter(|option| *option != "-w")
             .join(" ");
         build.options = with_warnings;
-        // An optimiser folds a read of memory that nothing writes into a constant, and leaves
-        // Oclgrind nothing to find.
-        if checks == Checks::AlsoUninitialised {
-            build.add_options("-cl-opt-disable");
-        }
         // The compiler sees an unset variable also in code that no launch reaches, but only if asked.
         if build.via != BuildMethod::Spirv {
             let line = build.lines_before + 1;
@@ -82,5 +77,7 @@ impl Scrutiny {
 }
 
 pub fn is_clean(on_oclgrind: &Outcome) -> bool {
-    on_oclgrind.status == Status::Pass && diagnostic::undefined_behaviour(on_oclgrind).is_empty()
+    on_oclgrind.status == Status::Pass
+        && diagnostic::why_oclgrind_gave_up(on_oclgrind).is_none()
+        && diagnostic::undefined_behaviour(on_oclgrind).is_empty()
 }

@@ -57,7 +57,11 @@ pub fn abort_message(outcome: &Outcome) -> Option<String> {
     let stderr = outcome.stderr.as_deref()?;
     let message = match assertion.find(stderr) {
         Some(found) => found.as_str(),
-        None => stderr.lines().find(|line| complaint.is_match(line))?,
+        None => {
+            let is_warning = |line: &str| line.starts_with("warning:");
+            let mut lines = stderr.lines();
+            lines.find(|line| complaint.is_match(line) && !is_warning(line))?
+        }
     };
     let message = without_noise(message.trim());
 
@@ -130,11 +134,22 @@ pub fn undefined_behaviour(outcome: &Outcome) -> Vec<Diagnostic> {
     // A report is a heading with indented details under it, of which the first names the kernel.
     let report = pattern!(r"(?m)^(?<heading>\S.*)\n(?<details>\tKernel: .*\n(?:\t.*\n)*)");
     let stderr = outcome.stderr.as_deref().unwrap_or_default();
+    let stderr = oclgrind_failure().replace_all(stderr, "");
     report
-        .captures_iter(stderr)
-        .filter(|found| !found["heading"].starts_with("OCLGRIND FATAL ERROR"))
+        .captures_iter(&stderr)
         .map(|found| parse_oclgrind_report(&found["heading"], &found["details"]))
         .collect()
+}
+
+/// Returns why Oclgrind has left out a part of a launch. It gives the host no error for that.
+pub fn why_oclgrind_gave_up(outcome: &Outcome) -> Option<&str> {
+    let found = oclgrind_failure().captures(outcome.stderr.as_deref()?)?;
+    Some(found.name("why")?.as_str())
+}
+
+/// Oclgrind lays out its own failures like its reports, with one more line on top.
+fn oclgrind_failure() -> &'static regex::Regex {
+    pattern!(r"OCLGRIND FATAL ERROR.*\n(?<why>.*)\n(?:\t.*\n)*")
 }
 
 fn parse_oclgrind_report(heading: &str, details: &str) -> Diagnostic {
@@ -181,5 +196,33 @@ mod tests {
             ]
         );
         assert_eq!(warnings(&outcome).len(), 1);
+    }
+
+    #[test]
+    fn a_warning_is_not_why_a_driver_has_aborted() {
+        let stderr = "warning: an unsupported ordering\nLLVM ERROR: cannot split\n";
+        let outcome = Outcome {
+            stderr: Some(stderr.into()),
+            ..Outcome::from_status(Status::Crash)
+        };
+        assert_eq!(abort_message(&outcome).unwrap(), "LLVM ERROR: cannot split");
+    }
+
+    #[test]
+    fn a_failure_of_oclgrind_itself_is_no_undefined_behaviour() {
+        let stderr = "
+OCLGRIND FATAL ERROR (./src/core/WorkItem.cpp:262)
+\
+                      Unsupported instruction: freeze
+	Kernel: k
+	At line 9 of input.cl:
+";
+        let outcome = Outcome {
+            stderr: Some(stderr.into()),
+            ..Outcome::from_status(Status::Pass)
+        };
+        assert_eq!(undefined_behaviour(&outcome), []);
+        let why = why_oclgrind_gave_up(&outcome);
+        assert_eq!(why, Some("Unsupported instruction: freeze"));
     }
 }

@@ -96,6 +96,28 @@ impl Data {
         }
     }
 
+    /// Returns the usual size of the floats in `bytes`, which have this data's layout. Unlike the
+    /// largest size, it is not swayed by bytes that nothing has written.
+    pub fn median_float_size(&self, bytes: &[u8]) -> f64 {
+        let item_count = self.len.min(bytes.len() / self.layout.size());
+        let mut sizes = Vec::new();
+        for Scalar {
+            element, offset, ..
+        } in self.scalars_of(0..item_count)
+        {
+            if element.is_float() {
+                let bits = element.bits_at_start_of(&bytes[offset..]);
+                sizes.push(element.float_of_bits(bits).abs());
+            }
+        }
+        sizes.retain(|size| size.is_normal());
+        if sizes.is_empty() {
+            return 0.0;
+        }
+        let middle = (sizes.len() - 1) / 2;
+        *sizes.select_nth_unstable_by(middle, f64::total_cmp).1
+    }
+
     /// Returns the scalars of all items, in order.
     pub fn scalars(&self) -> impl Iterator<Item = Scalar> {
         self.scalars_of(0..self.len)
