@@ -13,9 +13,14 @@ pub fn install_handler() -> Result<(), ctrlc::Error> {
     ctrlc::set_handler(raise)
 }
 
-/// Stops the work of all threads, as Ctrl-C does. This cannot be undone.
+/// Stops the work of all threads, as Ctrl-C does.
 pub fn raise() {
     IS_INTERRUPTED.store(true, Ordering::Relaxed);
+}
+
+/// Lets a command that was interrupted save what it has. All its other threads must have ended.
+pub fn resume() {
+    IS_INTERRUPTED.store(false, Ordering::Relaxed);
 }
 
 /// Fails once the program has been interrupted. Every loop that waits must call this.

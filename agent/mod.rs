@@ -5,6 +5,7 @@
 //! `investigating` runs one case many times to find out more about a failure.
 
 pub mod capturing;
+pub mod diagnosing;
 pub mod drivers;
 mod interposer;
 pub mod interrupt;

@@ -20,6 +20,5 @@ mod storage;
 mod tally;
 
 pub use capture::{Capture, Selection, capture, capture_with_listener};
-pub use experiments::{Changes, Substitution, run_changed, run_substituted};
-pub use omission::Omission;
+pub use experiments::{Changes, run_changed, run_substituted};
 pub use step::{CapturedStep, StepEnd};

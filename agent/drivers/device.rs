@@ -31,20 +31,25 @@ impl Device {
     }
 
     pub fn is_oclgrind(&self) -> bool {
-        vendors::parse_stack(&self.stack).family == Family::Oclgrind
+        self.family() == Family::Oclgrind
+    }
+
+    pub fn family(&self) -> Family {
+        vendors::parse_stack(&self.stack).family
+    }
+
+    /// Returns the driver's name and version, as in `PoCL 7.1`.
+    pub fn driver_label(&self) -> String {
+        let parsed_stack = vendors::parse_stack(&self.stack);
+        format!("{} {}", parsed_stack.family.name(), parsed_stack.driver)
     }
 }
 
 /// Writes `PoCL 7.1 on AMD EPYC 7R13`, followed by the variables of the stack.
 impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parsed_stack = vendors::parse_stack(&self.stack);
-        let family = parsed_stack.family.name();
-        write!(
-            f,
-            "{family} {} on {}",
-            parsed_stack.driver, parsed_stack.device_name
-        )?;
+        let device_name = vendors::parse_stack(&self.stack).device_name;
+        write!(f, "{} on {device_name}", self.driver_label())?;
 
         for (name, value) in &self.stack.env {
             write!(f, ", {name}={value}")?;

@@ -8,7 +8,6 @@ use crate::{
         interrupt::Interrupted,
         running::session::Session,
     },
-    analysis::vendors,
     model::{Case, Plan, Status, Workaround},
 };
 
@@ -29,7 +28,7 @@ pub fn find(session: &mut Session, case: &Case) -> Result<Vec<Workaround>, Inter
 
 /// Returns the case's own workarounds, and then the switches of the device's driver.
 fn candidates(case: &Case, device: &Device) -> Vec<Workaround> {
-    let family = vendors::parse_stack(&device.stack).family;
+    let family = device.family();
     let from_case = case.workarounds.iter().cloned();
     from_case
         .chain(switches::workarounds(family))
@@ -48,7 +47,7 @@ fn passes_reliably(session: &mut Session, plan: &Plan) -> Result<bool, Interrupt
     Ok(true)
 }
 
-fn apply(plan: &Plan, workaround: &Workaround) -> Plan {
+pub fn apply(plan: &Plan, workaround: &Workaround) -> Plan {
     let mut plan = plan.clone();
     if workaround.options.split(' ').any(is_language_option) {
         remove_language_options(&mut plan.build.options);

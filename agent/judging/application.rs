@@ -120,12 +120,16 @@ fn exit_verdict(
 fn last_line(transcript: &Transcript) -> Option<&str> {
     // Drivers that are built on Clang print this count themselves.
     let compiler_noise = pattern!(r"^\d+ (warning|error)s? (and \d+ errors? )?generated\.$");
+    // Python prints a warning's text, and then the call that has raised it.
+    let warning = pattern!(r"(?i)\bwarning: |\wWarning: |^(warnings\.)?warn\(");
     let line = [&transcript.stderr, &transcript.stdout]
         .into_iter()
         .flatten()
         .flat_map(|log| log.lines().rev())
         .map(str::trim)
-        .find(|line| !line.is_empty() && !compiler_noise.is_match(line))?;
+        .find(|line| {
+            !line.is_empty() && !compiler_noise.is_match(line) && !warning.is_match(line)
+        })?;
     Some(&line[..line.floor_char_boundary(limits::NAME)])
 }
 

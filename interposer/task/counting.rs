@@ -46,7 +46,8 @@ pub fn note_omission(tally: &Tally, kernel: &str, reason: &str) {
 
 /// Adds a call to the ring of the last ones, unless it is a query.
 pub fn note_call<'a>(tally: &'a Tally, name: &str) -> Option<&'a CallEntry> {
-    if name.starts_with("clGet") {
+    let is_noise = |start: &&str| name.starts_with(start);
+    if ["clGet", "clRetain", "clRelease"].iter().any(is_noise) {
         return None;
     }
     let number = tally.call_count.fetch_add(1, Relaxed) as usize;

@@ -13,6 +13,7 @@ mod files;
 mod importing;
 mod options;
 mod output;
+mod report_warnings;
 mod scope;
 mod selection;
 

@@ -5,6 +5,7 @@
 pub mod directives;
 pub mod kernels;
 pub mod lexer;
+pub mod reachable;
 pub mod signatures;
 pub mod source;
 pub mod statements;

@@ -217,7 +217,7 @@ fn forty_lines_with_one_bad_printf_come_down_to_under_ten_on_intel() {
 
 #[test]
 #[ignore = "needs C-Vise"]
-fn c_vise_takes_over_where_the_reducers_own_passes_end() {
+fn slow_c_vise_takes_over_where_the_reducers_own_passes_end() {
     let sandbox = Sandbox::new();
     // The reducer itself takes no member out of a struct.
     let members: String = (0..48)

@@ -1,7 +1,8 @@
 //! Drives the real binary, on real drivers and a real SQLite file.
 //!
 //! A test marked `#[ignore]` needs root or old driver versions; `scripts/test --all` runs it, or
-//! for those of `windows`, `scripts/test-windows`.
+//! for those of `windows`, `scripts/test-windows`. One whose name starts with `slow_` is left to
+//! `scripts/test --slow`.
 
 #![cfg(all(unix, feature = "agent", feature = "server"))]
 
@@ -12,6 +13,7 @@ mod case_data;
 mod conditions;
 mod dashboard;
 mod database_file;
+mod diagnose;
 mod docs;
 mod exports;
 mod fleet;

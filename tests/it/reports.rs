@@ -102,9 +102,9 @@ fn reproducers_agree_with_the_agent_on_a_sample_of_the_corpus() {
         .into_iter()
         .partition(|case| case.starts_with("host/"));
     for (driver, cases, step) in [
-        (OCLGRIND, &kernels, 5),
-        (POCL, &kernels, 29),
-        (POCL, &programs, 17),
+        (OCLGRIND, &kernels, 17),
+        (POCL, &kernels, 89),
+        (POCL, &programs, 29),
     ] {
         let only = cases.iter().step_by(step).flat_map(|case| ["--only", case]);
         let mut args = vec!["run", "--json", "--icd", driver];

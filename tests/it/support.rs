@@ -61,6 +61,21 @@ pub fn misbehaving_driver() -> &'static str {
     &LIBRARY
 }
 
+/// Compiles the program `tests/icd/NAME.c`, and returns its path.
+pub fn compile_application(name: &str) -> String {
+    let program = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
+
+    // Another test process may be running the program, so it is replaced in one step.
+    let new_build = format!("{program}.{}", process::id());
+    Command::new("cc")
+        .arg(project_file(&format!("tests/icd/{name}.c")))
+        .args(["-lOpenCL", "-ldl", "-pthread", "-o", &new_build])
+        .assert()
+        .success();
+    fs::rename(new_build, &program).unwrap();
+    program
+}
+
 /// Returns the absolute path of a file in the repository.
 pub fn project_file(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

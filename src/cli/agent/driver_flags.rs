@@ -10,7 +10,7 @@ use crate::{
         drivers::Device,
         running::{
             device_filter::{SelectedDevices, select_devices},
-            discovery::{DiscoveryOptions, discover},
+            discovery::{Discovery, DiscoveryOptions, discover},
         },
     },
     cli::{options, output},
@@ -81,6 +81,39 @@ impl DriverFlags {
         }
     }
 
+    /// Returns the flags for other drivers under the same variables. No ICD means the installed ones.
+    pub fn for_other_icds(&self, icds: Vec<PathBuf>) -> Self {
+        Self {
+            icds,
+            variables: self.variables.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub fn variables(&self) -> BTreeMap<String, String> {
+        self.variables.iter().cloned().collect()
+    }
+
+    /// Loads the drivers, which need not give any device.
+    pub fn discover(&self) -> Result<Discovery> {
+        self.discover_with_variables(BTreeMap::new())
+    }
+
+    fn discover_with_variables(
+        &self,
+        mut variables: BTreeMap<String, String>,
+    ) -> Result<Discovery> {
+        variables.extend(self.variables());
+        discover(&DiscoveryOptions {
+            icds: self.icds.clone(),
+            variables,
+            label: self.label.clone(),
+            sdk: self.sdk.clone(),
+            driver_name: self.driver_name.clone(),
+            timeout: self.timeout,
+        })
+    }
+
     /// Finds at least one device, and warns about drivers that gave none.
     pub fn select(&self) -> Result<SelectedDevices> {
         self.select_with_variables(BTreeMap::new())
@@ -89,17 +122,9 @@ impl DriverFlags {
     /// Does the same with more variables for the drivers. Those of `--env` override them.
     pub fn select_with_variables(
         &self,
-        mut variables: BTreeMap<String, String>,
+        variables: BTreeMap<String, String>,
     ) -> Result<SelectedDevices> {
-        variables.extend(self.variables.clone());
-        let discovery = discover(&DiscoveryOptions {
-            icds: self.icds.clone(),
-            variables,
-            label: self.label.clone(),
-            sdk: self.sdk.clone(),
-            driver_name: self.driver_name.clone(),
-            timeout: self.timeout,
-        })?;
+        let discovery = self.discover_with_variables(variables)?;
         for warning in &discovery.warnings {
             output::warning(warning);
         }

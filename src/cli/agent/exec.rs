@@ -1,11 +1,11 @@
 //! Defines `clmatrix exec`, which runs any command as a case.
 
-use std::{collections::BTreeMap, path::PathBuf, slice};
+use std::{path::PathBuf, slice};
 
 use anyhow::Result;
 use clap::Args;
 
-use super::{run_flags::RunFlags, summary};
+use super::{application_flags::ApplicationFlags, run_flags::RunFlags, summary};
 use crate::{
     agent::running::{application::InterposerUse, runner::RunSettings},
     cli::{Exit, options},
@@ -45,29 +45,11 @@ pub struct ExecCommand {
     #[arg(long = "output", value_name = "PATH")]
     outputs: Vec<PathBuf>,
 
-    /// Fail unless some line of stdout or stderr matches this regular expression.
-    #[arg(long, value_name = "REGEX", value_parser = parse_pattern)]
-    must_print: Option<String>,
-
-    /// Fail if any line of stdout or stderr matches this regular expression.
-    #[arg(long, value_name = "REGEX", value_parser = parse_pattern)]
-    must_not_print: Option<String>,
-
     /// Record a row for each test in this JUnit XML file, which the command writes.
     ///
     /// A test's id is the command's, a slash, and the test's name.
     #[arg(long, value_name = "FILE", conflicts_with_all = ["must_print", "must_not_print"])]
     junit: Option<PathBuf>,
-
-    /// Count a pass only if a kernel was launched.
-    ///
-    /// Some libraries build programs as they start, also when they go on to use their own code.
-    #[arg(long)]
-    must_launch: bool,
-
-    /// Count a pass although an OpenCL call has failed, as calls do in a test of error handling.
-    #[arg(long)]
-    allow_errors: bool,
 
     /// Put nothing between the application and the driver.
     ///
@@ -76,34 +58,20 @@ pub struct ExecCommand {
     #[arg(long)]
     no_interposer: bool,
 
-    /// The program and its arguments. No shell reads them.
-    #[arg(last = true, required = true, value_name = "COMMAND")]
-    command: Vec<String>,
+    #[command(flatten)]
+    application: ApplicationFlags,
 
     #[command(flatten)]
     run: RunFlags,
 }
 
-fn parse_pattern(text: &str) -> Result<String, regex::Error> {
-    regex::bytes::Regex::new(text)?;
-    Ok(text.to_owned())
-}
-
 impl ExecCommand {
     pub fn run(self) -> Result<Exit> {
         let command = CommandCase {
-            id: self.name.as_str().into(),
-            words: self.command,
-            folder: PathBuf::new(),
-            env: BTreeMap::new(),
-            timeout: None,
             inputs: self.inputs,
             outputs: self.outputs,
-            must_print: self.must_print,
-            must_not_print: self.must_not_print,
-            allows_errors: self.allow_errors,
-            must_launch: self.must_launch,
             junit_file: self.junit,
+            ..self.application.command_case(&self.name)
         };
         let case = command.to_case()?;
 

@@ -1,9 +1,11 @@
 //! Holds the commands that load drivers, and the one that sends their results to a server.
 
-mod case_writer;
+mod application_flags;
 mod capture;
+mod case_writer;
 mod check;
 mod devices;
+mod diagnose;
 mod driver_flags;
 mod exec;
 mod gate;
@@ -33,6 +35,7 @@ pub enum Command {
     Devices(devices::DevicesCommand),
     Run(run::RunCommand),
     Exec(exec::ExecCommand),
+    Diagnose(diagnose::DiagnoseCommand),
     Capture(capture::CaptureCommand),
     Check(check::CheckCommand),
     Reduce(reduce::ReduceCommand),
@@ -52,6 +55,7 @@ impl Command {
             Self::Devices(command) => command.run(),
             Self::Run(command) => command.run(),
             Self::Exec(command) => command.run(),
+            Self::Diagnose(command) => command.run(),
             Self::Capture(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Reduce(command) => command.run(),

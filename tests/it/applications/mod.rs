@@ -7,28 +7,15 @@ mod revisions;
 mod test_suites;
 mod verdicts;
 
-use std::{fs, process, sync::LazyLock};
+use std::sync::LazyLock;
 
-use assert_cmd::Command;
 use serde_json::Value;
 
 use crate::support::*;
 
 /// Returns the path of the program of `tests/icd/application.c`, whose arguments say what it does.
 fn application() -> &'static str {
-    static PROGRAM: LazyLock<String> = LazyLock::new(|| {
-        let program = format!("{}/application", env!("CARGO_TARGET_TMPDIR"));
-
-        // Another test process may be running the program, so it is replaced in one step.
-        let new_build = format!("{program}.{}", process::id());
-        Command::new("cc")
-            .arg(crate::support::project_file("tests/icd/application.c"))
-            .args(["-lOpenCL", "-ldl", "-pthread", "-o", &new_build])
-            .assert()
-            .success();
-        fs::rename(new_build, &program).unwrap();
-        program
-    });
+    static PROGRAM: LazyLock<String> = LazyLock::new(|| compile_application("application"));
     &PROGRAM
 }
 

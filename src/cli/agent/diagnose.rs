@@ -1,0 +1,126 @@
+//! Defines `clmatrix diagnose`, which takes a broken application to a vendor's report.
+
+mod devices;
+mod handover;
+mod wording;
+
+use std::{
+    fs,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::{
+    application_flags::ApplicationFlags, driver_flags::DriverFlags, lockup_flags::LockupFlags,
+    recording_flags::with_local_service,
+};
+use crate::{
+    agent::{diagnosing, investigating::InvestigationRequest},
+    cli::{
+        Exit,
+        options::{self, DatabaseFlags},
+        output,
+    },
+};
+use handover::Handover;
+
+const EXAMPLES: &str = "\
+Examples:
+  clmatrix diagnose --out found -- ./render scene.obj
+  clmatrix diagnose --out found --icd new.icd --reference-icd old.icd -- python3 blur.py";
+
+/// Unless --timeout says otherwise, an application hangs if it takes this share of the budget.
+const HANG_SHARE: f64 = 0.2;
+/// The search for the fault may take this share of the budget. The rest is for storing what it finds.
+const SEARCH_SHARE: f64 = 0.9;
+
+/// Find out why an application fails, and write the vendor's report if a driver is at fault.
+///
+/// The application is run and captured. The build or launch that goes wrong is replayed on other
+/// drivers, checked for undefined behaviour with Oclgrind, and reduced to a small case. The
+/// conclusion is driver, application, no-fault or undecided, and the exit status is 0 for each.
+///
+/// The case holds some of the application's source and data. It is stored here, and never uploaded
+/// by this command. Ctrl-C keeps what has been found.
+#[derive(Args)]
+#[command(after_long_help = EXAMPLES)]
+pub struct DiagnoseCommand {
+    /// Write the case and the vendor's zip into this folder.
+    #[arg(long, value_name = "FOLDER")]
+    out: PathBuf,
+
+    /// Compare with this driver [default: the other installed drivers for the CPU].
+    ///
+    /// FILE is an ICD file or the driver's library. Repeat the flag to add more. Oclgrind takes part
+    /// whenever it is installed.
+    #[arg(long = "reference-icd", value_name = "FILE")]
+    reference_icds: Vec<PathBuf>,
+
+    /// End within this many seconds.
+    ///
+    /// Without --timeout, an application that takes a fifth of this counts as hanging.
+    #[arg(long, value_name = "SECONDS", default_value = "280", value_parser = options::parse_seconds)]
+    budget: f64,
+
+    /// Print the result to stdout as one line of JSON.
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    application: ApplicationFlags,
+
+    #[command(flatten)]
+    lockups: LockupFlags,
+
+    #[command(flatten)]
+    database: DatabaseFlags,
+
+    #[command(flatten)]
+    drivers: DriverFlags,
+}
+
+impl DiagnoseCommand {
+    pub fn run(self) -> Result<Exit> {
+        let started = Instant::now();
+        let budget = Duration::from_secs_f64(self.budget);
+        let mut application = self.application.command_case("application").to_case()?;
+        application.plan.timeout = Some(self.drivers.timeout.unwrap_or(self.budget * HANG_SHARE));
+        fs::create_dir_all(&self.out)
+            .with_context(|| format!("cannot create {}", self.out.display()))?;
+
+        let (devices, roles) = devices::find(&self.drivers, &self.reference_icds)?;
+        let request = InvestigationRequest {
+            case: &application,
+            devices: &devices,
+            lockup_policy: self.lockups.policy(),
+            timeout: None,
+        };
+        with_local_service(&self.database, |service| {
+            let search_deadline = started + budget.mul_f64(SEARCH_SHARE);
+            let show_progress = |text: &str| output::note(output::printable(text));
+            let finding = service.investigate(&request, |investigation| {
+                diagnosing::diagnose(investigation, &roles, search_deadline, &show_progress)
+            })?;
+
+            let handover = Handover {
+                service,
+                finding: &finding,
+                devices: &devices,
+                oclgrind: roles.oclgrind,
+                lockup_policy: self.lockups.policy(),
+                folder: &self.out,
+                deadline: started + budget,
+            };
+            let files = handover.write_files()?;
+            if self.json {
+                output::json(&wording::ResultLine::new(&finding, &files))?;
+            } else {
+                output::line(output::printable(&wording::closing_text(&finding, &files)))?;
+            }
+            Ok(Exit::Done)
+        })
+    }
+}
