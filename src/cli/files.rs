@@ -66,11 +66,13 @@ fn write_and_rename(
 }
 
 /// Writes a Plan as a case file, after the headers and data files that it needs beside it.
-pub fn write_case(plan: &Plan, info: &CaseInfo, case_file: &Path) -> Result<()> {
+/// Returns those of them that are new.
+pub fn write_case(plan: &Plan, info: &CaseInfo, case_file: &Path) -> Result<Vec<PathBuf>> {
     let contents = corpus::write_case_file(plan, info).map_err(|error| anyhow!(error))?;
-    write_headers(&plan.build, case_file)?;
-    write_data_files(plan, case_file)?;
-    write(case_file, |file| Ok(file.write_all(&contents)?))
+    let mut new_files = write_headers(&plan.build, case_file)?;
+    new_files.extend(write_data_files(plan, case_file)?);
+    write(case_file, |file| Ok(file.write_all(&contents)?))?;
+    Ok(new_files)
 }
 
 /// Copies a build's headers to where a case in `case_file` finds them, and returns the new files.

@@ -7,7 +7,7 @@ use std::{
     slice,
 };
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use itertools::Itertools;
 
@@ -86,11 +86,7 @@ impl CaptureCommand {
     pub fn run(self) -> Result<Exit> {
         ensure_new_or_empty(&self.out)?;
         let case = self.application_case()?;
-        let device = self.drivers.devices()?.into_iter().exactly_one();
-        let device = device.map_err(|candidates| {
-            let names = candidates.format("; ");
-            anyhow!("pick one device with --icd or --device: {names}")
-        })?;
+        let device = self.drivers.only_device()?;
 
         let capture = self.capture(&case, &device)?;
         let mut builds = capture.builds.iter().collect_vec();
@@ -271,5 +267,6 @@ fn write_step(step: &CapturedStep, folder: &Path) -> Result<()> {
         tags: vec![CAPTURED_TAG.to_owned()],
         ..CaseInfo::default()
     };
-    files::write_case(&plan, &info, &case_path(step, folder))
+    files::write_case(&plan, &info, &case_path(step, folder))?;
+    Ok(())
 }

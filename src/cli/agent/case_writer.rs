@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
@@ -13,7 +13,6 @@ use super::progress::progress_bar;
 use crate::{
     agent::investigating::reduce::{self, ReduceListener},
     cli::{files, output},
-    corpus,
     model::{Case, Plan},
     text,
 };
@@ -63,13 +62,8 @@ impl ReduceListener for CaseWriter<'_> {
     }
 
     fn improved(&mut self, plan: &Plan) -> Result<()> {
-        let contents =
-            corpus::write_case_file(plan, self.case.info()).map_err(|error| anyhow!(error))?;
-        self.new_files
-            .extend(files::write_headers(&plan.build, self.path)?);
-        self.new_files
-            .extend(files::write_data_files(plan, self.path)?);
-        files::write(self.path, |file| Ok(file.write_all(&contents)?))?;
+        let new_files = files::write_case(plan, self.case.info(), self.path)?;
+        self.new_files.extend(new_files);
         self.remove_unused_files(plan)?;
 
         let line_count = reduce::count_source_lines(plan);

@@ -2,8 +2,9 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::Args;
+use itertools::Itertools;
 
 use crate::{
     agent::{
@@ -134,5 +135,14 @@ impl DriverFlags {
     /// Does the same as [`Self::select`], and returns only the devices.
     pub fn devices(&self) -> Result<Vec<Device>> {
         Ok(self.select()?.devices())
+    }
+
+    /// Does the same for a command that works on one device, and fails if there are several.
+    pub fn only_device(&self) -> Result<Device> {
+        let candidates = self.devices()?.into_iter();
+        candidates.exactly_one().map_err(|candidates| {
+            let names = candidates.format("; ");
+            anyhow!("pick one device with --icd or --device: {names}")
+        })
     }
 }

@@ -5,9 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
-use itertools::Itertools;
 
 use super::{
     case_writer::CaseWriter, driver_flags::DriverFlags, lockup_flags::LockupFlags,
@@ -117,11 +116,7 @@ impl ReduceCommand {
     }
 
     fn find_devices(&self) -> Result<Vec<Device>> {
-        let candidates = self.drivers.devices()?.into_iter();
-        let failing = candidates.exactly_one().map_err(|candidates| {
-            let names = candidates.format("; ");
-            anyhow!("pick one device with --icd or --device: {names}")
-        })?;
+        let failing = self.drivers.only_device()?;
 
         let reference_flags = DriverFlags::for_icd(self.reference_icd.clone());
         let reference = reference_flags.devices()?.remove(0);
