@@ -191,6 +191,8 @@ static cl_int launch(Object *queue, Object *kernel, cl_uint dimensions, void *of
     if (says(kernel, "poison")) poisoned = 1;
     if (says(kernel, "wrong_once") && !is_noted("was_wrong")) note("was_wrong"), wrong = 1;
     if (says(kernel, "wrong_from_2")) wrong = atoi(variable("MISBEHAVE_VERSION", "1")) >= 2;
+    if (says(kernel, "stray") && says(kernel, "unmapped")) crash();
+    if (says(kernel, "stray")) wrong = 1;
     if (says(kernel, "wedge")) note("wedged"), crash();
     if (says(kernel, "be_reset")) return note("reset"), CL_OUT_OF_RESOURCES;
 #ifdef _WIN32

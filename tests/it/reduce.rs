@@ -39,6 +39,34 @@ fn code_that_the_expected_values_depend_on_goes_too() {
     assert_eq!(status(&sandbox, misbehaving_driver(), WRONG_DRIVER), "fail");
 }
 
+#[test]
+fn a_stray_access_is_the_same_fault_once_it_only_gives_wrong_values() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "big.cl",
+        case_text("", "int stray;\nint unmapped;\n*v += 1;"),
+    );
+    reduce(&sandbox, misbehaving_driver(), &[]);
+
+    let small = sandbox.read("cases/small.cl");
+    assert!(!small.contains("unmapped"), "{small}");
+    assert_eq!(status(&sandbox, OCLGRIND, &[]), "pass");
+    assert_eq!(status(&sandbox, misbehaving_driver(), &[]), "fail");
+}
+
+/// A kernel with `victim` is wrong only in a worker that has run one with `poison`.
+#[test]
+fn a_fault_that_only_a_used_worker_shows_is_not_followed() {
+    let sandbox = Sandbox::new();
+    let body = "int victim, poison;\n*v += 1;\nint wrong_from_2 = 1000000, more = 1000000;";
+    sandbox.write("big.cl", case_text("", body));
+    reduce(&sandbox, misbehaving_driver(), WRONG_DRIVER);
+
+    let small = sandbox.read("cases/small.cl");
+    assert!(!small.contains("victim"), "{small}");
+    assert_eq!(status(&sandbox, misbehaving_driver(), WRONG_DRIVER), "fail");
+}
+
 /// An optimiser folds the read away once nothing writes to `tile`, and Oclgrind then sees nothing.
 #[test]
 fn the_only_write_to_local_memory_stays_while_that_is_read() {

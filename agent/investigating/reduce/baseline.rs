@@ -12,12 +12,12 @@ use super::{
     drivers::{self, Drivers},
     oracle::{Oracle, Watch, WrongValues, seconds_to_end},
     scrutiny::{self, Scrutiny},
-    symptom::{Symptom, WrongLine},
+    symptom::{Symptom, WrongLine, has_wrong_values, is_stray_access},
 };
 use crate::{
     agent::running::session::Session,
     analysis::logs::diagnostic::{self, Diagnostic},
-    model::{Mismatch, Outcome, Plan, Status},
+    model::{Outcome, Plan, Status},
 };
 
 /// Oclgrind may take one in this many parts of the time that is left, to look at a case.
@@ -100,23 +100,30 @@ fn wrong_values(
     plan: &Plan,
     failure: &Outcome,
 ) -> Result<Option<WrongValues>> {
-    if drivers.oclgrind.is_none() || !matches!(failure.mismatch, Some(Mismatch::Values { .. })) {
+    if drivers.oclgrind.is_none() || !(has_wrong_values(failure) || is_stray_access(failure)) {
         return Ok(None);
     }
-    let Some(right) = differences::expected_contents(plan) else {
+    let Some(right) = differences::expected_contents(plan).filter(|right| !right.is_empty()) else {
         return Ok(None);
     };
+
+    let second_try = drivers::read(&mut drivers.bad, plan, None)?;
     let comparison = Comparison {
         plan,
         right: &right,
-        other: &drivers::read(&mut drivers.bad, plan, None)?.contents,
+        other: &second_try.contents,
     };
-    Ok(comparison
-        .gross_difference(0.0)
-        .map(|difference| WrongValues {
-            distance: difference.distance,
-            expects_special_floats: differences::has_special_floats(plan, &right),
-        }))
+    let may_crash = is_stray_access(failure) || is_stray_access(&second_try.outcome);
+    let distance = match comparison.gross_difference(0.0) {
+        Some(difference) => difference.distance,
+        None if may_crash => 0.0,
+        None => return Ok(None),
+    };
+    Ok(Some(WrongValues {
+        distance,
+        expects_special_floats: differences::has_special_floats(plan, &right),
+        may_crash,
+    }))
 }
 
 /// What Oclgrind can do with a case.

@@ -8,7 +8,7 @@ use super::{
     differences::{self, Comparison, GrossDifference},
     drivers::{self, Drivers},
     scrutiny::{self, Scrutiny},
-    symptom::{Symptom, WrongLine},
+    symptom::{Symptom, WrongLine, has_wrong_values, is_stray_access},
 };
 use crate::{
     agent::interrupt::Interrupted,
@@ -28,7 +28,7 @@ pub struct Oracle {
     /// This is what the original does on the bad driver.
     pub failure: Outcome,
     pub wrong_line: Option<WrongLine>,
-    /// This is set if the original's values are wrong beyond all rounding.
+    /// This is set if the original's values are wrong beyond all rounding, or it dies of a bad address.
     pub wrong_values: Option<WrongValues>,
     pub symptom_on_reference: Symptom,
     /// This is set while Oclgrind can run the case.
@@ -45,6 +45,9 @@ pub struct Oracle {
 pub struct WrongValues {
     pub distance: f64,
     pub expects_special_floats: bool,
+    /// The original has died of a bad address. Whether miscompiled code dies of one or goes on with
+    /// wrong values depends on what lies there, so both count as this fault.
+    pub may_crash: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,10 +68,20 @@ impl Watch {
 pub struct Accepted {
     /// It expects what the reference has computed and printed.
     pub plan: Plan,
-    /// This is set if its values come from the reference.
-    pub difference: Option<GrossDifference>,
+    pub evidence: Evidence,
     /// The slowest driver took this long.
     pub seconds: f64,
+}
+
+/// How a candidate has shown the fault.
+#[derive(Clone, Copy)]
+pub enum Evidence {
+    /// It fails as the original does, with the values that the original expects.
+    SameFailure,
+    /// Its values come from the reference, and the bad driver's are far from those.
+    Difference(GrossDifference),
+    /// Its values come from the reference, and the bad driver dies of a bad address.
+    StrayAccess,
 }
 
 impl Oracle {
@@ -186,9 +199,12 @@ impl<'a, 'drivers> Trial<'a, 'drivers> {
             right,
             other,
         };
-        let difference = |right, wrong| {
-            let difference = compare(right, wrong).gross_difference(original.distance);
-            difference.ok_or(Halt::Rejected)
+        let evidence = |right, wrong| match wrong {
+            Some(wrong) => compare(right, wrong)
+                .gross_difference(original.distance)
+                .map(Evidence::Difference)
+                .ok_or(Halt::Rejected),
+            None => Ok(Evidence::StrayAccess),
         };
         require(differences::expected_values(candidate).next().is_some())?;
         let simulated = self.watch(candidate)?;
@@ -200,12 +216,12 @@ impl<'a, 'drivers> Trial<'a, 'drivers> {
         let wrong;
         let right;
         if trusts_oclgrind && self.may_ask_bad_driver_first() {
-            wrong = self.values_on_bad_driver(candidate)?;
-            difference(&simulated, &wrong)?;
+            wrong = self.values_on_bad_driver(candidate, original)?;
+            evidence(&simulated, wrong.as_deref())?;
             right = self.values_on_reference(candidate)?;
         } else {
             right = self.values_on_reference(candidate)?;
-            wrong = self.values_on_bad_driver(candidate)?;
+            wrong = self.values_on_bad_driver(candidate, original)?;
         }
 
         require(!trusts_oclgrind || compare(&right, &simulated).agrees())?;
@@ -213,7 +229,7 @@ impl<'a, 'drivers> Trial<'a, 'drivers> {
             original.expects_special_floats || !differences::has_special_floats(candidate, &right),
         )?;
         Ok(Accepted {
-            difference: Some(difference(&right, &wrong)?),
+            evidence: evidence(&right, wrong.as_deref())?,
             plan: candidate.expecting(&right),
             seconds: self.longest_seconds,
         })
@@ -231,7 +247,7 @@ impl<'a, 'drivers> Trial<'a, 'drivers> {
         }
         Ok(Accepted {
             plan,
-            difference: None,
+            evidence: Evidence::SameFailure,
             seconds: self.longest_seconds,
         })
     }
@@ -249,11 +265,19 @@ impl<'a, 'drivers> Trial<'a, 'drivers> {
         Ok(reading.contents)
     }
 
-    fn values_on_bad_driver(&mut self, candidate: &Plan) -> Result<Vec<RawBytes>, Halt> {
+    /// Returns `None` after a crash that counts as the fault.
+    fn values_on_bad_driver(
+        &mut self,
+        candidate: &Plan,
+        original: WrongValues,
+    ) -> Result<Option<Vec<RawBytes>>, Halt> {
         let reading = drivers::read(&mut self.drivers.bad, candidate, self.timeout)?;
         self.note_time(&reading.outcome);
+        if original.may_crash && is_stray_access(&reading.outcome) {
+            return Ok(None);
+        }
         require(reading.outcome.status == Status::Pass)?;
-        Ok(reading.contents)
+        Ok(Some(reading.contents))
     }
 
     fn values_on_reference(&mut self, candidate: &Plan) -> Result<Vec<RawBytes>, Halt> {
@@ -278,6 +302,13 @@ impl<'a, 'drivers> Trial<'a, 'drivers> {
             && let Some(Mismatch::Stdout { actual, .. }) = &outcome.mismatch
         {
             require(wrong_line.is_wrong_in(actual))?;
+        }
+        let may_crash = self
+            .oracle
+            .wrong_values
+            .is_some_and(|fault| fault.may_crash);
+        if may_crash && self.oracle.takes_values_from_reference(plan) {
+            return require(is_stray_access(&outcome) || has_wrong_values(&outcome));
         }
         require(Symptom::of(&outcome) == Symptom::of(&self.oracle.failure))
     }

@@ -38,7 +38,7 @@ pub trait ReduceListener {
 }
 
 /// A Plan that could be the result, and how closely Oclgrind has watched it.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct Milestone {
     plan: Plan,
     watch: Option<Watch>,
@@ -123,6 +123,13 @@ impl<'a, 'drivers, Listener: ReduceListener> Reducer<'a, 'drivers, Listener> {
             self.shrink_with_cvise()?;
             self.shrink_with_own_passes()?;
         }
+
+        if !self.oracle.needs_fresh_workers && !self.is_at_checkpoint() {
+            self.make_checkpoint_or_go_back()?;
+            if self.oracle.needs_fresh_workers {
+                self.shrink_with_own_passes()?;
+            }
+        }
         Ok(())
     }
 
@@ -130,12 +137,14 @@ impl<'a, 'drivers, Listener: ReduceListener> Reducer<'a, 'drivers, Listener> {
     pub fn confirm(&mut self) -> Result<Vec<Unchecked>> {
         let cutoff = self.deadline + CONFIRMATION_SLACK;
         self.lanes.truncate(1);
-        let drivers = &mut self.lanes[0];
-        drivers.cut_off_at(cutoff);
+        self.lanes[0].cut_off_at(cutoff);
 
         // The baseline has run the original in fresh workers.
-        while let [_, .., last] = self.milestones.as_slice() {
+        while let [_, .., last] = self.milestones.as_slice()
+            && !self.is_at_checkpoint()
+        {
             self.oracle.watch = last.watch;
+            let drivers = &mut self.lanes[0];
             if self.oracle.holds_in_fresh_workers(drivers, &last.plan)? {
                 break;
             }
@@ -155,6 +164,10 @@ impl<'a, 'drivers, Listener: ReduceListener> Reducer<'a, 'drivers, Listener> {
             unchecked.push(Unchecked::FreshProcesses);
         }
         unchecked
+    }
+
+    fn is_at_checkpoint(&self) -> bool {
+        self.milestones.last() == self.checkpoint.milestones.last()
     }
 
     fn unchecked(&self) -> Vec<Unchecked> {

@@ -39,6 +39,16 @@ impl Symptom {
     }
 }
 
+/// Returns whether a launch has died of a bad address.
+pub fn is_stray_access(outcome: &Outcome) -> bool {
+    let is_in_launch = matches!(outcome.phase, Some(Phase::Launch | Phase::Read));
+    is_in_launch && matches!(outcome.signal.as_deref(), Some("SIGSEGV" | "SIGBUS"))
+}
+
+pub fn has_wrong_values(outcome: &Outcome) -> bool {
+    matches!(outcome.mismatch, Some(Mismatch::Values { .. }))
+}
+
 fn log_mismatch(outcome: &Outcome) -> Option<String> {
     LogMismatch::find_in(outcome.message.as_ref()?).map(String::from)
 }

@@ -151,6 +151,17 @@ fn slow_a_refusal_is_the_drivers_fault_only_against_two_families() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn slow_a_build_that_hangs_ends_in_a_report() {
+    let application = Application::new("int hang_build;\nout[i] = 1;", "", POCL);
+    let drivers = ["--icd", misbehaving_driver(), "--reference-icd", POCL];
+    let limits = ["--timeout", "3", "--budget", "90"];
+    let result = application.diagnose_with(&[drivers, limits].concat());
+    assert_concludes(&result, "driver", "hangs");
+    assert!(result["report"].is_string(), "{result:#}");
+}
+
+#[test]
 fn without_oclgrind_no_kernel_is_known_to_be_valid() {
     let application = Application::new(MISCOMPILED, "", RUSTICL);
     // PoCL needs a linker, and nothing else is to be found.
