@@ -14,6 +14,7 @@ mod linking;
 mod memory_plan;
 mod omission;
 mod recorder;
+mod retyping;
 mod serving;
 mod step;
 mod storage;
@@ -21,4 +22,5 @@ mod tally;
 
 pub use capture::{Capture, Selection, capture, capture_with_listener};
 pub use experiments::{Changes, run_changed, run_substituted};
+pub use retyping::find_floats_among_bytes;
 pub use step::{CapturedStep, StepEnd};

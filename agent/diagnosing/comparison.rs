@@ -7,7 +7,10 @@ use super::{
     printing,
     testbed::Testbed,
 };
-use crate::model::{Outcome, Phase, Plan, Status, plan::RawBytes};
+use crate::{
+    agent::capturing,
+    model::{Outcome, Phase, Plan, Status, plan::RawBytes},
+};
 
 /// A launch hangs if it takes this many times as long as on the reference, and some seconds more.
 const MAX_SLOWDOWN: f64 = 20.0;
@@ -59,6 +62,7 @@ impl Comparer {
 
         let expected = on_reference.contents;
         let mut case = plan.expecting(&expected);
+        capturing::find_floats_among_bytes(&mut case);
         difference::limit_tolerances(&mut case);
         let output = printing::comparable_output(&plan, &on_reference.outcome);
         printing::expect_output(&mut case, output);
@@ -82,7 +86,7 @@ impl Comparer {
         let is_late_build =
             status == Status::Hang && on_subject.outcome.phase == Some(Phase::Build);
         let symptom = if status == Status::Pass {
-            match self.count_wrong(&plan, &expected, &on_subject.contents) {
+            match self.count_wrong(&case, &expected, &on_subject.contents) {
                 0 => return Ok(Comparison::Agrees),
                 count => Symptom::WrongValues { count },
             }

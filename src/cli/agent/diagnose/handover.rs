@@ -22,7 +22,7 @@ use crate::{
             },
         },
         running::{lockup_policy::LockupPolicy, runner::RunSettings},
-        service::{RunListener, RunRequest, Service},
+        service::{RunListener, RunRecord, RunRequest, Service},
     },
     cli::{
         agent::case_writer::CaseWriter, files, output, report_warnings::warn_of_problems_with_files,
@@ -35,6 +35,8 @@ use crate::{
 
 /// Running the small case on each driver and writing the zip take about this long.
 const TIME_FOR_REPORT: Duration = Duration::from_secs(8);
+/// A fault may not show in every run. The report says in how many it did.
+const MAX_RUNS_FOR_A_FAILURE: usize = 5;
 
 #[derive(Default)]
 pub struct WrittenFiles {
@@ -201,15 +203,14 @@ impl Handover<'_> {
 
         let subject = &self.devices[suspect.device_index];
         let witnesses = suspect.witnesses.iter().map(|index| &self.devices[*index]);
-        let request = RunRequest {
-            devices: &witnesses.chain([subject]).cloned().collect_vec(),
-            cases: slice::from_ref(&case),
-            lockup_policy: self.lockup_policy,
-            settings: RunSettings::default(),
-            only_if_changed: false,
-            find_workarounds: false,
-        };
-        self.service.run(&request, &Silence)?;
+        self.record(&case, &witnesses.cloned().collect_vec())?;
+        for _ in 0..MAX_RUNS_FOR_A_FAILURE {
+            let record = self.record(&case, slice::from_ref(subject))?;
+            let mut results = record.device_runs.iter().flat_map(|run| &run.results);
+            if results.any(|result| result.status.is_failure()) {
+                break;
+            }
+        }
 
         let store = &self.service.store;
         let history = store.history()?;
@@ -220,6 +221,18 @@ impl Handover<'_> {
         warn_of_problems_with_files(&report);
         let zip = bundle::zip_case(&report, None)?;
         files::write(zip_file, |file| Ok(file.write_all(&zip)?))
+    }
+
+    fn record<'run>(&self, case: &'run Case, devices: &'run [Device]) -> Result<RunRecord<'run>> {
+        let request = RunRequest {
+            devices,
+            cases: slice::from_ref(case),
+            lockup_policy: self.lockup_policy,
+            settings: RunSettings::default(),
+            only_if_changed: false,
+            find_workarounds: false,
+        };
+        self.service.run(&request, &Silence)
     }
 }
 
