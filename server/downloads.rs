@@ -1,110 +1,79 @@
 //! The files that a reader downloads: exports of the matrix, and zips for vendors.
 
-use std::{
-    io::{self, BufWriter, Write},
-    thread,
-    time::Duration,
-};
+use std::thread;
 
 use axum::{
-    body::Body,
     extract::Path,
     response::{IntoResponse, Response},
 };
 use axum_extra::response::Attachment;
-use tokio::{runtime::Handle, sync::mpsc};
-use tokio_stream::wrappers::ReceiverStream;
+use tokio::sync::oneshot;
 
 use super::{
     error::{Error, Result},
     find,
     params::{Query, ReportOptions},
+    streaming,
     view::View,
 };
 use crate::{
-    analysis::queries::matrix::{Matrix, MatrixFilter},
+    analysis::{
+        History,
+        queries::matrix::{Matrix, MatrixFilter},
+    },
     model::{CaseId, StackNo},
     report::{
-        PrivateNames, ReportData, bundle,
+        FullResult, PrivateNames, ReportData, bundle,
         export::{Export, Format},
     },
-    store,
+    store::{self, Store},
 };
 
-/// A client that reads nothing for this long has gone.
-const SEND_TIMEOUT: Duration = Duration::from_secs(60);
-const CHUNK_BYTES: usize = 64 * 1024;
-const MAX_QUEUED_CHUNKS: usize = 4;
-
-/// Streams the export as fast as the client reads it, so that one of any size takes little memory.
 pub async fn export(
     view: View,
     Path(format): Path<Format>,
     Query(filter): Query<MatrixFilter>,
 ) -> Result<Response> {
-    let state = view.state.clone();
-    let permit = state.wait_for_export_permit().await;
-    let history = state.with_store(move |store| view.history(store)).await?;
-
-    let (sender, receiver) = mpsc::channel(MAX_QUEUED_CHUNKS);
-    let writer = BodyWriter {
-        sender: sender.clone(),
-        runtime: Handle::current(),
-    };
-    // The export gets a thread of its own, since a slow client would hold one that pages need.
-    thread::spawn(move || {
-        let matrix = Matrix::new(&history, &filter);
+    let body = streaming::body(view, move |store, history, out| {
         let export = Export {
-            store: state.store(),
-            matrix: &matrix,
+            store,
+            matrix: &Matrix::new(history, &filter),
+            filter: &filter,
             with_excluded: false,
             anonymous: false,
             with_sources: true,
         };
-        let written = export.write(format, BufWriter::with_capacity(CHUNK_BYTES, writer));
-        drop(permit);
-
-        if let Err(error) = written {
-            tracing::warn!(cause = format!("{error:#}"), "an export was cut off");
-            // This breaks the connection, so that the client does not take a part for the whole.
-            sender.blocking_send(Err(io::Error::other(error))).ok();
-        }
+        export.write(format, out)
     });
-
-    let body = Body::from_stream(ReceiverStream::new(receiver));
-    Ok(attachment(format.file_name(), format.media_type(), body))
-}
-
-/// Writes to the body of a response, and blocks while the client lags behind.
-struct BodyWriter {
-    sender: mpsc::Sender<io::Result<Vec<u8>>>,
-    runtime: Handle,
-}
-
-impl Write for BodyWriter {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let sending = self.sender.send_timeout(Ok(bytes.to_vec()), SEND_TIMEOUT);
-        match self.runtime.block_on(sending) {
-            Ok(()) => Ok(bytes.len()),
-            Err(_) => Err(io::ErrorKind::BrokenPipe.into()),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+    Ok(attachment(
+        format.file_name(),
+        format.media_type(),
+        body.await?,
+    ))
 }
 
 /// Answers with the vendor's zip about one case on one stack.
 pub async fn case_bundle(
     view: View,
-    Path((stack, case)): Path<(StackNo, CaseId)>,
+    Path((stack_no, case)): Path<(StackNo, CaseId)>,
     Query(options): Query<ReportOptions>,
 ) -> Result<Response> {
-    view.with_history(move |store, history| {
-        let stack = find::stack(history, stack)?;
+    make_bundle(view, move |store, history, _| {
+        let stack = find::stack(history, stack_no)?;
         let private_names = PrivateNames::from_private_flag(options.private);
-        let report = ReportData::gather(store, history, stack, &case, private_names)?;
+        let report = match options.run {
+            None => ReportData::gather(store, history, stack, &case, private_names)?,
+            Some(run) => {
+                if find::run(store, run)?.stack_no != stack_no {
+                    return Err(Error::NotFound(format!(
+                        "Run {run} is not of stack {stack_no}."
+                    )));
+                }
+                find::result(store, run, &case)?;
+                let failure = FullResult::load(store, run, &case)?;
+                ReportData::of_failure(store, history, stack, failure, private_names)?
+            }
+        };
         let zip = bundle::zip_case(&report, options.vendor).map_err(bundle_error)?;
 
         let file_name = format!("{case}-{}.zip", report.column.driver_label());
@@ -119,16 +88,42 @@ pub async fn stack_bundle(
     Path(stack): Path<StackNo>,
     Query(options): Query<ReportOptions>,
 ) -> Result<Response> {
-    view.with_history(move |store, history| {
+    make_bundle(view, move |store, history, client| {
         let stack = find::stack(history, stack)?;
         let private_names = PrivateNames::from_private_flag(options.private);
-        let zip = bundle::zip_stack(store, history, stack, options.vendor, private_names)
+        let reports = bundle::gather_open_faults(store, history, stack, private_names)
             .map_err(bundle_error)?;
+        let wanted_reports = reports.map(|report| {
+            anyhow::ensure!(!client.is_closed(), "the client has gone");
+            report
+        });
+        let zip = bundle::zip_reports(wanted_reports, options.vendor).map_err(bundle_error)?;
 
         let file_name = format!("faults-{}.zip", stack.column.driver_label());
         Ok(attachment(&file_name, "application/zip", zip))
     })
     .await
+}
+
+/// This is closed once nobody waits for the response.
+type Client = oneshot::Sender<Result<Response>>;
+
+/// Calls `make` on a thread of its own, since it would long hold one that pages need.
+async fn make_bundle(
+    view: View,
+    make: impl FnOnce(&Store, &History, &Client) -> Result<Response> + Send + 'static,
+) -> Result<Response> {
+    let permit = view.state.wait_for_bundle_permit().await;
+    let (client, response) = oneshot::channel();
+    thread::spawn(move || {
+        let store = view.state.store();
+        let bundle = view
+            .history(store)
+            .and_then(|history| make(store, &history, &client));
+        drop(permit);
+        client.send(bundle).ok();
+    });
+    response.await.map_err(Error::internal)?
 }
 
 /// Keeps the status and the message of a store's error, such as that there is no fault to report.

@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 
 use super::error::{Error, Result};
 use crate::{
-    analysis::{History, LineageColumn},
+    analysis::{Column, History, Lineage, LineageColumn, queries::advice},
     corpus,
     model::{CaseId, CaseResult, CaseSource, Revision, RunNo, StackNo},
     store::{self, MachineContact, RunSummary, Store},
@@ -23,6 +23,14 @@ pub fn stack(history: &History, stack: StackNo) -> Result<LineageColumn<'_>> {
         None => Err(Error::NotFound(format!(
             "Stack {stack} has no results in this view."
         ))),
+    }
+}
+
+/// Returns the stack that advice starts from: `from`, unless that is of another lineage.
+pub fn advice_start(lineage: &Lineage, from: Option<StackNo>) -> &Column {
+    match from.and_then(|stack| lineage.column(stack)) {
+        Some(column) => column,
+        None => advice::starting_point(lineage),
     }
 }
 
@@ -52,10 +60,18 @@ pub fn case(store: &Store, history: &History, case: &CaseId) -> Result<CaseRevis
         });
     }
 
-    match corpus::builtin_source(case) {
-        Some(source) => Ok(CaseRevision {
+    if let Some(source) = corpus::builtin_source(case) {
+        return Ok(CaseRevision {
             revision: source.revision.clone(),
             source: Some(source),
+        });
+    }
+
+    // `diagnose` keeps no result of the application itself.
+    match store.diagnoses(Some(case), None, 1)?.pop() {
+        Some(diagnosis) => Ok(CaseRevision {
+            revision: diagnosis.revision,
+            source: None,
         }),
         None => Err(Error::NotFound(format!("There is no case {case}."))),
     }
@@ -64,7 +80,7 @@ pub fn case(store: &Store, history: &History, case: &CaseId) -> Result<CaseRevis
 pub struct Machine<'a> {
     pub name: String,
     pub last_contact: DateTime<Utc>,
-    /// The stack that ran last comes first.
+    /// The stack that this machine ran last comes first.
     pub stacks: Vec<LineageColumn<'a>>,
 }
 
@@ -76,22 +92,22 @@ impl Machine<'_> {
 
 /// Returns the machines that have reported, without those that only the reference results name.
 pub fn machines<'a>(store: &Store, history: &'a History) -> Result<Vec<Machine<'a>>> {
-    let mut stacks_by_machine: HashMap<&str, Vec<LineageColumn>> = HashMap::new();
-    for LineageColumn { lineage, column } in history.lineage_columns() {
-        for name in &column.machines {
-            let stacks = stacks_by_machine.entry(name).or_default();
-            stacks.push(LineageColumn { lineage, column });
+    let mut stacks_by_machine: HashMap<&str, Vec<_>> = HashMap::new();
+    for stack in history.lineage_columns() {
+        for runs in &stack.column.machines {
+            let stacks = stacks_by_machine.entry(&runs.name).or_default();
+            stacks.push((runs.last_run, stack));
         }
     }
 
     let mut machines = Vec::new();
     for MachineContact { name, last_contact } in store.machines()? {
         let mut stacks = stacks_by_machine.remove(name.as_str()).unwrap_or_default();
-        stacks.sort_by_key(|stack| Reverse(stack.column.last_seen));
+        stacks.sort_by_key(|&(last_run, _)| Reverse(last_run));
         machines.push(Machine {
             name,
             last_contact,
-            stacks,
+            stacks: stacks.into_iter().map(|(_, stack)| stack).collect(),
         });
     }
     machines.retain(|machine| !machine.has_only_reference_results());

@@ -3,10 +3,11 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::{
-    analysis::{Cell, Column, ColumnCell, Lineage},
+    analysis::{Cell, Column, ColumnCell, Lineage, queries::fault_groups::FaultGroup},
     model::{CaseId, RunNo, StackNo},
 };
 
+pub const MARKS: &str = "/marks";
 pub const SIGN_IN: &str = "/sign-in";
 pub const SIGN_OUT: &str = "/sign-out";
 
@@ -50,6 +51,16 @@ pub fn device(lineage: &Lineage) -> String {
     format!("/devices/{}", lineage.no())
 }
 
+pub fn advice(from: &Column) -> String {
+    format!("/advice?device={0}&from={0}", from.no)
+}
+
+/// Links to the rows of the matrix that name a case, on all versions of one lineage.
+pub fn case_on_device(case: &CaseId, lineage: &Lineage) -> String {
+    let search = matrix_where("q", case.as_str());
+    format!("{search}&device={}&versions=0", lineage.no())
+}
+
 pub fn run(run: &RunNo) -> String {
     format!("/runs/{run}")
 }
@@ -85,6 +96,20 @@ pub fn compare(from: &Column, to: &Column) -> String {
     format!("/compare?from={}&to={}", from.no, to.no)
 }
 
+/// Links to a list that has every fault of the group, among others of the same step.
+pub fn group_in_full(group: &FaultGroup) -> String {
+    let fault = group.first();
+    let first_bad = &fault.first_bad().column;
+    match &fault.last_good {
+        Some(good) if good.column.no != first_bad.no => compare(&good.column, first_bad),
+        _ => format!(
+            "/matrix?device={}&status={}&versions=0",
+            first_bad.no,
+            fault.status()
+        ),
+    }
+}
+
 pub fn compare_with_previous(column: &Column) -> String {
     format!("/compare?to={}", column.no)
 }
@@ -92,6 +117,10 @@ pub fn compare_with_previous(column: &Column) -> String {
 /// Links to the matrix with one filter set, such as `tag` or `machine`.
 pub fn matrix_where(filter: &str, value: &str) -> String {
     format!("/matrix?{filter}={}", escape_for_query(value))
+}
+
+pub fn stack_bundle(column: &Column) -> String {
+    format!("/bundles/{}", column.no)
 }
 
 pub fn bundle(stack: &StackNo, case: &CaseId) -> String {

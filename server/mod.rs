@@ -5,6 +5,7 @@
 //! `monitoring`. Pages and the API share `view`, `params` and `find`, so that they agree.
 
 mod api;
+mod connections;
 mod counters;
 mod downloads;
 mod error;
@@ -20,6 +21,7 @@ mod routes;
 mod serve;
 mod session;
 mod state;
+mod streaming;
 mod uploads;
 mod view;
 mod viewer;

@@ -26,7 +26,12 @@ pub async fn health(State(state): State<AppState>) -> Result<&'static str> {
 
 pub async fn metrics(State(state): State<AppState>) -> Result<Response> {
     let of_store = state.with_store(store_metrics).await?;
-    let of_traffic = traffic_metrics(state.counters());
+    let mut of_traffic = traffic_metrics(state.counters());
+    of_traffic.add(
+        "webhook_failing",
+        "1 while the webhook has refused news or cannot be reached.",
+        u8::from(state.webhook_problem().is_some()),
+    );
     let text = of_traffic.text + &of_store.text;
     Ok(([(header::CONTENT_TYPE, PROMETHEUS_MEDIA_TYPE)], text).into_response())
 }

@@ -1,5 +1,7 @@
 //! The query strings that several routes take. The names of their fields are part of the API.
 
+use std::fmt::Display;
+
 use axum::{extract::FromRequestParts, http::request::Parts};
 use chrono::{DateTime, NaiveDate, NaiveTime, Utc};
 use itertools::Itertools;
@@ -7,9 +9,9 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::error::{Error, Result};
 use crate::{
-    analysis::History,
-    corpus::{self, CaseGlob},
-    model::{CaseId, StackNo},
+    analysis::{History, Lineage},
+    corpus::{AskedCases, CaseQuestion},
+    model::{RunNo, StackNo},
     report::VendorForm,
     store::RunFilter,
 };
@@ -36,7 +38,7 @@ impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
 }
 
 /// The part of the history that a request reads.
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 pub struct ScopeQuery {
     /// Only the runs that had started by the end of this day count.
     pub as_of: Option<NaiveDate>,
@@ -49,8 +51,20 @@ impl ScopeQuery {
         self.reference.unwrap_or(true)
     }
 
+    /// Adds this scope to an address.
+    pub fn link(&self, address: impl Display) -> String {
+        let mut address = address.to_string();
+        let day = self.as_of.map(|day| format!("as_of={day}"));
+        let reference = self.reference.map(|shown| format!("reference={shown}"));
+        for field in day.iter().chain(&reference) {
+            address.push(if address.contains('?') { '&' } else { '?' });
+            address += field;
+        }
+        address
+    }
+
     /// Returns the midnight at which the day of `as_of` ends.
-    fn end(&self) -> Option<DateTime<Utc>> {
+    pub fn end(&self) -> Option<DateTime<Utc>> {
         let next_day = self.as_of?.succ_opt()?;
         Some(next_day.and_time(NaiveTime::MIN).and_utc())
     }
@@ -67,20 +81,34 @@ pub struct CaseFilter {
 }
 
 impl CaseFilter {
-    /// Returns a function that says whether the filter selects a case. Fails on an invalid glob.
-    pub fn predicate<'a>(
-        &self,
-        history: &'a History,
-    ) -> Result<impl Fn(&CaseId) -> bool + use<'a>> {
-        let globs: Vec<CaseGlob> = split_list(&self.globs)
-            .map(str::parse)
-            .try_collect()
-            .map_err(|error| Error::BadRequest(format!("{error}.")))?;
-        let tags = split_list(&self.tags).map(String::from).collect_vec();
+    /// Returns the cases that the filter asks about in these lineages. Fails on an invalid glob.
+    pub fn cases(&self, history: &History, lineages: &[&Lineage]) -> Result<AskedCases> {
+        let globs = split_list(&self.globs).map(str::parse).try_collect();
+        let question = CaseQuestion {
+            globs: globs.map_err(|error| Error::BadRequest(format!("{error}.")))?,
+            tags: split_list(&self.tags).map(String::from).collect(),
+        };
+        Ok(question.cases(history, lineages))
+    }
 
-        Ok(move |case: &CaseId| {
-            corpus::is_selected(&globs, &tags, case, |tag| history.has_tag(case, tag))
-        })
+    /// Takes an invalid glob for one that matches nothing, so that a page can keep its form.
+    pub fn cases_for_form(&self, history: &History, lineages: &[&Lineage]) -> AskedCases {
+        self.cases(history, lineages)
+            .unwrap_or_else(|error| AskedCases {
+                cases: Vec::new(),
+                mismatch: Some(error.to_string().trim_end_matches('.').to_owned()),
+            })
+    }
+
+    /// Adds this filter to an address that has a query.
+    pub fn add_to(&self, address: String) -> String {
+        match serde_html_form::to_string(self)
+            .unwrap_or_default()
+            .as_str()
+        {
+            "" => address,
+            query => format!("{address}&{query}"),
+        }
     }
 }
 
@@ -101,15 +129,22 @@ pub struct RunListQuery {
     stack: Option<StackNo>,
     /// Only the runs that started before this time are listed.
     before: Option<DateTime<Utc>>,
+    /// Runs that started exactly at `before` are listed too, if their number is below this one.
+    before_run: Option<RunNo>,
     limit: Option<u32>,
 }
 
 impl RunListQuery {
     pub fn to_filter(&self, scope: &ScopeQuery) -> RunFilter {
-        let time_limits = [self.before, scope.end()];
+        let before = [self.before, scope.end()].into_iter().flatten().min();
         RunFilter {
             stack: self.stack,
-            before: time_limits.into_iter().flatten().min(),
+            before,
+            before_run: if before == self.before {
+                self.before_run
+            } else {
+                None
+            },
             with_reference: scope.includes_reference(),
             limit: self.limit.unwrap_or(DEFAULT_RUN_LIMIT).min(MAX_RUN_LIMIT),
         }
@@ -124,4 +159,6 @@ pub struct ReportOptions {
     /// A private report keeps host names, user names and home folders.
     #[serde(default)]
     pub private: bool,
+    /// The report is about the case's failure in this run, and not about its last one.
+    pub run: Option<RunNo>,
 }

@@ -11,10 +11,11 @@ use tower_http::{
     catch_panic::CatchPanicLayer,
     compression::{CompressionLayer, DefaultPredicate, Predicate, predicate::NotForContentType},
     csrf::CsrfLayer,
+    timeout::RequestBodyTimeoutLayer,
 };
 
 use super::{
-    api, downloads,
+    api, connections, downloads,
     error::Error,
     feed,
     layers::{access, default_headers, error_format, etag, request_log},
@@ -49,7 +50,7 @@ fn page_routes() -> Router<AppState> {
         .route("/runs/{run}", get(pages::run::page))
         .route("/runs/{run}/{*case}", get(pages::result::page))
         .route("/machines", get(pages::machines::page))
-        .route("/marks", post(pages::marks::submit))
+        .route(links::MARKS, post(pages::marks::submit))
         .route("/static/{version}/{*name}", get(pages::assets::file))
         .route(links::SIGN_IN, get(sign_in::page).post(sign_in::submit))
         .route(links::SIGN_OUT, post(sign_in::sign_out))
@@ -67,7 +68,7 @@ fn api_routes() -> Router<AppState> {
     Router::new()
         .route("/api/v1/regressions", get(api::regressions))
         .route("/api/v1/stacks", get(api::stacks))
-        .route("/api/v1/matrix", get(api::matrix))
+        .route("/api/v1/matrix", get(api::matrix::answer))
         .route("/api/v1/cases", get(api::cases))
         .route("/api/v1/cases/{*id}", get(api::case))
         .route("/api/v1/compare", get(api::compare))
@@ -96,10 +97,11 @@ fn add_layers(routes: Router<AppState>, state: &AppState) -> Router<AppState> {
     routes
         .layer(CatchPanicLayer::new())
         .layer(from_fn_with_state(state.clone(), access::require_token))
+        .layer(RequestBodyTimeoutLayer::new(connections::STALL_TIMEOUT))
         .layer(cross_site_check)
         .layer(from_fn(error_format::as_json_or_page))
         .layer(from_fn(etag::tag_and_revalidate))
-        .layer(default_headers::layer())
+        .layer(default_headers::layer(state.settings()))
         .layer(from_fn_with_state(
             state.clone(),
             request_log::count_and_log,

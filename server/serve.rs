@@ -2,15 +2,13 @@
 
 use std::{io, net::SocketAddr, thread, time::Duration};
 
-use axum::serve::ListenerExt;
 use tokio::{
     net::TcpListener,
     runtime::{self, Runtime},
-    sync::oneshot,
 };
 
 use super::{
-    routes,
+    connections, routes,
     state::{AppState, Settings},
     webhook,
 };
@@ -81,22 +79,11 @@ async fn serve_until_signal(
     tracing::info!(%address, private = settings.private, "listening");
     on_listening(address)?;
 
-    // A streamed response would otherwise wait for the acknowledgement of its last part.
-    let listener = listener.tap_io(|connection| {
-        connection.set_nodelay(true).ok();
-    });
-    let (shutdown_sender, shutdown_receiver) = oneshot::channel::<()>();
-    let shutdown = async {
-        shutdown_receiver.await.ok();
-    };
     let router = routes::router(state.clone());
-    let server = axum::serve(listener, router).with_graceful_shutdown(shutdown);
-    let server = tokio::spawn(server.into_future());
+    let open_connections = connections::accept_until(stop_signal, listener, router).await;
 
-    stop_signal.await;
     tracing::info!("stopping");
-    shutdown_sender.send(()).ok();
-    let stopped = tokio::time::timeout(SHUTDOWN_TIMEOUT, server).await;
+    let stopped = tokio::time::timeout(SHUTDOWN_TIMEOUT, open_connections.shutdown()).await;
     if stopped.is_err() {
         tracing::warn!("cut off requests that did not end in time");
     }

@@ -2,6 +2,7 @@
 
 use std::{net::SocketAddr, sync::Arc};
 
+use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{
@@ -12,7 +13,10 @@ use crate::{http::Url, store::Store};
 
 /// Parsing one document at a time bounds memory, and the store has only one writer anyway.
 const CONCURRENT_UPLOADS: usize = 1;
-const CONCURRENT_EXPORTS: usize = 2;
+/// An export mostly waits for its client, so a few slow ones must not use these up.
+const CONCURRENT_EXPORTS: usize = 32;
+/// A bundle is made in memory, and keeps a core busy.
+const CONCURRENT_BUNDLES: usize = 2;
 
 pub struct Settings {
     pub listen: SocketAddr,
@@ -35,6 +39,8 @@ struct Shared {
     counters: Counters,
     upload_permits: Arc<Semaphore>,
     export_permits: Arc<Semaphore>,
+    bundle_permits: Arc<Semaphore>,
+    webhook_problem: Mutex<Option<String>>,
 }
 
 impl AppState {
@@ -45,6 +51,8 @@ impl AppState {
             counters: Counters::default(),
             upload_permits: Arc::new(Semaphore::new(CONCURRENT_UPLOADS)),
             export_permits: Arc::new(Semaphore::new(CONCURRENT_EXPORTS)),
+            bundle_permits: Arc::new(Semaphore::new(CONCURRENT_BUNDLES)),
+            webhook_problem: Mutex::default(),
         });
         Self { shared }
     }
@@ -82,6 +90,19 @@ impl AppState {
 
     pub async fn wait_for_export_permit(&self) -> OwnedSemaphorePermit {
         acquire(&self.shared.export_permits).await
+    }
+
+    pub async fn wait_for_bundle_permit(&self) -> OwnedSemaphorePermit {
+        acquire(&self.shared.bundle_permits).await
+    }
+
+    /// Says, in whole sentences, why the webhook has not got all news.
+    pub fn webhook_problem(&self) -> Option<String> {
+        self.shared.webhook_problem.lock().clone()
+    }
+
+    pub fn set_webhook_problem(&self, problem: Option<String>) {
+        *self.shared.webhook_problem.lock() = problem;
     }
 }
 

@@ -1,9 +1,6 @@
 //! The routes that agents write to: run documents and heartbeats.
 
-use std::{
-    io::{Read, Seek, Write},
-    time::Duration,
-};
+use std::io::{Read, Seek, Write};
 
 use axum::{
     Json,
@@ -30,8 +27,6 @@ use crate::{
 
 /// A larger body waits on disk until it can be parsed.
 const MAX_BODY_IN_MEMORY: usize = 1024 * 1024;
-/// A client that sends nothing for this long has gone.
-const RECEIVE_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Stores a run document, and answers only once it is on disk.
 ///
@@ -57,12 +52,16 @@ pub async fn run(
     let summary = storing.await?;
     state.counters().count_upload(summary.new_results);
 
-    let run = summary.last_run;
-    Ok(Json(json!({
+    let mut answer = json!({
         "stored": true,
-        "run": run,
+        "run": summary.last_run,
         "new_results": summary.new_results,
-    })))
+    });
+    if let Some(warning) = summary.warning() {
+        tracing::warn!(warning, "an upload has a wrong date");
+        answer["warning"] = warning.into();
+    }
+    Ok(Json(answer))
 }
 
 fn declares_too_large_a_body(headers: &HeaderMap) -> bool {
@@ -96,12 +95,8 @@ async fn receive(state: &AppState, body: Body) -> Result<SpooledTempFile> {
 
     let mut chunks = body.into_data_stream();
     let mut received_bytes = 0;
-    loop {
-        let chunk = match tokio::time::timeout(RECEIVE_TIMEOUT, chunks.next()).await {
-            Ok(Some(Ok(chunk))) => chunk,
-            Ok(None) => break,
-            Ok(Some(Err(_))) | Err(_) => return Err(Error::BodyStalled),
-        };
+    while let Some(chunk) = chunks.next().await {
+        let chunk = chunk.map_err(|_| Error::BodyStalled)?;
         received_bytes += chunk.len();
         if received_bytes > limits::RUN_DOCUMENT {
             return Err(Error::TooLarge);
@@ -123,7 +118,7 @@ fn store_document(
         .map_err(|error| Error::BadRequest(format!("{error:#}")))?;
     // The text can be large, and storing the run takes a while.
     drop(json);
-    Ok(store.ingest(&run)?)
+    Ok(store.ingest_upload(&run)?)
 }
 
 fn decode(body: SpooledTempFile, encoding: Encoding) -> Result<Vec<u8>> {

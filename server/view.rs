@@ -11,9 +11,13 @@ use super::{
     state::AppState,
     viewer::Viewer,
 };
-use crate::{analysis::History, store::Store};
+use crate::{
+    analysis::{History, news::NewsEntry},
+    store::Store,
+};
 
 /// A request to read the history, as of some date and with or without the reference results.
+#[derive(Clone)]
 pub struct View {
     pub state: AppState,
     pub scope: ScopeQuery,
@@ -36,6 +40,16 @@ impl FromRequestParts<AppState> for View {
 }
 
 impl View {
+    /// Returns the log of news, with the oldest entry first.
+    pub fn news(&self, store: &Store) -> Result<Vec<NewsEntry>> {
+        let mut log = match self.scope.as_of {
+            Some(day) => store.news_on(day)?,
+            None => store.news()?.to_vec(),
+        };
+        log.retain(|entry| self.scope.includes_reference() || !entry.is_reference);
+        Ok(log)
+    }
+
     pub fn history(&self, store: &Store) -> Result<History> {
         let history = store.history_on(self.scope.as_of)?;
         if self.scope.includes_reference() {

@@ -42,9 +42,25 @@ pub fn list_at_most(items: &[impl Display], limit: usize) -> String {
     }
 }
 
+/// Returns the text, or as much of its start as has `max_bytes` and then an ellipsis.
+pub fn shortened(text: &str, max_bytes: usize) -> String {
+    if text.len() <= max_bytes {
+        return text.to_owned();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(max_bytes)])
+}
+
 /// Keeps only the letters, in lower case. That strips a name of its version: `Catalyst 10.3` becomes
 /// `catalyst`.
 pub fn lowercase_letters(text: &str) -> String {
     let letters = text.replace(|character: char| !character.is_alphabetic(), "");
     letters.to_lowercase()
+}
+
+/// Leaves out colour codes, and puts a space for each other control character and non-character,
+/// since XML cannot write most of them.
+pub fn valid_in_xml(text: &str) -> String {
+    let is_invalid =
+        |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
+    console::strip_ansi_codes(text).replace(is_invalid, " ")
 }

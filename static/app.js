@@ -1,23 +1,8 @@
-// Conveniences only: every page works without this file.
+// Conveniences only: every page works without these scripts.
 
-const REFRESH_MS = 2000;
-
-function revealCopyButtons() {
-  // The clipboard API is missing on plain HTTP, where the text is selected for Ctrl-C instead.
-  for (const button of document.querySelectorAll("[data-copy]")) {
-    button.textContent = navigator.clipboard ? "Copy" : "Select";
-    button.hidden = false;
-  }
-}
-
-async function copy(button) {
-  const text = button.closest(".code").querySelector("pre");
-  getSelection().selectAllChildren(text);
-  if (navigator.clipboard) {
-    await navigator.clipboard.writeText(text.textContent);
-    button.textContent = "Copied";
-  }
-}
+import { rememberViewForBack } from "./back.js";
+import { copy, revealCopyButtons } from "./copy.js";
+import { closeWithSignIn, follow, showInPlace } from "./live.js";
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) {
@@ -38,49 +23,33 @@ function neighbour(cell, key) {
   }
 }
 
-// Puts a newer copy of a region in place, where the reader was in the old one.
-function replace(region, newer) {
-  const { scrollTop, scrollLeft } = region;
-  const focused = region.contains(document.activeElement) && document.activeElement.getAttribute("href");
-  const opened = [...region.querySelectorAll("details")].map((details) => details.open);
-  region.className = newer.className;
-  region.replaceChildren(...newer.childNodes);
-  region.querySelectorAll("details").forEach((details, index) => (details.open = opened[index] ?? false));
-  region.scrollTo(scrollLeft, scrollTop);
-  if (focused) region.querySelector(`[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+// The browser counts a cell under the sticky names or heads as in view, so this scrolls by itself.
+function focusInMatrix(link) {
+  link.focus();
+  const frame = link.closest(".matrix-frame");
+  const box = link.getBoundingClientRect();
+  const corner = frame.querySelector(".corner").getBoundingClientRect();
+  if (link.closest("td")) frame.scrollLeft -= Math.max(0, corner.right - box.left + 4);
+  frame.scrollTop -= Math.max(0, corner.bottom - box.top + 4);
 }
 
-// Asks whether the store has changed, and if so fetches the page again and swaps its regions.
-async function follow() {
-  // The server may be restarting; the next round tries again.
-  const ask = (address) => fetch(address).then((response) => response.ok && response.text()).catch(() => false);
-  let pause = REFRESH_MS;
-  while (document.body.dataset.generation && document.querySelector("[data-region]:not(.notices)")) {
-    await new Promise((resolve) => setTimeout(resolve, pause));
-    const generation = !document.hidden && (await ask("/api/v1/generation"));
-    const began = performance.now();
-    const html = generation && generation !== document.body.dataset.generation && (await ask(location.href));
-    if (!html) continue;
-    const page = new DOMParser().parseFromString(html, "text/html");
-    const names = (root) => [...root.querySelectorAll("[data-region]")].map((region) => region.dataset.region).join();
-    if (names(page) !== names(document)) return location.reload();
-    for (const newer of page.querySelectorAll("[data-region]")) {
-      const region = document.querySelector(`[data-region="${newer.dataset.region}"]`);
-      if (!region.isEqualNode(newer)) replace(region, newer);
-    }
-    document.body.dataset.generation = page.body.dataset.generation;
-    // A large matrix takes a while to swap, and must leave most of the time to the reader.
-    pause = Math.max(REFRESH_MS, 10 * (performance.now() - began));
+function hasModifier(event) {
+  return event.altKey || event.ctrlKey || event.metaKey;
+}
+
+document.addEventListener("click", (event) => {
+  closeMenus(event.target);
+  if (event.target.matches("[data-copy]")) copy(event.target);
+
+  const foldLink = event.target.closest(".matrix .kind a");
+  if (foldLink && !hasModifier(event) && !event.shiftKey) {
+    event.preventDefault();
+    showInPlace(foldLink.pathname + foldLink.search);
   }
-}
-
-document.addEventListener("click", ({ target }) => {
-  closeMenus(target);
-  if (target.matches("[data-copy]")) copy(target);
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  if (hasModifier(event)) return;
   const cell = event.target.closest(".matrix tbody :is(th, td)");
   if (event.key === "Escape") {
     event.target.closest(".menu")?.querySelector("summary").focus();
@@ -90,7 +59,8 @@ document.addEventListener("keydown", (event) => {
     [...document.querySelectorAll("[type=search]")].at(-1)?.focus();
   } else if (cell && event.key.startsWith("Arrow")) {
     event.preventDefault();
-    neighbour(cell, event.key)?.focus();
+    const link = neighbour(cell, event.key);
+    if (link) focusInMatrix(link);
   } else if (cell && event.key === "Tab" && !event.shiftKey) {
     // The arrow keys move inside the matrix, so Tab leaves it in one step.
     event.preventDefault();
@@ -98,5 +68,7 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-revealCopyButtons();
+revealCopyButtons(document);
+rememberViewForBack();
+closeWithSignIn();
 follow();

@@ -3,16 +3,17 @@
   <id>urn:clmatrix:regressions:{{ links::escape_for_query(base_url) }}</id>
   <title>clmatrix: regressions and fixes</title>
   <author><name>clmatrix</name></author>
-  <link rel="self" href="{{ base_url }}/feed.atom"/>
-  <link href="{{ base_url }}/regressions"/>
-  <updated>{{ updated.to_rfc3339() }}</updated>
+  <link rel="self" href="{{ base_url }}{{ scope.link("/feed.atom") }}"/>
+  <link href="{{ base_url }}{{ scope.link("/regressions") }}"/>
+  <updated>{{ self.updated().to_rfc3339() }}</updated>
 {%- for entry in entries %}
   <entry>
-    <id>{{ entry.id.urn() }}</id>
-    <title>{{ entry.title }}</title>
-    <link href="{{ base_url }}{{ entry.link }}"/>
+    <id>urn:uuid:{{ entry.id }}</id>
+    <title>{{ Self::title(entry) }}</title>
+    <link href="{{ base_url }}{{ self.link(entry) }}"/>
+    <published>{{ entry.published.to_rfc3339() }}</published>
     <updated>{{ entry.updated.to_rfc3339() }}</updated>
-    <summary>{{ entry.summary }}</summary>
+    <summary>{{ Self::summary(entry) }}</summary>
   </entry>
 {%- endfor %}
 </feed>

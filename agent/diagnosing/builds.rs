@@ -4,13 +4,13 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::{
-    finding::{Conclusion, Finding, SourceLine, Suspect},
+    finding::{Finding, SourceLine, Suspect},
     testbed::{Testbed, describe_ending},
 };
 use crate::{
     agent::running::confirm::confirm_alone,
     analysis::logs::diagnostic::{self, Diagnostic},
-    model::{Outcome, Plan, Status},
+    model::{Conclusion, Outcome, Plan, Status},
 };
 
 /// Another compiler's answer to the same build.

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{
     comparison::{Comparer, Comparison, Disagreement, Symptom},
-    finding::{Conclusion, Finding, Suspect},
+    finding::{Finding, Suspect},
     legal_differences::{Excuse, Inquiry},
     printing,
     simulation::{self, Simulation, USUAL_PATIENCE},
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     agent::investigating::reduce::Scrutiny,
-    model::{Outcome, Status, plan::RawBytes},
+    model::{Conclusion, Outcome, Status, plan::RawBytes},
     text,
 };
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{
     explanation::CapturedApplication,
-    finding::{Conclusion, Finding},
+    finding::Finding,
     first_runs,
     testbed::{DeviceRoles, Testbed, describe_ending},
 };
@@ -16,7 +16,7 @@ use crate::{
         interrupt::Interrupted,
         investigating::{Investigation, reduce::OutOfTime},
     },
-    model::{Outcome, Plan, Status},
+    model::{Conclusion, Outcome, Plan, Status},
     text,
 };
 

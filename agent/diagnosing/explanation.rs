@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{
     builds,
-    finding::{Conclusion, Finding},
+    finding::Finding,
     first_runs::Behaviour,
     printing,
     proof::{self, Proof},
@@ -18,7 +18,7 @@ use crate::{
         interrupt::Interrupted,
         investigating::reduce::OutOfTime,
     },
-    model::Status,
+    model::{Conclusion, Status},
 };
 
 pub struct CapturedApplication<'a> {

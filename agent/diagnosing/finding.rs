@@ -7,17 +7,8 @@ use serde::Serialize;
 
 use crate::{
     analysis::logs::diagnostic::Diagnostic,
-    model::{Plan, Workaround, limits, plan::Build},
+    model::{Conclusion, Plan, Workaround, limits, plan::Build},
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Conclusion {
-    Driver,
-    Application,
-    NoFault,
-    Undecided,
-}
 
 #[derive(Clone)]
 pub struct Finding {

@@ -28,5 +28,5 @@ mod unset_reads;
 mod variants;
 
 pub use diagnosis::diagnose;
-pub use finding::{Conclusion, Finding, SourceLine, Suspect};
+pub use finding::{Finding, SourceLine, Suspect};
 pub use testbed::DeviceRoles;

@@ -5,13 +5,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{
-    finding::{Conclusion, Finding, SourceLine, Suspect},
+    finding::{Finding, SourceLine, Suspect},
     testbed::{Testbed, describe_ending},
 };
 use crate::{
     agent::{investigating::reduce::Scrutiny, running::memory_reading::MemoryReading},
     analysis::logs::diagnostic::{self, Diagnostic},
-    model::{Plan, Status, plan::RawBytes},
+    model::{Conclusion, Plan, Status, plan::RawBytes},
     text::pattern,
 };
 

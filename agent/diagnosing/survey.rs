@@ -5,13 +5,9 @@ use std::{mem, ops::RangeInclusive};
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{
-    cross_examination::LaunchVerdict,
-    finding::{Conclusion, Finding},
-    launches,
-    testbed::Testbed,
-};
+use super::{cross_examination::LaunchVerdict, finding::Finding, launches, testbed::Testbed};
 use crate::agent::capturing::{Capture, CapturedStep, StepEnd};
+use crate::model::Conclusion;
 
 /// A second sample has this many runs of launches. A run is to take in each kernel of a loop.
 const RUN_COUNT: u64 = 20;

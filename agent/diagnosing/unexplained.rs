@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::{
-    finding::{Conclusion, Finding, SourceLine, Suspect},
+    finding::{Finding, SourceLine, Suspect},
     simulation::{self, Simulation, USUAL_PATIENCE},
     survey::most_telling_first,
     testbed::Testbed,
@@ -19,7 +19,7 @@ use crate::{
         },
     },
     analysis::logs::diagnostic::{self, Diagnostic},
-    model::{Plan, Status},
+    model::{Conclusion, Plan, Status},
     text::pattern,
 };
 

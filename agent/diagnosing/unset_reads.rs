@@ -6,14 +6,14 @@
 use anyhow::Result;
 
 use super::{
-    finding::{Conclusion, Finding, SourceLine, Suspect},
+    finding::{Finding, SourceLine, Suspect},
     simulation::{self, Simulation, USUAL_PATIENCE},
     testbed::Testbed,
     variants,
 };
 use crate::{
     agent::investigating::reduce::Scrutiny,
-    model::{Plan, Status},
+    model::{Conclusion, Plan, Status},
 };
 
 /// As a float, an integer or an index, this byte makes a value far from zero.

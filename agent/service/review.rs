@@ -31,7 +31,7 @@ pub struct RunReview<'a> {
 /// How a run differs from the stack that its device had before.
 pub struct Comparison<'a> {
     pub previous: &'a Column,
-    pub cases_by_change: BTreeMap<ChangeKind, Vec<&'a CaseId>>,
+    pub cases_by_change: BTreeMap<ChangeKind, Vec<CaseId>>,
 }
 
 /// Failures that would read as regressions, if they could be compared with the earlier pass.
@@ -84,12 +84,17 @@ impl<'a> RunReview<'a> {
             return None;
         }
 
+        let cases = self
+            .cells
+            .iter()
+            .map(|cell| cell.case.clone())
+            .collect_vec();
+        let [from, to] = [previous.as_ref(), self.column].map(|column| self.lineage.stack(column));
         let mut cases_by_change: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for change in compare::compare(previous, self.column) {
-            let kind = change.kind;
-            let is_worth_showing = kind.is_change() || kind == ChangeKind::Flaky;
-            if is_worth_showing && self.has_run(change.case) {
-                cases_by_change.entry(kind).or_default().push(change.case);
+        for change in compare::Comparison::new(from, to, &cases).changes {
+            if change.kind.is_change() || change.kind == ChangeKind::Flaky {
+                let cases = cases_by_change.entry(change.kind).or_default();
+                cases.push(change.case.clone());
             }
         }
         Some(Comparison {
@@ -175,11 +180,6 @@ impl<'a> RunReview<'a> {
             }
         }
         Ok(failures)
-    }
-
-    fn has_run(&self, case: &CaseId) -> bool {
-        let position = self.cells.binary_search_by_key(&case, |cell| &cell.case);
-        position.is_ok()
     }
 
     fn failed_cells(&self) -> impl Iterator<Item = &'a Cell> {

@@ -1,6 +1,7 @@
 //! Decides who may read and write. Programs send a token, and people trade one for a cookie.
 
 use axum::{
+    body::{Body, to_bytes},
     extract::{Request, State},
     http::{HeaderMap, Uri, header, request::Parts},
     middleware::Next,
@@ -11,16 +12,21 @@ use axum_extra::headers::{Authorization, HeaderMapExt, authorization::Bearer};
 use crate::{
     server::{
         error::{Error, Result},
-        links, session,
+        links,
+        pages::sign_in,
+        session,
         state::{AppState, Settings},
         viewer::Viewer,
     },
     store::tokens::Secret,
 };
 
+/// The ticket form is read up to this size, so that its text outlasts the end of a sign-in.
+const MAX_DRAFT_BYTES: usize = 256 * 1024;
+
 /// Finds out who is asking, and refuses a stranger where a token is needed.
 ///
-/// This happens before any of the body is read. Every write is checked here, so that no handler can
+/// This happens before an upload is read. Every write is checked here, so that no handler can
 /// forget the check.
 pub async fn require_token(
     State(state): State<AppState>,
@@ -30,7 +36,7 @@ pub async fn require_token(
     let (mut head, body) = request.into_parts();
     let Some(token_name) = token_name(&state, &head.headers).await? else {
         if needs_token(state.settings(), &head) {
-            return Ok(refuse(&head));
+            return Ok(refuse(&head, body).await);
         }
         return Ok(next.run(Request::from_parts(head, body)).await);
     };
@@ -72,9 +78,15 @@ fn is_always_open(path: &str) -> bool {
 }
 
 /// Tells a program what it lacks, and sends a person to the sign-in form.
-fn refuse(request: &Parts) -> Response {
+async fn refuse(request: &Parts, body: Body) -> Response {
     if links::is_for_programs(request.uri.path()) {
         return Error::NoToken.into_response();
+    }
+    if request.uri.path() == links::MARKS
+        && let Ok(form) = to_bytes(body, MAX_DRAFT_BYTES).await
+        && let Some(page) = sign_in::page_with_draft(&request.uri, &form)
+    {
+        return page;
     }
     let page = page_to_return_to(request).unwrap_or_else(|| "/".to_owned());
     Redirect::to(&links::sign_in_and_return_to(&page)).into_response()

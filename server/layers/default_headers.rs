@@ -6,10 +6,12 @@ use axum::{
 };
 use tower_http::set_header::response::SetMultipleResponseHeadersLayer;
 
+use crate::server::state::Settings;
+
 const OPENER_POLICY: HeaderName = HeaderName::from_static("cross-origin-opener-policy");
 const RESOURCE_POLICY: HeaderName = HeaderName::from_static("cross-origin-resource-policy");
 
-const DEFAULT_HEADERS: [(HeaderName, &str); 6] = [
+const DEFAULT_HEADERS: [(HeaderName, &str); 5] = [
     (
         header::CONTENT_SECURITY_POLICY,
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
@@ -20,13 +22,20 @@ const DEFAULT_HEADERS: [(HeaderName, &str); 6] = [
     (header::REFERRER_POLICY, "same-origin"),
     (OPENER_POLICY, "same-origin"),
     (RESOURCE_POLICY, "same-origin"),
-    // A browser keeps the page, and asks each time whether it is still current.
-    (header::CACHE_CONTROL, "private, no-cache"),
 ];
 
 /// Returns a layer that adds each of these headers unless the handler has set it.
-pub fn layer() -> SetMultipleResponseHeadersLayer<Response> {
-    let headers =
-        DEFAULT_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value)).into());
-    SetMultipleResponseHeadersLayer::if_not_present(headers.into())
+pub fn layer(settings: &Settings) -> SetMultipleResponseHeadersLayer<Response> {
+    let cache_control = if settings.private {
+        // Back would show a page that the browser has kept, without asking for a token.
+        "private, no-store"
+    } else {
+        // A browser keeps the page, and asks each time whether it is still current.
+        "private, no-cache"
+    };
+    let headers = DEFAULT_HEADERS
+        .into_iter()
+        .chain([(header::CACHE_CONTROL, cache_control)])
+        .map(|(name, value)| (name, HeaderValue::from_static(value)).into());
+    SetMultipleResponseHeadersLayer::if_not_present(headers.collect())
 }

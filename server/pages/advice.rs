@@ -1,4 +1,4 @@
-//! `/advice` says which versions are safe for the cases that a reader cares about.
+//! `/advice` says what moving to each version breaks and fixes, and which versions are safe.
 
 use askama::Template;
 use axum::response::Html;
@@ -7,13 +7,17 @@ use serde::Deserialize;
 use super::{
     assets,
     frame::{Frame, render},
+    menu::Menu,
+    paging::Paging,
     show,
+    upgrade::MoveAnswer,
 };
 use crate::{
     analysis::{
-        Column, History, Lineage,
+        Column, History, Lineage, LineageColumn,
         queries::advice::{Advice, Safety, advise},
     },
+    corpus::AskedCases,
     model::StackNo,
     server::{
         error::Result,
@@ -23,10 +27,14 @@ use crate::{
     },
 };
 
+const VERSIONS_PER_PAGE: usize = 40;
+const MAX_CASES_LISTED: usize = 20;
+
 #[derive(Deserialize)]
 pub struct AdviceQuery {
     /// Any stack of a lineage stands for its device.
     device: Option<StackNo>,
+    from: Option<StackNo>,
 }
 
 #[derive(Template)]
@@ -36,7 +44,16 @@ struct AdvicePage<'a> {
     history: &'a History,
     case_filter: &'a CaseFilter,
     /// An empty history has no lineage to advise on.
-    lineage: Option<&'a Lineage>,
+    answer: Option<Answer<'a>>,
+}
+
+struct Answer<'a> {
+    from: LineageColumn<'a>,
+    mismatch: Option<&'a str>,
+    /// There is no such move if `from` is the newest version.
+    move_to_newest: Option<MoveAnswer<'a>>,
+    newest_safe: Option<LineageColumn<'a>>,
+    paging: Paging,
     /// The newest version comes first.
     versions: Vec<Advice<'a>>,
 }
@@ -47,23 +64,21 @@ pub async fn page(
     Query(case_filter): Query<CaseFilter>,
 ) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
-        let lineage = match query.device {
+        let lineage = match query.device.or(query.from) {
             Some(stack) => Some(find::stack(history, stack)?.lineage),
             None => default_lineage(history),
         };
-        let is_selected = case_filter.predicate(history)?;
-        let mut versions = match lineage {
-            Some(lineage) => advise(lineage, is_selected),
-            None => Vec::new(),
-        };
-        versions.reverse();
+        let asked = case_filter.cases_for_form(history, lineage.as_slice());
+        let answer = lineage.map(|lineage| {
+            let from = lineage.stack(find::advice_start(lineage, query.from));
+            Answer::new(frame, history, from, &asked)
+        });
 
         let page = AdvicePage {
             frame,
             history,
             case_filter: &case_filter,
-            lineage,
-            versions,
+            answer,
         };
         Ok(page.render()?)
     })
@@ -76,24 +91,37 @@ fn default_lineage(history: &History) -> Option<&Lineage> {
     lineages.max_by_key(|lineage| (!lineage.key.is_reference, lineage.columns.len()))
 }
 
-impl AdvicePage<'_> {
-    /// Returns the newest safe version, or else the newest of those on which the most cases pass.
-    fn best_version(&self) -> Option<&Advice<'_>> {
-        // Of equal versions, `max_by_key` returns the last.
-        let oldest_first = self.versions.iter().rev();
-        oldest_first
-            .filter(|version| version.passing > 0)
-            .max_by_key(|version| (version.safety == Safety::Safe, version.passing))
+impl<'a> Answer<'a> {
+    fn new(
+        frame: &Frame,
+        history: &History,
+        from: LineageColumn<'a>,
+        asked: &'a AskedCases,
+    ) -> Self {
+        let lineage = from.lineage;
+        let newest = lineage.stack(lineage.newest_column());
+        let can_move = from.column.no != newest.column.no;
+        let versions = advise(lineage, from.column, &asked.cases);
+        let newest_safe = versions
+            .iter()
+            .rfind(|version| version.safety == Safety::Safe);
+        let paging = Paging::new(frame, versions.len(), VERSIONS_PER_PAGE);
+        Self {
+            from,
+            mismatch: asked.mismatch.as_deref(),
+            move_to_newest: can_move.then(|| MoveAnswer::new(history, from, newest, &asked.cases)),
+            newest_safe: newest_safe.map(|version| lineage.stack(version.column)),
+            versions: paging.items(versions.into_iter().rev()),
+            paging,
+        }
     }
+}
 
+impl AdvicePage<'_> {
     /// Links to a comparison of the cases that this page is about.
     fn compare_link(&self, from: &Column, to: &Column) -> String {
-        let mut address = links::compare(from, to);
-        let case_query = serde_html_form::to_string(self.case_filter).unwrap_or_default();
-        if !case_query.is_empty() {
-            address += &format!("&{case_query}");
-        }
-        self.frame.link(address)
+        self.frame
+            .link(self.case_filter.add_to(links::compare(from, to)))
     }
 
     /// Returns the CSS class of the status whose colour the advice borrows.

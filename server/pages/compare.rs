@@ -6,12 +6,14 @@ use axum::response::Html;
 use super::{
     assets,
     frame::{Frame, render},
+    menu::Menu,
+    paging::Paging,
     show,
 };
 use crate::{
     analysis::{
-        Column, History, Lineage, LineageColumn, StackStep,
-        queries::compare::{Change, ChangeKind, compare},
+        Column, History, Lineage, LineageColumn,
+        queries::compare::{Change, ChangeKind, Comparison},
     },
     model::StackNo,
     server::{
@@ -22,6 +24,8 @@ use crate::{
     },
 };
 
+const CHANGES_PER_PAGE: usize = 300;
+
 #[derive(Template)]
 #[template(path = "compare.html")]
 struct ComparePage<'a> {
@@ -29,12 +33,18 @@ struct ComparePage<'a> {
     history: &'a History,
     case_filter: &'a CaseFilter,
     /// An empty history has no stacks to compare.
-    step: Option<StackStep<'a>>,
-    /// The changes are sorted by kind.
-    changes: Vec<Change<'a>>,
+    comparison: Option<Comparison<'a>>,
+    mismatch: Option<&'a str>,
+    paging: Paging,
 }
 
-/// The changes of one kind.
+#[derive(Clone, Copy)]
+struct Sides<'a> {
+    from: LineageColumn<'a>,
+    to: LineageColumn<'a>,
+}
+
+/// The changes of one kind that are on this page.
 struct Section<'a> {
     kind: ChangeKind,
     changes: &'a [Change<'a>],
@@ -46,20 +56,23 @@ pub async fn page(
     Query(case_filter): Query<CaseFilter>,
 ) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
-        let step = step_to_show(history, &stacks)?;
-        let is_selected = case_filter.predicate(history)?;
-        let mut changes = match step {
-            Some(StackStep { from, to }) => compare(from, to),
-            None => Vec::new(),
-        };
-        changes.retain(|change| is_selected(change.case));
+        let sides = sides_to_show(history, &stacks)?;
+        let lineages = sides
+            .iter()
+            .flat_map(|sides| [sides.from.lineage, sides.to.lineage]);
+        let asked = case_filter.cases_for_form(history, &Vec::from_iter(lineages));
+        let comparison = sides.map(|Sides { from, to }| Comparison::new(from, to, &asked.cases));
+        let change_count = comparison
+            .as_ref()
+            .map_or(0, |comparison| comparison.changes.len());
 
         let page = ComparePage {
             frame,
             history,
             case_filter: &case_filter,
-            step,
-            changes,
+            comparison,
+            mismatch: asked.mismatch.as_deref(),
+            paging: Paging::new(frame, change_count, CHANGES_PER_PAGE),
         };
         Ok(page.render()?)
     })
@@ -67,7 +80,7 @@ pub async fn page(
 }
 
 /// Finds the two stacks. One that the query leaves out is filled in by a default.
-fn step_to_show<'a>(history: &'a History, stacks: &StackPair) -> Result<Option<StackStep<'a>>> {
+fn sides_to_show<'a>(history: &'a History, stacks: &StackPair) -> Result<Option<Sides<'a>>> {
     let find_stack = |stack| find::stack(history, stack);
     let to = stacks.to.or_else(|| default_target(history));
     let to = to.map(find_stack).transpose()?;
@@ -76,12 +89,8 @@ fn step_to_show<'a>(history: &'a History, stacks: &StackPair) -> Result<Option<S
     let Some(to) = to else {
         return Ok(None);
     };
-    let from = match from {
-        Some(from) => from.column,
-        None => previous_or_same(to),
-    };
-    let to = to.column;
-    Ok(Some(StackStep { from, to }))
+    let from = from.unwrap_or_else(|| to.lineage.stack(previous_or_same(to)));
+    Ok(Some(Sides { from, to }))
 }
 
 /// Returns the newest stack of the lineage that ran last.
@@ -111,19 +120,17 @@ fn previous_or_same(LineageColumn { lineage, column }: LineageColumn<'_>) -> &Co
     }
 }
 
-impl ComparePage<'_> {
-    fn sections(&self) -> impl Iterator<Item = Section<'_>> {
-        let by_kind = self.changes.chunk_by(|left, right| left.kind == right.kind);
+impl<'a> ComparePage<'a> {
+    fn sections(&self, comparison: &'a Comparison) -> impl Iterator<Item = Section<'a>> {
+        let changes = &comparison.changes[self.paging.range.clone()];
+        let by_kind = changes.chunk_by(|left, right| left.kind == right.kind);
         by_kind.map(|changes| Section {
             kind: changes[0].kind,
             changes,
         })
     }
 
-    fn count(&self, kind: ChangeKind) -> usize {
-        self.changes
-            .iter()
-            .filter(|change| change.kind == kind)
-            .count()
+    fn stack_menu(&self, chosen: &LineageColumn) -> Menu {
+        Menu::of_stacks(self.history.lineage_columns(), *chosen)
     }
 }

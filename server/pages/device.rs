@@ -4,8 +4,9 @@ use askama::Template;
 use axum::{extract::Path, response::Html};
 
 use super::{
-    assets,
+    assets, fault_entry,
     frame::{Frame, render},
+    paging::Paging,
     show, stacked_bar,
 };
 use crate::{
@@ -20,6 +21,9 @@ use crate::{
     server::{error::Result, find, links, view::View},
 };
 
+const VERSIONS_PER_PAGE: usize = 100;
+const MAX_REGRESSION_GROUPS: usize = 20;
+
 #[derive(Template)]
 #[template(path = "device.html")]
 struct DevicePage<'a> {
@@ -28,6 +32,8 @@ struct DevicePage<'a> {
     lineage: &'a Lineage,
     /// The newest version comes first.
     versions: Vec<VersionRow<'a>>,
+    paging: Paging,
+    /// The page shows the first few of these.
     open_regressions: Vec<FaultGroup<'a>>,
 }
 
@@ -43,11 +49,17 @@ pub async fn page(view: View, Path(stack): Path<StackNo>) -> Result<Html<String>
     render(view, move |_, history, frame| {
         let lineage = find::stack(history, stack)?.lineage;
         let open_regressions = lineage.open_regressions().map(|fault| (lineage, fault));
+        let paging = Paging::new(frame, lineage.columns.len(), VERSIONS_PER_PAGE);
+        let positions = paging.items((0..lineage.columns.len()).rev());
         let page = DevicePage {
             frame,
             history,
             lineage,
-            versions: versions_newest_first(lineage),
+            versions: positions
+                .into_iter()
+                .map(|position| VersionRow::new(lineage, position))
+                .collect(),
+            paging,
             open_regressions: fault_groups::group(open_regressions),
         };
         Ok(page.render()?)
@@ -55,22 +67,12 @@ pub async fn page(view: View, Path(stack): Path<StackNo>) -> Result<Html<String>
     .await
 }
 
-fn versions_newest_first(lineage: &Lineage) -> Vec<VersionRow<'_>> {
-    let mut rows = Vec::new();
-    let mut previous: Option<&Column> = None;
-    for column in &lineage.columns {
-        rows.push(VersionRow::new(lineage, column, previous));
-        previous = Some(column);
-    }
-    rows.reverse();
-    rows
-}
-
 impl<'a> VersionRow<'a> {
-    fn new(lineage: &Lineage, column: &'a Column, previous: Option<&'a Column>) -> Self {
+    fn new(lineage: &'a Lineage, position: usize) -> Self {
+        let column = &lineage.columns[position];
         let mut row = Self {
             column,
-            previous,
+            previous: lineage.columns[..position].last().map(AsRef::as_ref),
             broken_here: 0,
             fixed_here: 0,
             open_faults: 0,

@@ -6,6 +6,7 @@ use axum::response::Html;
 use super::{
     assets,
     frame::{Frame, render},
+    paging::Paging,
     show, stacked_bar,
 };
 use crate::{
@@ -13,16 +14,24 @@ use crate::{
     server::{error::Result, links, view::View},
 };
 
+const DEVICES_PER_PAGE: usize = 200;
+
 #[derive(Template)]
 #[template(path = "devices.html")]
 struct DevicesPage<'a> {
     frame: &'a Frame,
     history: &'a History,
+    paging: Paging,
 }
 
 pub async fn page(view: View) -> Result<Html<String>> {
     render(view, |_, history, frame| {
-        let page = DevicesPage { frame, history };
+        let paging = Paging::new(frame, history.lineages.len(), DEVICES_PER_PAGE);
+        let page = DevicesPage {
+            frame,
+            history,
+            paging,
+        };
         Ok(page.render()?)
     })
     .await

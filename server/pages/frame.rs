@@ -7,8 +7,7 @@ use chrono::Utc;
 use itertools::Itertools;
 
 use crate::{
-    analysis::{History, LineageColumn, RunProgress},
-    model::StackNo,
+    analysis::{History, RunProgress},
     server::{error::Result, links, params::ScopeQuery, view::View, viewer::Viewer},
     store::Store,
 };
@@ -23,10 +22,7 @@ pub async fn render(
     let state = view.state.clone();
     let html = state.with_store(move |store| {
         // The generation is read first, so that a write in between makes the page load again.
-        let generation = match view.scope.as_of {
-            None => Some(store.generation()?),
-            Some(_) => None,
-        };
+        let generation = store.generation()?;
         let history = view.history(store)?;
         let frame = Frame::new(view, store, &history, generation)?;
         render_page(store, &history, &frame)
@@ -39,19 +35,20 @@ pub async fn render(
 pub struct Frame {
     pub scope: ScopeQuery,
     pub viewer: Option<Viewer>,
-    /// The page follows changes to the store from this generation on. A page of a past date has none.
+    /// The page follows changes to the store from this generation on.
     pub generation: Option<i64>,
+    /// The page must close when its reader's sign-in ends.
+    pub is_private: bool,
+    pub webhook_problem: Option<String>,
     pub has_reference_results: bool,
     pub runs_in_progress: Vec<RunInProgress>,
     path: String,
     parameters: Vec<Parameter>,
-    /// This is `scope` as a query string, ready to be added to every link.
-    scope_query: String,
 }
 
 pub struct RunInProgress {
     pub name: String,
-    pub stack: StackNo,
+    pub link: String,
     pub progress: RunProgress,
 }
 
@@ -74,20 +71,29 @@ impl Frame {
         ("/machines", "Machines"),
     ];
 
-    fn new(view: View, store: &Store, history: &History, generation: Option<i64>) -> Result<Self> {
+    /// Returns the frame of the answer to a form, which cannot be fetched again.
+    pub fn of_answer(view: View) -> Self {
+        Self {
+            is_private: view.state.settings().private,
+            scope: view.scope,
+            viewer: view.viewer,
+            ..Self::default()
+        }
+    }
+
+    fn new(view: View, store: &Store, history: &History, generation: i64) -> Result<Self> {
         let runs_in_progress = match view.scope.as_of {
             None => runs_in_progress(history),
             Some(_) => Vec::new(),
         };
         Ok(Self {
-            generation,
+            generation: Some(generation),
+            webhook_problem: view.state.webhook_problem(),
             has_reference_results: has_reference_results(store)?,
             runs_in_progress,
             path: view.uri.path().to_owned(),
             parameters: parameters_of(&view.uri),
-            scope_query: serde_html_form::to_string(&view.scope).unwrap_or_default(),
-            scope: view.scope,
-            viewer: view.viewer,
+            ..Self::of_answer(view)
         })
     }
 
@@ -99,19 +105,9 @@ impl Frame {
         !self.scope.includes_reference()
     }
 
-    /// Says whether the reader's date or choice of results can leave some results out.
-    pub fn is_narrowed(&self) -> bool {
-        self.scope.as_of.is_some() || self.hides_reference()
-    }
-
     /// Links to another page, and keeps the reader's date and choice of results.
     pub fn link(&self, address: impl Display) -> String {
-        let address = address.to_string();
-        if self.scope_query.is_empty() {
-            return address;
-        }
-        let separator = if address.contains('?') { '&' } else { '?' };
-        format!("{address}{separator}{}", self.scope_query)
+        self.scope.link(address)
     }
 
     /// Links to another path, and keeps all of this page's query.
@@ -121,21 +117,42 @@ impl Frame {
 
     /// Links to this page with one parameter changed. An empty value removes the parameter.
     pub fn link_with(&self, name: &str, value: impl Display) -> String {
+        self.link_to_path_with(&self.path, name, value)
+    }
+
+    /// Links to a path, with this page's query and one parameter changed.
+    pub fn link_to_path_with(&self, path: &str, name: &str, value: impl Display) -> String {
         let changed = Parameter {
             name: name.to_owned(),
             value: value.to_string(),
         };
         let others = self.parameters.iter().filter(|other| other.name != name);
         if changed.value.is_empty() {
-            address(&self.path, others)
+            address(path, others)
         } else {
-            address(&self.path, others.chain([&changed]))
+            address(path, others.chain([&changed]))
         }
     }
 
     /// Links to the sign-in form, which leads back to this page.
     pub fn sign_in_link(&self) -> String {
         links::sign_in_and_return_to(&address(&self.path, &self.parameters))
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&str> {
+        let found = self
+            .parameters
+            .iter()
+            .find(|parameter| parameter.name == name)?;
+        Some(&found.value)
+    }
+
+    /// Returns all parameters but one, for a form that changes only that one.
+    pub fn parameters_except(&self, name: &str) -> Vec<&Parameter> {
+        self.parameters
+            .iter()
+            .filter(|parameter| parameter.name != name)
+            .collect()
     }
 
     /// Returns the parameters that a form passes on as hidden fields. Spaces separate the `names`.
@@ -156,16 +173,14 @@ fn has_reference_results(store: &Store) -> Result<bool> {
 
 fn runs_in_progress(history: &History) -> Vec<RunInProgress> {
     let now = Utc::now();
-    let runs = history
-        .lineage_columns()
-        .filter_map(|LineageColumn { lineage, column }| {
-            let progress = column.run_in_progress(now)?;
-            Some(RunInProgress {
-                name: format!("{} on {}", column.driver_label(), lineage.device_name()),
-                stack: column.no,
-                progress,
-            })
-        });
+    let runs = history.lineage_columns().filter_map(|stack| {
+        let progress = stack.column.run_in_progress(now)?;
+        Some(RunInProgress {
+            name: stack.full_name(),
+            link: links::runs_on(stack.column),
+            progress,
+        })
+    });
     runs.take(MAX_RUNS_IN_PROGRESS).collect()
 }
 

@@ -1,23 +1,25 @@
-//! `/` shows what is broken now, what was fixed, and how each device does.
+//! `/` says whether the user's own devices can be upgraded, and then what is broken and fixed.
 
 use askama::Template;
 use axum::response::Html;
 use itertools::Itertools;
 
 use super::{
-    assets,
+    assets, fault_entry,
     frame::{Frame, render},
     show, stacked_bar,
+    upgrade::DeviceUpgrade,
 };
 use crate::{
     analysis::{
-        Cell, Column, Fault, History, Lineage, Tally,
+        Cell, Fault, History, Lineage, LineageColumn, Tally,
         queries::{
             fault_description,
             fault_groups::{self, FaultGroup},
         },
     },
-    model::Lockup,
+    corpus::CaseOrigin,
+    model::{CaseId, Diagnosis, Lockup},
     server::{error::Result, links, view::View},
 };
 
@@ -26,16 +28,25 @@ const MAX_FIXED_GROUPS: usize = 6;
 const MAX_WEAKNESS_GROUPS: usize = 3;
 const MAX_LOCKUPS: usize = 20;
 const MAX_LINEAGES: usize = 12;
+const MAX_UPGRADES: usize = 6;
+const MAX_APPLICATIONS: usize = 8;
+const MAX_DIAGNOSES: u32 = 3;
 
 #[derive(Template)]
 #[template(path = "home.html")]
 struct HomePage<'a> {
     frame: &'a Frame,
     history: &'a History,
+    upgrades: Vec<DeviceUpgrade<'a>>,
+    own_lineage_count: usize,
+    /// The page shows the first few of these.
+    applications: Vec<Application<'a>>,
+    diagnoses: Vec<Diagnosis>,
     counts: FaultCounts,
     open_regressions: Vec<FaultGroup<'a>>,
     open_weaknesses: Vec<FaultGroup<'a>>,
     fixed_faults: Vec<FaultGroup<'a>>,
+    /// The page shows the first few of these.
     lockups: Vec<StackLockup<'a>>,
     recent_lineages: Vec<&'a Lineage>,
 }
@@ -59,23 +70,49 @@ struct FaultsBySection<'a> {
     fixed: Vec<(&'a Lineage, &'a Fault)>,
 }
 
+/// One of the user's own applications, with its result on each device's newest driver that ran it.
+struct Application<'a> {
+    case: &'a CaseId,
+    results: Vec<StackCell<'a>>,
+}
+
+struct StackCell<'a> {
+    stack: LineageColumn<'a>,
+    cell: &'a Cell,
+}
+
 struct StackLockup<'a> {
-    column: &'a Column,
+    stack: LineageColumn<'a>,
     cell: &'a Cell,
 }
 
 pub async fn page(view: View) -> Result<Html<String>> {
-    render(view, |_, history, frame| {
+    render(view, |store, history, frame| {
         let faults = FaultsBySection::new(history);
+        let recent_lineages = recent_lineages(history);
+        let is_own = |lineage: &&Lineage| !lineage.key.is_reference;
+        let own_lineages = recent_lineages
+            .iter()
+            .copied()
+            .filter(is_own)
+            .take(MAX_UPGRADES);
+        let own_lineages = own_lineages.collect_vec();
         let page = HomePage {
             frame,
             history,
+            upgrades: own_lineages
+                .iter()
+                .map(|lineage| DeviceUpgrade::new(history, lineage))
+                .collect(),
+            own_lineage_count: history.without_reference().lineages.len(),
+            applications: applications(history, &own_lineages),
+            diagnoses: store.diagnoses(None, frame.scope.end(), MAX_DIAGNOSES)?,
             counts: faults.count(history),
             open_regressions: first_groups(faults.open_regressions, MAX_REGRESSION_GROUPS),
             open_weaknesses: first_groups(faults.open_weaknesses, MAX_WEAKNESS_GROUPS),
             fixed_faults: first_groups(faults.fixed, MAX_FIXED_GROUPS),
             lockups: lockups(history),
-            recent_lineages: recent_lineages(history),
+            recent_lineages,
         };
         Ok(page.render()?)
     })
@@ -120,20 +157,56 @@ fn first_groups<'a>(faults: Vec<(&'a Lineage, &'a Fault)>, limit: usize) -> Vec<
     groups
 }
 
+/// Returns the applications that have run in these lineages. Those that fail come first.
+fn applications<'a>(history: &History, lineages: &[&'a Lineage]) -> Vec<Application<'a>> {
+    let cases = lineages
+        .iter()
+        .flat_map(|lineage| lineage.current_revisions.keys());
+    let is_application =
+        |case: &&CaseId| CaseOrigin::of(history, case) == CaseOrigin::OwnApplication;
+
+    let mut applications = Vec::new();
+    for case in cases.filter(is_application).unique() {
+        let results = lineages
+            .iter()
+            .filter_map(|lineage| newest_result(lineage, case));
+        applications.push(Application {
+            case,
+            results: results.collect(),
+        });
+    }
+    applications.sort_by_key(|application| {
+        let mut results = application.results.iter();
+        let passes = results.all(|result| result.cell.standing().is_good());
+        (passes, application.case)
+    });
+    applications
+}
+
+fn newest_result<'a>(lineage: &'a Lineage, case: &CaseId) -> Option<StackCell<'a>> {
+    lineage.columns.iter().rev().find_map(|column| {
+        let cell = column.cell_of_revision(case, lineage.current_revisions.get(case)?)?;
+        Some(StackCell {
+            stack: lineage.stack(column),
+            cell,
+        })
+    })
+}
+
 fn lockups(history: &History) -> Vec<StackLockup<'_>> {
-    let lockups = history.columns().flat_map(|column| {
-        let cells = column.lockups();
-        cells.map(move |cell| StackLockup { column, cell })
+    let lockups = history.lineage_columns().flat_map(|stack| {
+        let cells = stack.column.lockups();
+        cells.map(move |cell| StackLockup { stack, cell })
     });
     // A case is withheld under all conditions of a stack, and that is still one lock-up.
-    let distinct = lockups.unique_by(|&StackLockup { column, cell }| {
+    let distinct = lockups.unique_by(|&StackLockup { stack, cell }| {
         (
             &cell.case,
-            column.driver_label(),
-            &column.parsed_stack.device_name,
+            stack.lineage.no(),
+            stack.lineage.versions_label(stack.column),
         )
     });
-    distinct.take(MAX_LOCKUPS).collect()
+    distinct.collect()
 }
 
 impl StackLockup<'_> {

@@ -7,6 +7,7 @@ use chrono::{TimeDelta, Utc};
 use super::{
     assets,
     frame::{Frame, render},
+    paging::Paging,
     show,
 };
 use crate::server::{
@@ -18,6 +19,7 @@ use crate::server::{
 
 /// A machine on a daily timer that has not reported for this long has missed two rounds.
 const SILENT_AFTER: TimeDelta = TimeDelta::hours(50);
+const MACHINES_PER_PAGE: usize = 200;
 const MAX_STACKS_PER_MACHINE: usize = 6;
 
 #[derive(Template)]
@@ -25,15 +27,19 @@ const MAX_STACKS_PER_MACHINE: usize = 6;
 struct MachinesPage<'a> {
     frame: &'a Frame,
     machines: Vec<Machine<'a>>,
+    paging: Paging,
 }
 
 pub async fn page(view: View) -> Result<Html<String>> {
     render(view, |store, _, frame| {
         // The page shows the present, whatever date the reader has chosen.
         let history = store.history()?;
+        let machines = find::machines(store, &history)?;
+        let paging = Paging::new(frame, machines.len(), MACHINES_PER_PAGE);
         let page = MachinesPage {
             frame,
-            machines: find::machines(store, &history)?,
+            machines: paging.items(machines),
+            paging,
         };
         Ok(page.render()?)
     })

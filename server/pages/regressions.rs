@@ -2,11 +2,12 @@
 
 use askama::Template;
 use axum::response::Html;
-use serde::Deserialize;
 
 use super::{
-    assets,
+    assets, fault_entry,
     frame::{Frame, render},
+    menu::Menu,
+    paging::Paging,
     show,
 };
 use crate::{
@@ -22,13 +23,7 @@ use crate::{
 };
 
 const GROUPS_PER_PAGE: usize = 40;
-const MAX_SLOWDOWNS: usize = 40;
-
-#[derive(Deserialize)]
-pub struct PageQuery {
-    #[serde(default)]
-    page: usize,
-}
+const SLOWDOWNS_PER_PAGE: usize = 40;
 
 #[derive(Template)]
 #[template(path = "regressions.html")]
@@ -40,29 +35,26 @@ struct RegressionsPage<'a> {
     weaknesses_on_all_pages: usize,
     faults: Vec<FaultGroup<'a>>,
     weaknesses: Vec<FaultGroup<'a>>,
-    /// The first page is number 1.
-    page_number: usize,
-    page_count: usize,
+    paging: Paging,
+    slowdowns: Vec<(&'a Lineage, &'a Slowdown)>,
+    slowdown_paging: Paging,
 }
 
-pub async fn page(
-    view: View,
-    Query(filter): Query<FaultFilter>,
-    Query(query): Query<PageQuery>,
-) -> Result<Html<String>> {
+pub async fn page(view: View, Query(filter): Query<FaultFilter>) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
         let sections = fault_groups::sections(history, filter.faults(history));
         let faults_on_all_pages = fault_groups::count_faults(&sections.faults);
         let weaknesses_on_all_pages = fault_groups::count_faults(&sections.weaknesses);
 
         let groups = sections.into_groups();
-        let page_count = groups.len().div_ceil(GROUPS_PER_PAGE).max(1);
-        let page_number = query.page.clamp(1, page_count);
-        let (weaknesses, faults) = groups
+        let paging = Paging::new(frame, groups.len(), GROUPS_PER_PAGE);
+        let (weaknesses, faults) = paging
+            .items(groups)
             .into_iter()
-            .skip((page_number - 1) * GROUPS_PER_PAGE)
-            .take(GROUPS_PER_PAGE)
             .partition(|group| history.is_weakness(group.first().case()));
+
+        let slowdowns = Vec::from_iter(filter.slowdowns(history));
+        let slowdown_paging = Paging::named(frame, "slower", slowdowns.len(), SLOWDOWNS_PER_PAGE);
 
         let page = RegressionsPage {
             frame,
@@ -72,20 +64,11 @@ pub async fn page(
             weaknesses_on_all_pages,
             faults,
             weaknesses,
-            page_number,
-            page_count,
+            paging,
+            slowdowns: slowdown_paging.items(slowdowns),
+            slowdown_paging,
         };
         Ok(page.render()?)
     })
     .await
-}
-
-impl RegressionsPage<'_> {
-    fn slowdowns(&self) -> Vec<(&Lineage, &Slowdown)> {
-        self.history
-            .slowdowns()
-            .filter(|(lineage, _)| self.filter.keeps_lineage(lineage))
-            .take(MAX_SLOWDOWNS)
-            .collect()
-    }
 }

@@ -6,17 +6,19 @@ use strum::VariantArray;
 
 use super::{
     assets,
+    excerpt::Excerpt,
     frame::{Frame, render},
     show,
+    ticket_form::TicketForm,
 };
 use crate::{
     analysis::{
-        Column, Fault, History, LineageColumn, Mark, NewestVerdict,
+        Column, Fault, History, LineageColumn, NewestVerdict,
         logs::diff::{self, DiffLine},
         queries::{blame_caveats::BlameCaveat, fault_description},
     },
     model::{CaseId, CaseResult, Mismatch, Outcome, RunNo, Status, Workaround},
-    report::{self, PrivateNames, ReportData, VendorForm},
+    report::{self, FullResult, PrivateNames, ReportData, VendorForm},
     server::{
         error::Result,
         find, links,
@@ -25,6 +27,15 @@ use crate::{
     },
     store::{RunSummary, Store},
 };
+
+/// The logs of the result share this many bytes of the page, and those of each attempt the next.
+const LOG_BYTES: usize = 600_000;
+const ATTEMPT_LOG_BYTES: usize = 40_000;
+const OUTPUT_BYTES: usize = 100_000;
+const REPORT_BYTES: usize = 200_000;
+const MAX_ATTEMPTS: usize = 5;
+const MAX_DIFF_LINES: usize = 200;
+const MAX_VERDICTS_ELSEWHERE: usize = 30;
 
 #[derive(Template)]
 #[template(path = "result.html")]
@@ -55,13 +66,9 @@ struct LogDiff {
     lines: Vec<DiffLine>,
 }
 
-/// The fields of the ticket form, filled in from the fault's mark.
-#[derive(Default)]
-struct TicketFields<'a> {
-    ticket: &'a str,
-    promised: &'a str,
-    note: &'a str,
-    known: bool,
+struct NamedLog {
+    name: String,
+    excerpt: Excerpt,
 }
 
 pub async fn page(
@@ -81,6 +88,7 @@ pub async fn page(
                 store,
                 history,
                 stack,
+                run,
                 &result,
                 options.vendor,
             )?),
@@ -102,8 +110,8 @@ pub async fn page(
 
 /// The column may lack the failure, as when the view's date lies before the run.
 fn counts_as_failure(result: &CaseResult, column: &Column) -> bool {
-    let mut cells = column.cells_of_case(&result.case);
-    result.outcome.status.is_failure() && cells.any(|cell| cell.failures > 0)
+    let cell = column.cell_of_revision(&result.case, &result.revision);
+    result.outcome.status.is_failure() && cell.is_some_and(|cell| cell.failures > 0)
 }
 
 impl<'a> Failure<'a> {
@@ -111,6 +119,7 @@ impl<'a> Failure<'a> {
         store: &Store,
         history: &'a History,
         stack: LineageColumn<'a>,
+        run: RunNo,
         result: &CaseResult,
         vendor: Option<VendorForm>,
     ) -> Result<Self> {
@@ -118,7 +127,8 @@ impl<'a> Failure<'a> {
         let fault = lineage.fault_at(&result.case, &result.revision, column.no);
         let log_diff = diff_against_last_pass(store, stack, fault, result)?;
 
-        let report = ReportData::gather(store, history, stack, &result.case, PrivateNames::Remove)?;
+        let failure = FullResult::load(store, run, &result.case)?;
+        let report = ReportData::of_failure(store, history, stack, failure, PrivateNames::Remove)?;
         let report_form = vendor.unwrap_or(VendorForm::for_family(column.parsed_stack.family));
         Ok(Self {
             fault,
@@ -163,9 +173,16 @@ fn all_logs(outcome: &Outcome) -> String {
 impl ResultPage<'_> {
     fn driver(&self) -> String {
         match self.stack {
-            Some(stack) => stack.column.driver_label(),
+            Some(stack) => stack.driver_name(),
             None => self.run.stack.driver().to_owned(),
         }
+    }
+
+    fn is_outdated(&self) -> bool {
+        let current = self
+            .stack
+            .and_then(|stack| stack.lineage.current_revisions.get(&self.result.case));
+        current.is_some_and(|current| *current != self.result.revision)
     }
 
     /// Returns the fault that this failure is part of.
@@ -182,10 +199,9 @@ impl ResultPage<'_> {
         lineage.fault_fixed_at(&self.result.case, &self.result.revision, column.no)
     }
 
-    /// Words the caveat as a sentence, without the backticks that are meant for a terminal.
     fn blame_caveat(&self) -> Option<String> {
         let caveat = self.failure.as_ref()?.blame_caveat?;
-        Some(show::capitalized(caveat.to_string().replace('`', "")))
+        Some(show::capitalized(show::plain(caveat)))
     }
 
     fn workarounds(&self) -> &[Workaround] {
@@ -196,8 +212,25 @@ impl ResultPage<'_> {
     }
 
     fn log_diff(&self) -> Option<&LogDiff> {
-        let log_diff = self.failure.as_ref()?.log_diff.as_ref();
-        log_diff.filter(|log_diff| !log_diff.lines.is_empty())
+        self.failure.as_ref()?.log_diff.as_ref()
+    }
+
+    fn logs(outcome: &Outcome, max_bytes: usize) -> Vec<NamedLog> {
+        let log_count = outcome.logs().count();
+        let named_log = |(name, log)| NamedLog {
+            name: show::capitalized(name),
+            excerpt: Excerpt::new(log, max_bytes / log_count),
+        };
+        outcome.logs().map(named_log).collect()
+    }
+
+    fn json_link(&self) -> String {
+        format!("/api/v1{}", links::result(&self.run.no, &self.result.case))
+    }
+
+    fn bundle_link(&self) -> String {
+        let bundle = links::bundle(&self.run.stack_no, &self.result.case);
+        self.frame.link_to_path_with(&bundle, "run", self.run.no)
     }
 
     /// Returns the newest verdict of each lineage on this revision, unless it is this stack's own.
@@ -208,19 +241,12 @@ impl ResultPage<'_> {
             .collect()
     }
 
-    fn ticket_fields(&self) -> TicketFields<'_> {
-        let mark = self.fault().and_then(|fault| self.history.mark_of(fault));
-        mark.map(TicketFields::new).unwrap_or_default()
+    fn ticket_form(&self, fault: &Fault) -> TicketForm {
+        TicketForm::filled_from(self.history.mark_of(fault), self.run.no, &self.result.case)
     }
-}
 
-impl<'a> TicketFields<'a> {
-    fn new(mark: &'a Mark) -> Self {
-        Self {
-            ticket: mark.ticket.as_deref().unwrap_or_default(),
-            promised: mark.promised.as_deref().unwrap_or_default(),
-            note: mark.note.as_deref().unwrap_or_default(),
-            known: mark.known,
-        }
+    fn promise_warning(&self, fault: &Fault) -> Option<String> {
+        let warning = self.history.mark_of(fault)?.promise_warning(fault)?;
+        Some(warning.replace('`', "\""))
     }
 }

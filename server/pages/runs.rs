@@ -9,7 +9,7 @@ use super::{
     show,
 };
 use crate::{
-    analysis::vendors,
+    analysis::History,
     server::{
         error::Result,
         links,
@@ -23,15 +23,17 @@ use crate::{
 #[template(path = "runs.html")]
 struct RunsPage<'a> {
     frame: &'a Frame,
+    history: &'a History,
     runs: Vec<RunSummary>,
     limit: usize,
 }
 
 pub async fn page(view: View, Query(query): Query<RunListQuery>) -> Result<Html<String>> {
-    render(view, move |store, _, frame| {
+    render(view, move |store, history, frame| {
         let filter = query.to_filter(&frame.scope);
         let page = RunsPage {
             frame,
+            history,
             runs: store.runs(&filter)?,
             limit: filter.limit as usize,
         };
@@ -47,6 +49,15 @@ impl RunsPage<'_> {
             return None;
         }
         let oldest = self.runs.last()?;
-        Some(self.frame.link_with("before", oldest.started.to_rfc3339()))
+        let before = links::escape_for_query(&oldest.dated().to_rfc3339());
+        let mut address = format!("/runs?before={before}&before_run={}", oldest.no);
+        for parameter in self.frame.parameters_named("stack limit") {
+            address += &format!(
+                "&{}={}",
+                parameter.name,
+                links::escape_for_query(&parameter.value)
+            );
+        }
+        Some(self.frame.link(address))
     }
 }

@@ -9,9 +9,12 @@ use itertools::Itertools;
 
 pub use crate::text::count;
 use crate::{
-    analysis::{Lineage, PromiseState, Times, columns::condition_changes},
-    model::Conditions,
+    analysis::{PromiseState, Times, columns::condition_changes},
+    model::{Conclusion, Conditions},
+    text,
 };
+
+const MAX_LINE_BYTES: usize = 300;
 
 /// Writes a date as in `2 Mar 2026`.
 pub fn day(time: impl Borrow<DateTime<Utc>>) -> String {
@@ -49,22 +52,18 @@ pub fn process_limits(conditions: &Conditions) -> String {
     limits.join(", ")
 }
 
-/// Names the device, and then what tells this lineage from the device's other ones.
-pub fn qualified_device(lineage: &Lineage) -> String {
-    format!(
-        "{} {}",
-        lineage.device_name(),
-        lineage.qualifiers().join(", ")
-    )
+/// Returns the start of a text for one line of a list, without a terminal's colour codes.
+pub fn one_line(text: impl AsRef<str>) -> String {
+    text::shortened(&text::valid_in_xml(text.as_ref()), MAX_LINE_BYTES)
 }
 
-/// Names a lineage in a menu, which cannot show the tag of the reference results.
-pub fn menu_name(lineage: &Lineage) -> String {
-    if lineage.key.is_reference {
-        format!("{} (reference)", lineage.name())
-    } else {
-        lineage.name()
-    }
+/// Drops the backticks that are meant for a terminal.
+pub fn plain(text: impl ToString) -> String {
+    text.to_string().replace('`', "")
+}
+
+pub fn without_colours(text: &str) -> String {
+    console::strip_ansi_codes(text).into_owned()
 }
 
 /// Returns the CSS class that colours the state of a vendor's promise.
@@ -73,6 +72,16 @@ pub fn promise_class(state: &PromiseState) -> &'static str {
         PromiseState::SeenFixed(_) => "good",
         PromiseState::StillFailing(_) => "bad",
         PromiseState::Waiting | PromiseState::Promised(_) => "warn",
+    }
+}
+
+/// Returns the CSS class of the status whose colour a diagnosis borrows.
+pub fn conclusion_class(conclusion: &Conclusion) -> &'static str {
+    match conclusion {
+        Conclusion::Driver => "fail",
+        Conclusion::Application => "hang",
+        Conclusion::NoFault => "pass",
+        Conclusion::Undecided => "skip",
     }
 }
 

@@ -4,16 +4,19 @@
 
 use askama::Template;
 use axum::{
-    Form,
-    extract::{Query, State},
-    http::{HeaderMap, StatusCode},
+    extract::{Query, RawForm, State},
+    http::{HeaderMap, StatusCode, Uri},
     response::{Html, IntoResponse, Redirect, Response},
 };
 use serde::Deserialize;
 
-use super::{assets, frame::Frame};
+use super::{assets, frame::Frame, ticket_form::TicketForm};
 use crate::{
-    server::{error::Result, session, state::AppState},
+    server::{
+        error::{Error, Result},
+        links, session,
+        state::AppState,
+    },
     store::tokens::Secret,
 };
 
@@ -23,6 +26,18 @@ struct SignInPage<'a> {
     frame: Frame,
     next_page: &'a str,
     token_was_refused: bool,
+    /// The reader's sign-in ended before this was saved. Signing in saves it.
+    draft: Option<TicketForm>,
+}
+
+/// Returns the sign-in form with the text of a ticket form that came without a valid session.
+pub fn page_with_draft(target: &Uri, body: &[u8]) -> Option<Response> {
+    let page = SignInPage {
+        next_page: target.path_and_query()?.as_str(),
+        draft: Some(TicketForm::draft_in(body)?),
+        ..SignInPage::default()
+    };
+    Some((StatusCode::FORBIDDEN, Html(page.render().ok()?)).into_response())
 }
 
 #[derive(Deserialize)]
@@ -49,8 +64,11 @@ pub struct SignInForm {
 pub async fn submit(
     State(state): State<AppState>,
     headers: HeaderMap,
-    Form(form): Form<SignInForm>,
+    RawForm(body): RawForm,
 ) -> Result<Response> {
+    let form: SignInForm = serde_html_form::from_bytes(&body)
+        .map_err(|error| Error::BadRequest(format!("The form is incomplete: {error}.")))?;
+    let draft = TicketForm::draft_in(&body);
     let next_page = local_path_or_home(&form.next);
     let token = Secret::from(form.token.as_str());
     let session = state.with_store(move |store| store.start_session(&token));
@@ -59,12 +77,19 @@ pub async fn submit(
         let page = SignInPage {
             next_page,
             token_was_refused: true,
+            draft,
             ..SignInPage::default()
         };
         return Ok((StatusCode::FORBIDDEN, Html(page.render()?)).into_response());
     };
     let cookie = session::set_cookie(&session, &headers)?;
-    Ok((cookie, Redirect::to(next_page)).into_response())
+    let redirect = if draft.is_some() && next_page.split('?').next() == Some(links::MARKS) {
+        // On this status, the browser sends the same form on to the next address.
+        Redirect::temporary(next_page)
+    } else {
+        Redirect::to(next_page)
+    };
+    Ok((cookie, redirect).into_response())
 }
 
 pub async fn sign_out(State(state): State<AppState>, headers: HeaderMap) -> Result<Response> {

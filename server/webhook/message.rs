@@ -1,78 +1,117 @@
-//! Words the webhook's message, in Slack's markup.
+//! Words the webhook's messages, in the markup and within the limits of their receiver.
 
-use itertools::Itertools;
+use serde_json::{Value, json};
 
 use crate::{
-    analysis::{
-        History,
-        queries::{fault_description, fault_groups::FaultGroup},
-    },
+    analysis::news::NewsEntry,
     http::Url,
     model::CaseId,
     server::links,
-    text::list_at_most,
+    text::{pattern, shortened},
 };
 
-const MAX_GROUPS: usize = 20;
-const MAX_CASES_PER_GROUP: usize = 5;
+/// Discord refuses a longer message. Slack and Mattermost take twice as much.
+const MAX_MESSAGE_BYTES: usize = 2000;
+/// Four texts of this length fit into a message, even if each character is escaped.
+const SHORT_TEXT_BYTES: usize = 90;
 
-/// Returns a line for each group of faults. With a `public_url`, the cases are links.
-pub fn compose(history: &History, groups: &[FaultGroup], public_url: Option<&Url>) -> String {
-    let mut message = groups
-        .iter()
-        .take(MAX_GROUPS)
-        .map(|group| line(history, group, public_url))
-        .join("\n");
-    if groups.len() > MAX_GROUPS {
-        message += &format!("\n... and {} more", groups.len() - MAX_GROUPS);
-    }
-    message
+#[derive(Clone, Copy)]
+pub enum Markup {
+    Slack,
+    Discord,
 }
 
-fn line(history: &History, group: &FaultGroup, public_url: Option<&Url>) -> String {
-    let headline = history.headline(group.first());
-    let cases = list_cases(history, group, public_url);
-    let lineage = escape(&group.lineage.name());
-    let story = escape(&fault_description::describe_fault(
-        group.lineage,
-        group.first(),
-    ));
-    let mut line = format!("*{headline}*: {cases}: {lineage}, {story}");
-
-    let ticket_updates = group.faults.iter().filter_map(|fault| {
-        let mark = history.mark_of(fault)?;
-        mark.fix_update(group.lineage, fault)
-    });
-    for update in ticket_updates.unique() {
-        line += &format!(" ({})", escape(&update));
-    }
-    line
+pub struct Message<'a> {
+    pub entries: Vec<&'a NewsEntry>,
+    pub body: Value,
 }
 
-/// Lists the first cases of the group. A case that stands alone is followed by its title.
-fn list_cases(history: &History, group: &FaultGroup, public_url: Option<&Url>) -> String {
-    let faults = group.faults.iter();
-    let cases = faults.map(|fault| mention(fault.case(), public_url));
-    let mut list = list_at_most(&cases.collect_vec(), MAX_CASES_PER_GROUP);
-
-    let title = history.title(group.first().case());
-    if group.faults.len() == 1 && !title.is_empty() {
-        list += &format!(" ({})", escape(title));
+impl Markup {
+    /// Discord reads Slack's format only at an address that ends in `/slack`.
+    pub fn of_receiver(url: &Url) -> Self {
+        let discord_path = pattern!(r"/api/(v\d+/)?webhooks/[^/]+/[^/?]+/?(\?|$)");
+        if discord_path.is_match(url.as_str()) {
+            Self::Discord
+        } else {
+            Self::Slack
+        }
     }
-    list
-}
 
-fn mention(case: &CaseId, public_url: Option<&Url>) -> String {
-    let name = escape(case.as_str());
-    match public_url {
-        Some(url) => format!("<{}|{name}>", url.join(&links::case(case))),
-        None => name,
+    /// Returns a message with a line for each of the first entries that fit, and for at least one.
+    pub fn compose<'a>(self, entries: &[&'a NewsEntry], public_url: Option<&Url>) -> Message<'a> {
+        let mut text = String::new();
+        let mut included = Vec::new();
+        for &entry in entries {
+            let line = self.line(entry, public_url);
+            if !included.is_empty() {
+                if text.len() + line.len() >= MAX_MESSAGE_BYTES {
+                    break;
+                }
+                text.push('\n');
+            }
+            text += &line;
+            included.push(entry);
+        }
+
+        let body = match self {
+            Self::Slack => json!({ "text": text }),
+            // A name such as `@everyone` must call nobody.
+            Self::Discord => json!({ "content": text, "allowed_mentions": { "parse": [] } }),
+        };
+        Message {
+            entries: included,
+            body,
+        }
     }
-}
 
-/// Escapes the three characters that Slack reads as markup for links and mentions.
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
+    fn line(self, entry: &NewsEntry, public_url: Option<&Url>) -> String {
+        let wording = &entry.wording;
+        let headline = match self {
+            Self::Slack => format!("*{}*", entry.headline()),
+            Self::Discord => format!("**{}**", entry.headline()),
+        };
+
+        let mut cases =
+            wording.list_cases(wording.cases.len(), |case| self.mention(case, public_url));
+        if wording.case_count == 1 && !wording.title.is_empty() {
+            cases += &format!(" ({})", self.escape(&wording.title));
+        }
+        let lineage = self.escape(&wording.lineage);
+        let story = self.escape(&wording.story);
+        let whole_line = format!("{headline}: {cases}: {lineage}, {story}");
+        if whole_line.len() <= MAX_MESSAGE_BYTES {
+            return whole_line;
+        }
+
+        let short = |text: &str| self.escape(&shortened(text, SHORT_TEXT_BYTES));
+        let cases = wording.list_cases(1, |case| short(case.as_str()));
+        format!(
+            "{headline}: {cases}: {}, {}",
+            short(&wording.lineage),
+            short(&wording.story)
+        )
+    }
+
+    fn mention(self, case: &CaseId, public_url: Option<&Url>) -> String {
+        let name = self.escape(case.as_str());
+        let Some(address) = public_url.map(|url| url.join(&links::case(case))) else {
+            return name;
+        };
+        match self {
+            Self::Slack => format!("<{address}|{name}>"),
+            Self::Discord => format!("[{name}](<{address}>)"),
+        }
+    }
+
+    fn escape(self, text: &str) -> String {
+        match self {
+            Self::Slack => text
+                .replace('&', "&amp;")
+                .replace('<', "&lt;")
+                .replace('>', "&gt;"),
+            Self::Discord => pattern!(r"[\\*_~`|<>\[\]]")
+                .replace_all(text, r"\$0")
+                .into_owned(),
+        }
+    }
 }

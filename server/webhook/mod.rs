@@ -1,141 +1,123 @@
-//! Posts each new regression and fix to a webhook.
+//! Posts each new entry of the log of news to a webhook.
 //!
-//! The store records which events the webhook has accepted, so a restart neither repeats nor loses
+//! The store records which entries the webhook has accepted, so a restart neither repeats nor loses
 //! a message.
 
-mod events;
+mod delivery;
 mod message;
 
 use std::{collections::HashSet, thread, time::Duration};
 
-use anyhow::{Result, ensure};
 use backon::{BlockingRetryable, ExponentialBuilder};
-use chrono::Utc;
 use itertools::Itertools;
-use serde_json::json;
 
-use super::{find, state::AppState};
-use crate::{
-    analysis::{Fault, Lineage, queries::fault_groups},
-    http::{self, Url},
-    store::{self, Store, webhook::WebhookEvent},
+use self::{
+    delivery::Delivery,
+    message::{Markup, Message},
 };
+use super::state::AppState;
+use crate::{analysis::news::NewsEntry, http::Url, store};
 
-const POLL_INTERVAL: Duration = Duration::from_secs(1);
+/// Slack takes one message a second.
+const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 const RETRY_FOREVER: ExponentialBuilder = ExponentialBuilder::new()
-    .with_max_delay(Duration::from_secs(300))
+    .with_max_delay(LONGEST_PAUSE)
     .without_max_times();
 
 /// Starts the thread that watches the store and posts to `url`.
 pub fn start(state: &AppState, url: Url) -> store::Result<()> {
-    let is_first_webhook = state.store().announced_events()?.is_none();
-    if is_first_webhook {
-        skip_existing_faults(state.store())?;
-    }
-
+    state.store().prepare_for_webhook()?;
     let webhook = Webhook {
         state: state.clone(),
         url,
-        finished_generation: None,
+        refused_entries: HashSet::new(),
+        refusal: None,
+        pause_after_failure: SHORTEST_PAUSE,
     };
     thread::spawn(move || webhook.watch());
     Ok(())
 }
 
-/// Records all faults as announced, since those from before the first webhook are not new.
-fn skip_existing_faults(store: &Store) -> store::Result<()> {
-    let history = find::own_history(store)?;
-    let events = history.faults().flat_map(|(_, fault)| events::of(fault));
-    store.record_announced(&events.collect_vec())
-}
-
 struct Webhook {
     state: AppState,
     url: Url,
-    /// While the store is at this generation, there is nothing left to announce.
-    finished_generation: Option<i64>,
+    /// The entries with these ids wait until the server starts again, perhaps with a better address.
+    refused_entries: HashSet<String>,
+    /// This tells readers of those entries.
+    refusal: Option<String>,
+    pause_after_failure: Duration,
 }
 
 impl Webhook {
     fn watch(mut self) {
-        let log_failure = |error: &anyhow::Error, pause| {
-            tracing::warn!(cause = format!("{error:#}"), ?pause, "the webhook failed");
-        };
         loop {
-            let announce = || self.announce_new_faults();
-            // The retries have no limit, so the call returns only once it has succeeded.
-            announce
-                .retry(RETRY_FOREVER)
-                .notify(log_failure)
-                .call()
-                .ok();
-            thread::sleep(POLL_INTERVAL);
+            let pause = self.post_next_message().unwrap_or_else(|error| {
+                tracing::warn!(cause = %error, "the webhook cannot read the news");
+                self.next_longer_pause()
+            });
+            thread::sleep(pause.max(SHORTEST_PAUSE));
         }
     }
 
-    fn announce_new_faults(&mut self) -> Result<()> {
-        let store = self.state.store();
-        let generation = store.generation()?;
-        if self.finished_generation == Some(generation) {
-            return Ok(());
-        }
-        let history = find::own_history(store)?;
-        let announced = store.announced_events()?.unwrap_or_default();
-
-        // A run in progress is waited for, so that all its faults come in one message.
-        let settled_faults = history
-            .faults()
-            .filter(|(lineage, fault)| !fault.is_outdated && !has_run_in_progress(lineage))
-            .collect_vec();
-        let new_faults = settled_faults
+    /// Returns how long to wait before the next one.
+    fn post_next_message(&mut self) -> store::Result<Duration> {
+        let log = self.state.store().news()?;
+        let waiting = log
             .iter()
-            .copied()
-            .filter(|(_, fault)| events::is_unannounced(fault, &announced));
-        let groups = fault_groups::sections(&history, new_faults).into_groups();
-        if !groups.is_empty() {
+            .filter(|entry| self.is_waiting(entry))
+            .collect_vec();
+        if !waiting.is_empty() {
             let public_url = self.state.settings().public_url.as_ref();
-            self.post(&message::compose(&history, &groups, public_url))?;
+            let message = Markup::of_receiver(&self.url).compose(&waiting, public_url);
+            if let Some(pause) = self.deliver(&message)? {
+                return Ok(pause);
+            }
         }
-        record_events(store, &settled_faults, &announced)?;
-
-        let mut lineages = history.lineages.iter();
-        let is_waiting_for_a_run = lineages.any(|lineage| has_run_in_progress(lineage));
-        self.finished_generation = if is_waiting_for_a_run {
-            None
-        } else {
-            Some(generation)
-        };
-        Ok(())
+        self.pause_after_failure = SHORTEST_PAUSE;
+        self.state.set_webhook_problem(self.refusal.clone());
+        Ok(SHORTEST_PAUSE)
     }
 
-    fn post(&self, text: &str) -> Result<()> {
-        let request = http::client().post(self.url.as_str());
-        let status = request.send_json(json!({ "text": text }))?.status();
-        ensure!(status.is_success(), "it answers {status}");
-        Ok(())
+    fn is_waiting(&self, entry: &NewsEntry) -> bool {
+        !entry.is_posted && !entry.is_withdrawn() && !self.refused_entries.contains(&entry.id)
     }
-}
 
-fn has_run_in_progress(lineage: &Lineage) -> bool {
-    let mut columns = lineage.columns.iter();
-    columns.any(|column| column.run_in_progress(Utc::now()).is_some())
-}
-
-/// Records the events of these faults that are not yet among the `announced` ones.
-fn record_events(
-    store: &Store,
-    faults: &[(&Lineage, &Fault)],
-    announced: &HashSet<WebhookEvent>,
-) -> store::Result<()> {
-    let new_events = faults
-        .iter()
-        .flat_map(|(_, fault)| events::of(fault))
-        .filter(|event| !announced.contains(event))
-        .collect_vec();
-    if new_events.is_empty() {
-        return Ok(());
+    /// Returns a pause if the message has to be sent again after it.
+    fn deliver(&mut self, message: &Message) -> store::Result<Option<Duration>> {
+        match delivery::post(&self.url, &message.body) {
+            Delivery::Accepted => {
+                // This step retries by itself, since starting over would post the message twice.
+                let record = || self.state.store().record_posted(&message.entries);
+                record.retry(RETRY_FOREVER).call()?;
+                Ok(None)
+            }
+            Delivery::Refused(status) => {
+                tracing::error!(%status, "the webhook failed: it refuses a message");
+                let ids = message.entries.iter().map(|entry| entry.id.clone());
+                self.refused_entries.extend(ids);
+                self.refusal = Some(format!(
+                    "The webhook has refused news with {status}. Check its address, and restart \
+                     the server to send that news again."
+                ));
+                Ok(None)
+            }
+            Delivery::Postponed {
+                reason,
+                requested_pause,
+            } => {
+                let pause = requested_pause.unwrap_or_else(|| self.next_longer_pause());
+                tracing::warn!(cause = reason, ?pause, "the webhook failed");
+                let problem = format!("The webhook {reason}. Its news waits, and is sent again.");
+                self.state.set_webhook_problem(Some(problem));
+                Ok(Some(pause))
+            }
+        }
     }
-    // This step retries by itself, since starting over would post the message twice.
-    let record = || store.record_announced(&new_events);
-    record.retry(RETRY_FOREVER).call()
+
+    fn next_longer_pause(&mut self) -> Duration {
+        let pause = self.pause_after_failure;
+        self.pause_after_failure = (pause * 2).min(LONGEST_PAUSE);
+        pause
+    }
 }

@@ -7,6 +7,7 @@
 //! 3. `faults` finds the versions over which a case fails.
 //! 4. `history` groups the columns into lineages, and holds their faults.
 //! 5. `queries` answers the questions of pages, commands and the API.
+//! 6. `news` keeps the log of what has been announced.
 //!
 //! To learn what a given history means, read `columns/cell.rs`, `history/lineage.rs` and
 //! `faults/find.rs`, in that order.
@@ -15,6 +16,7 @@ pub mod columns;
 mod faults;
 mod history;
 pub mod logs;
+pub mod news;
 pub mod queries;
 #[cfg(test)]
 mod tests;
@@ -23,7 +25,7 @@ pub mod vendors;
 pub use columns::{
     cause::Cause,
     cell::{Cell, Standing},
-    column::{Column, RunProgress},
+    column::{Column, MachineRuns, RunProgress, SILENCE_TIMEOUT},
     column_cell::ColumnCell,
     condition_changes::ConditionChange,
     result_summary::{ResultRef, ResultSummary},
@@ -36,6 +38,7 @@ pub use history::{
     device_rules::DeviceRule,
     lineage::{Lineage, LineageColumn},
     marks::{Mark, PromiseState},
+    names::StackNames,
     slowdowns::Slowdown,
 };
 pub use queries::json_entries::{

@@ -99,4 +99,5 @@ pub fn print_summary(summary: &IngestSummary) {
 
     let documents = text::count(summary.documents, "document");
     output::note(format_args!("Read {documents}: {}.", additions.join(", ")));
+    summary.warning().iter().for_each(output::warning);
 }

@@ -5,10 +5,13 @@ use chrono::NaiveDate;
 use clap::Args;
 use itertools::Itertools;
 
-use super::options::{self, DatabaseFlags};
+use super::{
+    options::{self, DatabaseFlags},
+    output,
+};
 use crate::{
-    analysis::{History, queries::stack_lookup},
-    corpus::{self, CaseGlob},
+    analysis::{History, Lineage, queries::stack_lookup},
+    corpus::{self, AskedCases, CaseGlob, CaseQuestion},
     model::CaseId,
     store::Store,
 };
@@ -78,6 +81,26 @@ pub struct CaseFilterFlags {
 }
 
 impl CaseFilterFlags {
+    /// Returns the cases that are asked about, whether or not they have run in these lineages.
+    pub fn asked_cases(&self, history: &History, lineages: &[&Lineage]) -> AskedCases {
+        let question = CaseQuestion {
+            globs: self.only.clone(),
+            tags: self.tag.clone(),
+        };
+        question.cases(history, lineages)
+    }
+
+    /// Warns of a glob or a tag that matches no case. If none is left to ask about, that is an error.
+    pub fn check_matches(&self, history: &History, lineages: &[&Lineage]) -> Result<()> {
+        let asked = self.asked_cases(history, lineages);
+        if asked.cases.is_empty() {
+            let mismatch = asked.mismatch.as_deref().unwrap_or("no case has run");
+            bail!("{mismatch}; `clmatrix cases` lists the ids");
+        }
+        asked.mismatch.iter().for_each(output::warning);
+        Ok(())
+    }
+
     pub fn selects(&self, history: &History, case: &CaseId) -> bool {
         let has_tag = |tag: &str| history.has_tag(case, tag);
         corpus::is_selected(&self.only, &self.tag, case, has_tag)

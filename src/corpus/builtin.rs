@@ -1,6 +1,6 @@
 //! Loads the corpus that ships in the binary.
 
-use std::sync::LazyLock;
+use std::{collections::HashSet, sync::LazyLock};
 
 use include_dir::{Dir, File, include_dir};
 
@@ -17,11 +17,12 @@ static CASES_FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 
 /// Parses all built-in cases, and returns them sorted by id.
 pub fn builtin_cases() -> Result<Vec<Case>, CorpusError> {
-    let parsed = all_files(&CASES_FOLDER)
-        .into_iter()
-        .filter(|file| is_case(file.path()) || has_c_extension(file.path()))
-        .map(parse_embedded);
-    merge_parsed(parsed)
+    merge_parsed(case_files().map(parse_embedded))
+}
+
+fn case_files() -> impl Iterator<Item = &'static File<'static>> {
+    let files = all_files(&CASES_FOLDER).into_iter();
+    files.filter(|file| is_case(file.path()) || has_c_extension(file.path()))
 }
 
 fn all_files(folder: &'static Dir) -> Vec<&'static File<'static>> {
@@ -48,11 +49,25 @@ fn parse_embedded(file: &File) -> Result<Case, CaseError> {
 
 /// Returns the files of the built-in case with this id.
 pub fn builtin_source(id: &CaseId) -> Option<CaseSource> {
+    builtin_sources()
+        .iter()
+        .find(|source| source.case == *id)
+        .cloned()
+}
+
+pub fn builtin_sources() -> &'static [CaseSource] {
     static SOURCES: LazyLock<Vec<CaseSource>> = LazyLock::new(|| {
         let cases = builtin_cases().expect("a test parses every built-in case");
         cases.into_iter().map(|case| case.source).collect()
     });
-    SOURCES.iter().find(|source| source.case == *id).cloned()
+    &SOURCES
+}
+
+/// This parses no case.
+pub fn is_builtin_id(id: &CaseId) -> bool {
+    static IDS: LazyLock<HashSet<CaseId>> =
+        LazyLock::new(|| case_files().map(|file| id_of(file.path())).collect());
+    IDS.contains(id)
 }
 
 /// Returns whether this is a built-in case that nobody has edited.

@@ -17,7 +17,7 @@ use walkdir::WalkDir;
 
 use super::{CaseError, case_names::with_slashes};
 use crate::model::{
-    Bytes, Case, CaseId, CaseInfo, CaseSource, Plan,
+    APPLICATION_TAG, Bytes, Case, CaseId, CaseInfo, CaseSource, Plan,
     plan::{Application, CommandLine, Program},
 };
 
@@ -236,7 +236,7 @@ impl Description {
         let source = CaseSource {
             info: CaseInfo {
                 title: format!("The application {id} succeeds"),
-                tags: vec!["application".to_owned()],
+                tags: vec![APPLICATION_TAG.to_owned()],
                 ..CaseInfo::default()
             },
             case: id,

@@ -11,6 +11,9 @@ use super::{Bytes, CaseId, Plan, Revision, limits, plan::preprocessor};
 /// slow build.
 pub const WEAKNESS_TAG: &str = "weakness";
 
+/// A case with this tag is a command, or one of its tests.
+pub const APPLICATION_TAG: &str = "application";
+
 /// A case with this tag holds the source and the data of a user's application.
 pub const CAPTURED_TAG: &str = "captured";
 

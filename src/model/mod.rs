@@ -9,6 +9,7 @@ mod case;
 pub mod cl_error;
 mod conditions;
 mod defaults;
+mod diagnosis;
 pub mod header_path;
 mod ids;
 pub mod limits;
@@ -25,11 +26,12 @@ mod status;
 pub use activity::{Activity, FailedCall, KernelLaunches};
 pub use bytes::Bytes;
 pub use case::{
-    CAPTURED_TAG, Case, CaseInfo, CaseSource, UnresolvedCause, UnresolvedInclude, WEAKNESS_TAG,
-    Workaround,
+    APPLICATION_TAG, CAPTURED_TAG, Case, CaseInfo, CaseSource, UnresolvedCause, UnresolvedInclude,
+    WEAKNESS_TAG, Workaround,
 };
 pub use conditions::{Conditions, Layer, MAX_CONDITIONS, ProcessLimit};
 use defaults::is_default;
+pub use diagnosis::{Conclusion, Diagnosis};
 pub use ids::{CaseId, Revision, RunId, RunNo, StackNo};
 pub use marks_and_rules::{CaseMark, RunDeviceRule};
 pub use mismatch::{Difference, Mismatch};

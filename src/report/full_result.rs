@@ -8,12 +8,13 @@ use crate::{
 pub struct FullResult {
     /// The run holds only this result. A bundle has it as a run document, ready to import.
     pub run: Run,
+    pub run_no: RunNo,
 }
 
 impl FullResult {
-    pub fn load(store: &Store, run: RunNo, case: &CaseId) -> Result<Self> {
-        let summary = store.run_by_number(run)?;
-        let result = store.result(run, case)?;
+    pub fn load(store: &Store, run_no: RunNo, case: &CaseId) -> Result<Self> {
+        let summary = store.run_by_number(run_no)?;
+        let result = store.result(run_no, case)?;
         let (Some(summary), Some(result)) = (summary, result) else {
             return Err(Error::Damaged);
         };
@@ -24,7 +25,7 @@ impl FullResult {
             finished: true,
             ..summary.into_document()
         };
-        Ok(Self { run })
+        Ok(Self { run, run_no })
     }
 
     pub fn result(&self) -> &CaseResult {

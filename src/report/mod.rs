@@ -13,5 +13,6 @@ mod report_text;
 pub mod repro;
 
 pub use form::VendorForm;
+pub use full_result::FullResult;
 pub use report_data::{PrivateNames, ReportData};
 pub use report_text::render_report;

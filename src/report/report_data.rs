@@ -24,7 +24,7 @@ pub struct ReportData<'a> {
     pub cell: &'a Cell,
     /// A flaky case has no fault.
     pub fault: Option<&'a Fault>,
-    /// The report is about this result, the last failure on the stack.
+    /// The report is about this result.
     pub failure: FullResult,
     /// This is the last pass on the fault's last good version.
     pub last_pass: Option<FullResult>,
@@ -53,25 +53,47 @@ impl PrivateNames {
 }
 
 impl<'a> ReportData<'a> {
-    /// Gathers the facts of the case's last failure in this column.
+    /// Gathers the facts of the case's last failure in this column. That of the current revision
+    /// goes first.
     pub fn gather(
         store: &Store,
         history: &'a History,
-        LineageColumn { lineage, column }: LineageColumn<'a>,
+        stack: LineageColumn<'a>,
         id: &CaseId,
         private_names: PrivateNames,
     ) -> Result<Self> {
-        let newest_failure = column
-            .cells_of_case(id)
-            .find_map(|cell| Some((cell, cell.last_failure?)));
-        let Some((cell, failure)) = newest_failure else {
+        let current_cell = stack.lineage.current_cell(stack.column, id);
+        let mut cells = current_cell
+            .into_iter()
+            .chain(stack.column.cells_of_case(id));
+        let Some(failure) = cells.find_map(|cell| cell.last_failure) else {
             return Err(Error::Invalid(format!(
                 "{id} has not failed on {}, so there is nothing to report",
-                column.driver_label()
+                stack.column.driver_label()
             )));
         };
-        let revision = &cell.revision;
         let failure = FullResult::load(store, failure.run, id)?;
+        Self::of_failure(store, history, stack, failure, private_names)
+    }
+
+    /// Gathers the facts of one failure, which must be from a run on this stack.
+    pub fn of_failure(
+        store: &Store,
+        history: &'a History,
+        LineageColumn { lineage, column }: LineageColumn<'a>,
+        failure: FullResult,
+        private_names: PrivateNames,
+    ) -> Result<Self> {
+        let result = failure.result();
+        let cell = column.cell_of_revision(&result.case, &result.revision);
+        let Some(cell) =
+            cell.filter(|cell| cell.failures > 0 && result.outcome.status.is_failure())
+        else {
+            let message = "that result is no failure that counts, so there is nothing to report";
+            return Err(Error::Invalid(message.into()));
+        };
+        let id = &cell.case;
+        let revision = &cell.revision;
         let fault = lineage.fault_at(id, revision, column.no);
 
         let source = corpus::stored_or_builtin_source(store.source(id, revision)?, id, revision);
@@ -113,7 +135,7 @@ impl<'a> ReportData<'a> {
         let scrub_result = |result: FullResult| {
             let mut run = scrubber.scrub_run(result.run);
             run.results[0].case = id.clone();
-            FullResult { run }
+            FullResult { run, ..result }
         };
         self.last_pass = self.last_pass.map(scrub_result);
         self.failure = scrub_result(self.failure);
@@ -137,8 +159,9 @@ impl<'a> ReportData<'a> {
         let runs = results.map(|result| &result.run).collect_vec();
 
         let columns = self.lineage.columns.iter();
-        let machines = columns.flat_map(|column| &column.machines);
-        let machines = machines.map(String::as_str).collect_vec();
+        let machines = columns
+            .flat_map(|column| column.machine_names())
+            .collect_vec();
 
         // Only the case still has the source as it was stored, with the folders that name users.
         let stored_source = self.case.iter().map(|case| &case.source);

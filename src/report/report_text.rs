@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{captured::captured_contents, form::VendorForm, markdown, report_data::ReportData};
 use crate::{
     analysis::{
-        ColumnCell, NewestVerdict,
+        Cause, ColumnCell, NewestVerdict,
         columns::condition_changes::describe_settings,
         queries::{blame_caveats::BlameCaveat, fault_description},
     },
@@ -88,10 +88,21 @@ impl ReportTemplate<'_> {
 
     fn driver_and_sdk(&self, cell: &ColumnCell) -> String {
         let driver = self.scrubbed_code(cell.column.stack.driver());
-        match cell.column.separate_sdk() {
+        let mut text = match cell.column.separate_sdk() {
             Some(sdk) => format!("{driver} with {}", self.scrubbed_text(sdk)),
             None => driver,
+        };
+
+        // The versions alone may be the same on both sides of the fault.
+        let fault = self.report.fault;
+        let causes = fault.map(|fault| [fault.broken_by(), fault.fixed_by()].concat());
+        if causes.is_some_and(|causes| causes.contains(&Cause::Os)) {
+            text += &format!(" on {}", self.scrubbed_text(cell.column.os_description()));
         }
+        if let Some(conditions) = self.report.lineage.conditions_label(&cell.column) {
+            text += &format!(" ({})", self.scrubbed_text(conditions));
+        }
+        text
     }
 
     fn fault_summary(&self) -> String {
@@ -111,9 +122,15 @@ impl ReportTemplate<'_> {
         let failed_attempts = 1 + other_failures.count();
         let attempts = 1 + other_attempts.len();
 
+        let last_failed_run = cell.last_failure.map(|failure| failure.run);
+        let which = if last_failed_run == Some(self.report.failure.run_no) {
+            "the last of them"
+        } else {
+            "this one"
+        };
         format!(
             "{failed_runs} of {runs} runs on this stack; \
-             in the last of them, {failed_attempts} of {attempts} attempts"
+             in {which}, {failed_attempts} of {attempts} attempts"
         )
     }
 

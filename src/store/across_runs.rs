@@ -34,13 +34,13 @@ impl Store {
     ) -> Result<Vec<ResultRow>> {
         self.read(|db| {
             let mut query = db.prepare_cached(
-                "SELECT runs.id AS run, runs.started, machines.name AS machine, results.status
+                "SELECT runs.id AS run, runs.dated, machines.name AS machine, results.status
                  FROM runs
                  CROSS JOIN results ON results.run = runs.id
                  JOIN machines ON machines.id = runs.machine
-                 WHERE runs.stack = :stack AND runs.started <= :until AND runs.excluded IS NULL
+                 WHERE runs.stack = :stack AND runs.dated <= :until AND runs.excluded IS NULL
                      AND results.case_id = (SELECT id FROM cases WHERE name = :case)
-                 ORDER BY runs.started DESC
+                 ORDER BY runs.place DESC
                  LIMIT :limit",
             )?;
             let parameters = named_params! {
@@ -52,7 +52,7 @@ impl Store {
             let results = query.query_and_then(parameters, |row| {
                 Ok(ResultRow {
                     run: row.get("run")?,
-                    started: row.get_time("started")?,
+                    started: row.get_time("dated")?,
                     machine: row.get("machine")?,
                     status: row.get("status")?,
                 })
@@ -76,7 +76,7 @@ impl Store {
                  JOIN results ON results.run = workarounds.run AND results.case_id = cases.id
                  JOIN revisions ON revisions.id = results.revision
                  WHERE cases.name = ? AND revisions.name = ? AND runs.excluded IS NULL
-                 ORDER BY runs.started",
+                 ORDER BY runs.place",
             )?;
             let oldest_first = query.query_and_then((case, revision), |row| {
                 Ok((row.get("stack")?, row.get_json("workarounds")?))
@@ -94,7 +94,7 @@ impl Store {
                  FROM results
                  JOIN cases ON cases.id = results.case_id
                  WHERE results.total_ns IS NOT NULL AND results.run IN (
-                     SELECT id FROM runs WHERE stack = ? ORDER BY started DESC LIMIT ?
+                     SELECT id FROM runs WHERE stack = ? ORDER BY place DESC LIMIT ?
                  )
                  GROUP BY cases.id",
             )?;

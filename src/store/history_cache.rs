@@ -1,12 +1,15 @@
 //! The histories that a store keeps in memory between queries.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use chrono::{DateTime, Utc};
 use parking_lot::Mutex;
 
 use super::revisions::RevisionsById;
-use crate::analysis::History;
+use crate::{
+    analysis::{History, news::NewsEntry},
+    model::RunNo,
+};
 
 #[derive(Default)]
 pub struct HistoryCache {
@@ -16,6 +19,8 @@ pub struct HistoryCache {
     pub loading: Mutex<RevisionsById>,
     /// Only the past history that was asked for last is kept.
     pub past: Mutex<Option<PastSnapshot>>,
+    /// This stays locked while the log is brought up to date.
+    pub news: Mutex<Option<NewsSnapshot>>,
 }
 
 /// The history as it was in one generation of the database.
@@ -40,4 +45,11 @@ pub struct PastSnapshot {
     pub as_of: DateTime<Utc>,
     pub generation: i64,
     pub history: Arc<History>,
+}
+
+/// The log of news, which holds until the history changes or a run is no longer waited for.
+pub struct NewsSnapshot {
+    pub generation: i64,
+    pub runs_in_progress: HashSet<RunNo>,
+    pub log: Arc<Vec<NewsEntry>>,
 }

@@ -69,7 +69,7 @@ fn detach_old_logs(db: &Connection, before: DateTime<Utc>) -> Result<()> {
                  UNION ALL
                  SELECT failed_run, case_id FROM cells JOIN revisions ON revisions.id = revision
              ),
-             recent_runs AS (SELECT id FROM runs WHERE started >= ?),
+             recent_runs AS (SELECT id FROM runs WHERE dated >= ?),
              kept_details (id) AS (
                  SELECT detail FROM results WHERE run IN recent_runs
                  UNION SELECT detail FROM attempts WHERE run IN recent_runs

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use rusqlite::{Connection, named_params};
 
 use super::{
@@ -12,21 +13,22 @@ use super::{
     sql_types::{RowExt, Timestamp},
 };
 use crate::{
-    analysis::{Fault, Mark},
+    analysis::{Fault, History, Mark},
     model::{CaseId, CaseMark, StackNo},
 };
 
 impl Store {
     /// Stores a mark in place of the fault's earlier ones. A blank mark removes them.
-    pub fn set_mark(&self, fault: &Fault, mark: &Mark) -> Result<()> {
+    pub fn set_mark(&self, history: &History, fault: &Fault, mark: &Mark) -> Result<()> {
         let case = fault.case();
         let new_mark = to_case_mark(case, mark.clone());
         new_mark.validate().map_err(Error::Invalid)?;
         let blank_mark = to_case_mark(case, Mark::blank(mark.stack, mark.updated));
 
         self.write(|db| {
-            for bad_cell in &fault.bad {
-                let stack = bad_cell.column.no;
+            let bad_stacks = fault.bad.iter().map(|bad| bad.column.no);
+            let marked_stacks = history.marks_of(fault).map(|earlier| earlier.stack);
+            for stack in bad_stacks.chain(marked_stacks).unique() {
                 if mark.is_blank() || has_mark(db, case, stack)? {
                     replace_mark(db, stack, &blank_mark)?;
                 }
@@ -64,7 +66,7 @@ impl Store {
     }
 }
 
-fn to_case_mark(case: &CaseId, mark: Mark) -> CaseMark {
+pub fn to_case_mark(case: &CaseId, mark: Mark) -> CaseMark {
     CaseMark {
         case: case.clone(),
         known: mark.known,

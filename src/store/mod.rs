@@ -9,6 +9,7 @@ mod checkpoint;
 mod database;
 mod details;
 mod device_rules;
+mod diagnoses;
 mod error;
 mod generation;
 mod history;
@@ -18,6 +19,7 @@ mod logs;
 mod machines;
 mod maintenance;
 mod marks;
+mod news;
 mod open;
 mod results;
 mod revisions;
@@ -31,11 +33,11 @@ mod statements;
 #[cfg(test)]
 mod tests;
 pub mod tokens;
-pub mod webhook;
 
 pub use across_runs::ResultRow;
 pub use database::Store;
 pub use error::{Error, Result};
 pub use ingest::IngestSummary;
 pub use machines::MachineContact;
+pub use marks::to_case_mark;
 pub use runs::{RunFilter, RunSummary};

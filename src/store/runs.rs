@@ -22,6 +22,8 @@ pub struct RunSummary {
     pub id: RunId,
     pub machine: String,
     pub started: DateTime<Utc>,
+    /// If `started` lay in the future when the run arrived, this is when it did.
+    pub arrived: Option<DateTime<Utc>>,
     #[serde(rename = "stack_number")]
     pub stack_no: StackNo,
     /// This is the whole stack as the run described it, with its limits and extensions.
@@ -36,10 +38,17 @@ pub struct RunSummary {
 }
 
 impl RunSummary {
+    /// Returns when the run started, or when it arrived if its own date is wrong.
+    pub fn dated(&self) -> DateTime<Utc> {
+        self.arrived.unwrap_or(self.started)
+    }
+
     /// Returns what sets the run apart, such as `not finished`. An ordinary run has no remark.
     pub fn remark(&self) -> String {
         if let Some(reason) = &self.excluded {
             format!("excluded: {reason}")
+        } else if self.arrived.is_some() {
+            "dated in the future, so it counts as the oldest".into()
         } else if !self.finished {
             "not finished".into()
         } else if self.has_fewer_results_than_planned() {
@@ -73,6 +82,8 @@ pub struct RunFilter {
     pub stack: Option<StackNo>,
     /// Only runs that started before this time are listed.
     pub before: Option<DateTime<Utc>>,
+    /// Runs that started exactly at `before` are listed too, if their number is below this one.
+    pub before_run: Option<RunNo>,
     /// If this is set, reference runs are listed as well as the user's own.
     pub with_reference: bool,
     pub limit: u32,
@@ -87,19 +98,29 @@ impl Store {
         self.read(|db| find_by_id(db, id))
     }
 
-    /// Finds the run that a user means by `name`, which is its id or else its number.
+    /// Finds the run that a user means by `name`, which is its number or its id. Where those name
+    /// two runs, `number:` or `id:` in front has to say which.
     pub fn run_by_id_or_number(&self, name: &str) -> Result<RunSummary> {
-        if let Some(run) = self.run_by_id(&name.into())? {
-            return Ok(run);
+        let with_id = match self.run_by_id(&name.into())? {
+            None if name.starts_with("id:") => self.run_by_id(&name["id:".len()..].into())?,
+            found => found,
+        };
+        let with_number = match name.trim_start_matches("number:").parse() {
+            Ok(run_no) => self.run_by_number(run_no)?,
+            Err(_) => None,
+        };
+
+        match (with_id, with_number) {
+            (Some(first), Some(second)) if first.no != second.no => Err(Error::Invalid(format!(
+                "`{name}` is the number of one run, and the id of run number {}; \
+                 write `number:{}` or `id:{name}`",
+                first.no, second.no
+            ))),
+            (Some(run), _) | (None, Some(run)) => Ok(run),
+            (None, None) => Err(Error::Invalid(format!(
+                "there is no run `{name}`; `clmatrix runs` lists them"
+            ))),
         }
-        if let Ok(run_no) = name.parse()
-            && let Some(run) = self.run_by_number(run_no)?
-        {
-            return Ok(run);
-        }
-        Err(Error::Invalid(format!(
-            "there is no run `{name}`; `clmatrix runs` lists them"
-        )))
     }
 
     /// Lists runs, the newest first.
@@ -111,14 +132,15 @@ impl Store {
         };
         let sql = format!(
             "{SELECT_SUMMARIES}
-             WHERE {stack_condition} AND runs.started < :before
+             WHERE {stack_condition} AND (runs.dated, runs.id) < (:before, :before_run)
                  AND (:with_reference OR NOT stacks.reference)
-             ORDER BY runs.started DESC
+             ORDER BY runs.dated DESC, runs.id DESC
              LIMIT :limit"
         );
         let parameters = named_params! {
             ":stack": filter.stack,
             ":before": Timestamp(filter.before.unwrap_or(END_OF_TIME)),
+            ":before_run": filter.before_run.unwrap_or(RunNo(0)),
             ":with_reference": filter.with_reference,
             ":limit": filter.limit,
         };
@@ -167,7 +189,7 @@ fn select_one(
 }
 
 const SELECT_SUMMARIES: &str = "
-    SELECT runs.id, runs.uid, machines.name AS machine, runs.started, runs.stack,
+    SELECT runs.id, runs.uid, machines.name AS machine, runs.started, runs.arrived, runs.stack,
         descriptions.stack AS description, stacks.reference,
         runs.finished, runs.planned, runs.agent, runs.excluded,
         runs.pass, runs.fail, runs.hang, runs.crash, runs.skip, runs.blocked
@@ -178,18 +200,20 @@ const SELECT_SUMMARIES: &str = "
 
 column_indexes! {
     struct SummaryColumns {
-        id, uid, machine, started, stack, description, reference,
+        id, uid, machine, started, arrived, stack, description, reference,
         finished, planned, agent, excluded,
         pass, fail, hang, crash, skip, blocked,
     }
 }
 
 fn read_summary(row: &Row, column: &SummaryColumns) -> rusqlite::Result<RunSummary> {
+    let arrived: Option<Timestamp> = row.get(column.arrived)?;
     Ok(RunSummary {
         no: row.get(column.id)?,
         id: row.get(column.uid)?,
         machine: row.get(column.machine)?,
         started: row.get_time(column.started)?,
+        arrived: arrived.map(|Timestamp(time)| time),
         stack_no: row.get(column.stack)?,
         stack: row.get_json(column.description)?,
         reference: row.get(column.reference)?,

@@ -1,10 +1,11 @@
 //! Recognises a database as ours, and brings it to the current schema.
 
 use include_dir::{Dir, include_dir};
-use rusqlite::Connection;
+use rusqlite::{Connection, TransactionBehavior};
 use rusqlite_migration::Migrations;
 
-use super::{Error, Result};
+use super::{Error, Result, cells};
+use crate::model::StackNo;
 
 static MIGRATIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/migrations");
 
@@ -17,8 +18,22 @@ pub fn migrate(db: &mut Connection) -> Result<()> {
     db.pragma_update(None, "journal_mode", "WAL")?;
     if missing > 0 {
         Migrations::from_directory(&MIGRATIONS)?.to_latest(db)?;
+        rebuild_cells_of_misdated_runs(db)?;
     }
     Ok(())
+}
+
+/// Earlier releases put a run with a date in the future after all others.
+fn rebuild_cells_of_misdated_runs(db: &mut Connection) -> Result<()> {
+    let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let stacks: Vec<StackNo> = transaction
+        .prepare("SELECT DISTINCT stack FROM runs WHERE arrived IS NOT NULL")?
+        .query_map([], |row| row.get("stack"))?
+        .collect::<Result<_, _>>()?;
+    for stack in stacks {
+        cells::rebuild(&transaction, stack)?;
+    }
+    Ok(transaction.commit()?)
 }
 
 /// Fails if the file is another program's, or is from a newer release.

@@ -143,7 +143,7 @@ proptest! {
         let day = start_of_day(4);
         let as_of_day = print_cells(&store.history_on(Some(day.date_naive())).unwrap());
         for later_run in runs.iter().filter(|run| run.started > day) {
-            let stored = store.run_by_id_or_number(later_run.id.as_str()).unwrap();
+            let stored = store.run_by_id(&later_run.id).unwrap().unwrap();
             store.set_exclusion(&stored, Some("later")).unwrap();
         }
         prop_assert_eq!(print_cells(&store.history().unwrap()), as_of_day);

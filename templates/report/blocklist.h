@@ -26,7 +26,7 @@ static const struct clmatrix_entry {
     const char *driver, *fixed_in, *platform_version;
 } clmatrix_entries[] = {
 {%- for row in rows %}
-    { {{- row -}} },
+    { {{- row.initialiser -}} },{% if row.is_reference %} /* reference results */{% endif %}
 {%- endfor %}
     {0, 0, 0, CLMATRIX_NOT_LISTED, 0, 0, 0}
 };

@@ -1,11 +1,9 @@
 //! Divides the rows of the matrix into sections that fold, one for each kind of case.
 
-use std::iter::zip;
-
 use itertools::Itertools;
 
 use crate::{
-    analysis::queries::matrix::{Matrix, MatrixRow},
+    analysis::{Standing, queries::matrix::MatrixRow},
     server::pages::frame::Frame,
 };
 
@@ -25,23 +23,28 @@ pub struct KindSection<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct ColumnTotal {
     pub failing: usize,
-    pub with_result: usize,
+    pub with_verdict: usize,
 }
 
 /// Returns the sections in order. `fold` is the query's list of folded kinds.
-pub fn sections<'a>(matrix: &'a Matrix, frame: &Frame, fold: &str) -> Vec<KindSection<'a>> {
+pub fn sections<'a>(
+    rows: &'a [MatrixRow],
+    column_count: usize,
+    frame: &Frame,
+    fold: &str,
+) -> Vec<KindSection<'a>> {
     let folded_kinds = fold.split(FOLD_SEPARATOR);
     let folded_kinds = folded_kinds.filter(|kind| !kind.is_empty()).collect_vec();
 
     let mut sections = Vec::new();
-    for rows in matrix.rows.chunk_by(have_same_kind) {
+    for rows in rows.chunk_by(have_same_kind) {
         let name = rows[0].case.kind();
         sections.push(KindSection {
             name,
             rows,
             is_folded: folded_kinds.contains(&name),
             toggle_link: frame.link_with("fold", toggle(&folded_kinds, name)),
-            totals: column_totals(rows),
+            totals: column_totals(rows, column_count),
         });
     }
     sections
@@ -62,18 +65,17 @@ fn toggle(folded_kinds: &[&str], kind: &str) -> String {
     toggled.join(FOLD_SEPARATOR)
 }
 
-fn column_totals(rows: &[MatrixRow]) -> Vec<ColumnTotal> {
-    let column_count = rows[0].entries.len();
+fn column_totals(rows: &[MatrixRow], column_count: usize) -> Vec<ColumnTotal> {
     let mut totals = vec![ColumnTotal::default(); column_count];
-    for row in rows {
-        for (total, matrix_cell) in zip(&mut totals, &row.entries) {
-            let Some(matrix_cell) = matrix_cell else {
-                continue;
-            };
-            total.with_result += 1;
-            if matrix_cell.cell.shown_result().status.is_failure() {
-                total.failing += 1;
-            }
+    let cells = rows.iter().flat_map(|row| &row.cells);
+    for matrix_cell in cells.filter(|matrix_cell| !matrix_cell.is_outdated) {
+        let total = &mut totals[matrix_cell.column_index];
+        let standing = matrix_cell.cell.standing();
+        if standing != Standing::Unknown {
+            total.with_verdict += 1;
+        }
+        if standing.is_bad() {
+            total.failing += 1;
         }
     }
     totals

@@ -2,15 +2,18 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{History, Tally, queries::matrix::MatrixFilter};
+use crate::{
+    analysis::{History, Tally, queries::matrix::MatrixFilter},
+    server::pages::menu::Menu,
+};
 
 pub struct FilterMenu<'a> {
     /// The menu sets the query parameter of this name.
     pub parameter: &'static str,
     pub label: &'static str,
     /// This is empty if the reader has chosen nothing.
-    pub chosen: &'a str,
-    pub options: Vec<String>,
+    chosen: &'a str,
+    pub menu: Menu,
 }
 
 pub fn all<'a>(history: &History, filter: &'a MatrixFilter) -> [FilterMenu<'a>; 6] {
@@ -21,7 +24,7 @@ pub fn all<'a>(history: &History, filter: &'a MatrixFilter) -> [FilterMenu<'a>; 
     let tags = case_infos.flat_map(|info| &info.tags).unique();
     let vendors = columns().map(|column| column.parsed_stack.family.vendor());
     let sdks = columns().filter_map(|column| column.sdk());
-    let machines = columns().flat_map(|column| &column.machines).unique();
+    let machines = columns().flat_map(|column| column.machine_names()).unique();
     [
         FilterMenu::new("kind", "Kind", &filter.kind, kinds),
         FilterMenu::new("tag", "Tag", &filter.tag, tags),
@@ -53,7 +56,7 @@ impl<'a> FilterMenu<'a> {
             parameter,
             label,
             chosen,
-            options,
+            menu: Menu::of_words(options, chosen),
         }
     }
 

@@ -1,11 +1,11 @@
 //! `/matrix` shows a row for each case and a column for each stack.
 
+mod fitting;
 mod kinds;
 mod menus;
 
 use askama::Template;
 use axum::response::Html;
-use itertools::Itertools;
 use serde::Deserialize;
 use strum::VariantArray;
 
@@ -13,21 +13,25 @@ use self::{kinds::KindSection, menus::FilterMenu};
 use super::{
     assets,
     frame::{Frame, render},
+    menu::Menu,
+    paging::Paging,
     show,
 };
 use crate::{
     analysis::{
-        Cell, History, LineageColumn, Tally,
-        queries::matrix::{ColumnGroup, Matrix, MatrixFilter},
+        History, LineageColumn, Tally,
+        queries::matrix::{ColumnGroup, Matrix, MatrixCell, MatrixFilter},
     },
     report::export::Format,
     server::{error::Result, links, params::Query, view::View},
+    text,
 };
 
-/// Past this many stacks, older versions are left out unless the reader asks for them.
-const MAX_COLUMNS: usize = 60;
 /// Past this many stacks, the columns are drawn narrow.
 const MAX_WIDE_COLUMNS: usize = 16;
+/// A device with fewer narrow columns has its name written upright.
+const MIN_NARROW_COLUMNS_UNDER_A_NAME: usize = 3;
+const MAX_TOOLTIP_BYTES: usize = 120;
 
 #[derive(Deserialize)]
 pub struct FoldQuery {
@@ -48,6 +52,13 @@ struct MatrixPage<'a> {
     starts_lineage: Vec<bool>,
     /// The page shows only so many versions of each lineage, although the reader set no limit.
     automatic_version_limit: Option<usize>,
+    /// These count the whole view, of which the page may show a part.
+    case_count: usize,
+    stack_count: usize,
+    column_paging: Paging,
+    row_paging: Paging,
+    /// This is the query string that each cell's link ends with.
+    scope_query: String,
     menus: [FilterMenu<'a>; 6],
 }
 
@@ -57,21 +68,31 @@ pub async fn page(
     Query(FoldQuery { fold }): Query<FoldQuery>,
 ) -> Result<Html<String>> {
     render(view, move |_, history, frame| {
-        let automatic_version_limit = automatic_version_limit(history, &filter);
+        let automatic_version_limit = fitting::automatic_version_limit(history, &filter);
         let limited_filter = MatrixFilter {
             versions: filter.versions.or(automatic_version_limit),
             ..filter.clone()
         };
-        let matrix = Matrix::new(history, &limited_filter);
+        let mut matrix = Matrix::new(history, &limited_filter);
+        let case_count = matrix.rows.len();
+        let stack_count = matrix.column_count();
+        let column_paging = fitting::keep_page_of_columns(&mut matrix, frame);
+        let row_paging = fitting::page_of_rows(&matrix, frame);
+        let rows = &matrix.rows[row_paging.range.clone()];
 
         let page = MatrixPage {
             frame,
             history,
             filter: &filter,
             matrix: &matrix,
-            kinds: kinds::sections(&matrix, frame, &fold),
+            kinds: kinds::sections(rows, matrix.column_count(), frame, &fold),
             starts_lineage: starts_lineage(&matrix),
             automatic_version_limit,
+            case_count,
+            stack_count,
+            column_paging,
+            row_paging,
+            scope_query: frame.link(""),
             menus: menus::all(history, &filter),
         };
         Ok(page.render()?)
@@ -79,27 +100,17 @@ pub async fn page(
     .await
 }
 
-/// Returns the most versions of each lineage that fit, if not all fit and the reader set no limit.
-fn automatic_version_limit(history: &History, filter: &MatrixFilter) -> Option<usize> {
-    if filter.versions.is_some() {
+/// A cell keeps the message of an earlier failure, which would mislead on a pass.
+fn tooltip(matrix_cell: &MatrixCell) -> Option<String> {
+    let cell = matrix_cell.cell;
+    if matrix_cell.is_outdated {
+        return Some("Only an older revision has run here.".to_owned());
+    }
+    if cell.status_word() == "pass" {
         return None;
     }
-    let lineages = filter.columns(history);
-    let widths = lineages
-        .iter()
-        .map(|group| group.columns.len())
-        .collect_vec();
-    if widths.iter().sum::<usize>() <= MAX_COLUMNS {
-        return None;
-    }
-
-    let fits = |limit: usize| {
-        let limited_widths = widths.iter().map(|&width| width.min(limit));
-        limited_widths.sum::<usize>() <= MAX_COLUMNS
-    };
-    let largest_that_fits = (1..=MAX_COLUMNS).take_while(|&limit| fits(limit)).last();
-    // Every lineage keeps its newest version, even if those alone are too many.
-    Some(largest_that_fits.unwrap_or(1))
+    let message = text::valid_in_xml(cell.message.as_deref()?);
+    Some(text::shortened(&message, MAX_TOOLTIP_BYTES))
 }
 
 fn starts_lineage(matrix: &Matrix) -> Vec<bool> {
@@ -134,19 +145,37 @@ impl MatrixPage<'_> {
         if self.filter.device.is_some() {
             count += 1;
         }
+        if self.filter.versions.is_some_and(|limit| limit > 0) {
+            count += 1;
+        }
         count
     }
 
-    fn export_link(&self, format: &Format) -> String {
-        self.frame.link_with_same_query(format!("/export/{format}"))
+    fn shows_an_older_revision(&self) -> bool {
+        let mut cells = self.matrix.rows.iter().flat_map(|row| &row.cells);
+        cells.any(|cell| cell.is_outdated)
     }
 
-    /// A cell keeps the message of an earlier failure, which would mislead on a pass.
-    fn tooltip(cell: &Cell) -> Option<&str> {
-        let message = cell.message.as_deref()?;
-        if cell.status_word() == "pass" {
-            return None;
+    fn sdk_unless_in_label(LineageColumn { lineage, column }: LineageColumn<'_>) -> &str {
+        let sdk = column.sdk().unwrap_or_default();
+        if lineage.versions_label(column).contains(sdk) {
+            ""
+        } else {
+            sdk
         }
-        Some(message)
+    }
+
+    fn export_link(&self, format: &Format) -> String {
+        let path = format!("/export/{format}");
+        match self.automatic_version_limit {
+            Some(limit) => self.frame.link_to_path_with(&path, "versions", limit),
+            None => self.frame.link_with_same_query(path),
+        }
+    }
+
+    fn downloads_hold_more(&self) -> bool {
+        self.column_count() < self.stack_count
+            || self.row_paging.leaves_some_out()
+            || self.kinds.iter().any(|kind| kind.is_folded)
     }
 }

@@ -4,6 +4,8 @@
 //! `docs/regressions.md`. The examples list verdicts from the oldest to the newest: `P` is a pass,
 //! and `F` is a `fail`, `hang` or `crash`. A skipped or blocked result is no verdict.
 
+use std::cmp::Ordering;
+
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
@@ -127,13 +129,13 @@ impl Cell {
 
     /// Adds a result, and returns whether the cell is still right.
     ///
-    /// It is not if the result is older than the latest one and the verdicts are mixed, because
+    /// It is not if the result is no newer than the latest one and the verdicts are mixed, because
     /// their order then matters. The caller must make the cell again from all its results, oldest
     /// first.
     pub fn add(&mut self, summary: ResultSummary) -> bool {
         let result = summary.result;
-        let is_newest = result >= self.latest;
-        if is_newest {
+        let is_in_order = result.at > self.latest.at || result == self.latest;
+        if result >= self.latest {
             self.latest = result;
             self.lockup = summary.lockup;
         }
@@ -154,7 +156,7 @@ impl Cell {
             self.remember(PassOrFailure::Failure);
         }
 
-        is_newest || !self.is_mixed()
+        is_in_order || !self.is_mixed()
     }
 
     fn remember(&mut self, verdict: PassOrFailure) {
@@ -163,6 +165,11 @@ impl Cell {
             self.recent_verdicts |= 1;
         }
         self.recent_verdicts &= (1 << REMEMBERED_VERDICTS) - 1;
+    }
+
+    /// Orders two revisions of a case by when they last ran.
+    pub fn cmp_by_time(&self, other: &Self) -> Ordering {
+        (self.latest.at, &self.revision).cmp(&(other.latest.at, &other.revision))
     }
 
     /// Returns the result that stands for the cell: its latest verdict, or else its latest result.

@@ -6,14 +6,14 @@ use chrono::{DateTime, TimeDelta, Utc};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{cell::Cell, tally::Tally};
+use super::cell::Cell;
 use crate::{
     analysis::vendors::{self, ParsedStack},
     model::{CaseId, Revision, Stack, StackNo},
 };
 
 /// An unfinished run no longer counts as running once its agent has been silent for this long.
-const SILENCE_TIMEOUT: TimeDelta = TimeDelta::minutes(15);
+pub const SILENCE_TIMEOUT: TimeDelta = TimeDelta::minutes(15);
 
 /// One stack, with everything that is known of it.
 #[derive(Debug)]
@@ -26,13 +26,19 @@ pub struct Column {
     pub is_reference: bool,
     pub first_seen: DateTime<Utc>,
     pub last_seen: DateTime<Utc>,
-    pub machines: Vec<String>,
+    pub machines: Vec<MachineRuns>,
     /// Says how far the latest unfinished run has come.
     pub progress: Option<RunProgress>,
-    /// Counts each case once, by the revision that ran last.
-    pub tally: Tally,
     /// The cells are sorted by case. Among those of one case, the revision that ran last is last.
     cells: Vec<Cell>,
+}
+
+/// A machine that has run a stack, with the start of its first and its last run on it.
+#[derive(Debug)]
+pub struct MachineRuns {
+    pub name: String,
+    pub first_run: DateTime<Utc>,
+    pub last_run: DateTime<Utc>,
 }
 
 /// How far an unfinished run has come, counted in results.
@@ -52,9 +58,9 @@ impl Column {
         [first_seen, last_seen]: [DateTime<Utc>; 2],
         mut cells: Vec<Cell>,
     ) -> Self {
-        cells.sort_by(|a, b| (&a.case, a.latest).cmp(&(&b.case, b.latest)));
+        cells.sort_by(|a, b| a.case.cmp(&b.case).then(a.cmp_by_time(b)));
 
-        let mut column = Self {
+        Self {
             no,
             parsed_stack: vendors::parse_stack(&stack),
             stack,
@@ -63,11 +69,12 @@ impl Column {
             last_seen,
             machines: Vec::new(),
             progress: None,
-            tally: Tally::default(),
             cells,
-        };
-        column.tally = Tally::of_cells(column.latest_cells());
-        column
+        }
+    }
+
+    pub fn machine_names(&self) -> impl Iterator<Item = &str> {
+        self.machines.iter().map(|machine| machine.name.as_str())
     }
 
     /// Returns the cells of all revisions, sorted by case.
@@ -81,7 +88,7 @@ impl Column {
     }
 
     /// Returns one cell for each case: that of the revision which ran last on this stack.
-    pub fn latest_cells(&self) -> impl Iterator<Item = &Cell> {
+    fn latest_cells(&self) -> impl Iterator<Item = &Cell> {
         self.cells_by_case().filter_map(|cells| cells.last())
     }
 

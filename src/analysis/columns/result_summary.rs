@@ -5,11 +5,14 @@ use chrono::{DateTime, Utc};
 use crate::model::{Lockup, RunNo, Status};
 
 /// Identifies one result of a cell by its run. These sort by time.
+///
+/// Of two results with the same time the worse one is later, so the order of import does not count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ResultRef {
+    /// This only orders results. A run with a date in the future comes before all others.
     pub at: DateTime<Utc>,
-    pub run: RunNo,
     pub status: Status,
+    pub run: RunNo,
 }
 
 /// Everything that a cell takes from one result.

@@ -1,89 +1,92 @@
-//! Names a lineage and its columns, with no more detail than it takes to tell them apart.
+//! Works out what tells each column of a lineage from the others, with no more detail than it takes.
+
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::lineage::{DEFAULT_BITS, Lineage};
 use crate::analysis::{Column, columns::condition_changes};
 
-impl Lineage {
-    /// Returns a name such as `PoCL on AMD EPYC 7R13 (32-bit)`.
-    pub fn name(&self) -> String {
-        let name = format!("{} on {}", self.family().name(), self.device_name());
-        match self.qualifiers().as_slice() {
-            [] => name,
-            qualifiers => format!("{name} ({})", qualifiers.join(", ")),
+/// No two columns of a lineage have the same label.
+pub struct ColumnLabel {
+    /// This is the driver's version.
+    pub version: String,
+    /// These tell the column from others with that version, such as its SDK and its OS.
+    pub details: Vec<String>,
+    /// These tell it from the columns that differ only in their conditions.
+    pub conditions: Option<String>,
+}
+
+/// Each of these may tell two stacks of one version apart. The first that does is shown first.
+const DETAILS: [fn(&Column) -> Option<String>; 6] = [
+    |column| column.sdk().map(String::from),
+    |column| Some(column.stack.os.clone()),
+    kernel_and_module,
+    |column| Some(column.stack.driver().to_owned()),
+    |column| Some(column.stack.device_name.clone()),
+    |column| column.stack.pci_id.clone(),
+];
+
+fn kernel_and_module(column: &Column) -> Option<String> {
+    let description = column.os_description();
+    let rest = description
+        .strip_prefix(&column.stack.os)?
+        .strip_prefix(", ")?;
+    Some(rest.to_owned())
+}
+
+/// Returns the label of each column, in their order.
+pub fn of_columns(columns: &[Arc<Column>]) -> Vec<ColumnLabel> {
+    let plain_label = |column: &Arc<Column>| ColumnLabel {
+        version: column.version_label(),
+        details: Vec::new(),
+        conditions: None,
+    };
+    let mut labels = columns.iter().map(plain_label).collect_vec();
+
+    for detail_of in DETAILS {
+        for alike in indexes_of_equal_labels(&labels) {
+            let details = alike.iter().map(|&index| detail_of(&columns[index]));
+            if !details.clone().all_equal() {
+                for (&index, detail) in alike.iter().zip(details) {
+                    labels[index].details.extend(detail);
+                }
+            }
         }
     }
 
-    /// Returns the name that the newest driver gives the device.
-    pub fn device_name(&self) -> &str {
-        &self.newest_column().parsed_stack.device_name
-    }
-
-    /// Returns what sets the lineage apart from others of its device. Linux and 64 bits are not
-    /// mentioned.
-    pub fn qualifiers(&self) -> Vec<String> {
-        let key = &self.key;
-        let mut qualifiers = Vec::new();
-        if let Some(label) = &key.label {
-            qualifiers.push(label.clone());
-        }
-        if key.os_family != "linux" {
-            qualifiers.push(key.os_family.clone());
-        }
-        if key.bits != DEFAULT_BITS {
-            qualifiers.push(format!("{}-bit", key.bits));
-        }
-        for (name, value) in &key.env {
-            qualifiers.push(format!("{name}={value}"));
-        }
-        qualifiers
-    }
-
-    /// Returns the column's driver version, followed by its SDK, OS and conditions where those tell
-    /// it from other columns: `7.1 · stack limit 64 MiB`.
-    pub fn column_label(&self, column: &Column) -> String {
-        let versions = self.versions_label(column);
-        match self.conditions_label(column) {
-            Some(conditions) => format!("{versions} · {conditions}"),
-            None => versions,
+    for alike in indexes_of_equal_labels(&labels) {
+        let others = alike.iter().map(|&index| &*columns[index]).collect_vec();
+        for index in alike {
+            labels[index].conditions = conditions_label(&columns[index], &others);
         }
     }
 
-    /// Returns the column's label without the conditions.
-    pub fn versions_label(&self, column: &Column) -> String {
-        let version = column.version_label();
-        let mut alike: Vec<&Column> = self
-            .columns
-            .iter()
-            .map(AsRef::as_ref)
-            .filter(|other: &&Column| other.version_label() == version)
-            .collect();
-        let mut parts = vec![version];
-
-        let sdks_differ = !alike.iter().map(|other| other.sdk()).all_equal();
-        if sdks_differ && let Some(sdk) = column.sdk() {
-            parts.push(sdk.to_owned());
-        }
-
-        alike.retain(|other| other.sdk() == column.sdk());
-        if !alike.iter().map(|other| &other.stack.os).all_equal() {
-            parts.push(column.stack.os.clone());
-        } else if !alike.iter().map(|other| other.os_description()).all_equal() {
-            // Only the kernel or its module tells the columns apart.
-            parts.push(column.os_description());
-        }
-
-        parts.join(" · ")
+    for index in indexes_of_equal_labels(&labels).concat() {
+        labels[index]
+            .details
+            .push(format!("@{}", columns[index].no));
     }
+    labels
+}
 
-    /// Returns the part of the label that tells the column from those with the same versions.
-    pub fn conditions_label(&self, column: &Column) -> Option<String> {
-        let own = column.stack.conditions.as_ref()?;
-        let others = self
-            .variants_of(column)
-            .filter_map(|variant| variant.stack.conditions.as_ref())
-            .collect_vec();
-        condition_changes::label(own, &others, column.no)
-    }
+/// Returns a group for each label that several columns have.
+fn indexes_of_equal_labels(labels: &[ColumnLabel]) -> Vec<Vec<usize>> {
+    let groups = (0..labels.len()).into_group_map_by(|&index| {
+        let label = &labels[index];
+        (&label.version, &label.details, &label.conditions)
+    });
+    groups
+        .into_values()
+        .filter(|group| group.len() > 1)
+        .collect()
+}
+
+fn conditions_label(column: &Column, others: &[&Column]) -> Option<String> {
+    let own = column.stack.conditions.as_ref()?;
+    let other_conditions = others
+        .iter()
+        .filter(|other| other.is_variant_of(column))
+        .filter_map(|variant| variant.stack.conditions.as_ref())
+        .collect_vec();
+    condition_changes::label(own, &other_conditions, column.no)
 }

@@ -3,11 +3,11 @@
 //! Three rules of `docs/regressions.md` are applied here:
 //!
 //! 1. Only stacks with the same [`LineageKey`] are compared.
-//! 2. Stacks are ordered by their versions, not by their dates. See [`in_version_order`].
+//! 2. Stacks are ordered by their versions, not by their dates. See `version_order.rs`.
 //! 3. Only results of one revision are compared. See [`cells_by_revision`].
 //!
-//! `faults/find.rs` then reads the cells of each revision. `labels.rs` has the methods that name a
-//! lineage and its columns.
+//! `faults/find.rs` then reads the cells of each revision. Whatever shows or counts the cases of a
+//! stack takes its cells from [`Lineage::current_cell`]. `names.rs` names lineages and stacks.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -17,9 +17,13 @@ use std::{
 use chrono::{DateTime, Utc};
 use itertools::Itertools;
 
-use super::slowdowns::{self, Slowdown};
+use super::{
+    labels::{self, ColumnLabel},
+    slowdowns::{self, Slowdown},
+    version_order::in_version_order,
+};
 use crate::{
-    analysis::{Cell, Column, ColumnCell, Fault, faults::find, vendors::Family},
+    analysis::{Cell, Column, ColumnCell, Fault, Tally, faults::find, vendors::Family},
     model::{CaseId, Revision, StackNo},
 };
 
@@ -64,6 +68,12 @@ pub struct Lineage {
     /// The faults are sorted by case. Those of one revision are in version order.
     pub faults: Vec<Fault>,
     pub slowdowns: Vec<Slowdown>,
+    no: StackNo,
+    newest: Arc<Column>,
+    /// Gives the index of each stack in `columns`, `labels` and `tallies`.
+    positions: HashMap<StackNo, usize>,
+    labels: Vec<ColumnLabel>,
+    tallies: Vec<Tally>,
 }
 
 /// A column with the lineage that it belongs to.
@@ -92,19 +102,27 @@ impl Lineage {
             }
         }
 
-        Self {
+        let numbers = columns.iter().map(|column| column.no);
+        let mut lineage = Self {
             key,
+            no: numbers.clone().min().expect("a lineage has a stack"),
+            newest: Arc::clone(newest_column(&columns)),
+            positions: numbers.zip(0..).collect(),
+            labels: labels::of_columns(&columns),
+            tallies: Vec::new(),
             columns,
             current_revisions: revisions,
             faults,
             slowdowns,
-        }
+        };
+        let tally_of = |column: &Arc<Column>| Tally::of_cells(lineage.current_cells(column));
+        lineage.tallies = lineage.columns.iter().map(tally_of).collect();
+        lineage
     }
 
     /// Returns the number that names the lineage in URLs: that of its first stored stack.
     pub fn no(&self) -> StackNo {
-        let numbers = self.columns.iter().map(|column| column.no);
-        numbers.min().expect("a lineage has a stack")
+        self.no
     }
 
     pub fn last_seen(&self) -> DateTime<Utc> {
@@ -118,22 +136,38 @@ impl Lineage {
 
     /// Returns the column of the newest version, under the conditions in which that last ran.
     pub fn newest_column(&self) -> &Arc<Column> {
-        let last = self.columns.last().expect("a lineage has a stack");
-        self.variants_of(last)
-            .chain([last])
-            .max_by_key(|column| column.last_seen)
-            .unwrap_or(last)
+        &self.newest
     }
 
-    /// Returns the other columns that differ from this one only in their conditions.
-    pub(super) fn variants_of(&self, column: &Column) -> impl Iterator<Item = &Arc<Column>> {
-        self.columns
-            .iter()
-            .filter(move |other| other.is_variant_of(column))
+    /// Returns the stack's place in version order.
+    pub fn position(&self, no: StackNo) -> Option<usize> {
+        self.positions.get(&no).copied()
     }
 
     pub fn column(&self, no: StackNo) -> Option<&Arc<Column>> {
-        self.columns.iter().find(|column| column.no == no)
+        Some(&self.columns[self.position(no)?])
+    }
+
+    /// Pairs one of this lineage's columns with the lineage.
+    pub fn stack<'a>(&'a self, column: &'a Column) -> LineageColumn<'a> {
+        LineageColumn {
+            lineage: self,
+            column,
+        }
+    }
+
+    pub(super) fn label(&self, column: &Column) -> &ColumnLabel {
+        &self.labels[self.positions[&column.no]]
+    }
+
+    /// Counts the cases of one of this lineage's columns, as the matrix shows them.
+    pub fn tally(&self, column: &Column) -> Tally {
+        self.tallies[self.positions[&column.no]]
+    }
+
+    /// Returns whether the cell's case has been edited since.
+    pub fn is_outdated(&self, cell: &Cell) -> bool {
+        self.current_revisions.get(&cell.case) != Some(&cell.revision)
     }
 
     /// Returns whether a stack is given, and belongs to this lineage.
@@ -200,47 +234,19 @@ impl Lineage {
     }
 }
 
+fn newest_column(columns: &[Arc<Column>]) -> &Arc<Column> {
+    let last = columns.last().expect("a lineage has a stack");
+    let variants = columns.iter().filter(|other| other.is_variant_of(last));
+    let last_run = variants.chain([last]).max_by_key(|column| column.last_seen);
+    last_run.unwrap_or(last)
+}
+
 /// Returns the cases that have a result in any of the lineages, sorted by id.
 pub fn cases_of<'a>(
     lineages: impl Iterator<Item = &'a Lineage>,
 ) -> impl Iterator<Item = &'a CaseId> {
     let sorted_cases = lineages.map(|lineage| lineage.current_revisions.keys());
     sorted_cases.kmerge().dedup()
-}
-
-/// Orders stacks by the version of the driver, then of the SDK, then of the OS.
-///
-/// If driver 2 fails today and driver 1 passes tomorrow, the order is still 1, 2. So the rollback is
-/// no fix, and driver 2 has a regression. The time first seen decides only where versions have no
-/// order, as between `zebra` and `apple`.
-fn in_version_order(mut columns: Vec<Arc<Column>>) -> Vec<Arc<Column>> {
-    struct Unplaced<'a> {
-        column: &'a Arc<Column>,
-        /// Counts the older versions that have to be placed first.
-        waits_for: usize,
-    }
-
-    columns.sort_by_key(|column| (column.first_seen, column.no));
-
-    // A plain sort needs an order between any two, so this one is topological.
-    let mut unplaced = Vec::new();
-    for column in &columns {
-        let older = columns.iter().filter(|other| other.is_older_than(column));
-        let waits_for = older.count();
-        unplaced.push(Unplaced { column, waits_for });
-    }
-
-    let mut ordered = Vec::new();
-    while let Some(index) = unplaced.iter().position_min_by_key(|next| next.waits_for) {
-        let placed = unplaced.remove(index).column;
-        for other in &mut unplaced {
-            if placed.is_older_than(other.column) {
-                other.waits_for -= 1;
-            }
-        }
-        ordered.push(Arc::clone(placed));
-    }
-    ordered
 }
 
 /// Returns the cells of each revision in the order of the columns. The revisions are sorted by case.
@@ -264,7 +270,7 @@ fn current_revisions(columns: &[Arc<Column>]) -> BTreeMap<CaseId, Revision> {
     let mut latest_cells: BTreeMap<&CaseId, &Cell> = BTreeMap::new();
     for cell in columns.iter().flat_map(|column| column.cells()) {
         let latest = latest_cells.entry(&cell.case).or_insert(cell);
-        if (cell.latest, &cell.revision) > (latest.latest, &latest.revision) {
+        if cell.cmp_by_time(latest).is_gt() {
             *latest = cell;
         }
     }

@@ -78,6 +78,20 @@ impl Mark {
         })
     }
 
+    /// Says why a failure of the promised version would go unnoticed, if it would.
+    pub fn promise_warning(&self, fault: &Fault) -> Option<String> {
+        let promised = self.promised.as_ref()?;
+        let column = &fault.last_bad().column;
+        if PromisedVersion::new(promised).has_order_with(column) {
+            return None;
+        }
+        let example = column.version_label();
+        Some(format!(
+            "`{promised}` cannot be compared with versions such as {example}, so clmatrix will \
+             notice a fix, but not a broken promise"
+        ))
+    }
+
     /// Says what has become of the fix that the mark waits for.
     pub fn promise_state(&self, lineage: &Lineage, fault: &Fault) -> PromiseState {
         if let Some(fixed) = &fault.fixed_in {

@@ -5,9 +5,12 @@
 pub mod device_rules;
 mod labels;
 pub mod lineage;
+mod mark_lookup;
 pub mod marks;
+pub mod names;
 mod promised_version;
 pub mod slowdowns;
+mod version_order;
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -32,6 +35,8 @@ use crate::{
 pub struct Catalog {
     pub cases: BTreeMap<CaseId, CaseInfo>,
     pub marks: HashMap<CaseId, Vec<Mark>>,
+    /// These stacks have a mark. Their columns hold no cells, since their runs may all be excluded.
+    pub marked_stacks: HashMap<StackNo, Column>,
     /// The oldest rule comes first.
     pub device_rules: Vec<DeviceRule>,
 }
@@ -42,6 +47,8 @@ pub struct History {
     /// The user's own lineages come before the reference. Each part is sorted by family and device.
     pub lineages: Vec<Arc<Lineage>>,
     pub catalog: Arc<Catalog>,
+    /// A view leaves some of these out of `lineages`.
+    all_lineages: Arc<[Arc<Lineage>]>,
 }
 
 /// What the newest version of a lineage that has judged a revision made of it.
@@ -71,7 +78,11 @@ impl History {
             };
             lineages.push(lineage);
         }
-        Self { lineages, catalog }
+        Self {
+            all_lineages: lineages.as_slice().into(),
+            lineages,
+            catalog,
+        }
     }
 
     pub fn without_reference(&self) -> Self {
@@ -93,25 +104,13 @@ impl History {
     }
 
     pub fn find_column(&self, stack: StackNo) -> Option<LineageColumn<'_>> {
-        self.lineage_columns()
-            .find(|candidate| candidate.column.no == stack)
+        self.each_lineage()
+            .find_map(|lineage| Some(lineage.stack(lineage.column(stack)?)))
     }
 
     /// Returns every column, for a caller that does not need its lineage.
     pub fn columns(&self) -> impl Iterator<Item = &Arc<Column>> {
         self.each_lineage().flat_map(|lineage| &lineage.columns)
-    }
-
-    /// Returns a label such as `PoCL 7.1`, with the conditions where those tell the column from
-    /// others.
-    pub fn driver_label(&self, column: &Column) -> String {
-        let conditions = self
-            .find_column(column.no)
-            .and_then(|found| found.lineage.conditions_label(column));
-        match conditions {
-            Some(conditions) => format!("{} · {conditions}", column.driver_label()),
-            None => column.driver_label(),
-        }
     }
 
     pub fn faults(&self) -> impl Iterator<Item = (&Lineage, &Fault)> {
@@ -138,6 +137,11 @@ impl History {
         lineage::cases_of(self.each_lineage()).collect()
     }
 
+    /// Returns the cases that have a result, also on a device that this view leaves out.
+    pub fn cases_on_any_device(&self) -> impl Iterator<Item = &CaseId> {
+        lineage::cases_of(self.all_lineages.iter().map(Arc::as_ref))
+    }
+
     /// Returns, for each lineage, the newest version that has a verdict on this revision.
     pub fn newest_verdicts<'a>(
         &'a self,
@@ -160,11 +164,15 @@ impl History {
         })
     }
 
-    /// Returns the cell that holds the case's latest result, on whichever stack that was.
+    /// Returns the cell of the case's revision that ran last. The user's own stacks go first.
     pub fn latest_cell(&self, case: &CaseId) -> Option<&Cell> {
-        self.columns()
-            .filter_map(|column| column.latest_cell(case))
-            .max_by_key(|cell| cell.latest)
+        let latest_on = |is_reference: bool| {
+            self.columns()
+                .filter(|column| column.is_reference == is_reference)
+                .filter_map(|column| column.latest_cell(case))
+                .max_by(|a, b| a.cmp_by_time(b))
+        };
+        latest_on(false).or_else(|| latest_on(true))
     }
 
     /// Returns the title of the case, which is empty if the catalog does not have the case.
@@ -184,39 +192,6 @@ impl History {
     /// slow build.
     pub fn is_weakness(&self, case: &CaseId) -> bool {
         self.has_tag(case, WEAKNESS_TAG)
-    }
-
-    /// Returns the words with which the feed and the webhook announce a fault.
-    pub fn headline(&self, fault: &Fault) -> &'static str {
-        if !fault.is_open() {
-            "Fixed"
-        } else if self.is_weakness(fault.case()) {
-            "New weakness"
-        } else {
-            "Regression"
-        }
-    }
-
-    /// Returns the latest mark that anyone has put on one of the fault's bad stacks.
-    pub fn mark_of(&self, fault: &Fault) -> Option<&Mark> {
-        let marks = self.catalog.marks.get(fault.case())?;
-        marks
-            .iter()
-            .filter(|mark| self.mark_belongs_to(mark, fault))
-            .max_by_key(|mark| mark.updated)
-    }
-
-    fn mark_belongs_to(&self, mark: &Mark, fault: &Fault) -> bool {
-        if !fault.fails_on(mark.stack) {
-            return false;
-        }
-        // Where an edited case fails on the marked stack too, the current revision gets the mark.
-        !(fault.is_outdated && self.has_current_fault_on(mark.stack, fault.case()))
-    }
-
-    fn has_current_fault_on(&self, stack: StackNo, case: &CaseId) -> bool {
-        self.faults_of(case)
-            .any(|(_, fault)| !fault.is_outdated && fault.fails_on(stack))
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::{analysis::History, model::CaseId};
 
 /// Returns whether every word of the search is in the case's id, title or tags, in upper or lower
-/// case. An empty search matches every case.
+/// case. A plural finds its singular too. An empty search matches every case.
 pub fn matches(history: &History, case: &CaseId, search: &str) -> bool {
     if search.trim().is_empty() {
         return true;
@@ -15,5 +15,15 @@ pub fn matches(history: &History, case: &CaseId, search: &str) -> bool {
     };
     let text = format!("{case} {} {tags}", history.title(case)).to_lowercase();
     let search = search.to_lowercase();
-    search.split_whitespace().all(|word| text.contains(word))
+    search
+        .split_whitespace()
+        .all(|word| text.contains(singular(word)))
+}
+
+/// A short word keeps its `s`, or `abs` would find `table`.
+fn singular(word: &str) -> &str {
+    match word.strip_suffix('s') {
+        Some(stem) if stem.len() > 3 => stem,
+        _ => word,
+    }
 }

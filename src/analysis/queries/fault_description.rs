@@ -18,6 +18,16 @@ pub fn describe_fault(lineage: &Lineage, fault: &Fault) -> String {
     clauses.join(", ")
 }
 
+/// Adds a word if the case has been edited since, for a text that has no other place to say so.
+pub fn describe_with_revision(lineage: &Lineage, fault: &Fault) -> String {
+    let story = describe_fault(lineage, fault);
+    if fault.is_outdated {
+        format!("{story} [an older revision]")
+    } else {
+        story
+    }
+}
+
 fn describe_break(lineage: &Lineage, fault: &Fault) -> String {
     match fault.breaking_step() {
         Some(step) => format!("broken {}", describe_causes(lineage, step)),

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::case_search;
 use crate::{
-    analysis::{Fault, History, Lineage},
+    analysis::{Fault, History, Lineage, Slowdown},
     model::StackNo,
 };
 
@@ -50,7 +50,24 @@ impl FaultFilter {
         })
     }
 
-    pub fn keeps_lineage(&self, lineage: &Lineage) -> bool {
+    pub fn slowdowns<'a>(
+        &self,
+        history: &'a History,
+    ) -> impl Iterator<Item = (&'a Lineage, &'a Slowdown)> {
+        history.slowdowns().filter(move |(lineage, slowdown)| {
+            let case = &slowdown.after.cell().case;
+            self.keeps_lineage(lineage) && case_search::matches(history, case, &self.search)
+        })
+    }
+
+    /// Returns whether the filter hides a regression that the default shows.
+    pub fn is_narrowed(&self) -> bool {
+        let has_search = !self.search.trim().is_empty();
+        let is_about_marks = self.untriaged || self.triaged;
+        has_search || is_about_marks || self.device.is_some() || self.state != FaultState::Any
+    }
+
+    fn keeps_lineage(&self, lineage: &Lineage) -> bool {
         self.device.is_none() || lineage.has_stack(self.device)
     }
 

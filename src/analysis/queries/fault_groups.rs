@@ -104,7 +104,7 @@ impl<'a> GroupOrder<'a> {
         let fault = group.first();
         let lineage = group.lineage;
         let latest_step = fault.fixed_in.as_ref().unwrap_or(fault.first_bad());
-        let mut newest_first = lineage.columns.iter().rev();
+        let position = lineage.position(latest_step.column.no);
 
         Self {
             is_outdated: fault.is_outdated,
@@ -112,8 +112,7 @@ impl<'a> GroupOrder<'a> {
             lacks_good_version: !fault.is_regression(),
             is_reference: lineage.key.is_reference,
             day_of_latest_step: Reverse(latest_step.column.first_seen.date_naive()),
-            stacks_after_latest_step: newest_first
-                .position(|column| column.no == latest_step.column.no),
+            stacks_after_latest_step: position.map(|position| lineage.columns.len() - 1 - position),
             lineage: lineage.no(),
             fault_count: Reverse(group.faults.len()),
             first_case: fault.case(),

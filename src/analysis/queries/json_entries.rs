@@ -152,7 +152,7 @@ pub struct StackEntry<'a> {
     pub reference: bool,
     pub first_seen: DateTime<Utc>,
     pub last_seen: DateTime<Utc>,
-    pub machines: &'a [String],
+    pub machines: Vec<&'a str>,
     pub tally: Tally,
     pub stack: &'a Stack,
 }
@@ -169,8 +169,8 @@ impl<'a> StackEntry<'a> {
             reference: column.is_reference,
             first_seen: column.first_seen,
             last_seen: column.last_seen,
-            machines: &column.machines,
-            tally: column.tally,
+            machines: column.machine_names().collect(),
+            tally: lineage.tally(column),
             stack: &column.stack,
         }
     }
@@ -185,6 +185,7 @@ pub struct SlowdownEntry<'a> {
     pub after: StackVersions<'a>,
     pub seconds_before: f64,
     pub seconds_after: f64,
+    pub reference: bool,
     pub conditions_changed: Vec<ConditionChange>,
 }
 
@@ -205,6 +206,7 @@ impl<'a> SlowdownEntry<'a> {
             after: StackVersions::of(&after.column),
             seconds_before: *seconds_before,
             seconds_after: *seconds_after,
+            reference: lineage.key.is_reference,
             conditions_changed: before.column.conditions_changed(&after.column),
         }
     }

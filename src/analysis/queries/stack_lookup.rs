@@ -130,13 +130,15 @@ fn with_name<'a>(
 }
 
 /// Returns every name by which a person can mean the stack, in lower case.
-fn names(column: &Column) -> [String; 4] {
-    [
+fn names(column: &Column) -> Vec<String> {
+    let mut names = vec![
         format!("@{}", column.no),
         column.stack.driver().to_lowercase(),
         column.version_label().to_lowercase(),
         column.driver_label().to_lowercase(),
-    ]
+    ];
+    names.extend(column.parsed_stack.driver.release_name().map(String::from));
+    names
 }
 
 fn same_lineage(a: LineageColumn, b: LineageColumn) -> bool {

@@ -42,7 +42,7 @@ fn an_edit_that_was_taken_back_neither_hides_a_fault_nor_takes_its_ticket() {
     ]);
 
     let matrix = Matrix::new(&history, &MatrixFilter::default());
-    let entries = matrix.rows[0].entries.iter().flatten();
+    let entries = matrix.rows[0].cells.iter();
     let words = entries.map(|entry| entry.cell.status_word()).collect_vec();
     assert_eq!(words, ["crash", "pass"]);
 

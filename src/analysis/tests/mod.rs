@@ -119,15 +119,13 @@ fn history_of(text: &str) -> History {
 }
 
 /// Returns the history with one mark on the case `a`.
-fn with_mark(history: History, mark: Mark) -> History {
+fn with_mark(mut history: History, mark: Mark) -> History {
     let catalog = Catalog {
         marks: [("a".into(), vec![mark])].into(),
         ..Catalog::default()
     };
-    History {
-        catalog: Arc::new(catalog),
-        ..history
-    }
+    history.catalog = Arc::new(catalog);
+    history
 }
 
 /// Describes each fault of the history, with ` | ` between them.

@@ -20,6 +20,8 @@ pub struct Rules {
     /// Returns the first driver that surely includes a promised release, if the vendor numbers its
     /// releases and its drivers differently.
     pub first_driver_with_release: fn(&str) -> Option<ParsedVersion>,
+    /// Takes the label of a driver's version, and returns the name of its release if that is known.
+    pub release_name: fn(&str) -> Option<&'static str>,
     pub reported_sdk: fn(&Stack) -> Option<SdkName>,
     /// Reads the version in the name of an SDK.
     pub parse_sdk_version: fn(&str) -> ParsedVersion,
@@ -35,6 +37,7 @@ pub const DEFAULT_RULES: Rules = Rules {
     parse_version: ParsedVersion::dotted,
     version_from_other_strings: |_| None,
     first_driver_with_release: |_| None,
+    release_name: |_| None,
     reported_sdk: |_| None,
     parse_sdk_version: ParsedVersion::dotted,
 };

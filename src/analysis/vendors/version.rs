@@ -2,7 +2,10 @@
 
 use std::{cmp::Ordering, fmt};
 
-use super::{family::Family, parsed_version::ParsedVersion};
+use super::{
+    family::Family,
+    parsed_version::{ParsedVersion, numbers},
+};
 
 /// A longer label is cut, since it would not fit the head of a column.
 const MAX_LABEL_CHARS: usize = 24;
@@ -25,11 +28,19 @@ impl Version {
         Self::new(family, parsed)
     }
 
-    /// Returns the first driver that surely has what a vendor has promised for this version.
-    pub fn promised(family: Family, text: &str) -> Self {
-        match (family.rules().first_driver_with_release)(text) {
-            Some(parsed) => Self::new(family, parsed),
-            None => Self::parse(family, text),
+    /// Returns the vendor's name for the release, if that differs from the driver's version.
+    pub fn release_name(&self) -> Option<&'static str> {
+        (self.family.rules().release_name)(&self.parsed.label)
+    }
+
+    /// Says how this driver stands to a release that its vendor has named. In doubt it is older.
+    pub fn compare_with_release(&self, text: &str) -> Option<Ordering> {
+        let Some(first_driver) = (self.family.rules().first_driver_with_release)(text) else {
+            return self.compare(&Self::parse(self.family, text));
+        };
+        match self.release_name() {
+            Some(own_release) => Some(numbers(own_release).cmp(&numbers(text))),
+            None => self.compare(&Self::new(self.family, first_driver)),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod devices;
 mod handover;
+mod record;
 mod wording;
 
 use std::{
@@ -52,6 +53,13 @@ pub struct DiagnoseCommand {
     #[arg(long, value_name = "FOLDER")]
     out: PathBuf,
 
+    /// Show the diagnosis on the dashboard's page of this application.
+    ///
+    /// The default is the id that `exec` has recorded the same command under, or else the name of
+    /// its script or program.
+    #[arg(long, value_name = "ID", value_parser = options::parse_name)]
+    name: Option<String>,
+
     /// Compare with this driver [default: the other installed drivers for the CPU].
     ///
     /// FILE is an ICD file or the driver's library. Repeat the flag to add more. Oclgrind takes part
@@ -86,7 +94,8 @@ impl DiagnoseCommand {
     pub fn run(self) -> Result<Exit> {
         let started = Instant::now();
         let budget = Duration::from_secs_f64(self.budget);
-        let mut application = self.application.command_case("application").to_case()?;
+        let command = self.application.command_case("application");
+        let mut application = command.to_case()?;
         application.plan.timeout = Some(self.drivers.timeout.unwrap_or(self.budget * HANG_SHARE));
         fs::create_dir_all(&self.out)
             .with_context(|| format!("cannot create {}", self.out.display()))?;
@@ -120,6 +129,16 @@ impl DiagnoseCommand {
             } else {
                 output::line(output::printable(&wording::closing_text(&finding, &files)))?;
             }
+
+            let revision = application.revision().clone();
+            let id = match &self.name {
+                Some(name) => name.as_str().into(),
+                None => record::application_id(&service.store, &command, &revision)?,
+            };
+            let suspect_index = finding.suspect.as_ref().map(|suspect| suspect.device_index);
+            let device = &devices[suspect_index.unwrap_or(roles.candidates[0])];
+            let diagnosis = record::diagnosis(id, revision, device, &finding, &files);
+            service.store.add_diagnosis(&diagnosis)?;
             Ok(Exit::Done)
         })
     }

@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, collections::BTreeMap};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use console::style;
 use itertools::Itertools;
 
@@ -29,7 +29,7 @@ pub fn print(store: &Store, record: &RunRecord, cases: &[Case]) -> Result<()> {
             continue;
         };
 
-        let stored_run = store.run_by_id_or_number(run_id.as_str())?;
+        let stored_run = store.run_by_id(run_id)?.context("the run was not stored")?;
         let heading = style(device_name).bold().for_stderr();
         output::note(format_args!("\n{heading}: {}", stored_run.tally));
         if let Some(failure) = &run.startup_failure {

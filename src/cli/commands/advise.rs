@@ -1,19 +1,22 @@
 //! `clmatrix advise` says which versions are safe.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
+use itertools::Itertools;
 use serde_json::json;
 
 use crate::{
     analysis::{
-        Lineage,
-        queries::advice::{self, Advice},
+        Column, Lineage, LineageColumn,
+        queries::{
+            advice::{self, Advice},
+            stack_lookup,
+        },
     },
     cli::{
         output,
         scope::{CaseFilterFlags, ScopeFlags},
     },
-    model::CaseId,
     text,
 };
 
@@ -24,13 +27,18 @@ Examples:
     Find the versions of PoCL on which printf works:
         clmatrix advise --device pocl --only 'printf/*'";
 
-/// Say which recorded versions are safe for the cases that you care about
+/// Say what moving to each recorded version breaks and fixes, and which versions are safe
 ///
 /// Select the cases that stand for your own kernels with --only or --tag. A version is `safe` if they
 /// all pass on it, `unsafe` if one fails, and `unproven` if none fails but some have no verdict there.
 #[derive(Args)]
 #[command(after_long_help = EXAMPLES)]
 pub struct AdviseArgs {
+    /// Count what breaks and is fixed from this version, or from this stack as @NUMBER
+    ///
+    /// The default is the stack that ran last. If that is the newest, it is the one before it.
+    #[arg(long, value_name = "VERSION")]
+    from: Option<String>,
     #[command(flatten)]
     scope: ScopeFlags,
     #[command(flatten)]
@@ -44,18 +52,31 @@ impl AdviseArgs {
     pub fn run(self) -> Result<()> {
         let store = self.scope.open_store()?;
         let history = self.scope.history(&store)?;
-        let is_selected = |case: &CaseId| self.case_filter.selects(&history, case);
-        ensure!(
-            history.cases().into_iter().any(is_selected),
-            "no recorded case matches; `clmatrix cases` lists the ids"
-        );
+        let starting_points = match &self.from {
+            Some(version) => {
+                let stacks = history.lineage_columns().collect_vec();
+                vec![stack_lookup::find(&stacks, version)?]
+            }
+            None => {
+                let lineages = history.lineages.iter();
+                lineages
+                    .map(|lineage| lineage.stack(advice::starting_point(lineage)))
+                    .collect()
+            }
+        };
+        let lineages = starting_points
+            .iter()
+            .map(|from| from.lineage)
+            .collect_vec();
+        self.case_filter.check_matches(&history, &lineages)?;
 
-        for lineage in &history.lineages {
-            let versions = advice::advise(lineage, is_selected);
+        for LineageColumn { lineage, column } in starting_points {
+            let cases = self.case_filter.asked_cases(&history, &[lineage]).cases;
+            let versions = advice::advise(lineage, column, &cases);
             if self.json {
                 print_json(lineage, &versions)?;
             } else {
-                print_table(lineage, &versions)?;
+                print_table(lineage, column, &versions)?;
             }
         }
         Ok(())
@@ -71,22 +92,37 @@ fn print_json(lineage: &Lineage, versions: &[Advice]) -> Result<()> {
     Ok(())
 }
 
-fn print_table(lineage: &Lineage, versions: &[Advice]) -> Result<()> {
-    let mut title = lineage.name();
-    if lineage.key.is_reference {
-        title += " [reference results]";
-    }
+fn print_table(lineage: &Lineage, from: &Column, versions: &[Advice]) -> Result<()> {
+    let title = format!(
+        "{}, moving from {}",
+        lineage.marked_name(),
+        lineage.column_label(from)
+    );
     output::line(output::printable(&title))?;
 
     let rows = versions.iter().map(|version| {
+        let [breaks, fixes] = [&version.breaks, &version.fixes].map(|cases| {
+            if version.stack == from.no || version.compared_count == 0 {
+                "-".to_owned()
+            } else {
+                cases.len().to_string()
+            }
+        });
+        // What the move breaks matters more than what has always failed.
+        let failing = version.breaks.iter().chain(&version.failing).unique();
         [
             lineage.column_label(version.column),
+            breaks,
+            fixes,
             version.safety.to_string(),
             version.passing.to_string(),
             version.untested.len().to_string(),
-            text::list_at_most(&version.failing, MAX_FAILING_CASES_LISTED),
+            text::list_at_most(&failing.collect_vec(), MAX_FAILING_CASES_LISTED),
         ]
     });
-    output::table(["version", "advice", "pass", "untested", "failing"], rows)?;
+    let headings = [
+        "version", "breaks", "fixes", "advice", "pass", "untested", "failing",
+    ];
+    output::table(headings, rows)?;
     Ok(output::line("")?)
 }

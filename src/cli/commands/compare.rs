@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use crate::{
     analysis::{
-        Cell, ComparisonEntry, History, StackStep,
+        Cell, ComparisonEntry, History, Lineage, LineageColumn, StackStep,
         queries::{
-            compare::{self, Change, ChangeKind},
+            compare::{Change, ChangeKind, Comparison},
             stack_lookup,
         },
     },
@@ -55,31 +55,31 @@ impl CompareArgs {
     pub fn run(self) -> Result<()> {
         let store = self.scope.open_store()?;
         let history = self.scope.history(&store)?;
-        let step = self.find_stacks(&history)?;
+        let [from, to] = self.find_stacks(&history)?;
+        let lineages = [from.lineage, to.lineage];
+        self.case_filter.check_matches(&history, &lineages)?;
+        let cases = self.case_filter.asked_cases(&history, &lineages).cases;
+        let comparison = Comparison::new(from, to, &cases);
 
-        let mut changes = compare::compare(step.from, step.to);
-        changes.retain(|change| self.case_filter.selects(&history, change.case));
-        let mut left_out = Vec::new();
-        if !self.all {
-            (changes, left_out) = changes
-                .into_iter()
-                .partition(|change| change.kind.is_change());
-        }
-
+        let is_listed = |change: &&Change| self.all || change.kind.is_change();
+        let (listed, left_out): (Vec<_>, Vec<_>) = comparison.changes.iter().partition(is_listed);
         if self.json {
-            let entry = |change| ComparisonEntry::new(&history, step, change);
-            output::json_lines(changes.iter().map(entry))?;
-        } else {
-            print_summary(step, &changes);
+            let entry = |change| ComparisonEntry::new(&history, comparison.step(), change);
+            output::json_lines(listed.into_iter().map(entry))?;
             print_undecided(left_out);
-            let rows = changes.iter().map(|change| table_row(&history, change));
+        } else {
+            print_summary(&comparison, &listed);
+            print_undecided(left_out);
+            let rows = listed
+                .iter()
+                .map(|change| table_row(&history, &comparison, change));
             output::table(["change", "case", "before", "after"], rows)?;
         }
         Ok(())
     }
 
     /// Looks for the first stack in the lineage of the second, and only then among all stacks.
-    fn find_stacks<'a>(&self, history: &'a History) -> Result<StackStep<'a>> {
+    fn find_stacks<'a>(&self, history: &'a History) -> Result<[LineageColumn<'a>; 2]> {
         let all_stacks = history.lineage_columns().collect_vec();
         let to = stack_lookup::find(&all_stacks, &self.to)?;
 
@@ -87,21 +87,24 @@ impl CompareArgs {
         same_lineage.retain(|stack| stack.lineage.no() == to.lineage.no());
         let from = stack_lookup::find(&same_lineage, &self.from)
             .or_else(|_| stack_lookup::find(&all_stacks, &self.from))?;
-        Ok(StackStep {
-            from: from.column,
-            to: to.column,
-        })
+        Ok([from, to])
     }
 }
 
-fn print_summary(StackStep { from, to }: StackStep, changes: &[Change]) {
-    let summary = format!(
-        "From {} (@{}) to {} (@{}): {}",
-        from.driver_label(),
-        from.no,
-        to.driver_label(),
-        to.no,
+fn print_summary(comparison: &Comparison, changes: &[&Change]) {
+    let StackStep { from, to } = comparison.step();
+    let names = comparison.names();
+    let counts = if changes.is_empty() && comparison.compared_count == 0 {
+        "no case has a verdict on both".to_owned()
+    } else {
         count_by_kind(changes)
+    };
+    let summary = format!(
+        "From {} (@{}) to {} (@{}): {counts}",
+        names.of(from),
+        from.no,
+        names.of(to),
+        to.no,
     );
     output::note(output::printable(&summary));
 
@@ -112,7 +115,7 @@ fn print_summary(StackStep { from, to }: StackStep, changes: &[Change]) {
 }
 
 /// Without this, a comparison that could judge nothing would read as an all-clear.
-fn print_undecided(mut left_out: Vec<Change>) {
+fn print_undecided(mut left_out: Vec<&Change>) {
     left_out.retain(|change| matches!(change.kind, ChangeKind::Flaky | ChangeKind::NotComparable));
     if !left_out.is_empty() {
         let counts = count_by_kind(&left_out);
@@ -121,7 +124,7 @@ fn print_undecided(mut left_out: Vec<Change>) {
 }
 
 /// Counts changes that are sorted by kind, as in `2 broke, 5 fixed`.
-fn count_by_kind(changes: &[Change]) -> String {
+fn count_by_kind(changes: &[&Change]) -> String {
     if changes.is_empty() {
         return "no change".to_owned();
     }
@@ -131,7 +134,7 @@ fn count_by_kind(changes: &[Change]) -> String {
         .join(", ")
 }
 
-fn table_row(history: &History, change: &Change) -> [String; 4] {
+fn table_row(history: &History, comparison: &Comparison, change: &Change) -> [String; 4] {
     let mut case = change.case.to_string();
     if history.is_weakness(change.case) {
         case += " (weakness)";
@@ -139,13 +142,16 @@ fn table_row(history: &History, change: &Change) -> [String; 4] {
     [
         change.kind.to_string(),
         case,
-        status(change.from),
-        status(change.to),
+        status(comparison.from.lineage, change.from),
+        status(comparison.to.lineage, change.to),
     ]
 }
 
-fn status(cell: Option<&Cell>) -> String {
+fn status(lineage: &Lineage, cell: Option<&Cell>) -> String {
     match cell {
+        Some(cell) if lineage.is_outdated(cell) => {
+            format!("{} (older revision)", cell.status_word())
+        }
         Some(cell) => cell.status_word().to_owned(),
         None => "not run".to_owned(),
     }

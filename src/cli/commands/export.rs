@@ -61,10 +61,12 @@ impl ExportArgs {
         }
         let store = self.scope.open_store()?;
         let history = self.scope.history(&store)?;
-        let matrix = Matrix::new(&history, &MatrixFilter::default());
+        let filter = MatrixFilter::default();
+        let matrix = Matrix::new(&history, &filter);
         let export = Export {
             store: &store,
             matrix: &matrix,
+            filter: &filter,
             with_excluded: self.with_excluded,
             anonymous: self.anonymous,
             with_sources: !self.no_sources,

@@ -72,8 +72,9 @@ impl ReportArgs {
             }
             None => {
                 let reports = bundle::gather_open_faults(&store, &evidence, stack, private_names)?;
-                reports.iter().for_each(warn_of_problems_with_files);
-                bundle::zip_reports(&reports, self.vendor)?
+                let reports =
+                    reports.inspect(|report| report.iter().for_each(warn_of_problems_with_files));
+                bundle::zip_reports(reports, self.vendor)?
             }
         };
         files::write(&self.out, |file| Ok(file.write_all(&zip)?))?;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::{Args, Subcommand};
 
 use crate::{
-    analysis::vendors,
+    analysis::History,
     cli::{options::DatabaseFlags, output},
     model::StackNo,
     store::{RunFilter, RunSummary, Store},
@@ -43,7 +43,7 @@ enum RunAction {
     ///
     /// Its results are kept, and `clmatrix runs restore` lets them count again.
     Exclude {
-        /// The run's number or id
+        /// The run's number or id. If a text is both, write number:TEXT or id:TEXT
         run: String,
         /// Show this text beside the run
         #[arg(long, value_name = "TEXT", default_value = "no reason given")]
@@ -51,7 +51,7 @@ enum RunAction {
     },
     /// Let an excluded run count again
     Restore {
-        /// The run's number or id
+        /// The run's number or id. If a text is both, write number:TEXT or id:TEXT
         run: String,
     },
 }
@@ -64,6 +64,7 @@ impl RunsArgs {
             None => store.runs(&RunFilter {
                 stack: self.stack,
                 before: None,
+                before_run: None,
                 with_reference: true,
                 limit: self.limit,
             })?,
@@ -73,7 +74,8 @@ impl RunsArgs {
             output::json_lines(&runs)?;
         } else {
             let headings = ["run", "started (utc)", "machine", "stack", "results", ""];
-            output::table(headings, runs.iter().map(table_row))?;
+            let history = store.history()?;
+            output::table(headings, runs.iter().map(|run| table_row(&history, run)))?;
         }
         Ok(())
     }
@@ -91,14 +93,11 @@ impl RunAction {
     }
 }
 
-fn table_row(run: &RunSummary) -> [String; 6] {
-    let parsed_stack = vendors::parse_stack(&run.stack);
+fn table_row(history: &History, run: &RunSummary) -> [String; 6] {
     let stack = format!(
-        "@{} {} {} on {}",
+        "@{} {}",
         run.stack_no,
-        parsed_stack.family.name(),
-        parsed_stack.driver,
-        parsed_stack.device_name
+        history.name_of_stack(run.stack_no, &run.stack)
     );
     [
         run.no.to_string(),

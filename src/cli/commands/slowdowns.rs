@@ -58,7 +58,7 @@ fn table_row(lineage: &Lineage, slowdown: &Slowdown) -> [String; 5] {
     );
     [
         slowdown.after.cell().case.to_string(),
-        lineage.name(),
+        lineage.marked_name(),
         format!("{version_before} to {version_after}"),
         slowdown.measure.to_string(),
         change,

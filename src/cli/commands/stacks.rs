@@ -110,6 +110,6 @@ fn table_row(lineage: &Lineage, column: &Column) -> [String; 5] {
         device,
         lineage.column_label(column),
         column.last_seen.date_naive().to_string(),
-        column.tally.to_string(),
+        lineage.tally(column).to_string(),
     ]
 }

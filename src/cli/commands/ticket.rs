@@ -5,7 +5,7 @@ use chrono::Utc;
 use clap::Args;
 
 use crate::{
-    analysis::{Column, Fault, Lineage, LineageColumn, Mark, vendors},
+    analysis::{Column, Fault, Lineage, LineageColumn, Mark},
     cli::{failing_stack::FailingStackFlags, output, scope::ScopeFlags, selection},
     model::CaseId,
 };
@@ -73,8 +73,8 @@ impl TicketArgs {
             };
         }
         self.edit(&mut mark);
-        warn_of_a_promise_without_version(&mark);
-        store.set_mark(fault, &mark)?;
+        mark.promise_warning(fault).iter().for_each(output::warning);
+        store.set_mark(&history, fault, &mark)?;
 
         let line = format!(
             "{case}, {}: {}",
@@ -101,21 +101,11 @@ impl TicketArgs {
 }
 
 fn find_fault<'a>(lineage: &'a Lineage, column: &Column, case: &CaseId) -> Result<&'a Fault> {
-    let mut cells = column.cells_of_case(case);
+    let current_cell = lineage.current_cell(column, case);
+    let mut cells = current_cell.into_iter().chain(column.cells_of_case(case));
     let fault = cells.find_map(|cell| lineage.fault_at(case, &cell.revision, column.no));
     fault.with_context(|| {
         let driver = column.driver_label();
         format!("{case} has no fault on {driver}; `clmatrix regressions --all` lists the faults")
     })
-}
-
-fn warn_of_a_promise_without_version(mark: &Mark) {
-    if let Some(promised) = &mark.promised
-        && vendors::numbers(promised).is_empty()
-    {
-        output::warning(format_args!(
-            "`{promised}` has no version number, so clmatrix will notice a fix, \
-             but not a broken promise"
-        ));
-    }
 }

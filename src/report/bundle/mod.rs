@@ -6,6 +6,7 @@ mod contents;
 use std::collections::HashSet;
 
 use anyhow::Result;
+use chrono::DateTime;
 
 use archive::{BundleFile, safe_path, write_zip};
 use contents::report_files;
@@ -17,7 +18,7 @@ use super::{
     report_text,
 };
 use crate::{
-    analysis::{History, LineageColumn},
+    analysis::{Fault, History, LineageColumn},
     store::{Error, Store},
 };
 
@@ -26,52 +27,51 @@ pub fn zip_case(report: &ReportData, form: Option<VendorForm>) -> Result<Vec<u8>
     write_zip(report_files(report, form)?, report.column.last_seen)
 }
 
-/// Returns the zip that reports all open faults of a stack.
-pub fn zip_stack(
-    store: &Store,
-    history: &History,
-    stack: LineageColumn,
-    form: Option<VendorForm>,
-    private_names: PrivateNames,
-) -> Result<Vec<u8>> {
-    let reports = gather_open_faults(store, history, stack, private_names)?;
-    zip_reports(&reports, form)
-}
-
-/// Gathers a report for each open fault of a stack. Fails if the stack has none.
+/// Gathers a report for each open fault of a stack, one at a time. Fails if the stack has none.
 pub fn gather_open_faults<'a>(
     store: &Store,
     history: &'a History,
     stack: LineageColumn<'a>,
     private_names: PrivateNames,
-) -> Result<Vec<ReportData<'a>>> {
+) -> Result<impl Iterator<Item = Result<ReportData<'a>>>> {
     let LineageColumn { lineage, column } = stack;
-    let mut reports = Vec::new();
-    for fault in &lineage.faults {
-        if fault.fails_on(column.no) && fault.is_open() && !fault.is_outdated {
-            let case = fault.case();
-            let report = ReportData::gather(store, history, stack, case, private_names)?;
-            reports.push(report);
-        }
-    }
-
-    if reports.is_empty() {
+    let is_reported =
+        |fault: &&Fault| fault.fails_on(column.no) && fault.is_open() && !fault.is_outdated;
+    let faults = Vec::from_iter(lineage.faults.iter().filter(is_reported));
+    if faults.is_empty() {
         let message = format!("{} has no open fault to report", column.driver_label());
         return Err(Error::Invalid(message).into());
     }
-    Ok(reports)
+
+    Ok(faults.into_iter().map(move |fault| {
+        Ok(ReportData::gather(
+            store,
+            history,
+            stack,
+            fault.case(),
+            private_names,
+        )?)
+    }))
 }
 
 /// Returns a zip with a folder for each report, and an index page that lists them.
 ///
-/// `reports` must come from [`gather_open_faults`], so that they are of one stack and there is at least one.
-pub fn zip_reports(reports: &[ReportData], form: Option<VendorForm>) -> Result<Vec<u8>> {
-    let first_report = &reports[0];
-    let mut index = index_heading(first_report);
+/// `reports` must come from [`gather_open_faults`], so that they are of one stack.
+pub fn zip_reports<'a>(
+    reports: impl Iterator<Item = Result<ReportData<'a>>>,
+    form: Option<VendorForm>,
+) -> Result<Vec<u8>> {
+    let mut index = String::new();
     let mut files = Vec::new();
     let mut used_folders = HashSet::new();
+    let mut date = DateTime::UNIX_EPOCH;
 
     for report in reports {
+        let report = &report?;
+        if index.is_empty() {
+            index = index_heading(report);
+            date = report.column.last_seen;
+        }
         let folder = unused_folder(report, &mut used_folders);
         index += &index_row(report, &folder);
         for mut file in report_files(report, form)? {
@@ -81,7 +81,7 @@ pub fn zip_reports(reports: &[ReportData], form: Option<VendorForm>) -> Result<V
     }
 
     files.insert(0, BundleFile::new("report.md", index));
-    write_zip(files, first_report.column.last_seen)
+    write_zip(files, date)
 }
 
 /// Two ids can give one folder once private names and unsafe characters are out of them.

@@ -28,6 +28,7 @@ struct Entry<'a> {
     first_bad: StackVersions<'a>,
     fixed_in: Option<StackVersions<'a>>,
     seen_failing: Vec<StackVersions<'a>>,
+    reference: bool,
 }
 
 pub fn write(matrix: &Matrix, mut out: impl Write) -> Result<()> {
@@ -54,6 +55,7 @@ impl<'a> Entry<'a> {
             first_bad: release(fault.first_bad()),
             fixed_in: fault.fixed_in.as_ref().map(release),
             seen_failing: fault.bad.iter().map(release).collect(),
+            reference: lineage.key.is_reference,
         }
     }
 }

@@ -16,8 +16,13 @@ use crate::{
 #[derive(Template)]
 #[template(path = "report/blocklist.h", escape = "none")]
 struct Header {
-    /// Each row is the inside of one entry's braces.
-    rows: Vec<String>,
+    rows: Vec<Row>,
+}
+
+struct Row {
+    /// This is the inside of one entry's braces.
+    initialiser: String,
+    is_reference: bool,
 }
 
 /// This mirrors `struct clmatrix_entry` in the header.
@@ -34,9 +39,13 @@ struct Entry<'a> {
 pub fn write(matrix: &Matrix, mut out: impl Write) -> Result<()> {
     let rows = current_faults(matrix)
         .filter(|(lineage, _)| can_be_looked_up(lineage))
-        .flat_map(|(lineage, fault)| entries(lineage, fault))
-        .map(|entry| entry.initialiser())
-        .unique()
+        .flat_map(|(lineage, fault)| {
+            entries(lineage, fault).into_iter().map(|entry| Row {
+                initialiser: entry.initialiser(),
+                is_reference: lineage.key.is_reference,
+            })
+        })
+        .unique_by(|row| row.initialiser.clone())
         .collect();
     Ok(Header { rows }.write_into(&mut out)?)
 }

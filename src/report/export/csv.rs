@@ -6,13 +6,25 @@ use anyhow::Result;
 
 use super::selection::Export;
 use crate::{
-    analysis::{LineageColumn, queries::matrix::Matrix, vendors},
+    analysis::{LineageColumn, StackNames, queries::matrix::Matrix, vendors},
     model::Run,
 };
 
-const RESULT_HEADER: [&str; 13] = [
-    "case", "status", "phase", "device", "driver", "sdk", "os", "machine", "started", "seconds",
-    "message", "revision", "run",
+const RESULT_HEADER: [&str; 14] = [
+    "case",
+    "status",
+    "phase",
+    "device",
+    "driver",
+    "sdk",
+    "os",
+    "machine",
+    "started",
+    "seconds",
+    "message",
+    "revision",
+    "run",
+    "reference",
 ];
 
 /// Writes a row for each result.
@@ -52,6 +64,7 @@ fn write_results_of_run(table: &mut csv::Writer<impl Write>, run: &Run) -> Resul
             outcome.message.as_deref().unwrap_or_default(),
             result.revision.as_str(),
             run.id.as_str(),
+            if run.reference { "true" } else { "false" },
         ];
         write_row(table, row)?;
     }
@@ -62,22 +75,22 @@ fn write_results_of_run(table: &mut csv::Writer<impl Write>, run: &Run) -> Resul
 pub fn write_matrix(matrix: &Matrix, out: impl Write) -> Result<()> {
     let mut table = csv::Writer::from_writer(out);
 
-    let mut header = vec!["case".to_owned(), "title".to_owned()];
-    for LineageColumn { lineage, column } in matrix.columns() {
-        header.push(format!(
-            "{}: {}",
-            lineage.name(),
-            lineage.column_label(column)
-        ));
-    }
-    write_row(&mut table, header.iter().map(String::as_str))?;
+    let names = StackNames::with(matrix.columns(), LineageColumn::export_name);
+    let stack_headings = matrix.columns().map(|stack| names.of(stack.column));
+    write_row(
+        &mut table,
+        ["case", "title"].into_iter().chain(stack_headings),
+    )?;
 
+    let column_count = matrix.column_count();
     for row in &matrix.rows {
         let id_and_title = [row.case.as_str(), matrix.history.title(row.case)];
-        let statuses = row.entries.iter().map(|matrix_cell| match matrix_cell {
-            Some(matrix_cell) => matrix_cell.cell.status_word(),
-            None => "",
-        });
+        let statuses = row
+            .entries(column_count)
+            .map(|matrix_cell| match matrix_cell {
+                Some(matrix_cell) => matrix_cell.cell.status_word(),
+                None => "",
+            });
         write_row(&mut table, id_and_title.into_iter().chain(statuses))?;
     }
     Ok(table.flush()?)

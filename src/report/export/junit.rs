@@ -1,58 +1,125 @@
-//! Exports JUnit XML for CI systems, with a test suite for each stack.
+//! Exports JUnit XML for CI systems, with a test suite for each stack. It is written as it is made.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use anyhow::Result;
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-
-use crate::{
-    analysis::{Cell, LineageColumn, queries::matrix::Matrix},
-    model::Status,
+use quick_xml::{
+    Writer,
+    events::{BytesDecl, BytesText, Event},
 };
 
-pub fn write(matrix: &Matrix, out: impl Write) -> Result<()> {
-    let mut report = Report::new("clmatrix");
+use crate::{
+    analysis::{
+        LineageColumn, StackNames, Tally,
+        queries::matrix::{Matrix, MatrixCell},
+    },
+    model::Status,
+    text::valid_in_xml,
+};
 
-    for (column_index, LineageColumn { lineage, column }) in matrix.columns().enumerate() {
-        let suite_name = format!("{}: {}", lineage.name(), lineage.column_label(column));
-        let mut suite = TestSuite::new(&suite_name);
-        suite.set_timestamp(column.last_seen);
-        suite.add_properties([
-            ("device", column.stack.device_name.trim()),
-            ("driver", column.stack.driver()),
-        ]);
+const INDENT: usize = 4;
 
-        for row in &matrix.rows {
-            if let Some(matrix_cell) = row.entries[column_index] {
-                suite.add_test_case(test_case(matrix_cell.cell, &suite_name));
+pub fn write(matrix: &Matrix, out: impl Write) -> io::Result<()> {
+    let names = StackNames::with(matrix.columns(), LineageColumn::export_name);
+    let all_cells = matrix.rows.iter().flat_map(|row| &row.cells);
+
+    let mut xml = Writer::new_with_indent(out, b' ', INDENT);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    xml.create_element("testsuites")
+        .with_attribute(("name", "clmatrix"))
+        .with_attributes(borrowed(&counts(all_cells)))
+        .write_inner_content(|xml| {
+            for (stack, cells) in matrix.columns().zip(matrix.cells_by_column()) {
+                write_suite(xml, stack, &valid_in_xml(names.of(stack.column)), &cells)?;
             }
-        }
-        report.add_test_suite(suite);
-    }
-
-    Ok(report.serialize(out)?)
+            Ok(())
+        })?;
+    writeln!(xml.into_inner())
 }
 
-fn test_case(cell: &Cell, suite_name: &str) -> TestCase {
-    let mut test_case = TestCase::new(cell.case.as_str(), junit_status(cell));
-    test_case.set_classname(suite_name);
-    test_case
+fn write_suite(
+    xml: &mut Writer<impl Write>,
+    LineageColumn { column, .. }: LineageColumn,
+    name: &str,
+    cells: &[&MatrixCell],
+) -> io::Result<()> {
+    let properties = [
+        ("device", valid_in_xml(column.stack.device_name.trim())),
+        ("driver", valid_in_xml(column.stack.driver())),
+        ("reference", column.is_reference.to_string()),
+    ];
+    let timestamp = column.last_seen.format("%Y-%m-%dT%H:%M:%S%.3f%:z");
+
+    xml.create_element("testsuite")
+        .with_attribute(("name", name))
+        .with_attributes(borrowed(&counts(cells.iter().copied())))
+        .with_attribute(("timestamp", timestamp.to_string().as_str()))
+        .write_inner_content(|xml| {
+            xml.create_element("properties")
+                .write_inner_content(|xml| {
+                    for (name, value) in borrowed(&properties) {
+                        let attributes = [("name", name), ("value", value)];
+                        xml.create_element("property")
+                            .with_attributes(attributes)
+                            .write_empty()?;
+                    }
+                    Ok(())
+                })?;
+            cells
+                .iter()
+                .try_for_each(|cell| write_test(xml, cell, name))
+        })?;
+    Ok(())
 }
 
-fn junit_status(cell: &Cell) -> TestCaseStatus {
-    let status = cell.shown_result().status;
-    let mut junit_status = match status {
-        Status::Pass => return TestCaseStatus::success(),
-        Status::Skip => TestCaseStatus::skipped(),
-        Status::Blocked => TestCaseStatus::non_success(NonSuccessKind::Error),
-        Status::Fail | Status::Hang | Status::Crash => {
-            TestCaseStatus::non_success(NonSuccessKind::Failure)
-        }
+fn write_test(xml: &mut Writer<impl Write>, entry: &MatrixCell, suite: &str) -> io::Result<()> {
+    let cell = entry.cell;
+    let word = cell.status_word();
+    let element = match word.parse() {
+        Ok(Status::Pass) => None,
+        Ok(Status::Skip) => Some("skipped"),
+        Ok(Status::Blocked) => Some("error"),
+        // A flaky cell is no pass, whichever way its last run went.
+        Ok(Status::Fail | Status::Hang | Status::Crash) | Err(_) => Some("failure"),
     };
 
-    let message = cell.message.as_deref().unwrap_or(status.into());
-    junit_status
-        .set_type(cell.status_word())
-        .set_message(message);
-    junit_status
+    let name = valid_in_xml(cell.case.as_str());
+    let test = xml
+        .create_element("testcase")
+        .with_attributes([("name", name.as_str()), ("classname", suite)]);
+    if element.is_none() && !entry.is_outdated {
+        return test.write_empty().map(drop);
+    }
+    test.write_inner_content(|xml| {
+        if let Some(element) = element {
+            let message = valid_in_xml(cell.message.as_deref().unwrap_or(word));
+            let attributes = [("message", message.as_str()), ("type", word)];
+            xml.create_element(element)
+                .with_attributes(attributes)
+                .write_empty()?;
+        }
+        if entry.is_outdated {
+            let remark = BytesText::new("This stack has run only an older revision of the case.");
+            xml.create_element("system-out")
+                .write_text_content(remark)?;
+        }
+        Ok(())
+    })?;
+    Ok(())
+}
+
+fn counts<'a>(cells: impl Iterator<Item = &'a MatrixCell<'a>>) -> [(&'static str, String); 4] {
+    let tally = Tally::of_cells(cells.map(|entry| entry.cell));
+    let counts = [
+        ("tests", tally.total()),
+        ("skipped", tally.skip),
+        ("errors", tally.blocked),
+        ("failures", tally.failures() + tally.flaky),
+    ];
+    counts.map(|(name, count)| (name, count.to_string()))
+}
+
+fn borrowed<'a>(attributes: &'a [(&str, String)]) -> impl Iterator<Item = (&'a str, &'a str)> {
+    attributes
+        .iter()
+        .map(|(name, value)| (*name, value.as_str()))
 }

@@ -9,7 +9,8 @@ use anyhow::Result;
 use super::selection::Export;
 use crate::{
     analysis::DeviceRule,
-    model::{Run, RunDeviceRule, RunId, StackNo, limits},
+    model::{CaseId, CaseMark, Run, RunDeviceRule, RunId, StackNo, limits},
+    store,
 };
 
 pub fn write(export: &Export, out: &mut impl Write) -> Result<()> {
@@ -17,7 +18,7 @@ pub fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     let mut unwritten_marks = if export.anonymous {
         HashMap::new()
     } else {
-        export.store.marks()?
+        marks_by_stack(export)?
     };
     let mut first_run_by_stack = HashMap::new();
 
@@ -53,6 +54,23 @@ pub fn write(export: &Export, out: &mut impl Write) -> Result<()> {
         .filter_map(|rule| portable_rule(*rule, &first_run_by_stack))
         .collect();
     write_run(last_run, out)
+}
+
+/// Returns the stored marks. One whose stack no longer fails is also given to its fault's last bad
+/// stack, since the runs that it would travel with may be excluded.
+fn marks_by_stack(export: &Export) -> Result<HashMap<StackNo, HashMap<CaseId, CaseMark>>> {
+    let history = export.matrix.history;
+    let mut marks = export.store.marks()?;
+    for (_, fault) in history.faults() {
+        if let Some(mark) = history.mark_of(fault)
+            && !fault.fails_on(mark.stack)
+        {
+            let case = fault.case();
+            let marks_of_stack = marks.entry(fault.last_bad().column.no).or_default();
+            marks_of_stack.insert(case.clone(), store::to_case_mark(case, mark.clone()));
+        }
+    }
+    Ok(marks)
 }
 
 /// Names a rule's stacks by runs on them, since another database numbers its stacks differently.

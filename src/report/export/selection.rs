@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use crate::{
-    analysis::queries::matrix::Matrix,
+    analysis::queries::matrix::{Matrix, MatrixFilter},
     model::{Run, StackNo},
     report::privacy,
     store::{RunSummary, Store},
@@ -16,6 +16,8 @@ pub struct Export<'a> {
     pub store: &'a Store,
     /// The export has the stacks and the cases of this matrix.
     pub matrix: &'a Matrix<'a>,
+    /// The matrix was made with this filter. It may keep only one machine's runs of a stack.
+    pub filter: &'a MatrixFilter,
     /// The export has every run instead, even the excluded ones, which the matrix does not show.
     pub with_excluded: bool,
     /// The export leaves out host names, user names, home folders and what people have written.
@@ -37,7 +39,11 @@ impl Export<'_> {
         let cases: HashSet<_> = self.matrix.rows.iter().map(|row| row.case).collect();
 
         let is_in_matrix = |run: &RunSummary| match last_seen_by_stack.get(&run.stack_no) {
-            Some(last_seen) => run.excluded.is_none() && run.started <= *last_seen,
+            Some(last_seen) => {
+                run.excluded.is_none()
+                    && run.dated() <= *last_seen
+                    && self.filter.keeps_machine(&run.machine)
+            }
             None => false,
         };
         let is_selected = |run: &RunSummary| self.with_excluded || is_in_matrix(run);

@@ -40,7 +40,7 @@ pub fn add_result(cells: &mut StackCells, revision: &RevisionRow, result: Result
 }
 
 column_indexes! {
-    struct SummaryColumns { started, run, status, revision, flake, lockup, build_ns, kernel_ns }
+    struct SummaryColumns { place, run, status, revision, flake, lockup, build_ns, kernel_ns }
 }
 
 /// Derives a stack's cells from the runs that started no later than `until` and are not excluded.
@@ -58,13 +58,13 @@ pub fn derive_from_results(
     };
     // CROSS JOIN makes SQLite go through the stack's runs first, and not through all results.
     let mut query = db.prepare_cached(
-        "SELECT runs.started, runs.id AS run, results.status, results.revision,
+        "SELECT runs.place, runs.id AS run, results.status, results.revision,
              results.flake, results.lockup, results.build_ns, results.kernel_ns
          FROM runs
          CROSS JOIN results
              ON results.run = runs.id AND results.case_id BETWEEN :first_case AND :last_case
-         WHERE runs.stack = :stack AND runs.started <= :until AND runs.excluded IS NULL
-         ORDER BY runs.started, runs.id",
+         WHERE runs.stack = :stack AND runs.dated <= :until AND runs.excluded IS NULL
+         ORDER BY runs.place, results.status, results.flake",
     )?;
     let column = SummaryColumns::of(&query)?;
     let mut rows = query.query(named_params! {
@@ -78,7 +78,7 @@ pub fn derive_from_results(
     while let Some(row) = rows.next()? {
         let summary = ResultSummary {
             result: ResultRef {
-                at: row.get_time(column.started)?,
+                at: row.get_time(column.place)?,
                 run: row.get(column.run)?,
                 status: row.get(column.status)?,
             },

@@ -7,4 +7,4 @@ mod derive;
 mod table;
 
 pub use derive::{CaseScope, add_result, derive_from_results, rebuild};
-pub use table::{StackCells, load, save};
+pub use table::{StackCells, load, load_range, save};

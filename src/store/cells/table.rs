@@ -1,6 +1,6 @@
 //! Reads and writes the rows of `cells`.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::RangeInclusive};
 
 use rusqlite::{Connection, Row, named_params};
 
@@ -33,6 +33,25 @@ column_indexes! {
 /// Loads a stack's cells. The table does not hold the last failure's message or the first failure's
 /// time, so those are left empty.
 pub fn load(db: &Connection, revisions: &mut RevisionsById, stack: StackNo) -> Result<StackCells> {
+    let mut cells = StackCells::new();
+    load_range(
+        db,
+        revisions,
+        stack,
+        RevisionRowId(0)..=RevisionRowId(i64::MAX),
+        &mut cells,
+    )?;
+    Ok(cells)
+}
+
+/// Adds the stack's stored cells of these revisions to `cells`.
+pub fn load_range(
+    db: &Connection,
+    revisions: &mut RevisionsById,
+    stack: StackNo,
+    range: RangeInclusive<RevisionRowId>,
+    cells: &mut StackCells,
+) -> Result<()> {
     let mut query = db.prepare_cached(
         "SELECT revision,
              latest_at, latest_run, latest_status,
@@ -42,12 +61,11 @@ pub fn load(db: &Connection, revisions: &mut RevisionsById, stack: StackNo) -> R
              build_count, build_sum, build_squares,
              kernel_count, kernel_sum, kernel_squares
          FROM cells
-         WHERE stack = ?",
+         WHERE stack = ? AND revision BETWEEN ? AND ?",
     )?;
     let column = CellColumns::of(&query)?;
 
-    let mut cells = StackCells::new();
-    let mut rows = query.query([stack])?;
+    let mut rows = query.query((stack, range.start(), range.end()))?;
     while let Some(row) = rows.next()? {
         let revision = revisions.get(db, row.get(column.revision)?)?;
         let latest = read_result(
@@ -96,7 +114,7 @@ pub fn load(db: &Connection, revisions: &mut RevisionsById, stack: StackNo) -> R
         };
         cells.insert(revision.id, cell);
     }
-    Ok(cells)
+    Ok(())
 }
 
 /// Reads a result from three columns, which are NULL if the cell has no such result.

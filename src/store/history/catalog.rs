@@ -2,18 +2,21 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use itertools::Itertools;
 use rusqlite::Connection;
 
 use crate::{
-    analysis::{Catalog, DeviceRule, Mark},
-    model::{CaseId, CaseInfo},
-    store::{Result, sql_types::RowExt},
+    analysis::{Catalog, Column, DeviceRule, Mark},
+    model::{CaseId, CaseInfo, StackNo},
+    store::{Result, sql_types::RowExt, stacks},
 };
 
 pub fn load(db: &Connection) -> Result<Catalog> {
+    let marks = load_marks(db)?;
     Ok(Catalog {
         cases: load_case_infos(db)?,
-        marks: load_marks(db)?,
+        marked_stacks: load_marked_stacks(db, &marks)?,
+        marks,
         device_rules: load_device_rules(db)?,
     })
 }
@@ -54,6 +57,20 @@ fn load_marks(db: &Connection) -> Result<HashMap<CaseId, Vec<Mark>>> {
         marks.entry(row.get("case_name")?).or_default().push(mark);
     }
     Ok(marks)
+}
+
+fn load_marked_stacks(
+    db: &Connection,
+    marks: &HashMap<CaseId, Vec<Mark>>,
+) -> Result<HashMap<StackNo, Column>> {
+    let mut columns = HashMap::new();
+    for no in marks.values().flatten().map(|mark| mark.stack).unique() {
+        let stored = stacks::load(db, no)?;
+        let mut column = Column::new(no, stored.stack, Default::default(), Vec::new());
+        column.is_reference = stored.is_reference;
+        columns.insert(no, column);
+    }
+    Ok(columns)
 }
 
 /// Loads the device rules, oldest first.

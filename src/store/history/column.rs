@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use rusqlite::{Connection, OptionalExtension, named_params};
 
 use crate::{
-    analysis::{Column, RunProgress, Standing},
+    analysis::{Column, MachineRuns, RunProgress, Standing},
     model::{StackNo, Status},
     store::{
         Result,
@@ -43,16 +43,9 @@ pub fn load(
     let cells = cells.into_values().collect();
     let mut column = Column::new(stack_no, stored.stack, [first_seen, last_seen], cells);
     column.is_reference = stored.is_reference;
-    column.machines = machines.into_iter().map(|machine| machine.name).collect();
+    column.machines = machines;
     column.progress = load_progress(db, stack_no, until)?;
     Ok(Some(Arc::new(column)))
-}
-
-/// A machine that has run a stack, with the start of its first and its last run on it.
-struct MachineRuns {
-    name: String,
-    first_run: DateTime<Utc>,
-    last_run: DateTime<Utc>,
 }
 
 fn load_machines(
@@ -62,9 +55,9 @@ fn load_machines(
 ) -> Result<Vec<MachineRuns>> {
     let mut query = db.prepare_cached(
         "SELECT (SELECT name FROM machines WHERE machines.id = runs.machine) AS name,
-             min(started) AS first_run, max(started) AS last_run
+             min(dated) AS first_run, max(dated) AS last_run
          FROM runs
-         WHERE stack = ? AND started <= ? AND excluded IS NULL
+         WHERE stack = ? AND dated <= ? AND excluded IS NULL
          GROUP BY machine
          ORDER BY name",
     )?;
@@ -111,12 +104,12 @@ fn fill_in_first_failures(
     cells: &mut StackCells,
 ) -> Result<()> {
     let mut query = db.prepare_cached(
-        "SELECT runs.started
+        "SELECT runs.place
          FROM runs
          CROSS JOIN results ON results.run = runs.id AND results.case_id = :case
          WHERE runs.stack = :stack AND runs.excluded IS NULL
              AND results.revision = :revision AND results.status IN (:fail, :hang, :crash)
-         ORDER BY runs.started
+         ORDER BY runs.place
          LIMIT 1",
     )?;
 
@@ -132,7 +125,7 @@ fn fill_in_first_failures(
             ":hang": Status::Hang,
             ":crash": Status::Crash,
         };
-        let first_failure = query.query_one(parameters, |row| row.get_time("started"));
+        let first_failure = query.query_one(parameters, |row| row.get_time("place"));
         cell.failing_since = first_failure.optional()?;
     }
     Ok(())
@@ -147,7 +140,7 @@ fn load_progress(
     let mut query = db.prepare_cached(
         "SELECT pass + fail + hang + crash + skip + blocked AS done, planned, received
          FROM runs INDEXED BY runs_in_progress
-         WHERE stack = ? AND NOT finished AND excluded IS NULL AND started <= ?
+         WHERE stack = ? AND NOT finished AND excluded IS NULL AND dated <= ?
          ORDER BY received DESC
          LIMIT 1",
     )?;

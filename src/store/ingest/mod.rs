@@ -6,17 +6,20 @@ mod results;
 mod run_row;
 mod stack_row;
 
-use std::borrow::Borrow;
+use std::{borrow::Borrow, collections::BTreeSet};
 
+use chrono::Utc;
+use itertools::Itertools;
 use pending_cells::PendingCells;
 use results::ResultWriter;
 use run_row::RunRow;
 use rusqlite::Connection;
 
-use super::{Error, Result, Store, cells, revisions::RevisionsByName, runs, sources};
+use super::{Error, Result, Store, cells, machines, revisions::RevisionsByName, runs, sources};
 use crate::{
     analysis::Tally,
-    model::{CaseSource, Run, RunNo, limits},
+    model::{CaseSource, Run, RunId, RunNo, limits},
+    text,
 };
 
 /// What one ingest has added to the database.
@@ -28,11 +31,39 @@ pub struct IngestSummary {
     pub new_results: usize,
     pub new_marks: usize,
     pub new_device_rules: usize,
+    /// These runs are dated in the future.
+    pub misdated_runs: BTreeSet<RunId>,
     /// The last document was stored as part of this run.
     pub last_run: Option<RunNo>,
 }
 
+impl IngestSummary {
+    pub fn warning(&self) -> Option<String> {
+        const MAX_NAMED_RUNS: usize = 3;
+
+        let runs = self.misdated_runs.iter().collect_vec();
+        if runs.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "run {} is dated in the future, so it counts as older than all other runs; \
+             check that machine's clock",
+            text::list_at_most(&runs, MAX_NAMED_RUNS)
+        ))
+    }
+}
+
 impl Store {
+    /// Stores a document that has just been sent, which shows that its machine is alive.
+    pub fn ingest_upload(&self, run: &Run) -> Result<IngestSummary> {
+        self.write(|db| {
+            let mut batch = Batch::new(db)?;
+            batch.add_document(run)?;
+            machines::record_contact(db, &run.machine, Utc::now())?;
+            batch.finish()
+        })
+    }
+
     /// Stores one document. Storing it twice is the same as storing it once.
     pub fn ingest(&self, run: &Run) -> Result<IngestSummary> {
         self.ingest_all([Ok(run)])
@@ -81,7 +112,7 @@ impl<'db> Batch<'db> {
         if let Some(reason) = &run.excluded {
             self.exclude(&mut run_row, reason)?;
         }
-        self.add_sources(run)?;
+        self.add_sources(run, &run_row)?;
         let new_results = self.add_results(run, &run_row)?;
         run_row.record_progress(self.db, run, new_results)?;
         let new_marks = marks_and_rules::add_marks(self.db, run_row.stack, &run.marks)?;
@@ -90,6 +121,9 @@ impl<'db> Batch<'db> {
         self.summary.documents += 1;
         if run_row.is_new {
             self.summary.new_runs += 1;
+        }
+        if run_row.is_misdated {
+            self.summary.misdated_runs.insert(run.id.clone());
         }
         self.summary.new_results += new_results.total();
         self.summary.new_marks += new_marks;
@@ -117,24 +151,24 @@ impl<'db> Batch<'db> {
         cells::rebuild(self.db, run_row.stack)
     }
 
-    fn add_sources(&mut self, run: &Run) -> Result<()> {
+    fn add_sources(&mut self, run: &Run, run_row: &RunRow) -> Result<()> {
         for source in &run.cases {
-            self.add_source(run, source)?;
+            self.add_source(run_row, source)?;
         }
         for packed in &run.packed_cases {
             let source = packed
                 .unpack()
                 .map_err(|reason| invalid_run(run, &reason))?;
-            self.add_source(run, &source)?;
+            self.add_source(run_row, &source)?;
         }
         Ok(())
     }
 
-    fn add_source(&mut self, run: &Run, source: &CaseSource) -> Result<()> {
+    fn add_source(&mut self, run_row: &RunRow, source: &CaseSource) -> Result<()> {
         let revision = self
             .revisions
             .get_or_insert(self.db, &source.case, &source.revision)?;
-        sources::save(self.db, revision.id, source, run.started)
+        sources::save(self.db, revision.id, source, run_row.place)
     }
 
     /// Stores the results that are new, and returns how many of them have each status.

@@ -1,6 +1,6 @@
 //! Keeps the cells that an ingest changes in memory, so that many runs cost one write of each.
 
-use std::collections::{BTreeSet, HashMap, hash_map::Entry};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use rusqlite::Connection;
 
@@ -17,6 +17,8 @@ use crate::{
 
 /// The cells are written once this many stacks are pending, which bounds the memory of an import.
 const MAX_PENDING_STACKS: usize = 128;
+/// Cells are loaded in blocks, so a small part of a run costs little, and a whole run few queries.
+const REVISIONS_PER_BLOCK: i64 = 32;
 
 /// Cells that have changed and are not written yet. They must be flushed before the commit.
 pub struct PendingCells<'db> {
@@ -25,9 +27,11 @@ pub struct PendingCells<'db> {
     stacks: HashMap<StackNo, PendingStack>,
 }
 
+#[derive(Default)]
 struct PendingStack {
-    /// These are all cells of the stack, whether or not they have changed.
+    /// These are the cells of the loaded blocks, whether or not they have changed.
     cells: StackCells,
+    loaded_blocks: HashSet<i64>,
     changed: BTreeSet<RevisionRowId>,
     /// These cases got a result out of order, so their cells have to be derived again.
     out_of_order: BTreeSet<CaseRowId>,
@@ -49,14 +53,19 @@ impl<'db> PendingCells<'db> {
         revision: &RevisionRow,
         result: ResultSummary,
     ) -> Result<()> {
-        let pending = match self.stacks.entry(stack) {
-            Entry::Occupied(pending) => pending.into_mut(),
-            Entry::Vacant(entry) => entry.insert(PendingStack {
-                cells: cells::load(self.db, &mut self.revisions, stack)?,
-                changed: BTreeSet::new(),
-                out_of_order: BTreeSet::new(),
-            }),
-        };
+        let pending = self.stacks.entry(stack).or_default();
+        let block = revision.id.0 / REVISIONS_PER_BLOCK;
+        if pending.loaded_blocks.insert(block) {
+            let first = block * REVISIONS_PER_BLOCK;
+            let range = RevisionRowId(first)..=RevisionRowId(first + REVISIONS_PER_BLOCK - 1);
+            cells::load_range(
+                self.db,
+                &mut self.revisions,
+                stack,
+                range,
+                &mut pending.cells,
+            )?;
+        }
 
         pending.changed.insert(revision.id);
         let is_cell_right = cells::add_result(&mut pending.cells, revision, result);

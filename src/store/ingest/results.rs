@@ -168,7 +168,7 @@ fn summarize(run: &RunRow, result: &CaseResult) -> ResultSummary {
     let outcome = &result.outcome;
     ResultSummary {
         result: ResultRef {
-            at: run.started,
+            at: run.place,
             run: run.number,
             status: outcome.status,
         },

@@ -1,6 +1,6 @@
 //! Finds or inserts the row of `runs` to which a document belongs, and keeps its counts current.
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use rusqlite::{Connection, named_params};
 
 use super::stack_row;
@@ -9,16 +9,21 @@ use crate::{
     model::{Run, RunId, RunNo, Stack, StackNo},
     store::{
         Error, Result, RunSummary, generation, machines, runs,
-        sql_types::{Timestamp, content_hash, to_stored_precision},
+        sql_types::{RowExt, Timestamp, content_hash, to_stored_precision},
     },
 };
+
+/// A clock in the wrong time zone is ahead by at most this much. A later date is not believed.
+const MAX_CLOCK_LEAD: TimeDelta = TimeDelta::hours(26);
 
 /// What an ingest needs to know of the stored run to which it adds a document.
 pub struct RunRow {
     pub number: RunNo,
     pub id: RunId,
     pub stack: StackNo,
-    pub started: DateTime<Utc>,
+    /// This orders the run among the others.
+    pub place: DateTime<Utc>,
+    pub is_misdated: bool,
     pub is_excluded: bool,
     /// The run is new if this document is its first.
     pub is_new: bool,
@@ -31,7 +36,7 @@ impl RunRow {
         let run_row = match runs::find_by_id(db, &run.id)? {
             Some(stored) => {
                 check_agreement(&stored, run)?;
-                Self::of_stored_run(stored)
+                Self::of_stored_run(db, stored)?
             }
             None => Self::insert(db, run)?,
         };
@@ -42,34 +47,39 @@ impl RunRow {
         Ok(run_row)
     }
 
-    fn of_stored_run(stored: RunSummary) -> Self {
-        Self {
+    fn of_stored_run(db: &Connection, stored: RunSummary) -> Result<Self> {
+        Ok(Self {
             number: stored.no,
-            id: stored.id,
             stack: stored.stack_no,
-            started: stored.started,
+            place: place_of(db, stored.no)?,
+            is_misdated: stored.arrived.is_some(),
             is_excluded: stored.excluded.is_some(),
             is_new: false,
             was_finished: stored.finished,
-        }
+            id: stored.id,
+        })
     }
 
     /// Inserts the run as unfinished and without results. [`Self::record_progress`] completes it.
     fn insert(db: &Connection, run: &Run) -> Result<Self> {
         let stack = stack_row::find_or_insert(db, run)?;
         // A machine whose clock is ahead must not seem to have made contact in the future.
-        let contact = run.started.min(Utc::now());
+        let now = Utc::now();
+        let contact = run.started.min(now);
         let machine = machines::record_contact(db, &run.machine, contact)?;
         let description = find_or_insert_description(db, &run.stack)?;
+        let is_misdated = run.started > now + MAX_CLOCK_LEAD;
         let planned = run
             .planned
             .map(|count| u32::try_from(count).unwrap_or(u32::MAX));
 
         let mut insert = db.prepare_cached(
             "INSERT INTO runs (
-                 uid, machine, stack, description, started, planned, agent, received, finished
+                 uid, machine, stack, description, started, arrived, planned, agent, received,
+                 finished
              ) VALUES (
-                 :uid, :machine, :stack, :description, :started, :planned, :agent, 0, FALSE
+                 :uid, :machine, :stack, :description, :started, :arrived, :planned, :agent, 0,
+                 FALSE
              )",
         )?;
         let number = insert.insert(named_params! {
@@ -78,6 +88,7 @@ impl RunRow {
             ":stack": stack,
             ":description": description,
             ":started": Timestamp(run.started),
+            ":arrived": is_misdated.then_some(Timestamp(now)),
             ":planned": planned,
             ":agent": run.agent,
         })?;
@@ -86,7 +97,8 @@ impl RunRow {
             number: RunNo(number),
             id: run.id.clone(),
             stack,
-            started: to_stored_precision(run.started),
+            place: place_of(db, RunNo(number))?,
+            is_misdated,
             is_excluded: false,
             is_new: true,
             was_finished: false,
@@ -122,6 +134,11 @@ impl RunRow {
         })?;
         generation::note_stack_changed(db, self.stack)
     }
+}
+
+fn place_of(db: &Connection, run: RunNo) -> Result<DateTime<Utc>> {
+    let mut query = db.prepare_cached("SELECT place FROM runs WHERE id = ?")?;
+    Ok(query.query_one([run], |row| row.get_time("place"))?)
 }
 
 /// Refuses a document that has the id of a stored run, but describes another.

@@ -56,6 +56,7 @@ pub const CPU: Rules = Rules {
     matches: |stack| platform_contains(stack, "intel"),
     parse_version: parse_cpu_version,
     first_driver_with_release: first_cpu_driver_with_release,
+    release_name: cpu_release_name,
     ..DEFAULT_RULES
 };
 
@@ -130,6 +131,18 @@ fn parse_cpu_version(text: &str) -> ParsedVersion {
             .with_epoch(CPU_SINCE_2014_EPOCH)
             .with_label(format!("{year}.{compiler}.{month}")),
         _ => version.with_epoch(CPU_SINCE_2014_EPOCH),
+    }
+}
+
+/// No rule leads from a driver's version to its release, so these are the ones that were seen.
+fn cpu_release_name(driver: &str) -> Option<&'static str> {
+    match driver {
+        "2022.14.7" => Some("2022.2"),
+        "2023.16.6" => Some("2023.2"),
+        "2024.18.7" => Some("2024.2"),
+        "2025.20.6" => Some("2025.2"),
+        "2026.22.10" => Some("2026.2"),
+        _ => None,
     }
 }
 

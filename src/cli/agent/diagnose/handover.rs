@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use crate::{
     agent::{
-        diagnosing::{Conclusion, Finding, Suspect},
+        diagnosing::{Finding, Suspect},
         drivers::Device,
         interrupt,
         investigating::{
@@ -28,7 +28,7 @@ use crate::{
         agent::case_writer::CaseWriter, files, output, report_warnings::warn_of_problems_with_files,
     },
     corpus,
-    model::{CAPTURED_TAG, Case, CaseInfo, CaseResult},
+    model::{CAPTURED_TAG, Case, CaseId, CaseInfo, CaseResult, Conclusion},
     report::{PrivateNames, ReportData, bundle},
     text,
 };
@@ -42,6 +42,8 @@ const MAX_RUNS_FOR_A_FAILURE: usize = 5;
 pub struct WrittenFiles {
     pub case_file: Option<PathBuf>,
     pub report: Option<PathBuf>,
+    /// The report is about this stored case.
+    pub case: Option<CaseId>,
     /// These sentences say what could not be done.
     pub remarks: Vec<String>,
 }
@@ -103,7 +105,10 @@ impl Handover<'_> {
                 vec!["The reduced case did not hold, so this is the whole launch.".to_owned()];
         }
         match result {
-            Ok(()) => written.report = Some(zip_file),
+            Ok(case) => {
+                written.case = Some(case);
+                written.report = Some(zip_file);
+            }
             Err(error) => written
                 .remarks
                 .push(format!("No report was written: {error:#}.")),
@@ -191,7 +196,7 @@ impl Handover<'_> {
     }
 
     /// Stores the case's results on the driver and its witnesses, and writes the zip from those.
-    fn report(&self, suspect: &Suspect, case_file: &Path, zip_file: &Path) -> Result<()> {
+    fn report(&self, suspect: &Suspect, case_file: &Path, zip_file: &Path) -> Result<CaseId> {
         let mut case = corpus::load_file(case_file)?;
         let mut sentences = vec![
             "It comes from an application that was captured.".to_owned(),
@@ -220,7 +225,8 @@ impl Handover<'_> {
         let report = ReportData::gather(store, &history, column, case.id(), PrivateNames::Remove)?;
         warn_of_problems_with_files(&report);
         let zip = bundle::zip_case(&report, None)?;
-        files::write(zip_file, |file| Ok(file.write_all(&zip)?))
+        files::write(zip_file, |file| Ok(file.write_all(&zip)?))?;
+        Ok(case.id().clone())
     }
 
     fn record<'run>(&self, case: &'run Case, devices: &'run [Device]) -> Result<RunRecord<'run>> {

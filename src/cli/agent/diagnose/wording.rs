@@ -5,7 +5,10 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::handover::WrittenFiles;
-use crate::agent::diagnosing::{Conclusion, Finding, SourceLine};
+use crate::{
+    agent::diagnosing::{Finding, SourceLine},
+    model::Conclusion,
+};
 
 /// The line of `diagnose --json`.
 #[derive(Serialize)]
@@ -48,12 +51,7 @@ impl<'a> ResultLine<'a> {
 }
 
 pub fn closing_text(finding: &Finding, files: &WrittenFiles) -> String {
-    let heading = match finding.conclusion {
-        Conclusion::Driver => "The driver is at fault.",
-        Conclusion::Application => "The application is at fault.",
-        Conclusion::NoFault => "No fault was found.",
-        Conclusion::Undecided => "Undecided.",
-    };
+    let heading = finding.conclusion.sentence();
     let mut lines = vec![String::new(), format!("{heading} {}", finding.reason)];
     lines.extend(finding.line.iter().map(|line| format!("  {line}")));
     for sentence in finding.evidence.iter().chain(&files.remarks) {

@@ -1,5 +1,7 @@
 //! The routes of `/api/v1` that read. `docs/api.md` describes them, and `uploads` has the others.
 
+pub mod matrix;
+
 use axum::{
     Json,
     extract::Path,
@@ -9,6 +11,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use self::matrix::CellEntry;
 use super::{
     error::{Error, Result},
     find::{self, CaseRevision, Machine},
@@ -17,17 +20,14 @@ use super::{
 };
 use crate::{
     analysis::{
-        Cell, ComparisonEntry, FaultEntry, History, LineageColumn, SlowdownEntry, StackEntry,
-        StackStep, Standing,
-        queries::{
-            advice, compare,
-            fault_filter::FaultFilter,
-            matrix::{Matrix, MatrixFilter, MatrixRow},
-        },
+        ComparisonEntry, FaultEntry, History, LineageColumn, SlowdownEntry, StackEntry,
+        queries::{advice, compare::Comparison, fault_filter::FaultFilter},
     },
-    model::{CaseId, Revision, Run, RunNo, StackNo, Status},
+    model::{CaseId, Run, RunNo, StackNo},
     store::Store,
 };
+
+const MAX_DIAGNOSES: u32 = 100;
 
 /// Serialises the value at once, so that it may borrow from the history.
 fn respond(value: impl Serialize) -> Result<Response> {
@@ -52,69 +52,6 @@ pub async fn stacks(view: View) -> Result<Response> {
     .await
 }
 
-#[derive(Serialize)]
-struct MatrixEntry<'a> {
-    stacks: Vec<StackEntry<'a>>,
-    rows: Vec<RowEntry<'a>>,
-}
-
-#[derive(Serialize)]
-struct RowEntry<'a> {
-    case: &'a CaseId,
-    /// There is one for each stack, and it is `None` where the case has not run.
-    cells: Vec<Option<CellEntry<'a>>>,
-}
-
-impl<'a> RowEntry<'a> {
-    fn new(row: &MatrixRow<'a>) -> Self {
-        let cells = row.entries.iter().map(|matrix_cell| {
-            let cell = matrix_cell.as_ref()?.cell;
-            Some(CellEntry::new(cell))
-        });
-        Self {
-            case: row.case,
-            cells: cells.collect(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct CellEntry<'a> {
-    status: Status,
-    standing: Standing,
-    revision: &'a Revision,
-    run: RunNo,
-    passes: u32,
-    failures: u32,
-}
-
-impl<'a> CellEntry<'a> {
-    fn new(cell: &'a Cell) -> Self {
-        let shown_result = cell.shown_result();
-        Self {
-            status: shown_result.status,
-            standing: cell.standing(),
-            revision: &cell.revision,
-            run: shown_result.run,
-            passes: cell.passes,
-            failures: cell.failures,
-        }
-    }
-}
-
-pub async fn matrix(view: View, Query(filter): Query<MatrixFilter>) -> Result<Response> {
-    view.with_history(move |_, history| {
-        let matrix = Matrix::new(history, &filter);
-        let columns = matrix.columns();
-        let stacks = columns.map(StackEntry::new);
-        respond(MatrixEntry {
-            stacks: stacks.collect(),
-            rows: matrix.rows.iter().map(RowEntry::new).collect(),
-        })
-    })
-    .await
-}
-
 pub async fn cases(view: View) -> Result<Response> {
     view.with_history(|_, history| {
         let cases = history.cases().into_iter();
@@ -125,6 +62,7 @@ pub async fn cases(view: View) -> Result<Response> {
 }
 
 pub async fn case(view: View, Path(case): Path<CaseId>) -> Result<Response> {
+    let end = view.scope.end();
     view.with_history(move |store, history| {
         let CaseRevision { revision, source } = find::case(store, history, &case)?;
         let faults = history.faults_of(&case);
@@ -137,6 +75,7 @@ pub async fn case(view: View, Path(case): Path<CaseId>) -> Result<Response> {
             "cells": cells_with_times(history, &case),
             "faults": faults.collect_vec(),
             "workarounds": workarounds,
+            "diagnoses": store.diagnoses(Some(&case), end, MAX_DIAGNOSES)?,
         }))
     })
     .await
@@ -149,8 +88,7 @@ fn cells_with_times(history: &History, case: &CaseId) -> Vec<Value> {
         let Some(cell) = lineage.current_cell(column, case) else {
             continue;
         };
-        let mut entry = json!(CellEntry::new(cell));
-        entry["stack"] = json!(column.no);
+        let mut entry = json!(CellEntry::new(cell, column.no, lineage.is_outdated(cell)));
         entry["build_seconds"] = json!(cell.build_times.typical_seconds());
         entry["kernel_seconds"] = json!(cell.kernel_times.typical_seconds());
         entries.push(entry);
@@ -168,14 +106,22 @@ pub async fn compare(
         return Err(Error::BadRequest(message.into()));
     };
     view.with_history(move |_, history| {
-        let is_selected = case_filter.predicate(history)?;
-        let from = find::stack(history, from)?.column;
-        let to = find::stack(history, to)?.column;
+        let from = find::stack(history, from)?;
+        let to = find::stack(history, to)?;
+        let asked = case_filter.cases(history, &[from.lineage, to.lineage])?;
+        // An empty list would read as an all-clear.
+        if let Some(mismatch) = &asked.mismatch
+            && asked.cases.is_empty()
+        {
+            return Err(Error::BadRequest(format!(
+                "Nothing is compared, since {mismatch}."
+            )));
+        }
 
-        let entries = compare::compare(from, to)
-            .into_iter()
-            .filter(|change| is_selected(change.case))
-            .map(|change| ComparisonEntry::new(history, StackStep { from, to }, &change));
+        let comparison = Comparison::new(from, to, &asked.cases);
+        let changes = comparison.changes.iter();
+        let entries =
+            changes.map(|change| ComparisonEntry::new(history, comparison.step(), change));
         respond(entries.collect_vec())
     })
     .await
@@ -185,6 +131,7 @@ pub async fn compare(
 pub struct AdviceQuery {
     /// Any stack of a lineage stands for its device.
     device: StackNo,
+    from: Option<StackNo>,
 }
 
 pub async fn advice(
@@ -194,8 +141,9 @@ pub async fn advice(
 ) -> Result<Response> {
     view.with_history(move |_, history| {
         let lineage = find::stack(history, query.device)?.lineage;
-        let is_selected = case_filter.predicate(history)?;
-        respond(advice::advise(lineage, is_selected))
+        let from = find::advice_start(lineage, query.from);
+        let asked = case_filter.cases(history, &[lineage])?;
+        respond(advice::advise(lineage, from, &asked.cases))
     })
     .await
 }
