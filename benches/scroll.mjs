@@ -22,7 +22,7 @@ const folder = mkdtempSync(join(tmpdir(), "clmatrix-scroll-"));
 for (const cases of ["100", "1000"]) {
   const generator = new URL("invented.py", import.meta.url).pathname;
   writeFileSync(join(folder, "runs.jsonl"), execFileSync(generator, ["5", "10", "10", cases], { maxBuffer: 1 << 28 }));
-  const site = await openSite(["import", join(folder, "runs.jsonl")]);
+  const site = await openSite({ fill: ["import", join(folder, "runs.jsonl")] });
   const [page, began] = [await site.page(), performance.now()];
   await page.goto("/matrix");
   const loaded = (performance.now() - began) / 1000;

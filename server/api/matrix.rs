@@ -1,12 +1,12 @@
 //! `/api/v1/matrix` has an entry for each case on each stack, or only for those that have run.
 
 use axum::{
+    Json,
     http::header,
     response::{IntoResponse, Response},
 };
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::respond;
 use crate::{
     analysis::{
         Cell, StackEntry, Standing,
@@ -37,7 +37,9 @@ pub async fn answer(
         if matrix.rows.len() * matrix.column_count() > MAX_ENTRIES_IN_MEMORY {
             return Ok(None);
         }
-        respond(MatrixEntry::new(&matrix, layout)).map(Some)
+        Ok(Some(
+            Json(MatrixEntry::new(&matrix, layout)).into_response(),
+        ))
     });
     if let Some(response) = small_answer.await? {
         return Ok(response);

@@ -1,10 +1,12 @@
-// Saves a picture of each page: node screenshots.mjs FOLDER [light|dark|phone] [FILE TO IMPORT]
+// Saves a picture of each page: node screenshots.mjs FOLDER [light|dark|phone|dark-phone] [FILE TO IMPORT]
 
 import { openSite, tour } from "./site.mjs";
 
 const [folder, look = "light", runs] = process.argv.slice(2);
-const looks = { light: {}, dark: { colorScheme: "dark" }, phone: { viewport: { width: 390, height: 844 } } };
-const site = await openSite(runs && ["import", runs]);
+const dark = { colorScheme: "dark" };
+const phone = { viewport: { width: 390, height: 844 } };
+const looks = { light: {}, dark, phone, "dark-phone": { ...dark, ...phone } };
+const site = await openSite(runs ? { fill: ["import", runs] } : {});
 const page = await site.page(looks[look]);
 for (const [name, address] of Object.entries(await tour(page))) {
   await page.goto(address);

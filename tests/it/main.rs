@@ -23,6 +23,7 @@ mod imports;
 mod investigate;
 mod junit;
 mod layers;
+mod one_history;
 mod reduce;
 mod reports;
 mod round_trip;

@@ -42,3 +42,17 @@ pub fn three_versions() -> [Value; 3] {
         sample_run("r3", 3, "580.1", "link/a:pass printf/b:hang hang/c:pass"),
     ]
 }
+
+/// Returns the run with one field of its stack changed, such as `device_name` or `os`.
+pub fn with_stack_field(mut run: Value, field: &str, value: &str) -> Value {
+    run["stack"][field] = value.into();
+    run
+}
+
+/// Returns the run as if all its cases had been edited into this revision.
+pub fn with_revision(mut run: Value, revision: &str) -> Value {
+    for result in run["results"].as_array_mut().unwrap() {
+        result["revision"] = revision.into();
+    }
+    run
+}

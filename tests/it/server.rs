@@ -9,6 +9,8 @@ use std::{
     time::Duration,
 };
 
+use itertools::Itertools;
+use regex::Regex;
 use serde_json::Value;
 use ureq::{
     Agent,
@@ -35,6 +37,14 @@ pub struct Reply {
 impl Server {
     pub fn start(sandbox: &Sandbox) -> Self {
         Self::start_with(sandbox, &[])
+    }
+
+    /// Starts a server on a new database that holds these runs.
+    pub fn with_runs(runs: &[Value]) -> (Sandbox, Self) {
+        let sandbox = Sandbox::new();
+        sandbox.import(runs);
+        let server = Self::start(&sandbox);
+        (sandbox, server)
     }
 
     pub fn start_with(sandbox: &Sandbox, flags: &[&str]) -> Self {
@@ -163,6 +173,23 @@ impl Reply {
             Some(value) => value.to_str().unwrap(),
             None => "",
         }
+    }
+
+    /// Returns the words of a page, without its markup and with single spaces.
+    pub fn text(&self) -> String {
+        let tag = Regex::new("<[^>]*>").unwrap();
+        tag.replace_all(&self.body, " ")
+            .split_whitespace()
+            .join(" ")
+    }
+
+    /// Returns the first group of each match of a regular expression in the body.
+    pub fn find_all(&self, pattern: &str) -> Vec<String> {
+        let pattern = Regex::new(pattern).unwrap();
+        let matches = pattern.captures_iter(&self.body);
+        matches
+            .map(|found| found[1].replace("&#38;", "&"))
+            .collect()
     }
 
     pub fn json(&self) -> Value {

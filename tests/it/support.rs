@@ -20,7 +20,7 @@ pub const RUSTICL: &str = "libRusticlOpenCL.so.1";
 pub const OCLGRIND: &str = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
 
 /// This deadline only keeps a broken test from hanging, so it is generous.
-const WAIT_LIMIT: Duration = Duration::from_secs(180);
+pub const WAIT_LIMIT: Duration = Duration::from_secs(180);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Returns the folder into which `scripts/lab` installs old and new driver versions.

@@ -45,7 +45,7 @@ fn an_own_kernel_is_followed_from_its_regression_to_its_confirmed_fix() {
     assert_has(sandbox.stdout(&["repro", "sort/top"]), "wrong_from_2");
 
     let stderr = sandbox.stderr(&["ticket", "sort/top", "--promised", "soon"]);
-    assert_has(stderr, "no version number");
+    assert_has(stderr, "`soon` cannot be compared");
 
     sandbox.stdout(&[
         "ticket",

@@ -54,5 +54,5 @@ fn pages_show_a_weakness_as_one() {
         assert_has(server.get(page).body, part);
     }
     let matrix = server.get("/matrix").body;
-    assert_eq!(matrix.matches("<tr class=\"weak\">").count(), 1);
+    assert_eq!(matrix.matches("<tr class=\"weak\"").count(), 1);
 }

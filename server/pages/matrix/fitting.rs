@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::tooltip;
 use crate::{
     analysis::{
         History,
@@ -93,7 +94,7 @@ fn row_bytes(history: &History, row: &MatrixRow, scope_bytes: usize) -> usize {
     let title = show::one_line(history.title(row.case));
     let head_bytes = link_bytes + 2 * html_size(row.case.as_str()) + html_size(&title);
 
-    let tooltips = row.cells.iter().filter_map(super::tooltip);
+    let tooltips = row.cells.iter().filter_map(tooltip::of_cell);
     let tooltip_bytes: usize = tooltips.map(|tooltip| html_size(&tooltip)).sum();
     ROW_BYTES + head_bytes + row.cells.len() * (LINK_BYTES + link_bytes) + tooltip_bytes
 }

@@ -67,8 +67,7 @@ fn toggle(folded_kinds: &[&str], kind: &str) -> String {
 
 fn column_totals(rows: &[MatrixRow], column_count: usize) -> Vec<ColumnTotal> {
     let mut totals = vec![ColumnTotal::default(); column_count];
-    let cells = rows.iter().flat_map(|row| &row.cells);
-    for matrix_cell in cells.filter(|matrix_cell| !matrix_cell.is_outdated) {
+    for matrix_cell in rows.iter().flat_map(|row| &row.cells) {
         let total = &mut totals[matrix_cell.column_index];
         let standing = matrix_cell.cell.standing();
         if standing != Standing::Unknown {

@@ -3,6 +3,7 @@
 mod fitting;
 mod kinds;
 mod menus;
+mod tooltip;
 
 use askama::Template;
 use axum::response::Html;
@@ -20,18 +21,16 @@ use super::{
 use crate::{
     analysis::{
         History, LineageColumn, Tally,
-        queries::matrix::{ColumnGroup, Matrix, MatrixCell, MatrixFilter},
+        queries::matrix::{ColumnGroup, Matrix, MatrixFilter},
     },
     report::export::Format,
     server::{error::Result, links, params::Query, view::View},
-    text,
 };
 
 /// Past this many stacks, the columns are drawn narrow.
 const MAX_WIDE_COLUMNS: usize = 16;
 /// A device with fewer narrow columns has its name written upright.
 const MIN_NARROW_COLUMNS_UNDER_A_NAME: usize = 3;
-const MAX_TOOLTIP_BYTES: usize = 120;
 
 #[derive(Deserialize)]
 pub struct FoldQuery {
@@ -98,19 +97,6 @@ pub async fn page(
         Ok(page.render()?)
     })
     .await
-}
-
-/// A cell keeps the message of an earlier failure, which would mislead on a pass.
-fn tooltip(matrix_cell: &MatrixCell) -> Option<String> {
-    let cell = matrix_cell.cell;
-    if matrix_cell.is_outdated {
-        return Some("Only an older revision has run here.".to_owned());
-    }
-    if cell.status_word() == "pass" {
-        return None;
-    }
-    let message = text::valid_in_xml(cell.message.as_deref()?);
-    Some(text::shortened(&message, MAX_TOOLTIP_BYTES))
 }
 
 fn starts_lineage(matrix: &Matrix) -> Vec<bool> {

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use chrono::{DateTime, Utc};
+
 use super::entry::{NewsKind, NotedFault};
 use crate::{
     analysis::{ColumnCell, Fault, History, Lineage, Mark, PromiseState, ResultRef},
@@ -60,9 +62,22 @@ impl Event<'_> {
     }
 
     /// Other events only keep an earlier entry from being withdrawn.
-    pub fn deserves_an_entry(&self) -> bool {
-        let is_overtaken = self.kind != NewsKind::Fix && !self.fault.is_open();
-        !self.fault.is_outdated && !is_overtaken
+    pub fn deserves_an_entry(&self, arrival_of: &dyn Fn(RunNo) -> DateTime<Utc>) -> bool {
+        let was_ever_news = match self.kind {
+            NewsKind::Fix => true,
+            NewsKind::Regression => self.fault.is_open() || self.arrived_before_its_fix(arrival_of),
+            NewsKind::BrokenPromise => self.fault.is_open(),
+        };
+        was_ever_news && !self.fault.is_outdated
+    }
+
+    /// This does not depend on whether anyone read the news between the two.
+    fn arrived_before_its_fix(&self, arrival_of: &dyn Fn(RunNo) -> DateTime<Utc>) -> bool {
+        let arrival_of_pass =
+            |good: &Option<ColumnCell>| Some(arrival_of(good.as_ref()?.cell().last_pass?.run));
+        let first_failure = self.runs().into_iter().map(arrival_of).min();
+        let became_known = first_failure.max(arrival_of_pass(&self.fault.last_good));
+        !self.lineage.key.is_reference && became_known < arrival_of_pass(&self.fault.fixed_in)
     }
 
     /// Returns whether the event rests on a run that goes on, and may bring more of its kind.

@@ -105,7 +105,8 @@ impl NewsUpdate<'_> {
                 .find(|place| event.is_noted_in(&log[place.entry].faults[place.fault], self.runs));
             if let Some(&place) = place {
                 noted_events.insert(place, event);
-            } else if event.deserves_an_entry() && !event.waits_for_a_run(self.runs) {
+            } else if event.deserves_an_entry(self.arrival_of) && !event.waits_for_a_run(self.runs)
+            {
                 new_events.push(event);
             }
         }

@@ -8,7 +8,7 @@ mod stack_row;
 
 use std::{borrow::Borrow, collections::BTreeSet};
 
-use chrono::Utc;
+use chrono::{DateTime, Utc};
 use itertools::Itertools;
 use pending_cells::PendingCells;
 use results::ResultWriter;
@@ -88,6 +88,8 @@ impl Store {
 /// The state that the documents of one transaction share.
 struct Batch<'db> {
     db: &'db Connection,
+    /// The documents of a batch arrive together, so no state between them was ever news.
+    received: DateTime<Utc>,
     revisions: RevisionsByName,
     result_writer: ResultWriter<'db>,
     pending_cells: PendingCells<'db>,
@@ -98,6 +100,7 @@ impl<'db> Batch<'db> {
     fn new(db: &'db Connection) -> Result<Self> {
         Ok(Self {
             db,
+            received: Utc::now(),
             revisions: RevisionsByName::default(),
             result_writer: ResultWriter::new(db)?,
             pending_cells: PendingCells::new(db),
@@ -114,7 +117,7 @@ impl<'db> Batch<'db> {
         }
         self.add_sources(run, &run_row)?;
         let new_results = self.add_results(run, &run_row)?;
-        run_row.record_progress(self.db, run, new_results)?;
+        run_row.record_progress(self.db, run, new_results, self.received)?;
         let new_marks = marks_and_rules::add_marks(self.db, run_row.stack, &run.marks)?;
         let new_device_rules = marks_and_rules::add_device_rules(self.db, &run.device_rules)?;
 

@@ -107,7 +107,13 @@ impl RunRow {
 
     /// Adds the new results to the run's counts, and records whether the document finishes the run.
     /// A document that brings nothing new changes nothing.
-    pub fn record_progress(&self, db: &Connection, run: &Run, new_results: Tally) -> Result<()> {
+    pub fn record_progress(
+        &self,
+        db: &Connection,
+        run: &Run,
+        new_results: Tally,
+        received: DateTime<Utc>,
+    ) -> Result<()> {
         let finishes_now = run.finished && !self.was_finished;
         let has_changed = self.is_new || new_results.total() > 0 || finishes_now;
         if !has_changed {
@@ -122,7 +128,7 @@ impl RunRow {
              WHERE id = :run",
         )?;
         update.execute(named_params! {
-            ":now": Timestamp::now(),
+            ":now": Timestamp(received),
             ":finished": run.finished,
             ":pass": new_results.pass as i64,
             ":fail": new_results.fail as i64,
