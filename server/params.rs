@@ -100,6 +100,10 @@ impl CaseFilter {
             })
     }
 
+    pub fn is_set(&self) -> bool {
+        !self.globs.is_empty() || !self.tags.is_empty()
+    }
+
     /// Adds this filter to an address that has a query.
     pub fn add_to(&self, address: String) -> String {
         match serde_html_form::to_string(self)

@@ -23,6 +23,7 @@ use crate::{
             fault_groups::{self, FaultGroup},
         },
     },
+    corpus::CaseOrigin,
     model::{Activity, CaseId, CaseSource, Diagnosis, Revision, Workaround},
     opencl_c,
     server::{

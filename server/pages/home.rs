@@ -17,6 +17,7 @@ use crate::{
             fault_description,
             fault_groups::{self, FaultGroup},
         },
+        vendors::Family,
     },
     corpus::CaseOrigin,
     model::{CaseId, Diagnosis, Lockup},
@@ -90,21 +91,23 @@ pub async fn page(view: View) -> Result<Html<String>> {
     render(view, |store, history, frame| {
         let faults = FaultsBySection::new(history);
         let recent_lineages = recent_lineages(history);
-        let is_own = |lineage: &&Lineage| !lineage.key.is_reference;
         let own_lineages = recent_lineages
             .iter()
             .copied()
-            .filter(is_own)
-            .take(MAX_UPGRADES);
-        let own_lineages = own_lineages.collect_vec();
+            .filter(|lineage| is_own_device(lineage));
+        let own_lineages = own_lineages.take(MAX_UPGRADES).collect_vec();
+        let upgrades = own_lineages
+            .iter()
+            .map(|lineage| DeviceUpgrade::new(history, lineage));
         let page = HomePage {
             frame,
             history,
-            upgrades: own_lineages
+            upgrades: upgrades.sorted_by_key(DeviceUpgrade::urgency).collect(),
+            own_lineage_count: history
+                .lineages
                 .iter()
-                .map(|lineage| DeviceUpgrade::new(history, lineage))
-                .collect(),
-            own_lineage_count: history.without_reference().lineages.len(),
+                .filter(|lineage| is_own_device(lineage))
+                .count(),
             applications: applications(history, &own_lineages),
             diagnoses: store.diagnoses(None, frame.scope.end(), MAX_DIAGNOSES)?,
             counts: faults.count(history),
@@ -155,6 +158,12 @@ fn first_groups<'a>(faults: Vec<(&'a Lineage, &'a Fault)>, limit: usize) -> Vec<
     let mut groups = fault_groups::group(faults);
     groups.truncate(limit);
     groups
+}
+
+/// `diagnose` and `check` run Oclgrind as a judge. It has an upgrade only once two versions have run.
+fn is_own_device(lineage: &Lineage) -> bool {
+    let is_judge = lineage.family() == Family::Oclgrind && lineage.columns.len() == 1;
+    !lineage.key.is_reference && !is_judge
 }
 
 /// Returns the applications that have run in these lineages. Those that fail come first.

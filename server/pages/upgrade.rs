@@ -119,6 +119,8 @@ pub struct DeviceUpgrade<'a> {
     pub lineage: &'a Lineage,
     /// This is the move to the newest version, if the device has run more than one.
     pub own_move: Option<MoveAnswer<'a>>,
+    /// The own move breaks nothing that is known here, but it does in this other lineage.
+    pub breaks_elsewhere: Option<MoveAnswer<'a>>,
     /// This is the move from the device's newest version to a still newer one of the reference.
     pub reference_move: Option<MoveAnswer<'a>>,
 }
@@ -128,26 +130,61 @@ impl<'a> DeviceUpgrade<'a> {
         let from = lineage.stack(advice::starting_point(lineage));
         let newest = lineage.stack(lineage.newest_column());
         let has_moved = from.column.no != newest.column.no;
+        let own_move = has_moved.then(|| MoveAnswer::of_all_cases(history, from, newest));
+        let breaks_elsewhere = match &own_move {
+            Some(own) if own.verdict != MoveVerdict::Breaks => same_move_that_breaks(history, own),
+            _ => None,
+        };
         Self {
             lineage,
-            own_move: has_moved.then(|| MoveAnswer::of_all_cases(history, from, newest)),
+            own_move,
+            breaks_elsewhere,
             reference_move: reference_move(history, newest),
         }
     }
+
+    /// What breaks comes first, and a device with only one version last.
+    pub fn urgency(&self) -> impl Ord + use<> {
+        let verdict = self.own_move.as_ref().map(|own| own.verdict);
+        (verdict.is_none(), verdict)
+    }
+}
+
+/// Returns the lineage's stack that has the same driver as `model`.
+fn with_driver_of<'a>(lineage: &'a Lineage, model: LineageColumn) -> Option<LineageColumn<'a>> {
+    if lineage.family() != model.lineage.family() {
+        return None;
+    }
+    let driver = model.column.driver_label();
+    let column = lineage
+        .columns
+        .iter()
+        .rfind(|column| column.driver_label() == driver)?;
+    Some(lineage.stack(column))
+}
+
+fn same_move_that_breaks<'a>(history: &'a History, own: &MoveAnswer) -> Option<MoveAnswer<'a>> {
+    let others = history
+        .lineages
+        .iter()
+        .filter(|other| other.no() != own.to.lineage.no());
+    let mut moves = others.filter_map(|lineage| {
+        let from = with_driver_of(lineage, own.from)?;
+        let to = with_driver_of(lineage, own.to)?;
+        Some(MoveAnswer::of_all_cases(history, from, to))
+    });
+    moves.find(|answer| answer.verdict == MoveVerdict::Breaks)
 }
 
 fn reference_move<'a>(history: &'a History, own: LineageColumn) -> Option<MoveAnswer<'a>> {
-    let has_same_driver = |stack: &LineageColumn| {
-        stack.lineage.family() == own.lineage.family()
-            && stack.column.version_label() == own.column.version_label()
-    };
-    let has_newer_version = |stack: &LineageColumn| {
-        stack.lineage.newest_column().version_label() != stack.column.version_label()
-    };
     let mut references = history
-        .lineage_columns()
-        .filter(|stack| stack.column.is_reference);
-    let from = references.find(|stack| has_same_driver(stack) && has_newer_version(stack))?;
-    let to = from.lineage.stack(from.lineage.newest_column());
-    Some(MoveAnswer::of_all_cases(history, from, to))
+        .lineages
+        .iter()
+        .filter(|lineage| lineage.key.is_reference);
+    references.find_map(|lineage| {
+        let from = with_driver_of(lineage, own)?;
+        let to = lineage.stack(lineage.newest_column());
+        let is_newer = to.column.driver_label() != from.column.driver_label();
+        is_newer.then(|| MoveAnswer::of_all_cases(history, from, to))
+    })
 }

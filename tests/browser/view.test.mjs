@@ -177,13 +177,15 @@ test("a private server shows nothing after sign-out or revocation", async (conte
 
 test("on a phone, no head is cut, no long name overflows, and the chart shows the newest version", async (context) => {
   const longName = `kind/${"x".repeat(200)}`;
-  const runs = numbers(12).map((minor) => inventedRun(`2026.22.${minor}.0.1234`, { [longName]: minor < 20 ? "pass" : "fail" }));
+  const runs = numbers(20).map((minor) => inventedRun(`2026.22.${minor}.0.1234`, { [longName]: minor < 20 ? "pass" : "fail" }));
   const site = await siteWith(context, [...runs, inventedRun("1.0", { [longName]: "pass" }, `Card ${"y".repeat(60)} Ti`)]);
   const page = await site.page({ viewport: { width: 390, height: 844 } });
 
   await page.goto("/matrix");
   const isCut = (head) => head.scrollWidth > head.clientWidth + 1 || head.scrollHeight > head.clientHeight + 1;
   for (const head of await page.locator(".matrix thead th").all()) assert.ok(!(await head.evaluate(isCut)));
+  const leftEdges = (selector) => page.locator(selector).evaluateAll((cells) => cells.map((cell) => cell.getBoundingClientRect().left));
+  assert.deepEqual(await leftEdges(".stacks th"), await leftEdges(".kind td"));
   const vendor = await page.locator(".lineages a").first().evaluate((link) => link.getBoundingClientRect().left);
   assert.ok(vendor < 390);
 

@@ -22,10 +22,10 @@ const ROW_BYTES_PER_PAGE: usize = 1_500_000;
 
 // These are upper bounds for the markup of `matrix.html`, without the names in it.
 const ROW_BYTES: usize = 200;
-const EMPTY_CELL_BYTES: usize = 24;
+const EMPTY_CELL_BYTES: usize = 30;
 const LINK_BYTES: usize = 80;
 const KIND_ROW_BYTES: usize = 300;
-const KIND_TOTAL_BYTES: usize = 60;
+const KIND_TOTAL_BYTES: usize = 70;
 
 /// Returns the most versions of each lineage that fit, if not all fit and the reader set no limit.
 pub fn automatic_version_limit(history: &History, filter: &MatrixFilter) -> Option<usize> {

@@ -5,6 +5,8 @@ mod kinds;
 mod menus;
 mod tooltip;
 
+use std::iter::repeat_n;
+
 use askama::Template;
 use axum::response::Html;
 use serde::Deserialize;
@@ -29,8 +31,6 @@ use crate::{
 
 /// Past this many stacks, the columns are drawn narrow.
 const MAX_WIDE_COLUMNS: usize = 16;
-/// A device with fewer narrow columns has its name written upright.
-const MIN_NARROW_COLUMNS_UNDER_A_NAME: usize = 3;
 
 #[derive(Deserialize)]
 pub struct FoldQuery {
@@ -47,8 +47,8 @@ struct MatrixPage<'a> {
     filter: &'a MatrixFilter,
     matrix: &'a Matrix<'a>,
     kinds: Vec<KindSection<'a>>,
-    /// This says of each column whether it is the first of its lineage.
-    starts_lineage: Vec<bool>,
+    /// These are the CSS classes of each column's cells.
+    column_classes: Vec<&'static str>,
     /// The page shows only so many versions of each lineage, although the reader set no limit.
     automatic_version_limit: Option<usize>,
     /// These count the whole view, of which the page may show a part.
@@ -85,7 +85,7 @@ pub async fn page(
             filter: &filter,
             matrix: &matrix,
             kinds: kinds::sections(rows, matrix.column_count(), frame, &fold),
-            starts_lineage: starts_lineage(&matrix),
+            column_classes: column_classes(&matrix),
             automatic_version_limit,
             case_count,
             stack_count,
@@ -99,17 +99,22 @@ pub async fn page(
     .await
 }
 
-fn starts_lineage(matrix: &Matrix) -> Vec<bool> {
-    let mut flags = Vec::new();
+/// A lineage with one or two columns needs wider ones, so that its name fits above them.
+fn column_classes(matrix: &Matrix) -> Vec<&'static str> {
+    let mut classes = Vec::new();
     for group in &matrix.groups {
-        flags.extend((0..group.columns.len()).map(|index| index == 0));
+        match group.columns.len() {
+            1 => classes.push("first alone"),
+            2 => classes.extend(["first pair", "pair"]),
+            count => classes.extend(["first"].into_iter().chain(repeat_n("", count - 1))),
+        }
     }
-    flags
+    classes
 }
 
 impl MatrixPage<'_> {
     fn column_count(&self) -> usize {
-        self.starts_lineage.len()
+        self.column_classes.len()
     }
 
     fn has_narrow_columns(&self) -> bool {
@@ -140,15 +145,6 @@ impl MatrixPage<'_> {
     fn shows_an_older_revision(&self) -> bool {
         let mut cells = self.matrix.rows.iter().flat_map(|row| &row.cells);
         cells.any(|cell| cell.is_outdated)
-    }
-
-    fn sdk_unless_in_label(LineageColumn { lineage, column }: LineageColumn<'_>) -> &str {
-        let sdk = column.sdk().unwrap_or_default();
-        if lineage.versions_label(column).contains(sdk) {
-            ""
-        } else {
-            sdk
-        }
     }
 
     fn export_link(&self, format: &Format) -> String {

@@ -69,3 +69,20 @@ fn the_first_screen_and_the_advice_lead_with_the_move_and_own_applications() {
     }
     assert_has(server.get("/").body, "<h1>Can I upgrade?</h1>");
 }
+
+#[test]
+fn a_move_that_breaks_nothing_here_warns_if_it_does_elsewhere() {
+    let labelled = |run| with_stack_field(run, "label", "viewer");
+    let (_sandbox, server) = Server::with_runs(&[
+        sample_run("r1", 1, "570.1", "a/kernel:pass"),
+        sample_run("r2", 2, "580.1", "a/kernel:pass"),
+        labelled(sample_run("r3", 3, "570.1", "z/viewer:pass")),
+        labelled(sample_run("r4", 4, "580.1", "z/viewer:fail")),
+    ]);
+    let page = server.get("/").text();
+    assert_has(&page, "It breaks nothing that was run");
+    assert_has(
+        &page,
+        "The same move breaks cases with NVIDIA on NVIDIA H200 (viewer)",
+    );
+}
