@@ -28,10 +28,16 @@ pub async fn atom(view: View) -> Result<Response> {
     let log = state.with_store(move |store| view.news(store)).await?;
 
     let public_url = state.settings().public_url.as_ref();
+    let is_shown = |entry: &&NewsEntry| scope.includes_reference() || !entry.is_reference;
     let feed = Feed {
         base_url: public_url.map(|url| url.join("")).unwrap_or_default(),
         scope,
-        entries: log.iter().rev().take(MAX_ENTRIES).collect(),
+        entries: log
+            .iter()
+            .rev()
+            .filter(is_shown)
+            .take(MAX_ENTRIES)
+            .collect(),
     };
     Ok((
         [(header::CONTENT_TYPE, "application/atom+xml")],

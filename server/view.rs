@@ -1,5 +1,7 @@
 //! The extractor that gives a handler the part of the history that its request asks for.
 
+use std::sync::Arc;
+
 use axum::{
     extract::FromRequestParts,
     http::{Uri, request::Parts},
@@ -40,14 +42,12 @@ impl FromRequestParts<AppState> for View {
 }
 
 impl View {
-    /// Returns the log of news, with the oldest entry first.
-    pub fn news(&self, store: &Store) -> Result<Vec<NewsEntry>> {
-        let mut log = match self.scope.as_of {
-            Some(day) => store.news_on(day)?,
-            None => store.news()?.to_vec(),
-        };
-        log.retain(|entry| self.scope.includes_reference() || !entry.is_reference);
-        Ok(log)
+    /// Returns the log of news on the view's date, with the oldest entry first.
+    pub fn news(&self, store: &Store) -> Result<Arc<Vec<NewsEntry>>> {
+        match self.scope.as_of {
+            Some(day) => Ok(Arc::new(store.news_on(day)?)),
+            None => Ok(store.news()?),
+        }
     }
 
     pub fn history(&self, store: &Store) -> Result<History> {

@@ -130,7 +130,8 @@ fn judge_refusal(
     } else if accepting_families.count() < 2 {
         Finding::undecided(format!(
             "{refuses} Compilers differ in what they let pass, so it takes drivers of two \
-             families that build it to blame this one. Name more with --reference-icd."
+             families that build it to blame this one. Name more, as with \
+             `--reference-with intel-cpu --reference-with pocl`."
         ))
     } else {
         Finding::new(Conclusion::Driver, refuses)

@@ -265,7 +265,7 @@ fn without_proof(testbed: &Testbed, mut finding: Finding) -> Finding {
     if finding.conclusion == Conclusion::Driver && suspect.witnesses.len() < 2 {
         finding.conclusion = Conclusion::Undecided;
         finding.reason = format!(
-            "{} disagrees with {} on {}. It takes a third driver to tell which is wrong; name one with --reference-icd.",
+            "{} disagrees with {} on {}. It takes a third driver to tell which is wrong; name one, as with `--reference-with intel-cpu`.",
             testbed.subject_name(),
             testbed.names(&suspect.witnesses),
             suspect.name()

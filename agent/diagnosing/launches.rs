@@ -57,7 +57,8 @@ pub fn examine(testbed: &mut Testbed, step: &CapturedStep) -> Result<LaunchVerdi
         first_verdict = Some(verdict);
     }
 
-    let no_reference = || "there is no reference; name one with --reference-icd".to_owned();
+    let no_reference =
+        || "there is no reference; `clmatrix drivers install intel-cpu pocl` gets two".to_owned();
     let obstacle = first_obstacle.unwrap_or_else(no_reference);
     match first_verdict {
         Some(verdict) => Ok(verdict),

@@ -50,7 +50,9 @@ fn simulate_once(
     patience: Duration,
 ) -> Result<Simulation> {
     let Some(index) = testbed.roles.oclgrind else {
-        return Ok(Simulation::Impossible("Oclgrind is not installed".into()));
+        return Ok(Simulation::Impossible(
+            "Oclgrind is missing (`clmatrix drivers install oclgrind` gets it)".into(),
+        ));
     };
     // Only `patience` is to end the attempt.
     let timeout = Some(2.0 * patience.as_secs_f64());

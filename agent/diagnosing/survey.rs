@@ -119,7 +119,7 @@ impl Survey {
             self.references.extend(&only_oclgrind);
             self.gaps.push(format!(
                 "But Oclgrind has other results for the kernel {}. It has faults of its own; \
-                 to tell which is right, name a driver of another family with --reference-icd.",
+                 to tell which is right, name a driver of another family, as with `--reference-with intel-cpu`.",
                 finding.kernel().unwrap_or_default()
             ));
         }

@@ -4,11 +4,16 @@ use std::{
     fmt, io,
     path::{Path, PathBuf},
     process::Command,
+    sync::Arc,
 };
 
 use anyhow::{Context, Result};
 
-use super::{icd_file, worker_environment};
+use super::{
+    icd_file,
+    installed::{InstalledDriver, ROOT_FORBIDDEN},
+    worker_environment,
+};
 use crate::agent::system::os;
 
 #[derive(Clone, Debug)]
@@ -17,6 +22,8 @@ pub struct Driver {
     name: PathBuf,
     /// This is `None` where the system has OpenCL built in.
     library: Option<PathBuf>,
+    /// This is set if clmatrix has installed the driver.
+    installation: Option<Arc<InstalledDriver>>,
 }
 
 impl Driver {
@@ -25,6 +32,7 @@ impl Driver {
         Self {
             name: "the system's OpenCL".into(),
             library: None,
+            installation: None,
         }
     }
 
@@ -39,9 +47,45 @@ impl Driver {
         Ok(Self {
             name: name.to_owned(),
             library: Some(library),
+            installation: None,
         })
     }
 
+    pub fn installed(installation: Arc<InstalledDriver>) -> Self {
+        Self {
+            name: installation.manifest.release.to_string().into(),
+            library: Some(installation.manifest.library.clone()),
+            installation: Some(installation),
+        }
+    }
+
+    /// Names the packages of a driver that clmatrix has installed.
+    pub fn packages(&self) -> Option<String> {
+        Some(self.installation.as_ref()?.manifest.packages.clone())
+    }
+
+    /// Returns where the agent finds a file that this driver's workers know by this path.
+    pub fn path_for_agent(&self, path: &Path) -> PathBuf {
+        match &self.installation {
+            Some(installation) => installation.path_outside_root(path),
+            None => path.to_owned(),
+        }
+    }
+
+    pub fn library_for_agent(&self) -> Option<PathBuf> {
+        Some(self.path_for_agent(self.library()?))
+    }
+
+    /// The system gives only a number for what went wrong while a worker entered its root.
+    pub fn explain_failed_start(&self, error: io::Error) -> io::Error {
+        let installation = self.installation.as_ref();
+        if installation.is_some_and(|driver| driver.manifest.root_libc.is_some()) {
+            return io::Error::other(format!("{ROOT_FORBIDDEN}: {error}"));
+        }
+        error
+    }
+
+    /// Returns the library as a worker sees it.
     pub fn library(&self) -> Option<&Path> {
         self.library.as_deref()
     }
@@ -52,6 +96,9 @@ impl Driver {
         worker_environment::apply(command, scratch);
         if let Some(library) = self.library() {
             os::select_driver(command, library, scratch)?;
+        }
+        if let Some(installation) = &self.installation {
+            installation.configure_worker(command)?;
         }
         Ok(())
     }

@@ -5,6 +5,8 @@ pub mod conditions;
 mod device;
 mod driver;
 mod icd_file;
+pub mod installed;
+pub mod release;
 pub mod switches;
 mod worker_environment;
 

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{
+    agent::drivers::release::InstallableFamily,
     analysis::{
         logs::diagnostic::{self, Diagnostic},
         vendors::Family,
@@ -15,11 +16,11 @@ use crate::{
 
 const MAX_LISTED_PROBLEMS: usize = 10;
 /// These drivers need no GPU, so anybody can install them for a comparison.
-const FAMILIES_THAT_RUN_ANYWHERE: [Family; 4] = [
-    Family::Pocl,
-    Family::Oclgrind,
-    Family::Rusticl,
-    Family::IntelCpu,
+const FAMILIES_THAT_RUN_ANYWHERE: [InstallableFamily; 4] = [
+    InstallableFamily::Pocl,
+    InstallableFamily::Oclgrind,
+    InstallableFamily::IntelCpu,
+    InstallableFamily::Rusticl,
 ];
 const MAX_SUGGESTED_FAMILIES: usize = 2;
 
@@ -228,19 +229,14 @@ fn describe_suspicion(suspicion: &Diagnostic) -> String {
 /// Suggests only drivers that were not tried.
 fn describe_too_few_drivers(trials: &[Trial]) -> String {
     let was_tried = |family: Family| trials.iter().any(|trial| trial.family == family);
-    let mut suggestion = FAMILIES_THAT_RUN_ANYWHERE
+    let untried = FAMILIES_THAT_RUN_ANYWHERE
         .into_iter()
-        .filter(|family| !was_tried(*family))
-        .map(Family::name)
-        .take(MAX_SUGGESTED_FAMILIES)
-        .join(" or ");
-    if suggestion.is_empty() {
-        suggestion = "another".into();
-    }
-    format!(
-        "too few drivers to compare, since drivers of two families must pass; \
-         install {suggestion}, or name more with --icd"
-    )
+        .filter(|family| !was_tried(family.family()));
+    let advice = match untried.take(MAX_SUGGESTED_FAMILIES).join(" ").as_str() {
+        "" => "name more with --icd or --with".to_owned(),
+        families => format!("`clmatrix drivers install {families}` gets more"),
+    };
+    format!("too few drivers to compare, since drivers of two families must pass; {advice}")
 }
 
 #[cfg(test)]
@@ -343,7 +339,10 @@ mod tests {
         let Conclusion::Undecided { reason } = conclusion else {
             panic!("{conclusion:?}")
         };
-        assert!(reason.contains("install Mesa rusticl"), "{reason}");
+        assert!(
+            reason.contains("drivers install intel-cpu rusticl"),
+            "{reason}"
+        );
         assert!(!reason.contains("PoCL"), "{reason}");
     }
 }

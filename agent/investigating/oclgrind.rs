@@ -9,7 +9,11 @@ use anyhow::Result;
 
 use crate::{
     agent::{
-        drivers::Device,
+        drivers::{
+            Device,
+            installed::{self, InstalledDriver},
+            release::InstallableFamily,
+        },
         running::discovery::{DiscoveryOptions, discover},
     },
     model::Plan,
@@ -18,16 +22,30 @@ use crate::{
 /// Oclgrind's library is in one of these folders under its installation's prefix.
 const LIBRARY_FOLDERS: [&str; 3] = ["lib/oclgrind", "lib", "lib64"];
 
-/// Returns Oclgrind's device if it is installed. It has no ICD file, so discovery alone misses it.
+/// Returns the device of the system's Oclgrind, or else of the newest that clmatrix has installed.
+///
+/// Oclgrind has no ICD file, so discovery alone misses it.
 pub fn find_device() -> Result<Option<Device>> {
-    let Some(library) = find_library() else {
+    let mut options = DiscoveryOptions::default();
+    if let Some(library) = find_library() {
+        options.icds.push(library);
+    } else if let Some(driver) = newest_installed()? {
+        options.installed.push(driver.into());
+    } else {
         return Ok(None);
-    };
-    let mut discovery = discover(&DiscoveryOptions {
-        icds: vec![library],
-        ..DiscoveryOptions::default()
-    })?;
-    Ok(discovery.devices.pop())
+    }
+    Ok(discover(&options)?.devices.pop())
+}
+
+fn newest_installed() -> Result<Option<InstalledDriver>> {
+    let releases = installed::releases();
+    match releases
+        .iter()
+        .rfind(|release| release.family == InstallableFamily::Oclgrind)
+    {
+        Some(release) => InstalledDriver::open(release),
+        None => Ok(None),
+    }
 }
 
 /// Starts from the `oclgrind` program, as that program itself does.

@@ -1,6 +1,6 @@
 //! Finds the devices of each driver. A worker loads the driver, since even that may crash or hang.
 
-use std::{collections::BTreeMap, path::PathBuf, thread};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc, thread};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{deadline::Deadline, process::Worker, supervisor::supervise};
 use crate::{
     agent::{
-        drivers::{Device, Driver, conditions, switches},
+        drivers::{Device, Driver, conditions, installed::InstalledDriver, switches},
         interrupt::Interrupted,
         judging::Ending,
         protocol::{DeviceList, ListedDevice, Request},
@@ -21,8 +21,10 @@ use crate::{
 /// Which drivers to load, and what the user adds to their stacks.
 #[derive(Clone, Default)]
 pub struct DiscoveryOptions {
-    /// These are ICD files or libraries. If there are none, every installed driver is loaded.
+    /// These are ICD files or libraries.
     pub icds: Vec<PathBuf>,
+    /// clmatrix has installed these. With none of either kind, the system's drivers are loaded.
+    pub installed: Vec<Arc<InstalledDriver>>,
     pub variables: BTreeMap<String, String>,
     pub label: Option<String>,
     pub sdk: Option<String>,
@@ -33,7 +35,7 @@ pub struct DiscoveryOptions {
 
 impl DiscoveryOptions {
     fn names_drivers(&self) -> bool {
-        !self.icds.is_empty()
+        !self.icds.is_empty() || !self.installed.is_empty()
     }
 }
 
@@ -51,7 +53,7 @@ pub fn discover(options: &DiscoveryOptions) -> Result<Discovery> {
     let drivers = find_drivers(options, &mut discovery.warnings)?;
     let drivers = drivers
         .iter()
-        .unique_by(|driver| driver.library())
+        .unique_by(|driver| driver.library_for_agent())
         .collect_vec();
 
     let mut stacks_of_earlier_drivers = Vec::new();
@@ -95,7 +97,9 @@ impl Discovery {
 /// An unusable driver is an error if the user named it, and a warning if it is merely installed.
 fn find_drivers(options: &DiscoveryOptions, warnings: &mut Vec<String>) -> Result<Vec<Driver>> {
     if options.names_drivers() {
-        return options.icds.iter().map(|icd| Driver::named(icd)).collect();
+        let named = options.icds.iter().map(|icd| Driver::named(icd));
+        let installed = options.installed.iter().cloned().map(Driver::installed);
+        return named.chain(installed.map(Ok)).collect();
     }
     let Some(installed) = os::installed_drivers() else {
         return Ok(vec![Driver::built_in()]);
@@ -177,10 +181,14 @@ fn load<'a>(
         return Ok(LoadedDriver::failed(driver, error));
     };
 
+    let mapped_files = procfs::mapped_files(worker.pid());
     Ok(LoadedDriver {
         driver,
         device_list,
-        mapped_files: procfs::mapped_files(worker.pid()),
+        mapped_files: mapped_files
+            .iter()
+            .map(|file| driver.path_for_agent(file))
+            .collect(),
     })
 }
 
@@ -228,6 +236,7 @@ fn complete_device(
             label: options.label.clone(),
             sdk: options.sdk.clone(),
             driver_name: options.driver_name.clone(),
+            packages: driver.packages(),
             ..stack
         },
         capabilities: listed.capabilities,

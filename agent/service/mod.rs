@@ -29,7 +29,7 @@ use crate::store::Store;
 pub struct Service {
     pub store: Store,
     /// The results carry this name of the machine.
-    machine: String,
+    pub machine: String,
     /// If this is set, every result that is stored is uploaded too.
     pub uploader: Option<Uploader>,
     /// This was found in the journals of dead agents, and is stored now.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{
     analysis::{
-        Cell, StackEntry, Standing,
+        Cell, History, StackEntry, Standing,
         queries::matrix::{Matrix, MatrixCell, MatrixFilter, MatrixRow},
     },
     model::{CaseId, Revision, RunNo, StackNo, Status},
@@ -33,10 +33,10 @@ pub async fn answer(
 ) -> Result<Response> {
     let small_filter = filter.clone();
     let small_answer = view.clone().with_history(move |_, history| {
-        let matrix = Matrix::new(history, &small_filter);
-        if matrix.rows.len() * matrix.column_count() > MAX_ENTRIES_IN_MEMORY {
+        if most_entries(history, &small_filter) > MAX_ENTRIES_IN_MEMORY {
             return Ok(None);
         }
+        let matrix = Matrix::new(history, &small_filter);
         Ok(Some(
             Json(MatrixEntry::new(&matrix, layout)).into_response(),
         ))
@@ -53,6 +53,17 @@ pub async fn answer(
         )?)
     });
     Ok(([(header::CONTENT_TYPE, "application/json")], body.await?).into_response())
+}
+
+/// Returns an upper bound, without laying out the matrix.
+fn most_entries(history: &History, filter: &MatrixFilter) -> usize {
+    let groups = filter.columns(history);
+    let column_count: usize = groups.iter().map(|group| group.columns.len()).sum();
+    let case_count: usize = groups
+        .iter()
+        .map(|group| group.lineage.current_revisions.len())
+        .sum();
+    case_count.min(history.cases().len()) * column_count
 }
 
 #[derive(Serialize)]

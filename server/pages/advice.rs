@@ -15,7 +15,7 @@ use super::{
 use crate::{
     analysis::{
         Column, History, Lineage, LineageColumn,
-        queries::advice::{Advice, Safety, advise},
+        queries::advice::{self, Advice, Safety, advise},
     },
     corpus::AskedCases,
     model::StackNo,
@@ -99,7 +99,7 @@ impl<'a> Answer<'a> {
         asked: &'a AskedCases,
     ) -> Self {
         let lineage = from.lineage;
-        let newest = lineage.stack(lineage.newest_column());
+        let newest = lineage.stack(advice::destination(lineage, from.column));
         let can_move = from.column.no != newest.column.no;
         let versions = advise(lineage, from.column, &asked.cases);
         let newest_safe = versions

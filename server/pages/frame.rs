@@ -71,6 +71,17 @@ impl Frame {
         ("/machines", "Machines"),
     ];
 
+    /// Returns a frame that holds nothing from the store, and keeps the scope of another address.
+    pub fn with_scope_of(address: &str) -> Self {
+        let uri: Uri = address.parse().unwrap_or_default();
+        Self {
+            scope: serde_html_form::from_str(uri.query().unwrap_or_default()).unwrap_or_default(),
+            parameters: parameters_of(&uri),
+            path: uri.path().to_owned(),
+            ..Self::default()
+        }
+    }
+
     /// Returns the frame of the answer to a form, which cannot be fetched again.
     pub fn of_answer(view: View) -> Self {
         Self {

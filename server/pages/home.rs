@@ -1,5 +1,7 @@
 //! `/` says whether the user's own devices can be upgraded, and then what is broken and fixed.
 
+use std::cmp::Reverse;
+
 use askama::Template;
 use axum::response::Html;
 use itertools::Itertools;
@@ -90,25 +92,18 @@ struct StackLockup<'a> {
 pub async fn page(view: View) -> Result<Html<String>> {
     render(view, |store, history, frame| {
         let faults = FaultsBySection::new(history);
-        let recent_lineages = recent_lineages(history);
-        let own_lineages = recent_lineages
-            .iter()
-            .copied()
-            .filter(|lineage| is_own_device(lineage));
-        let own_lineages = own_lineages.take(MAX_UPGRADES).collect_vec();
-        let upgrades = own_lineages
-            .iter()
-            .map(|lineage| DeviceUpgrade::new(history, lineage));
+        let mut recent_lineages = lineages_by_interest(history);
+        let mut own_lineages = recent_lineages.clone();
+        own_lineages.retain(|lineage| is_own_device(lineage));
+        recent_lineages.truncate(MAX_LINEAGES);
+        let upgrades = DeviceUpgrade::most_urgent(history, &own_lineages, MAX_UPGRADES);
+        let lineages_with_cards = upgrades.iter().map(|upgrade| upgrade.lineage).collect_vec();
         let page = HomePage {
             frame,
             history,
-            upgrades: upgrades.sorted_by_key(DeviceUpgrade::urgency).collect(),
-            own_lineage_count: history
-                .lineages
-                .iter()
-                .filter(|lineage| is_own_device(lineage))
-                .count(),
-            applications: applications(history, &own_lineages),
+            upgrades,
+            own_lineage_count: own_lineages.len(),
+            applications: applications(history, &lineages_with_cards),
             diagnoses: store.diagnoses(None, frame.scope.end(), MAX_DIAGNOSES)?,
             counts: faults.count(history),
             open_regressions: first_groups(faults.open_regressions, MAX_REGRESSION_GROUPS),
@@ -229,14 +224,12 @@ impl StackLockup<'_> {
 }
 
 /// Returns the user's own lineages first, then those that ran last, then those with more stacks.
-fn recent_lineages(history: &History) -> Vec<&Lineage> {
+fn lineages_by_interest(history: &History) -> Vec<&Lineage> {
     let preference = |lineage: &&Lineage| {
         let is_own = !lineage.key.is_reference;
         let last_day = lineage.last_seen().date_naive();
-        (is_own, last_day, lineage.columns.len())
+        Reverse((is_own, last_day, lineage.columns.len()))
     };
     let lineages = history.lineages.iter().map(AsRef::as_ref);
-    lineages
-        .k_largest_by_key(MAX_LINEAGES, preference)
-        .collect()
+    lineages.sorted_by_cached_key(preference).collect()
 }

@@ -48,6 +48,7 @@ pub struct SignInQuery {
 
 pub async fn page(Query(query): Query<SignInQuery>) -> Result<Html<String>> {
     let page = SignInPage {
+        frame: Frame::with_scope_of(local_path_or_home(&query.next)),
         next_page: local_path_or_home(&query.next),
         ..SignInPage::default()
     };

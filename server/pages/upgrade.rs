@@ -1,5 +1,6 @@
 //! Answers "can I upgrade?" for one move, on the overview and on the advice page.
 
+use chrono::Utc;
 use itertools::Itertools;
 
 use crate::{
@@ -51,11 +52,17 @@ impl<'a> MoveAnswer<'a> {
         let unlisted_count = cases.len().saturating_sub(MAX_CASES_LISTED);
         cases.truncate(MAX_CASES_LISTED);
 
+        let mut verdict = comparison.verdict();
+        let mut summary = comparison.summary();
+        if to.column.run_in_progress(Utc::now()).is_some() {
+            verdict = verdict.min(MoveVerdict::Unproven);
+            summary += " A run is still going on there.";
+        }
         Self {
             from,
             to,
-            verdict: comparison.verdict(),
-            summary: comparison.summary(),
+            verdict,
+            summary,
             cases,
             unlisted_count,
         }
@@ -126,11 +133,24 @@ pub struct DeviceUpgrade<'a> {
 }
 
 impl<'a> DeviceUpgrade<'a> {
-    pub fn new(history: &'a History, lineage: &'a Lineage) -> Self {
-        let from = lineage.stack(advice::starting_point(lineage));
-        let newest = lineage.stack(lineage.newest_column());
-        let has_moved = from.column.no != newest.column.no;
-        let own_move = has_moved.then(|| MoveAnswer::of_all_cases(history, from, newest));
+    /// Returns up to `limit` of the lineages. Those whose upgrade breaks something come first, and
+    /// those with only one version last.
+    pub fn most_urgent(history: &'a History, lineages: &[&'a Lineage], limit: usize) -> Vec<Self> {
+        let mut own_moves = Vec::new();
+        for &lineage in lineages {
+            own_moves.push((lineage, worst_move(history, lineage)));
+        }
+        own_moves.sort_by_key(|(_, own_move)| {
+            let verdict = own_move.as_ref().map(|own| own.verdict);
+            (verdict.is_none(), verdict)
+        });
+        let shown = own_moves.into_iter().take(limit);
+        shown
+            .map(|(lineage, own_move)| Self::new(history, lineage, own_move))
+            .collect()
+    }
+
+    fn new(history: &'a History, lineage: &'a Lineage, own_move: Option<MoveAnswer<'a>>) -> Self {
         let breaks_elsewhere = match &own_move {
             Some(own) if own.verdict != MoveVerdict::Breaks => same_move_that_breaks(history, own),
             _ => None,
@@ -139,15 +159,19 @@ impl<'a> DeviceUpgrade<'a> {
             lineage,
             own_move,
             breaks_elsewhere,
-            reference_move: reference_move(history, newest),
+            reference_move: reference_move(history, lineage.stack(lineage.newest_column())),
         }
     }
+}
 
-    /// What breaks comes first, and a device with only one version last.
-    pub fn urgency(&self) -> impl Ord + use<> {
-        let verdict = self.own_move.as_ref().map(|own| own.verdict);
-        (verdict.is_none(), verdict)
-    }
+fn worst_move<'a>(history: &History, lineage: &'a Lineage) -> Option<MoveAnswer<'a>> {
+    let moves = advice::all_starting_points(lineage)
+        .into_iter()
+        .map(|from| {
+            let to = advice::destination(lineage, from);
+            MoveAnswer::of_all_cases(history, lineage.stack(from), lineage.stack(to))
+        });
+    moves.min_by_key(|answer| answer.verdict)
 }
 
 /// Returns the lineage's stack that has the same driver as `model`.

@@ -151,6 +151,15 @@ pub fn load_kernel_case(
     }
 }
 
+/// Does the same, and also takes a C program from a file or from the built-in corpus.
+pub fn load_trusted_case(name: &Path, database: &DatabaseFlags) -> Result<Case> {
+    let id = CaseId::from(&*name.to_string_lossy());
+    if name.is_file() || corpus::builtin_source(&id).is_some() {
+        return load_case(name, database, "");
+    }
+    load_kernel_case(name, database, "")
+}
+
 /// Loads one case. `name` is its file, or else the id of a built-in case, or else that of a recorded one.
 pub fn load_case(name: &Path, database: &DatabaseFlags, build_options: &str) -> Result<Case> {
     let case = if name.is_file() {

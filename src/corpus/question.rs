@@ -25,12 +25,23 @@ impl CaseOrigin {
     pub fn of(history: &History, case: &CaseId) -> Self {
         if is_builtin_id(case) {
             Self::Builtin
-        } else if history.has_tag(case, APPLICATION_TAG) {
+        } else if !history.has_tag(case, APPLICATION_TAG) {
+            Self::OwnCase
+        } else if has_own_results(history, case) {
             Self::OwnApplication
         } else {
-            Self::OwnCase
+            Self::Builtin
         }
     }
+}
+
+/// The reference results have applications too.
+fn has_own_results(history: &History, case: &CaseId) -> bool {
+    let mut own_lineages = history
+        .lineages
+        .iter()
+        .filter(|lineage| !lineage.key.is_reference);
+    own_lineages.any(|lineage| lineage.current_revisions.contains_key(case))
 }
 
 /// The globs and tags with which a user asks about cases. The default asks about all that have run.

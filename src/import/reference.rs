@@ -8,7 +8,7 @@ use crate::{
     model::{Case, Run},
 };
 
-const COMPRESSED_RUNS: &[u8] = include_bytes!("../../reference/history.jsonl.gz");
+const COMPRESSED_RUNS: &[u8] = include_bytes!("../../reference/history.jsonl.zst");
 
 /// Returns the reference runs, each with the sources of those cases that have not been edited since.
 pub fn runs() -> Result<Vec<Run>> {
@@ -18,11 +18,11 @@ pub fn runs() -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     files::read_stream(COMPRESSED_RUNS, &no_overrides, &mut |mut run: Run| {
         run.reference = true;
-        run.cases = builtin_cases
+        let unedited = builtin_cases
             .iter()
-            .filter(|case| has_result_of_revision(&run, case))
-            .map(|case| case.source.clone())
-            .collect();
+            .filter(|case| has_result_of_revision(&run, case));
+        let sources = Vec::from_iter(unedited.map(|case| case.source.clone()));
+        run.cases.extend(sources);
         runs.push(run);
         Ok(())
     })?;

@@ -93,6 +93,10 @@ pub struct Stack {
     /// The host's processor is recorded because vendors' forms ask for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu: Option<String>,
+    /// If clmatrix has installed the driver, this says from what, as in
+    /// `rusticl@25.0.7 from Debian stable: libclc-19 1:19.1.7-3, …`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub packages: Option<String>,
     /// The list holds both extensions and OpenCL C features.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub extensions: Vec<String>,
@@ -130,6 +134,7 @@ impl Stack {
             driver_name: None,
             opencl_c_version: None,
             cpu: None,
+            packages: None,
             extensions: Vec::new(),
             limits: BTreeMap::new(),
         }
@@ -180,6 +185,7 @@ impl Stack {
             &self.label,
             &self.kernel,
             &self.kernel_module,
+            &self.packages,
         ];
         for text in required.into_iter().chain(optional.into_iter().flatten()) {
             limits::check_length("the stack's", text)?;

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use chrono::TimeDelta;
 use itertools::Itertools;
 use rusqlite::{Connection, named_params};
 
@@ -18,22 +19,28 @@ use crate::{
 };
 
 impl Store {
-    /// Stores a mark in place of the fault's earlier ones. A blank mark removes them.
+    /// Stores a mark in place of the one that the fault shows. A blank mark removes all its marks.
+    ///
+    /// A fault that has grown together from two keeps its hidden mark, in case it splits again.
     pub fn set_mark(&self, history: &History, fault: &Fault, mark: &Mark) -> Result<()> {
-        let case = fault.case();
-        let new_mark = to_case_mark(case, mark.clone());
+        let mut stacks = vec![mark.stack];
+        let mut new_mark = to_case_mark(fault.case(), mark.clone());
         new_mark.validate().map_err(Error::Invalid)?;
-        let blank_mark = to_case_mark(case, Mark::blank(mark.stack, mark.updated));
+        if let Some(shown) = history.mark_of(fault) {
+            new_mark.updated = mark.updated.max(shown.updated + TimeDelta::microseconds(1));
+            if fault.fails_on(shown.stack) {
+                stacks = vec![shown.stack];
+            }
+        }
+        if mark.is_blank() {
+            stacks.extend(fault.bad.iter().map(|bad| bad.column.no));
+            stacks.extend(history.marks_of(fault).map(|earlier| earlier.stack));
+        }
 
         self.write(|db| {
-            let bad_stacks = fault.bad.iter().map(|bad| bad.column.no);
-            let marked_stacks = history.marks_of(fault).map(|earlier| earlier.stack);
-            for stack in bad_stacks.chain(marked_stacks).unique() {
-                if mark.is_blank() || has_mark(db, case, stack)? {
-                    replace_mark(db, stack, &blank_mark)?;
-                }
+            for stack in stacks.into_iter().unique() {
+                replace_mark(db, stack, &new_mark)?;
             }
-            replace_mark(db, mark.stack, &new_mark)?;
             generation::note_catalog_changed(db)
         })
     }
@@ -75,16 +82,6 @@ pub fn to_case_mark(case: &CaseId, mark: Mark) -> CaseMark {
         promised: mark.promised,
         updated: mark.updated,
     }
-}
-
-fn has_mark(db: &Connection, case: &CaseId, stack: StackNo) -> Result<bool> {
-    let mut query = db.prepare_cached(
-        "SELECT 1
-         FROM marks
-         JOIN cases ON cases.id = marks.case_id
-         WHERE cases.name = ? AND marks.stack = ?",
-    )?;
-    Ok(query.exists((case, stack))?)
 }
 
 /// Dates the new mark after the old one, even if that came from a clock that is ahead.

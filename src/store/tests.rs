@@ -20,7 +20,8 @@ fn temporary_store() -> (TempDir, Store) {
 }
 
 fn start_of_day(day: i64) -> DateTime<Utc> {
-    DateTime::UNIX_EPOCH + TimeDelta::days(day)
+    let first_day: DateTime<Utc> = "2026-01-01T00:00:00Z".parse().unwrap();
+    first_day + TimeDelta::days(day)
 }
 
 /// Invents a run. `results` has the revision and the status of `case-0`, `case-1` and so on.

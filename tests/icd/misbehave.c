@@ -7,6 +7,9 @@
  * MISBEHAVE_STATE    a folder, for what lasts from one process to the next
  */
 
+#ifndef DEFAULT_VERSION
+#define DEFAULT_VERSION " 1.0 "
+#endif
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>
 #include <signal.h>
@@ -99,7 +102,7 @@ static cl_int device_info(Object *of, INFO) {
     case CL_DEVICE_NAME: return TEXT_ANSWER("Test <b>device</b>");
     case CL_DEVICE_VERSION: return TEXT_ANSWER("OpenCL 1.2 ");
     case CL_DEVICE_OPENCL_C_VERSION: return TEXT_ANSWER("OpenCL C 1.2 ");
-    case CL_DRIVER_VERSION: return TEXT_ANSWER(variable("MISBEHAVE_VERSION", " 1.0 "));
+    case CL_DRIVER_VERSION: return TEXT_ANSWER(variable("MISBEHAVE_VERSION", DEFAULT_VERSION));
     case CL_DEVICE_EXTENSIONS: return TEXT_ANSWER("");
     case CL_DEVICE_TYPE: return ANSWER(cl_device_type, mode("gpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return ANSWER(size_t, 64);
@@ -190,7 +193,7 @@ static cl_int launch(Object *queue, Object *kernel, cl_uint dimensions, void *of
     int wrong = poisoned && says(kernel, "victim");
     if (says(kernel, "poison")) poisoned = 1;
     if (says(kernel, "wrong_once") && !is_noted("was_wrong")) note("was_wrong"), wrong = 1;
-    if (says(kernel, "wrong_from_2")) wrong = atoi(variable("MISBEHAVE_VERSION", "1")) >= 2;
+    if (says(kernel, "wrong_from_2")) wrong = atoi(variable("MISBEHAVE_VERSION", DEFAULT_VERSION)) >= 2;
     if (says(kernel, "stray") && says(kernel, "unmapped")) crash();
     if (says(kernel, "stray")) wrong = 1;
     if (says(kernel, "wedge")) note("wedged"), crash();

@@ -157,12 +157,12 @@ fn the_compiler_and_the_built_in_functions_are_found_before_any_build() {
 }
 
 #[test]
-#[ignore = "needs scripts/lab"]
+#[ignore = "downloads drivers"]
 fn an_ordinary_upgrade_is_the_drivers_doing_alone() {
     let sandbox = Sandbox::new();
     sandbox.write_cases(&[("a", "*v += 1;")]);
-    sandbox.run_cases(&lab_driver("pocl-6.0"), &[]);
-    sandbox.run_cases(&lab_driver("pocl-7.1"), &[]);
+    sandbox.run_cases(&lab_driver("pocl@6.0"), &[]);
+    sandbox.run_cases(&lab_driver("pocl@7.1"), &[]);
     // The failure is invented; the conditions are those that were recorded.
     let mut runs = sandbox.exported_runs();
     runs[1]["results"][0]["status"] = "fail".into();

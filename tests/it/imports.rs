@@ -190,10 +190,10 @@ fn a_file_that_an_earlier_release_read_otherwise_can_be_imported_again() {
 }
 
 #[test]
-#[ignore = "needs scripts/lab"]
+#[ignore = "downloads drivers"]
 fn real_piglit_runs_show_intels_change_as_a_regression() {
     let sandbox = Sandbox::new();
-    for driver in ["intel-2026.2", "intel-2025.2"] {
+    for driver in ["intel-cpu@2026.2.0", "intel-cpu@2025.2.0"] {
         let mut piglit = assert_cmd::Command::new("piglit");
         piglit
             .args(["run", "cl", "-t", "store-hi16"])

@@ -194,7 +194,7 @@ fn ctrl_c_keeps_the_smallest_case_so_far() {
 }
 
 #[test]
-#[ignore = "needs scripts/lab"]
+#[ignore = "downloads drivers"]
 fn forty_lines_with_one_bad_printf_come_down_to_under_ten_on_intel() {
     let sandbox = Sandbox::new();
     fs::copy(
@@ -204,13 +204,13 @@ fn forty_lines_with_one_bad_printf_come_down_to_under_ten_on_intel() {
     .unwrap();
     let small = reduce(
         &sandbox,
-        &lab_driver("intel-2026.2"),
-        &lab_driver("pocl-7.1"),
+        &lab_driver("intel-cpu@2026.2.0"),
+        &lab_driver("pocl@7.1"),
         &[],
     );
     assert!(small.lines().count() < 10, "{small}");
     assert_eq!(
-        sandbox.run_cases(&lab_driver("intel-2026.2"), &[])[0]["status"],
+        sandbox.run_cases(&lab_driver("intel-cpu@2026.2.0"), &[])[0]["status"],
         "fail"
     );
 }

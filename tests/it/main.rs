@@ -15,6 +15,7 @@ mod dashboard;
 mod database_file;
 mod diagnose;
 mod docs;
+mod drivers;
 mod exports;
 mod fleet;
 mod headers;

@@ -23,21 +23,22 @@ pub const OCLGRIND: &str = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
 pub const WAIT_LIMIT: Duration = Duration::from_secs(180);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// Returns the folder into which `scripts/lab` installs old and new driver versions.
+/// Returns the folder in which the tests keep the drivers that they download.
 pub fn lab() -> PathBuf {
-    match env::var_os("CLMATRIX_LAB") {
-        Some(folder) => folder.into(),
-        None => env::temp_dir().join("clmatrix-lab"),
-    }
+    let folder = env::var_os("CLMATRIX_LAB").map(PathBuf::from);
+    folder
+        .unwrap_or_else(|| env::temp_dir().join("clmatrix-lab"))
+        .join("drivers")
 }
 
-/// Returns the ICD file of a driver in the lab. Only `scripts/test --all` runs tests that need one.
-pub fn lab_driver(name: &str) -> String {
-    let icd = lab().join(format!("{name}.icd"));
-    assert!(
-        icd.exists(),
-        "{name} is not installed: run scripts/lab {name}"
-    );
+/// Installs a driver of conda-forge, such as `pocl@7.1`, and returns its ICD file.
+pub fn lab_driver(release: &str) -> String {
+    let mut install = Command::new(env!("CARGO_BIN_EXE_clmatrix"));
+    install
+        .args(["drivers", "install", release])
+        .env("CLMATRIX_DRIVERS", lab());
+    install.assert().success();
+    let icd = lab().join(release.replace('@', "-")).join("driver.icd");
     icd.to_str().unwrap().to_owned()
 }
 
@@ -138,6 +139,7 @@ impl Sandbox {
             .args(args)
             .current_dir(self.folder.path())
             .env("CLMATRIX_DB", self.db())
+            .env("CLMATRIX_DRIVERS", self.path("drivers"))
             .env("RUSTICL_ENABLE", "llvmpipe")
             .env("MISBEHAVE_STATE", self.folder.path())
             .env_remove("CLMATRIX_SERVER")

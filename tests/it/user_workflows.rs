@@ -4,14 +4,14 @@
 use crate::{server::Server, support::*};
 
 #[test]
-#[ignore = "needs scripts/lab"]
+#[ignore = "downloads drivers"]
 fn a_ticket_on_a_real_fault_is_confirmed_by_the_driver_that_fixes_it() {
     let sandbox = Sandbox::new();
     let case = "link/kernel-calls-kernel-with-struct";
     let run = |driver| sandbox.stderr(&["run", case, "--icd", &lab_driver(driver)]);
-    run("intel-2025.2");
+    run("intel-cpu@2025.2.0");
     sandbox.stdout(&["ticket", case, "--ticket", "77", "--promised", "2026.0"]);
-    let summary = run("intel-2026.2");
+    let summary = run("intel-cpu@2026.2.0");
     assert_has(&summary, &format!("fixed (1): {case}"));
     assert_has(
         &summary,

@@ -23,12 +23,20 @@ pub fn observe(
     mapped_files: &[PathBuf],
     stack_env: &BTreeMap<String, String>,
 ) -> Conditions {
+    Conditions {
+        layers: layers::in_use(stack_env, mapped_files),
+        files: files::fingerprints(family, driver.library_for_agent().as_deref(), mapped_files),
+        ..settings(family, stack_env)
+    }
+}
+
+/// Returns the conditions that are known without loading a driver: the limits and the variables.
+pub fn settings(family: Family, stack_env: &BTreeMap<String, String>) -> Conditions {
     let inherited = agent_variables().filter(|(name, _)| !stack_env.contains_key(name));
     Conditions {
         limits: os::process_limits(),
         variables: variables::worth_recording(family, inherited),
-        layers: layers::in_use(stack_env, mapped_files),
-        files: files::fingerprints(family, driver.library(), mapped_files),
+        ..Conditions::default()
     }
 }
 

@@ -71,7 +71,8 @@ impl Worker {
             .env(EVENTS_VARIABLE, events_handle)
             .env(NONCE_VARIABLE, &nonce)
             .env(SCRATCH_VARIABLE, scratch_folder.path());
-        let mut child = os::spawn_tree(command)?;
+        let mut child =
+            os::spawn_tree(command).map_err(|error| driver.explain_failed_start(error))?;
 
         let stdout_bytes = Arc::default();
         let stdout = CountingReader {

@@ -9,7 +9,8 @@ use std::{
 };
 
 pub const HOW_TO_GET_A_DRIVER: &str = "Install your GPU's driver, or PoCL, which runs on any CPU: \
-    `apt install pocl-opencl-icd`, `dnf install pocl` or `pacman -S pocl`";
+    `apt install pocl-opencl-icd`, `dnf install pocl` or `pacman -S pocl`. Without root, add \
+    `--with pocl@latest` to this command";
 
 const DEFAULT_VENDORS_FOLDER: &str = "/etc/OpenCL/vendors";
 

@@ -6,6 +6,8 @@ mod limits;
 mod log;
 mod machine;
 mod process;
+#[path = "../no_roots.rs"]
+mod roots;
 
 pub use crash::{cause_of_death, install_crash_handler, was_killed};
 pub use drivers::{HOW_TO_GET_A_DRIVER, installed_drivers, select_driver};
@@ -16,3 +18,4 @@ pub use process::{
     adopt_pipe, exit_with_descendants, flush_c_streams, kill_escaped_descendants, share_pipe,
     spawn_tree, tie_descendants_to_self,
 };
+pub use roots::{libc_version, overlay_usr};

@@ -23,6 +23,7 @@ pub struct KindSection<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct ColumnTotal {
     pub failing: usize,
+    pub flaky: usize,
     pub with_verdict: usize,
 }
 
@@ -75,6 +76,9 @@ fn column_totals(rows: &[MatrixRow], column_count: usize) -> Vec<ColumnTotal> {
         }
         if standing.is_bad() {
             total.failing += 1;
+        }
+        if standing == Standing::Flaky {
+            total.flaky += 1;
         }
     }
     totals

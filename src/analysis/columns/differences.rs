@@ -75,7 +75,10 @@ impl Column {
     }
 
     fn same_versions(&self, other: &Self) -> bool {
-        self.same_driver(other) && self.sdk() == other.sdk() && self.same_os(other)
+        self.same_driver(other)
+            && self.sdk() == other.sdk()
+            && self.same_os(other)
+            && self.same_card(other)
     }
 
     /// Returns whether no limit, variable or layer is known to differ.
@@ -98,7 +101,24 @@ impl Column {
     pub fn same_sdk_os_and_settings(&self, other: &Self) -> bool {
         self.separate_sdk() == other.separate_sdk()
             && self.same_os(other)
+            && self.same_card(other)
             && self.same_settings(other)
+    }
+
+    /// Two models of a card can have one name, and differ only in their PCI id.
+    pub fn same_card(&self, other: &Self) -> bool {
+        match (&self.stack.pci_id, &other.stack.pci_id) {
+            (Some(ours), Some(theirs)) => ours == theirs,
+            _ => true,
+        }
+    }
+
+    /// Returns whether the two have one card and one system, such as Debian, in any release.
+    ///
+    /// Stacks of different platforms stand side by side, and neither is an upgrade of the other.
+    pub fn same_platform(&self, other: &Self) -> bool {
+        let system = |column: &Self| lowercase_letters(&column.stack.os);
+        self.same_card(other) && (self.stack.os == other.stack.os || system(self) == system(other))
     }
 
     /// Returns every condition that changes on the way to `later`, including the files that come

@@ -154,17 +154,21 @@ impl Fault {
 
 /// Picks the cell of `earlier` from which the step to `target` has the fewest causes.
 ///
-/// Only cells with the driver of the last one are considered. The target's own stack is closest of
+/// Cells of the target's platform go first, and of those only the ones with the driver of the last
+/// are considered. The target's own stack is closest of
 /// all, and the later cell wins a tie.
 pub(super) fn closest_predecessor<'a>(
     earlier: &'a [ColumnCell],
     target: &ColumnCell,
 ) -> Option<&'a ColumnCell> {
-    let last = earlier.last()?;
+    let is_on_its_platform = |cell: &ColumnCell| cell.column.same_platform(&target.column);
+    let last_on_its_platform = earlier.iter().rfind(|cell| is_on_its_platform(cell));
+    let last = last_on_its_platform.or(earlier.last())?;
     earlier
         .iter()
         .rev()
         .filter(|candidate| candidate.column.same_driver(&last.column))
+        .filter(|candidate| last_on_its_platform.is_none() || is_on_its_platform(candidate))
         .min_by_key(|candidate| {
             let is_another_stack = candidate.column.no != target.column.no;
             let cause_count = candidate.column.differences(&target.column).len();

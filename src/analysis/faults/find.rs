@@ -127,7 +127,13 @@ impl FaultFinder {
             None if self.may_be_the_earlier_flake(failure) => return,
             None => self.begin_fault(failure),
         };
-        self.faults[fault_index].bad.push(failure.clone());
+        let fault = &mut self.faults[fault_index];
+        fault.bad.push(failure.clone());
+        // A pass on another platform was no fix, if the fault goes on where it was.
+        let fix = fault.fixed_in.as_ref();
+        if fix.is_some_and(|fix| !fix.column.same_platform(&failure.column)) {
+            fault.fixed_in = None;
+        }
         self.record_verdict(failure, CountedAs::Failure { fault_index });
     }
 
@@ -243,18 +249,26 @@ impl FaultFinder {
     }
 }
 
-/// Returns whether the passing stack only avoids the fault by its settings, while the settings that
-/// fail are still in use.
+/// Returns whether the passing stack only avoids the fault by its settings or its platform, while
+/// those that fail are still in use.
 ///
 /// `2:F 2+X:P` is fixed by X. `2:F 2+X:P 2:F` is open, because the case has failed again since X
-/// came into use. Other files of the driver are a fix in either case.
+/// came into use. Other files of the driver are a fix in either case. Another system is a fix only
+/// if a machine has moved to it, and another card never is.
 fn is_only_avoided(fault: &Fault, passing: &Column) -> bool {
     fault.bad.iter().any(|bad| {
-        let only_settings_differ =
-            bad.column.is_variant_of(passing) && bad.column.same_files(passing);
         let last_failure = bad.cell().last_failure;
         let has_failed_since = last_failure.is_some_and(|failure| failure.at > passing.first_seen);
-        only_settings_differ && has_failed_since
+        if bad.column.same_platform(passing) {
+            let only_settings_differ =
+                bad.column.is_variant_of(passing) && bad.column.same_files(passing);
+            return only_settings_differ && has_failed_since;
+        }
+
+        let has_passed_on = |machine: &str| passing.machine_names().contains(machine);
+        let has_moved =
+            bad.column.machine_names().all(has_passed_on) && bad.column.same_card(passing);
+        bad.column.same_driver(passing) && (has_failed_since || !has_moved)
     })
 }
 

@@ -1,5 +1,6 @@
 //! Says what moving to each recorded version would do, and which versions are safe.
 
+use itertools::Itertools;
 use serde::Serialize;
 use strum::Display;
 
@@ -48,17 +49,71 @@ pub struct Advice<'a> {
 }
 
 /// Returns the stack that advice starts from, unless the user names one.
-///
-/// That is the stack that ran last. If it is also the newest, the move to it is what matters, so
-/// the version before it is taken.
 pub fn starting_point(lineage: &Lineage) -> &Column {
     let newest = lineage.newest_column();
-    let is_newest = |column: &Column| column.no == newest.no || column.is_variant_of(newest);
-    let last_run = lineage.columns.iter().max_by_key(|column| column.last_seen);
-    let mut oldest_first = lineage.columns.iter().chain(last_run);
-    oldest_first
-        .rfind(|column| !is_newest(column))
+    let on_its_platform =
+        with_older_driver(lineage, newest).or_else(|| stack_before(lineage, newest));
+    let mut columns = lineage.columns.iter().map(AsRef::<Column>::as_ref);
+    let elsewhere = || columns.rfind(|column| !column.same_driver(newest));
+    on_its_platform.or_else(elsewhere).unwrap_or(newest)
+}
+
+/// Returns the newest stack on the platform of `from`, unless only another has a newer driver.
+pub fn destination<'a>(lineage: &'a Lineage, from: &Column) -> &'a Column {
+    let newest = lineage.newest_column();
+    if newest.same_platform(from) {
+        return newest;
+    }
+    let last_on_its_platform = lineage
+        .columns
+        .iter()
+        .rfind(|column| column.same_platform(from));
+    last_on_its_platform
+        .filter(|column| column.same_driver(newest))
         .unwrap_or(newest)
+}
+
+/// Returns the stacks from which someone may be moving to the newest driver, the likeliest first.
+///
+/// Each platform has its own, and the last step may have changed only the SDK or the OS.
+pub fn all_starting_points(lineage: &Lineage) -> Vec<&Column> {
+    let newest = lineage.newest_column();
+    let with_newest_driver = lineage
+        .columns
+        .iter()
+        .filter(|column| column.same_driver(newest));
+    let mut starts = vec![starting_point(lineage)];
+    for column in with_newest_driver {
+        let end = destination(lineage, column);
+        starts.extend(with_older_driver(lineage, end));
+        starts.extend(stack_before(lineage, end));
+    }
+    starts.retain(|start| start.no != destination(lineage, start).no);
+    starts.into_iter().unique_by(|start| start.no).collect()
+}
+
+/// Of the platform's stacks with another driver, this is the one that ran last if that is still in
+/// use, and else the newest.
+fn with_older_driver<'a>(lineage: &'a Lineage, end: &Column) -> Option<&'a Column> {
+    let on_platform = || {
+        lineage
+            .columns
+            .iter()
+            .filter(|column| column.same_platform(end))
+    };
+    let last_run = on_platform().max_by_key(|column| column.last_seen);
+    let start = on_platform()
+        .chain(last_run)
+        .rfind(|column| !column.same_driver(end))?;
+    Some(start)
+}
+
+fn stack_before<'a>(lineage: &'a Lineage, end: &Column) -> Option<&'a Column> {
+    let earlier = &lineage.columns[..lineage.position(end.no)?];
+    let start = earlier
+        .iter()
+        .rfind(|column| column.same_platform(end) && !column.is_variant_of(end))?;
+    Some(start)
 }
 
 /// Returns the advice for each stack of the lineage, in version order. Only the current revision

@@ -33,7 +33,7 @@ fn describe_break(lineage: &Lineage, fault: &Fault) -> String {
         Some(step) => format!("broken {}", describe_causes(lineage, step)),
         None => {
             let label = lineage.column_label(&fault.first_bad().column);
-            if has_verdict_before(lineage, fault) {
+            if has_run_before(lineage, fault) {
                 format!("broken in {label}, with no good version to compare it with")
             } else {
                 format!("broken in {label}, the first version tried")
@@ -42,15 +42,14 @@ fn describe_break(lineage: &Lineage, fault: &Fault) -> String {
     }
 }
 
-/// An earlier version may have been flaky, or may have run another revision of the case.
-fn has_verdict_before(lineage: &Lineage, fault: &Fault) -> bool {
+/// An earlier version may have been flaky, have skipped the case, or have run another revision.
+fn has_run_before(lineage: &Lineage, fault: &Fault) -> bool {
     let first_bad = &fault.first_bad().column;
     lineage
         .columns
         .iter()
         .take_while(|column| column.no != first_bad.no && !column.is_variant_of(first_bad))
-        .flat_map(|column| column.cells_of_case(fault.case()))
-        .any(|cell| cell.passes > 0 || cell.failures > 0)
+        .any(|column| column.latest_cell(fault.case()).is_some())
 }
 
 /// Returns a label for the last bad stack, unless the clause before has just named that stack.

@@ -73,6 +73,10 @@ fn faults_follow_the_rules() {
         ("1/1:F 1/2:P 2/1:F", "broken in 1 · 1, the first version tried, still broken in 2, fixed by SDK 2"),
         ("1/1:P 1/2:F 2/1:P 2/2:F", "broken by SDK 2, still broken in 2"),
         ("1/1:F 1/2:P 2/1:F 2/2:P", "broken in 1 · 1, the first version tried, still broken in 2, fixed by SDK 2"),
+        // Two systems stand side by side, in whichever order they ran.
+        ("1//Deb:P 1//Ubu:P 2//Ubu:P 2//Deb:F", "broken by driver 2"),
+        ("1//Deb:P 1//Ubu:P 2//Deb:F 2//Ubu:P", "broken by driver 2"),
+        ("1//Deb:P 2//Deb:F 3//Ubu:P 3//Deb:F", "broken by driver 2, still broken in 3"),
     ] {
         assert_eq!(described_faults(&history_of(runs)), expected, "{runs}");
     }

@@ -1,6 +1,6 @@
 //! Defines `clmatrix check`, which says whether a kernel or a driver is at fault.
 
-use std::path::PathBuf;
+use std::{cmp::Reverse, path::PathBuf};
 
 use anyhow::Result;
 use clap::Args;
@@ -8,11 +8,13 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{
-    driver_flags::DriverFlags, lockup_flags::LockupFlags, recording_flags::with_local_service,
+    driver_flags::{DriverChoice, DriverFlags},
+    lockup_flags::LockupFlags,
+    recording_flags::with_local_service,
 };
 use crate::{
     agent::{
-        drivers::Device,
+        drivers::{Device, installed, release::InstallableFamily},
         investigating::{
             InvestigationRequest,
             check::{BlindSpot, CheckReport, check},
@@ -81,6 +83,7 @@ impl CheckCommand {
         if !self.no_oclgrind && !devices.iter().any(Device::is_oclgrind) {
             devices.extend(oclgrind::find_device()?);
         }
+        self.add_installed_families(&mut devices)?;
 
         let request = InvestigationRequest {
             case: &case,
@@ -103,6 +106,37 @@ impl CheckCommand {
             output::line(output::printable(&conclusion))?;
         }
         Ok(Exit::Done)
+    }
+
+    /// Makes up for too few drivers with the newest that clmatrix has installed of other families.
+    fn add_installed_families(&self, devices: &mut Vec<Device>) -> Result<()> {
+        const ENOUGH_DRIVERS: usize = 3;
+
+        let mut releases = installed::releases();
+        releases.sort_by_key(|release| (release.family, Reverse(release.clone())));
+        for release in releases {
+            let is_new = devices
+                .iter()
+                .all(|device| device.family() != release.family.family());
+            let is_witness = !matches!(
+                release.family,
+                InstallableFamily::Clover | InstallableFamily::Oclgrind
+            );
+            if devices.len() < ENOUGH_DRIVERS && is_new && is_witness {
+                let flags = self
+                    .drivers
+                    .only_variables()
+                    .for_driver(DriverChoice::Release((&release).into()));
+                devices.extend(
+                    flags
+                        .discover()?
+                        .devices
+                        .into_iter()
+                        .find(|device| !device.is_gpu()),
+                );
+            }
+        }
+        Ok(())
     }
 }
 
@@ -137,7 +171,8 @@ fn describe_blind_spot(blind_spot: BlindSpot) -> &'static str {
             "It expects no values or output, so wrong ones would go unnoticed."
         }
         BlindSpot::NoVerdictFromOclgrind => {
-            "Nothing watched for undefined behaviour; that takes a verdict from Oclgrind."
+            "Nothing watched for undefined behaviour; that takes a verdict from Oclgrind, which \
+             `clmatrix drivers install oclgrind` gets."
         }
     }
 }

@@ -15,11 +15,14 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::{
-    application_flags::ApplicationFlags, driver_flags::DriverFlags, lockup_flags::LockupFlags,
+    application_flags::ApplicationFlags,
+    application_id::application_id,
+    driver_flags::{DriverChoice, DriverFlags},
+    lockup_flags::LockupFlags,
     recording_flags::with_local_service,
 };
 use crate::{
-    agent::{diagnosing, investigating::InvestigationRequest},
+    agent::{diagnosing, drivers::release::ReleaseName, investigating::InvestigationRequest},
     cli::{
         Exit,
         options::{self, DatabaseFlags},
@@ -31,7 +34,7 @@ use handover::Handover;
 const EXAMPLES: &str = "\
 Examples:
   clmatrix diagnose --out found -- ./render scene.obj
-  clmatrix diagnose --out found --icd new.icd --reference-icd old.icd -- python3 blur.py";
+  clmatrix diagnose --out found --with pocl@7.1 --reference-with pocl@6.0 -- python3 blur.py";
 
 /// Unless --timeout says otherwise, an application hangs if it takes this share of the budget.
 const HANG_SHARE: f64 = 0.2;
@@ -67,6 +70,10 @@ pub struct DiagnoseCommand {
     #[arg(long = "reference-icd", value_name = "FILE")]
     reference_icds: Vec<PathBuf>,
 
+    /// Compare with this version of a driver, such as pocl@6.0. It is downloaded if need be.
+    #[arg(long = "reference-with", value_name = "FAMILY@VERSION")]
+    reference_releases: Vec<ReleaseName>,
+
     /// End within this many seconds.
     ///
     /// Without --timeout, an application that takes a fifth of this counts as hanging.
@@ -100,7 +107,8 @@ impl DiagnoseCommand {
         fs::create_dir_all(&self.out)
             .with_context(|| format!("cannot create {}", self.out.display()))?;
 
-        let (devices, roles) = devices::find(&self.drivers, &self.reference_icds)?;
+        let references = DriverChoice::all_of(&self.reference_icds, &self.reference_releases);
+        let (devices, roles) = devices::find(&self.drivers, references)?;
         let request = InvestigationRequest {
             case: &application,
             devices: &devices,
@@ -133,7 +141,7 @@ impl DiagnoseCommand {
             let revision = application.revision().clone();
             let id = match &self.name {
                 Some(name) => name.as_str().into(),
-                None => record::application_id(&service.store, &command, &revision)?,
+                None => application_id(&service.store, &command, &revision)?,
             };
             let suspect_index = finding.suspect.as_ref().map(|suspect| suspect.device_index);
             let device = &devices[suspect_index.unwrap_or(roles.candidates[0])];

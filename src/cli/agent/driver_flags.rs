@@ -6,9 +6,10 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 use itertools::Itertools;
 
+use super::install_display;
 use crate::{
     agent::{
-        drivers::Device,
+        drivers::{Device, release::ReleaseName},
         running::{
             device_filter::{SelectedDevices, select_devices},
             discovery::{Discovery, DiscoveryOptions, discover},
@@ -18,7 +19,7 @@ use crate::{
     opencl_c::source::is_identifier,
 };
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Drivers")]
 pub struct DriverFlags {
     /// Use this driver instead of the installed ones.
@@ -28,12 +29,19 @@ pub struct DriverFlags {
     #[arg(long = "icd", value_name = "FILE")]
     icds: Vec<PathBuf>,
 
+    /// Use this version of a driver instead of the system's, such as pocl@7.1 or rusticl@latest.
+    ///
+    /// It is downloaded into your own folder if it is not there yet. `clmatrix drivers list` shows
+    /// the versions. Repeat the flag to use several.
+    #[arg(long = "with", value_name = "FAMILY@VERSION")]
+    releases: Vec<ReleaseName>,
+
     /// Use only the devices that match TEXT.
     ///
     /// TEXT is a number from `clmatrix devices`, the word cpu or gpu, or a part of the device's or
     /// the driver's name, in upper or lower case. Repeat the flag to use more devices.
     #[arg(long = "device", value_name = "TEXT")]
-    device_filters: Vec<String>,
+    pub device_filters: Vec<String>,
 
     /// Set an environment variable for the driver.
     ///
@@ -47,7 +55,7 @@ pub struct DriverFlags {
     /// Only results with the same label are compared. Use one for a difference that clmatrix cannot
     /// see, as in --label overclocked.
     #[arg(long, value_name = "TEXT", value_parser = options::parse_name)]
-    label: Option<String>,
+    pub label: Option<String>,
 
     /// Record this name and version of the SDK, instead of what the driver reports.
     #[arg(long, value_name = "NAME", value_parser = options::parse_name)]
@@ -66,6 +74,24 @@ pub struct DriverFlags {
     pub timeout: Option<f64>,
 }
 
+/// One driver that the user has named.
+#[derive(Clone)]
+pub enum DriverChoice {
+    Icd(PathBuf),
+    Release(ReleaseName),
+}
+
+impl DriverChoice {
+    pub fn all_of<'a>(
+        icds: impl IntoIterator<Item = &'a PathBuf>,
+        releases: impl IntoIterator<Item = &'a ReleaseName>,
+    ) -> Vec<Self> {
+        let icds = icds.into_iter().cloned().map(Self::Icd);
+        icds.chain(releases.into_iter().cloned().map(Self::Release))
+            .collect()
+    }
+}
+
 fn parse_variable(text: &str) -> Result<(String, String), &'static str> {
     match text.split_once('=') {
         Some((name, value)) if is_identifier(name) => Ok((name.into(), value.into())),
@@ -74,18 +100,19 @@ fn parse_variable(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl DriverFlags {
-    /// Returns the flags as they are when only `--icd` is given.
-    pub fn for_icd(icd: PathBuf) -> Self {
-        Self {
-            icds: vec![icd],
-            ..Self::default()
-        }
+    /// Returns these flags for one other driver.
+    pub fn for_driver(&self, choice: DriverChoice) -> Self {
+        let mut flags = self.clone();
+        (flags.icds, flags.releases) = match choice {
+            DriverChoice::Icd(icd) => (vec![icd], Vec::new()),
+            DriverChoice::Release(name) => (Vec::new(), vec![name]),
+        };
+        flags
     }
 
-    /// Returns the flags for other drivers under the same variables. No ICD means the installed ones.
-    pub fn for_other_icds(&self, icds: Vec<PathBuf>) -> Self {
+    /// Returns the flags for all devices of the system's drivers, under the same variables.
+    pub fn only_variables(&self) -> Self {
         Self {
-            icds,
             variables: self.variables.clone(),
             ..Self::default()
         }
@@ -107,6 +134,7 @@ impl DriverFlags {
         variables.extend(self.variables());
         discover(&DiscoveryOptions {
             icds: self.icds.clone(),
+            installed: install_display::obtain_all(&self.releases)?,
             variables,
             label: self.label.clone(),
             sdk: self.sdk.clone(),
@@ -142,7 +170,7 @@ impl DriverFlags {
         let candidates = self.devices()?.into_iter();
         candidates.exactly_one().map_err(|candidates| {
             let names = candidates.format("; ");
-            anyhow!("pick one device with --icd or --device: {names}")
+            anyhow!("pick one device with --icd, --with or --device: {names}")
         })
     }
 }

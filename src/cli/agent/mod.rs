@@ -1,14 +1,18 @@
 //! Holds the commands that load drivers, and the one that sends their results to a server.
 
 mod application_flags;
+mod application_id;
+mod bisect;
 mod capture;
 mod case_writer;
 mod check;
 mod devices;
 mod diagnose;
 mod driver_flags;
+mod drivers;
 mod exec;
 mod gate;
+mod install_display;
 mod lockup_flags;
 mod progress;
 mod project_flags;
@@ -33,8 +37,10 @@ use crate::{
 #[derive(Subcommand)]
 pub enum Command {
     Devices(devices::DevicesCommand),
+    Drivers(drivers::DriversCommand),
     Run(run::RunCommand),
     Exec(exec::ExecCommand),
+    Bisect(bisect::BisectCommand),
     Diagnose(diagnose::DiagnoseCommand),
     Capture(capture::CaptureCommand),
     Check(check::CheckCommand),
@@ -53,8 +59,10 @@ impl Command {
         }
         match self {
             Self::Devices(command) => command.run(),
+            Self::Drivers(command) => command.run(),
             Self::Run(command) => command.run(),
             Self::Exec(command) => command.run(),
+            Self::Bisect(command) => command.run(),
             Self::Diagnose(command) => command.run(),
             Self::Capture(command) => command.run(),
             Self::Check(command) => command.run(),

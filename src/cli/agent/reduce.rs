@@ -5,16 +5,18 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::{
-    case_writer::CaseWriter, driver_flags::DriverFlags, lockup_flags::LockupFlags,
+    case_writer::CaseWriter,
+    driver_flags::{DriverChoice, DriverFlags},
+    lockup_flags::LockupFlags,
     recording_flags::with_local_service,
 };
 use crate::{
     agent::{
-        drivers::Device,
+        drivers::{Device, release::ReleaseName},
         investigating::{
             Investigation, InvestigationRequest, oclgrind,
             reduce::ReduceListener,
@@ -38,7 +40,7 @@ Example, from a large failing case to a report for the vendor:
 /// Shrink a failing case, so that a vendor can see the bug at a glance.
 ///
 /// You need two drivers: one on which the case fails, picked with --icd or --device, and one on
-/// which it passes, given with --reference-icd.
+/// which it passes, given with --reference-icd or --reference-with.
 ///
 /// Code, launches, arguments, options and data are removed for as long as the case fails in the same
 /// way on the first driver and passes on the second. If Oclgrind is installed, it rejects cuts that
@@ -54,8 +56,12 @@ pub struct ReduceCommand {
     /// Compare with this driver, on which the case passes.
     ///
     /// FILE is an ICD file or the driver's library. Its first device is used.
-    #[arg(long, value_name = "FILE")]
-    reference_icd: PathBuf,
+    #[arg(long, value_name = "FILE", conflicts_with = "reference_with")]
+    reference_icd: Option<PathBuf>,
+
+    /// Compare with this version of a driver, such as pocl@6.0. It is downloaded if need be.
+    #[arg(long, value_name = "FAMILY@VERSION")]
+    reference_with: Option<ReleaseName>,
 
     /// Write the smaller case to this file.
     ///
@@ -118,7 +124,12 @@ impl ReduceCommand {
     fn find_devices(&self) -> Result<Vec<Device>> {
         let failing = self.drivers.only_device()?;
 
-        let reference_flags = DriverFlags::for_icd(self.reference_icd.clone());
+        let choice = DriverChoice::all_of(&self.reference_icd, &self.reference_with).pop();
+        let choice = choice.context(
+            "name a driver on which the case passes: --reference-icd FILE, or one that clmatrix \
+             downloads, as with `--reference-with intel-cpu@latest`",
+        )?;
+        let reference_flags = DriverFlags::default().for_driver(choice);
         let reference = reference_flags.devices()?.remove(0);
 
         let oclgrind = if self.no_oclgrind {

@@ -36,7 +36,7 @@ Examples:
 pub struct AdviseArgs {
     /// Count what breaks and is fixed from this version, or from this stack as @NUMBER
     ///
-    /// The default is the stack that ran last. If that is the newest, it is the one before it.
+    /// The default is the stack that ran last. If that has the newest driver, it is the driver before.
     #[arg(long, value_name = "VERSION")]
     from: Option<String>,
     #[command(flatten)]

@@ -85,7 +85,8 @@ impl CompareArgs {
 
         let mut same_lineage = all_stacks.clone();
         same_lineage.retain(|stack| stack.lineage.no() == to.lineage.no());
-        let from = stack_lookup::find(&same_lineage, &self.from)
+        let is_on_its_platform = |stack: &LineageColumn| stack.column.same_platform(to.column);
+        let from = stack_lookup::find_preferring(&same_lineage, &self.from, is_on_its_platform)
             .or_else(|_| stack_lookup::find(&all_stacks, &self.from))?;
         Ok([from, to])
     }
@@ -110,6 +111,20 @@ fn print_summary(comparison: &Comparison, changes: &[&Change]) {
 
     if let Some(changed_conditions) = from.describe_conditions_to_blame(to) {
         let remark = format!("The conditions differ: {changed_conditions}");
+        output::note(output::printable(&remark));
+    }
+
+    let lineage = comparison.to.lineage;
+    let beside = lineage
+        .columns
+        .iter()
+        .filter(|other| other.same_driver(to) && !other.same_platform(to));
+    for other in beside {
+        let label = lineage.column_label(other);
+        let remark = format!(
+            "That driver has also run as {label}, which may differ. Name it as @{}.",
+            other.no
+        );
         output::note(output::printable(&remark));
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     import,
 };
 
-/// Load the results of twelve known drivers that ship with clmatrix
+/// Load the results of the known drivers that ship with clmatrix
 ///
 /// They show which faults are known, and they let you try the other commands before you have a history
 /// of your own. They are kept apart from your own results, and --no-reference hides them. Loading

@@ -85,13 +85,20 @@ pub fn write_matrix(matrix: &Matrix, out: impl Write) -> Result<()> {
     let column_count = matrix.column_count();
     for row in &matrix.rows {
         let id_and_title = [row.case.as_str(), matrix.history.title(row.case)];
-        let statuses = row
-            .entries(column_count)
-            .map(|matrix_cell| match matrix_cell {
-                Some(matrix_cell) => matrix_cell.cell.status_word(),
-                None => "",
-            });
-        write_row(&mut table, id_and_title.into_iter().chain(statuses))?;
+        let statuses = row.entries(column_count).map(|entry| match entry {
+            Some(entry) if entry.is_outdated => {
+                format!("{} (older revision)", entry.cell.status_word())
+            }
+            Some(entry) => entry.cell.status_word().to_owned(),
+            None => String::new(),
+        });
+        let statuses = Vec::from_iter(statuses);
+        write_row(
+            &mut table,
+            id_and_title
+                .into_iter()
+                .chain(statuses.iter().map(String::as_str)),
+        )?;
     }
     Ok(table.flush()?)
 }

@@ -31,7 +31,7 @@ pub struct IngestSummary {
     pub new_results: usize,
     pub new_marks: usize,
     pub new_device_rules: usize,
-    /// These runs are dated in the future.
+    /// These runs have a date that cannot be right.
     pub misdated_runs: BTreeSet<RunId>,
     /// The last document was stored as part of this run.
     pub last_run: Option<RunNo>,
@@ -46,7 +46,7 @@ impl IngestSummary {
             return None;
         }
         Some(format!(
-            "run {} is dated in the future, so it counts as older than all other runs; \
+            "run {} is dated in the future or before 2008, so it counts as older than all other runs; \
              check that machine's clock",
             text::list_at_most(&runs, MAX_NAMED_RUNS)
         ))

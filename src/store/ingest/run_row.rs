@@ -1,6 +1,6 @@
 //! Finds or inserts the row of `runs` to which a document belongs, and keeps its counts current.
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Datelike, TimeDelta, Utc};
 use rusqlite::{Connection, named_params};
 
 use super::stack_row;
@@ -15,6 +15,7 @@ use crate::{
 
 /// A clock in the wrong time zone is ahead by at most this much. A later date is not believed.
 const MAX_CLOCK_LEAD: TimeDelta = TimeDelta::hours(26);
+const FIRST_YEAR_OF_OPENCL: i32 = 2008;
 
 /// What an ingest needs to know of the stored run to which it adds a document.
 pub struct RunRow {
@@ -68,7 +69,8 @@ impl RunRow {
         let contact = run.started.min(now);
         let machine = machines::record_contact(db, &run.machine, contact)?;
         let description = find_or_insert_description(db, &run.stack)?;
-        let is_misdated = run.started > now + MAX_CLOCK_LEAD;
+        let is_misdated =
+            run.started > now + MAX_CLOCK_LEAD || run.started.year() < FIRST_YEAR_OF_OPENCL;
         let planned = run
             .planned
             .map(|count| u32::try_from(count).unwrap_or(u32::MAX));

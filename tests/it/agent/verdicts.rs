@@ -198,7 +198,7 @@ fn a_driver_that_compiles_nothing_is_one_broken_set_up() {
 }
 
 #[test]
-#[ignore = "needs scripts/lab"]
+#[ignore = "downloads drivers"]
 fn real_versions_show_their_regression_and_fix_in_either_order() {
     let only = [
         "--only",
@@ -206,7 +206,7 @@ fn real_versions_show_their_regression_and_fix_in_either_order() {
         "--only",
         "*/barrier-after-exhaustive-switch",
     ];
-    for order in [["pocl-6.0", "pocl-7.1"], ["pocl-7.1", "pocl-6.0"]] {
+    for order in [["pocl@6.0", "pocl@7.1"], ["pocl@7.1", "pocl@6.0"]] {
         let sandbox = Sandbox::new();
         for driver in order {
             sandbox.stdout(&[&["run", "--icd", &lab_driver(driver)], &only[..]].concat());

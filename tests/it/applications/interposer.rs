@@ -56,12 +56,12 @@ fn a_driver_whose_table_is_read_only_is_seen_too() {
 }
 
 #[test]
-#[ignore = "needs scripts/lab"]
+#[ignore = "downloads drivers"]
 fn a_driver_with_its_own_cpp_library_loads_into_a_program_that_has_the_systems() {
     let program = application();
     let script =
         format!("LD_PRELOAD=\"$LD_PRELOAD libstdc++.so.6\" {program} list context build launch");
-    for driver in ["intel-2026.2", "pocl-7.1"] {
+    for driver in ["intel-cpu@2026.2.0", "pocl@7.1"] {
         let result = exec(
             &Sandbox::new(),
             &lab_driver(driver),

@@ -59,9 +59,9 @@ fn programs_replay_however_they_were_made() {
 }
 
 #[test]
-#[ignore = "needs scripts/lab"]
+#[ignore = "downloads drivers"]
 fn a_spirv_module_replays() {
-    let driver = &lab_driver("intel-2026.2");
+    let driver = &lab_driver("intel-cpu@2026.2.0");
     let sandbox = Sandbox::new();
     let module = fs::read(project_file("cases/link/spirv-calls-helper.spv")).unwrap();
     sandbox.write("module.spv", module);
@@ -107,11 +107,11 @@ fn what_cannot_be_captured_is_named_and_still_runs() {
 }
 
 #[test]
-#[ignore = "needs scripts/lab"]
+#[ignore = "downloads drivers"]
 fn a_launch_that_depends_on_a_variable_of_its_program_is_named() {
     let printed = capture(
         &Sandbox::new(),
-        &lab_driver("intel-2026.2"),
+        &lab_driver("intel-cpu@2026.2.0"),
         &[],
         "variable",
     );

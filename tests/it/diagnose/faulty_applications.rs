@@ -119,10 +119,10 @@ fn slow_what_opencl_leaves_to_the_driver_is_no_fault() {
 }
 
 #[test]
-#[ignore = "needs scripts/lab"]
+#[ignore = "downloads drivers"]
 fn slow_an_operand_beyond_24_bits_is_no_fault() {
     let application = Application::new("out[i] = mul24(in[i] << 20, in[9]);", "", POCL);
-    let intel = lab_driver("intel-2026.2");
+    let intel = lab_driver("intel-cpu@2026.2.0");
     let result = application.diagnose_with(&["--icd", &intel, "--reference-icd", POCL]);
     assert_concludes(&result, "undecided", "mul24");
 }

@@ -8,7 +8,7 @@ use super::{
     history, output,
     page::{Block, Page},
 };
-use crate::support::{POCL, Sandbox, lab};
+use crate::support::{POCL, Sandbox, lab, lab_driver};
 
 /// The output that stands right under a history is that of this command.
 const HISTORY_COMMAND: &str = "clmatrix regressions --all";
@@ -22,8 +22,12 @@ fn the_examples_run() {
 }
 
 #[test]
-#[ignore = "needs scripts/lab"]
+#[ignore = "downloads drivers"]
 fn the_examples_with_several_driver_versions_run() {
+    // A download would add its messages to the output.
+    for release in ["pocl@6.0", "pocl@7.1"] {
+        lab_driver(release);
+    }
     check_pages("lab");
 }
 
@@ -177,7 +181,7 @@ fn shell(sandbox: &Sandbox) -> Command {
         .current_dir(sandbox.path(""))
         .env("PATH", search_path)
         .env("CLMATRIX_DB", sandbox.db())
-        .env("CLMATRIX_LAB", lab())
+        .env("CLMATRIX_DRIVERS", lab())
         .env("CLMATRIX_MACHINE", "bench-1")
         .env("OCL_ICD_VENDORS", sandbox.path("vendors"))
         .env_remove("CLMATRIX_SERVER");

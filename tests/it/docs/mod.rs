@@ -6,7 +6,7 @@
 //! | fence | the test |
 //! |---|---|
 //! | `sh example` | Runs it on Debian's PoCL. |
-//! | `sh lab` | Runs it with the drivers of `scripts/lab` at hand. |
+//! | `sh lab` | Runs it where `--with` may download drivers. |
 //! | `c my-cases/a.cl` | Saves it under that name. |
 //! | `text output` | Compares it with what the block before it prints, stdout and stderr together. |
 //!

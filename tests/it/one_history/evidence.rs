@@ -86,3 +86,42 @@ fn a_move_that_breaks_nothing_here_warns_if_it_does_elsewhere() {
         "The same move breaks cases with NVIDIA on NVIDIA H200 (viewer)",
     );
 }
+
+#[test]
+fn a_later_kernel_another_system_or_another_card_does_not_hide_what_a_driver_broke() {
+    for (field, first, second) in [
+        ("kernel", "6.1", "6.8"),
+        ("os", "Debian 12", "Ubuntu 24.04"),
+        ("pci_id", "10de:1", "10de:2"),
+    ] {
+        let run = |id, day, driver, value, results| {
+            let mut run = with_stack_field(sample_run(id, day, driver, results), field, value);
+            run["machine"] = value.into();
+            run
+        };
+        let on_the_second = if field == "kernel" {
+            "k/a:fail"
+        } else {
+            "k/a:pass"
+        };
+        let (sandbox, server) = Server::with_runs(&[
+            run("r1", 1, "570.1", first, "k/a:pass"),
+            run("r2", 2, "580.1", first, "k/a:fail"),
+            run("r3", 3, "580.1", second, on_the_second),
+        ]);
+        assert_has(server.get("/").text(), "It breaks what worked");
+        assert_has(
+            sandbox.stdout(&["regressions", "--open"]),
+            "broken by driver 580.1",
+        );
+    }
+}
+
+#[test]
+fn an_unfinished_run_proves_no_move() {
+    let mut running = sample_run("r2", 2, "580.1", "k/a:pass");
+    running["finished"] = false.into();
+    let (_sandbox, server) = Server::with_runs(&[sample_run("r1", 1, "570.1", "k/a:pass")]);
+    server.upload(&running);
+    assert_has(server.get("/").text(), "570.1 → 580.1 Not proven");
+}

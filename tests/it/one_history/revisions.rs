@@ -14,7 +14,13 @@ fn an_edit_that_passes_leaves_no_open_regression_anywhere() {
         assert_eq!(changes[0]["change"], "not-comparable");
     }
     assert_has(server.get("/").text(), "No open regressions");
-    for path in ["/matrix", "/export/markdown", "/export/html", "/runs/2/k/a"] {
+    for path in [
+        "/matrix",
+        "/export/markdown",
+        "/export/html",
+        "/export/matrix-csv",
+        "/runs/2/k/a",
+    ] {
         assert_has(server.get(path).body, "older revision");
     }
 }

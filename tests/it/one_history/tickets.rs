@@ -119,3 +119,18 @@ fn a_ticket_on_any_case_of_a_group_shows_without_opening_it() {
         "k/b ticket 4711 2 cases began to fail alike",
     );
 }
+
+#[test]
+fn two_tickets_outlast_an_edit_while_their_faults_are_one() {
+    let (sandbox, server) = server_with_two_bad_versions();
+    sandbox.import(&[sample_run("middle", 4, "565.1", "k/a:pass")]);
+    sandbox.stdout(&["ticket", "k/a", "--driver", "560.1", "--ticket", "old"]);
+    sandbox.stdout(&["ticket", "k/a", "--driver", "570.1", "--ticket", "new"]);
+    sandbox.stdout(&["runs", "exclude", "middle"]);
+    sandbox.stdout(&["ticket", "k/a", "--driver", "560.1", "--note", "edited"]);
+    sandbox.stdout(&["runs", "restore", "middle"]);
+
+    let faults = server.get("/api/v1/regressions").json();
+    let marks = sorted_fields(faults.as_array().unwrap(), &["/mark/ticket", "/mark/note"]);
+    assert_eq!(marks, ["new edited", "old null"]);
+}

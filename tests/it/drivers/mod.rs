@@ -1,0 +1,6 @@
+//! Tests `drivers`, `--with` and `bisect`.
+
+mod bisect;
+mod installing;
+mod mirror;
+mod real_drivers;
