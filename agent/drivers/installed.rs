@@ -18,14 +18,15 @@ use super::release::Release;
 use crate::{agent::system::os, analysis::vendors::numbers};
 
 pub const MANIFEST_FILE: &str = "driver.json";
-/// This folder of a driver holds only an ICD loader, for a machine that has none.
-pub const LOADER_FOLDER: &str = "loader";
+/// This folder of a driver holds an ICD loader and a linker, which a machine may lack.
+pub const FALLBACK_FOLDER: &str = "fallback";
 /// A driver with a root of its own has its own packages in this folder.
 pub const DRIVER_LAYER: &str = "driver";
 /// All that those packages need is in this one, down to the C library.
 pub const BASE_LAYER: &str = "base";
 pub const ROOT_FORBIDDEN: &str = "the driver runs in a root of its own, which this system forbids. \
     That takes Linux 5.11, and user namespaces for users other than root";
+const DEFAULT_PATH: &str = "/usr/bin:/bin";
 const FOLDER_VARIABLE: &str = "CLMATRIX_DRIVERS";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -114,13 +115,18 @@ impl InstalledDriver {
             return os::overlay_usr(command, &self.layers());
         }
 
-        let inherited = env::var_os("LD_LIBRARY_PATH").filter(|value| !value.is_empty());
-        let inherited = inherited.iter().flat_map(env::split_paths);
-        let folders = inherited.chain([self.folder.join(LOADER_FOLDER)]);
-        command.env(
-            "LD_LIBRARY_PATH",
-            env::join_paths(folders).map_err(io::Error::other)?,
-        );
+        for variable in ["LD_LIBRARY_PATH", "PATH"] {
+            let default = (variable == "PATH").then(|| DEFAULT_PATH.into());
+            let inherited = env::var_os(variable)
+                .filter(|value| !value.is_empty())
+                .or(default);
+            let inherited = inherited.iter().flat_map(env::split_paths);
+            let folders = inherited.chain([self.folder.join(FALLBACK_FOLDER)]);
+            command.env(
+                variable,
+                env::join_paths(folders).map_err(io::Error::other)?,
+            );
+        }
         Ok(())
     }
 

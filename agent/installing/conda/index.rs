@@ -34,10 +34,15 @@ struct RepoData {
 }
 
 impl Index {
+    /// Returns conda's name for this kind of machine, such as `linux-64`.
+    pub fn own_subdir() -> Result<&'static str> {
+        let subdir = Subdir::current().context("conda-forge has nothing for this processor")?;
+        Ok(subdir.as_str())
+    }
+
     pub fn download(channel: &Channel) -> Result<Self> {
         let mut entries_by_package: HashMap<_, Vec<_>> = HashMap::new();
-        let own_subdir = Subdir::current().context("conda-forge has nothing for this processor")?;
-        for subdir in [own_subdir.as_str(), Subdir::NoArch.as_str()] {
+        for subdir in [Self::own_subdir()?, Subdir::NoArch.as_str()] {
             let repo_data = download_repo_data(channel, subdir)?;
             for (file_name, json) in repo_data
                 .packages

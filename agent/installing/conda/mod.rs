@@ -5,7 +5,8 @@ mod index;
 mod package;
 
 use std::{
-    fs,
+    env::consts::ARCH,
+    fs, io,
     path::{Path, PathBuf},
 };
 
@@ -20,7 +21,7 @@ use super::{
     progress::{Download, InstallListener},
 };
 use crate::agent::drivers::{
-    installed::{LOADER_FOLDER, Manifest},
+    installed::{FALLBACK_FOLDER, Manifest},
     release::{InstallableFamily, Release},
 };
 
@@ -84,7 +85,12 @@ impl Conda {
             return Err(LeftTheMirror(offer.release.clone()).into());
         }
         let driver = format!("{} =={}", offer.package, offer.release.version);
-        self.index.solve(&[&driver, LOADER_PACKAGE])
+        let linker = format!("ld_impl_{}", Index::own_subdir()?);
+        let mut specifications = vec![driver.as_str(), LOADER_PACKAGE];
+        if offer.release.family == InstallableFamily::Pocl {
+            specifications.push(&linker);
+        }
+        self.index.solve(&specifications)
     }
 
     pub fn download_for<'a>(&self, offer: &'a Offer) -> Result<Download<'a>> {
@@ -119,14 +125,7 @@ impl Conda {
 
         let library = find_library(prefix)?;
         fs::write(prefix.join(ICD_FILE), format!("{}\n", library.display()))?;
-        fs::create_dir(prefix.join(LOADER_FOLDER))?;
-        // OpenCV looks for the loader under its name without a version first.
-        for name in [LOADER_LIBRARY, "libOpenCL.so"] {
-            fs::copy(
-                prefix.join("lib").join(LOADER_LIBRARY),
-                prefix.join(LOADER_FOLDER).join(name),
-            )?;
-        }
+        fill_fallback_folder(prefix)?;
         Ok(Manifest {
             release: offer.release.clone(),
             library,
@@ -147,6 +146,21 @@ fn download_of<'a>(offer: &'a Offer, records: &[RepoDataRecord]) -> Download<'a>
         packages: packages.sorted().collect(),
         bytes: records().filter_map(|record| record.size).sum(),
     }
+}
+
+fn fill_fallback_folder(prefix: &Path) -> io::Result<()> {
+    let folder = prefix.join(FALLBACK_FOLDER);
+    fs::create_dir(&folder)?;
+    // OpenCV looks for the loader under its name without a version first.
+    for name in [LOADER_LIBRARY, "libOpenCL.so"] {
+        fs::copy(prefix.join("lib").join(LOADER_LIBRARY), folder.join(name))?;
+    }
+    // PoCL runs `ld` on each kernel that it has compiled.
+    let linker = prefix.join(format!("bin/{ARCH}-conda-linux-gnu-ld"));
+    if linker.exists() {
+        fs::copy(linker, folder.join("ld"))?;
+    }
+    Ok(())
 }
 
 fn find_library(prefix: &Path) -> Result<PathBuf> {
