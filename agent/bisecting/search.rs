@@ -53,10 +53,23 @@ pub struct Search {
 impl Search {
     /// Returns `None` once the search is over.
     pub fn next_version(&self) -> Option<usize> {
+        if self.tries_all {
+            return self.untried(0, self.verdicts.len()).pop();
+        }
+        let finding = self.finding();
+        let earlier_fault = || match (finding.last_good, finding.bad_before) {
+            (Some(last_good), None) => self.next_before_last_good(last_good),
+            _ => None,
+        };
+        self.next_for_the_range().or_else(earlier_fault)
+    }
+
+    /// Returns `None` once the bounds of the latest fault are known, or that there is none.
+    pub fn next_for_the_range(&self) -> Option<usize> {
         let count = self.verdicts.len();
         let newest = self.usable_before(count).next()?;
         let finding = self.finding();
-        let Some(first_bad) = finding.first_bad.filter(|_| !self.tries_all) else {
+        let Some(first_bad) = finding.first_bad else {
             // Only all versions together show that the case never failed.
             return self.untried(0, count).pop();
         };
@@ -65,22 +78,35 @@ impl Search {
         }
 
         let last_bad = self.last(Verdict::Bad, count)?;
-        if let Some(version) = middle(&self.untried(last_bad, finding.fixed_in.unwrap_or(last_bad)))
+        if let Some(version) =
+            middle(&self.cheapest(last_bad, finding.fixed_in.unwrap_or(last_bad)))
         {
             return Some(version);
         }
-        let Some(last_good) = finding.last_good else {
-            return self
-                .further_back(first_bad)
-                .or(self.untried(0, last_bad).pop());
-        };
-        if let Some(version) = middle(&self.untried(last_good, first_bad)) {
+        // The step may have jumped over a version that passes.
+        let jumped_over = self.untried(first_bad, last_bad);
+        if let Some(&version) = jumped_over
+            .iter()
+            .rfind(|version| self.installed.contains(version))
+        {
             return Some(version);
         }
-        match finding.bad_before {
-            Some(_) => None,
-            None => self.next_before_last_good(last_good),
+        match finding.last_good {
+            Some(last_good) => middle(&self.cheapest(last_good, first_bad)),
+            None => self.further_back(first_bad).or(jumped_over.last().copied()),
         }
+    }
+
+    /// Returns the installed ones of the versions that have not been tried, or else all of those.
+    fn cheapest(&self, start: usize, end: usize) -> Vec<usize> {
+        let mut versions = self.untried(start, end);
+        if versions
+            .iter()
+            .any(|version| self.installed.contains(version))
+        {
+            versions.retain(|version| self.installed.contains(version));
+        }
+        versions
     }
 
     /// Doubles the step with each failure.
@@ -90,7 +116,7 @@ impl Search {
             .iter()
             .filter(|verdict| **verdict == Some(Verdict::Bad));
         let step = 2_usize.saturating_pow(failures.count() as u32 - 1);
-        let older = self.untried(0, first_bad);
+        let older = self.cheapest(0, first_bad);
         older.get(older.len().saturating_sub(step)).copied()
     }
 
@@ -227,6 +253,23 @@ mod tests {
             assert_eq!(search.finding().last_good, Some(first_bad - 1));
             assert!(search.verdicts.iter().flatten().count() <= 14);
         }
+    }
+
+    #[test]
+    fn installed_versions_are_tried_before_any_download() {
+        let search = Search {
+            verdicts: vec![
+                None,
+                None,
+                Some(Verdict::Bad),
+                None,
+                Some(Verdict::Bad),
+                Some(Verdict::Bad),
+            ],
+            installed: vec![2, 3, 4, 5],
+            tries_all: false,
+        };
+        assert_eq!(search.next_version(), Some(3));
     }
 
     #[test]

@@ -12,7 +12,7 @@ use super::{
     offer::{LeftTheMirror, Offer, Source, Unusable},
     offers,
     progress::{Download, InstallListener},
-    proof,
+    proof, unusable,
 };
 use crate::agent::{
     drivers::{
@@ -239,8 +239,11 @@ impl<'a> Installer<'a> {
         if let Some(flaw) =
             proof::find_flaw(InstalledDriver::on_trial(manifest.clone(), &folder.path))?
         {
-            return Err(Unusable::new(release, &flaw).into());
+            let error = Unusable::new(release, &flaw);
+            unusable::remember(release, &error.flaw)?;
+            return Err(error.into());
         }
+        unusable::forget(release)?;
         folder.complete(&manifest)
     }
 

@@ -8,6 +8,7 @@ mod offer;
 mod offers;
 mod progress;
 mod proof;
+pub mod unusable;
 
 pub use folders::remove;
 pub use installer::Installer;

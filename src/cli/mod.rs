@@ -26,7 +26,7 @@ use self::{commands::Command, exit::Exit};
 const AFTER_HELP: &str = "\
 To begin:
     clmatrix run            Run the built-in cases on this machine's drivers
-    clmatrix reference      Load the results of twelve known drivers
+    clmatrix reference      Load the results of known drivers
     clmatrix regressions    List what broke, and since which version
     clmatrix serve          Browse the results
 

@@ -37,6 +37,26 @@ fn parse_pattern(text: &str) -> Result<String, regex::Error> {
 }
 
 impl ApplicationFlags {
+    /// Returns these flags and the command, as they would be typed again.
+    pub fn as_words(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        for (flag, pattern) in [
+            ("--must-print", &self.must_print),
+            ("--must-not-print", &self.must_not_print),
+        ] {
+            words.extend(
+                pattern
+                    .iter()
+                    .flat_map(|pattern| [flag.to_owned(), pattern.clone()]),
+            );
+        }
+        words.extend(self.must_launch.then(|| "--must-launch".to_owned()));
+        words.extend(self.allow_errors.then(|| "--allow-errors".to_owned()));
+        words.push("--".to_owned());
+        words.extend(self.command.clone());
+        words
+    }
+
     pub fn command_case(&self, id: &str) -> CommandCase {
         CommandCase {
             id: id.into(),

@@ -10,7 +10,10 @@ use clap::Args;
 use itertools::Itertools;
 use strum::VariantArray;
 
-use self::versions::{Trials, Version};
+use self::{
+    result::BisectResult,
+    versions::{Repeats, Trials, Version},
+};
 use super::{
     application_flags::ApplicationFlags, application_id::application_id, driver_flags::DriverFlags,
     install_display::InstallDisplay, lockup_flags::LockupFlags, recording_flags::RecordingFlags,
@@ -25,7 +28,7 @@ use crate::{
     cli::{
         Exit,
         options::{self, DatabaseFlags},
-        selection,
+        output, selection,
     },
     corpus::CommandCase,
     model::Case,
@@ -33,6 +36,8 @@ use crate::{
 
 /// If the first versions are all blocked for one reason, the others are not downloaded.
 const MAX_BLOCKED_ALIKE: usize = 3;
+
+const STOPPED: &str = "the search has stopped; run it again to go on from its results";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -146,11 +151,20 @@ impl BisectCommand {
         for version in &mut versions {
             trials.take_recorded(version)?;
         }
-        let search = self.search(&mut trials, &mut versions);
-        let search =
-            search.context("the search has stopped; run it again to go on from its results")?;
+        let search = self.search(&mut trials, &mut versions)?;
 
-        result::print(&case, &versions, &search.finding(), self.json)?;
+        let flags_again = self
+            .drivers
+            .variables()
+            .into_iter()
+            .flat_map(|(name, value)| ["--env".to_owned(), format!("{name}={value}")]);
+        let result = BisectResult {
+            case: &case,
+            versions: &versions,
+            finding: search.finding(),
+            application_flags: flags_again.chain(self.application.as_words()).collect(),
+        };
+        result.print(self.json)?;
         let has_judged = [Verdict::Good, Verdict::Bad, Verdict::Flaky]
             .into_iter()
             .any(|verdict| search.has(verdict));
@@ -168,20 +182,34 @@ impl BisectCommand {
                     .collect(),
                 tries_all: self.all,
             };
-            if let Some(next) = search.next_version() {
-                trials.try_version(&mut versions[next])?;
-                check_that_it_can_run(versions)?;
-                continue;
-            }
-
-            // Next to a flaky version, a single pass or failure may be chance.
+            // One pass or failure may be chance, and the range rests on these.
             let finding = search.finding();
+            let has_range = search.next_for_the_range().is_none();
+            let repeats = if search.has(Verdict::Flaky) {
+                Repeats::NearAFlake
+            } else {
+                Repeats::OfABound
+            };
             let mut bounds = [finding.last_good, finding.first_bad, finding.fixed_in]
                 .into_iter()
                 .flatten();
-            match bounds.find(|&bound| !versions[bound].is_repeated) {
-                Some(bound) if search.has(Verdict::Flaky) => trials.repeat(&mut versions[bound])?,
-                _ => return Ok(search),
+            if has_range && let Some(bound) = bounds.find(|&bound| versions[bound].lacks(repeats)) {
+                trials
+                    .repeat(&mut versions[bound], repeats)
+                    .context(STOPPED)?;
+                continue;
+            }
+
+            let Some(next) = search.next_version() else {
+                return Ok(search);
+            };
+            match trials.try_version(&mut versions[next]) {
+                Ok(()) => check_that_it_can_run(versions)?,
+                Err(error) if has_range => {
+                    output::warning(format_args!("no more versions are tried: {error:#}"));
+                    return Ok(search);
+                }
+                Err(error) => return Err(error.context(STOPPED)),
             }
         }
     }

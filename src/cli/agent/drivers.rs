@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
+use itertools::Itertools;
 use serde::Serialize;
 use strum::VariantArray;
 
@@ -186,6 +187,16 @@ fn remove(names: &[ReleaseName]) -> Result<()> {
     let installed = installed::releases();
     let mut releases = Vec::new();
     for name in names {
+        let fitting = installed
+            .iter()
+            .filter(|release| name.fits(release))
+            .collect_vec();
+        let is_clear = fitting.len() < 2 || fitting.iter().any(|release| name.is_exactly(release));
+        ensure!(
+            is_clear,
+            "name the one to remove: {}",
+            fitting.iter().join(" or ")
+        );
         let release = name.pick(&installed)?;
         releases.push(release.with_context(|| format!("{name} is not installed"))?);
     }

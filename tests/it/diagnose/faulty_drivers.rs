@@ -171,7 +171,7 @@ fn without_oclgrind_no_kernel_is_known_to_be_valid() {
 
     let mut command = application.diagnose_command(&["--icd", POCL, "--reference-icd", RUSTICL]);
     let result = json_lines(&command.env("PATH", tools).output().unwrap()).remove(0);
-    assert_concludes(&result, "undecided", "Oclgrind is not installed");
+    assert_concludes(&result, "undecided", "`clmatrix drivers install oclgrind`");
     assert!(result["case_file"].is_string());
 }
 

@@ -48,6 +48,10 @@ fn a_driver_is_listed_installed_by_its_first_use_and_removed() {
         ["intel-cpu 1.0 true", "intel-cpu 3.0 true"]
     );
 
+    assert_has(
+        mirror.output("drivers remove intel-cpu", 2),
+        "name the one to remove",
+    );
     mirror.output("drivers remove intel-cpu@1 intel-cpu@3.0", 0);
     assert_eq!(listed(&mirror, "--json"), ["intel-cpu 3.0 false"]);
     assert!(mirror.folders().is_empty());

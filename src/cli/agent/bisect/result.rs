@@ -4,6 +4,7 @@ use std::io;
 
 use itertools::Itertools;
 use serde::Serialize;
+use shlex::try_join;
 
 use super::versions::{State, Version};
 use crate::{
@@ -39,118 +40,145 @@ fn column_of(version: &Version) -> Option<&Column> {
     }
 }
 
-pub fn print(
-    case: &Case,
-    versions: &[Version],
-    finding: &Finding,
-    as_json: bool,
-) -> io::Result<()> {
-    if !as_json {
+pub struct BisectResult<'a> {
+    pub case: &'a Case,
+    pub versions: &'a [Version],
+    pub finding: Finding,
+    /// `diagnose` takes these to run the application in the same way.
+    pub application_flags: Vec<String>,
+}
+
+impl BisectResult<'_> {
+    pub fn print(&self, as_json: bool) -> io::Result<()> {
+        if self.is_command() && self.versions.iter().any(|version| version.is_recorded) {
+            output::note(
+                "Earlier results were used. If a file that the command reads has changed since, name it with --input.",
+            );
+        }
+        if as_json {
+            return output::json(&self.line());
+        }
+        let mut sentences = vec![self.headline()];
+        sentences.extend(self.gaps());
+        sentences.extend(self.next_step());
         output::note("");
-        return output::line(output::printable(
-            &sentences(case, versions, finding).join("\n"),
-        ));
+        output::line(output::printable(&sentences.join("\n")))
     }
 
-    let stack = |index: Option<usize>| column_of(&versions[index?]).map(StackVersions::of);
-    let entries = versions.iter().map(|version| VersionEntry {
-        version: &version.release().version,
-        status: match &version.state {
-            State::Untried => "untried",
-            State::Unusable(_) => "unusable",
-            State::Tried { cell, .. } => cell.status_word(),
-        },
-    });
-    output::json(&ResultLine {
-        case: case.id(),
-        conclusion: finding.story,
-        last_good: stack(finding.last_good),
-        first_bad: stack(finding.first_bad),
-        fixed_in: stack(finding.fixed_in),
-        failed_before: stack(finding.bad_before),
-        versions: entries.collect(),
-    })
-}
+    fn is_command(&self) -> bool {
+        self.case.plan.command_line().is_some()
+    }
 
-fn sentences(case: &Case, versions: &[Version], finding: &Finding) -> Vec<String> {
-    let id = case.id();
-    let family = versions[0].release().family.family().name();
-    let name = |index: Option<usize>| {
-        index.map_or("", |index| versions[index].release().upstream_version())
-    };
-    let [last_good, first_bad, fixed_in, bad_before] = [
-        finding.last_good,
-        finding.first_bad,
-        finding.fixed_in,
-        finding.bad_before,
-    ]
-    .map(name);
-
-    let range = format!("{id}: last good {family} {last_good}, first bad {first_bad}");
-    let mut sentences = vec![match finding.story {
-        Story::Regression => format!("{range}."),
-        Story::CameBack => {
-            format!("{range}. The fault came back: it had failed on {bad_before} too.")
+    fn line(&self) -> ResultLine<'_> {
+        let stack = |index: Option<usize>| column_of(&self.versions[index?]).map(StackVersions::of);
+        let entries = self.versions.iter().map(|version| VersionEntry {
+            version: &version.release().version,
+            status: match &version.state {
+                State::Untried => "untried",
+                State::Unusable(_) => "unusable",
+                State::Tried { cell, .. } => cell.status_word(),
+            },
+        });
+        ResultLine {
+            case: self.case.id(),
+            conclusion: self.finding.story,
+            last_good: stack(self.finding.last_good),
+            first_bad: stack(self.finding.first_bad),
+            fixed_in: stack(self.finding.fixed_in),
+            failed_before: stack(self.finding.bad_before),
+            versions: entries.collect(),
         }
-        Story::Fixed if finding.last_good.is_some() => format!("{range}, fixed in {fixed_in}."),
-        Story::Fixed => format!(
-            "{id}: fixed in {family} {fixed_in}. It fails from {first_bad} on, with no good version before."
-        ),
-        Story::NeverWorked => format!(
-            "{id}: never worked on {family}, from {first_bad} on. So the fault may be its own; \
-             `clmatrix {}` tells.",
-            if case.plan.command_line().is_some() {
-                "diagnose"
-            } else {
-                "check"
+    }
+
+    fn name_of(&self, index: Option<usize>) -> &str {
+        index.map_or("", |index| {
+            self.versions[index].release().upstream_version()
+        })
+    }
+
+    fn headline(&self) -> String {
+        let id = self.case.id();
+        let family = self.versions[0].release().family.family().name();
+        let last_good = self.name_of(self.finding.last_good);
+        let first_bad = self.name_of(self.finding.first_bad);
+        let fixed_in = self.name_of(self.finding.fixed_in);
+        let bad_before = self.name_of(self.finding.bad_before);
+        let judge = if self.is_command() {
+            "diagnose"
+        } else {
+            "check"
+        };
+
+        let range = format!("{id}: last good {family} {last_good}, first bad {first_bad}");
+        match self.finding.story {
+            Story::Regression => format!("{range}."),
+            Story::CameBack => {
+                format!("{range}. The fault came back: it had failed on {bad_before} too.")
             }
-        ),
-        Story::NeverFailed => {
-            format!("{id}: passes on every version of {family} that could run it.")
+            Story::Fixed if self.finding.last_good.is_some() => {
+                format!("{range}, fixed in {fixed_in}.")
+            }
+            Story::Fixed => format!(
+                "{id}: fixed in {family} {fixed_in}. It fails from {first_bad} on, with no good \
+                 version before."
+            ),
+            Story::NeverWorked => format!(
+                "{id}: never worked on {family}, from {first_bad} on. So the fault may be its own; \
+                 `clmatrix {judge}` tells."
+            ),
+            Story::NeverFailed => {
+                format!("{id}: passes on every version of {family} that could run it.")
+            }
+            Story::Undecided => {
+                format!("{id}: undecided, since no version of {family} fails steadily.")
+            }
         }
-        Story::Undecided => {
-            format!("{id}: undecided, since no version of {family} fails steadily.")
-        }
-    }];
+    }
 
-    for (verdict, words) in [
-        (Some(Verdict::Flaky), "Flaky, and so stepped over"),
-        (
-            Some(Verdict::Missing),
-            "Without a verdict, and so stepped over",
-        ),
-        (None, "Not tried, as --all would"),
-    ] {
-        let of_kind = versions
-            .iter()
-            .filter(|version| version.verdict() == verdict);
-        let list = of_kind
-            .map(|version| version.release().upstream_version())
-            .join(", ");
-        if !list.is_empty() {
-            sentences.push(format!("{words}: {list}."));
+    /// Names the versions that the headline does not rest on.
+    fn gaps(&self) -> Vec<String> {
+        let mut sentences = Vec::new();
+        for (verdict, words) in [
+            (Some(Verdict::Flaky), "Flaky, and so stepped over"),
+            (
+                Some(Verdict::Missing),
+                "Without a verdict, and so stepped over",
+            ),
+            (None, "Not tried (--all tries them)"),
+        ] {
+            let of_kind = self
+                .versions
+                .iter()
+                .filter(|version| version.verdict() == verdict);
+            let list = of_kind
+                .map(|version| version.release().upstream_version())
+                .join(", ");
+            if !list.is_empty() {
+                sentences.push(format!("{words}: {list}."));
+            }
         }
+        sentences
     }
-    sentences.extend(next_step(case, versions, finding));
-    sentences
-}
 
-/// An application's failure blames the driver only once `diagnose` has ruled out its own mistakes.
-fn next_step(case: &Case, versions: &[Version], finding: &Finding) -> Option<String> {
-    if !matches!(finding.story, Story::Regression | Story::CameBack) {
-        return None;
+    /// An application's failure blames the driver only once `diagnose` has ruled out its own mistakes.
+    fn next_step(&self) -> Option<String> {
+        if !matches!(self.finding.story, Story::Regression | Story::CameBack) {
+            return None;
+        }
+        let good = self.versions[self.finding.last_good?].release();
+        let bad = &self.versions[self.finding.first_bad?];
+        if self.is_command() {
+            let application = try_join(self.application_flags.iter().map(String::as_str)).ok()?;
+            return Some(format!(
+                "To find the kernel, and whose fault it is:\n    \
+                 clmatrix diagnose --out found --with {} --reference-with {good} {application}",
+                bad.release()
+            ));
+        }
+        let id = try_join([self.case.id().as_str()]).ok()?;
+        let stack = column_of(bad)?.no;
+        Some(format!(
+            "For the vendor's report:\n    clmatrix report {id} --driver @{stack} --out report.zip"
+        ))
     }
-    let good = versions[finding.last_good?].release();
-    let bad = &versions[finding.first_bad?];
-    if case.plan.command_line().is_some() {
-        let flags = format!("--with {} --reference-with {good}", bad.release());
-        return Some(format!(
-            "`clmatrix diagnose {flags}` finds the kernel, and whose fault it is."
-        ));
-    }
-    let stack = column_of(bad)?.no;
-    Some(format!(
-        "`clmatrix report {} --driver @{stack}` writes the vendor's report.",
-        case.id()
-    ))
 }

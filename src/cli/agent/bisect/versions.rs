@@ -12,7 +12,7 @@ use crate::{
             search::Verdict,
         },
         drivers::{Device, installed, release::Release},
-        installing::{Installer, LeftTheMirror, Unusable},
+        installing::{Installer, LeftTheMirror, Unusable, unusable},
         running::{lockup_policy::LockupPolicy, runner::RunSettings},
         service::{DeviceRun, RunListener, RunRequest, Service},
     },
@@ -24,14 +24,22 @@ use crate::{
     model::{Case, CaseResult, Status},
 };
 
-/// So many steady results outweigh a flake that comes every second run.
-const REPEATS: u32 = 5;
+/// How many more times a version is run after its first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Repeats {
+    None = 0,
+    OfABound = 2,
+    /// So many steady results outweigh a flake that comes every second run.
+    NearAFlake = 5,
+}
 
 pub struct Version {
     /// These are the builds of one version. The first that works is used, and is then moved first.
     builds: Vec<Release>,
     pub is_installed: bool,
-    pub is_repeated: bool,
+    /// Its verdict is from the history, and it has not run now.
+    pub is_recorded: bool,
+    repeats: Repeats,
     pub state: State,
 }
 
@@ -58,7 +66,8 @@ impl Version {
                 .sorted_by_key(|build| !installed.contains(build))
                 .collect(),
             is_installed: builds.iter().any(|build| installed.contains(build)),
-            is_repeated: false,
+            is_recorded: false,
+            repeats: Repeats::None,
             state: State::Untried,
         };
         by_version.map(version_of).collect()
@@ -79,6 +88,11 @@ impl Version {
                 Standing::Unknown => Verdict::Missing,
             }),
         }
+    }
+
+    /// A recorded verdict is taken as it is, unless another version is flaky.
+    pub fn lacks(&self, repeats: Repeats) -> bool {
+        self.repeats < repeats && (!self.is_recorded || repeats == Repeats::NearAFlake)
     }
 
     pub fn reason_for_block(&self) -> Option<&str> {
@@ -144,6 +158,7 @@ impl Trials<'_> {
             .and_then(|column| self.state_in(column, None))
             .unwrap_or(State::Untried);
         if matches!(version.verdict(), Some(Verdict::Good | Verdict::Bad)) {
+            version.is_recorded = true;
             version.show(", as recorded before");
         } else {
             version.state = State::Untried;
@@ -164,16 +179,23 @@ impl Trials<'_> {
     pub fn try_version(&mut self, version: &mut Version) -> Result<()> {
         self.run(version, 1)?;
         if version.verdict() == Some(Verdict::Flaky) {
-            return self.repeat(version);
+            return self.repeat(version, Repeats::NearAFlake);
         }
         version.show("");
         Ok(())
     }
 
-    pub fn repeat(&mut self, version: &mut Version) -> Result<()> {
-        self.run(version, REPEATS)?;
-        version.is_repeated = true;
-        version.show(&format!(", in {REPEATS} more runs"));
+    pub fn repeat(&mut self, version: &mut Version, repeats: Repeats) -> Result<()> {
+        self.run(version, repeats as u32)?;
+        version.repeats = repeats;
+        version.is_recorded = false;
+        if let State::Tried { cell, .. } = &version.state {
+            let run_count = cell.passes + cell.failures;
+            version.show(&format!(
+                ", with a failure in {} of {run_count} runs",
+                cell.failures + cell.flakes
+            ));
+        }
         Ok(())
     }
 
@@ -190,6 +212,16 @@ impl Trials<'_> {
     /// Returns `None`, and marks the version as unusable, if none of its builds works here.
     fn device_of(&mut self, version: &mut Version) -> Result<Option<Device>> {
         for (index, build) in version.builds.clone().iter().enumerate() {
+            if let Some(flaw) = unusable::recall(build) {
+                version.state = State::Unusable(flaw);
+                continue;
+            }
+            if let State::Unusable(_) = version.state {
+                output::note(format_args!(
+                    "{} does not work here, so {build} takes its place",
+                    version.release()
+                ));
+            }
             let reason = match self.installer.obtain(&build.into()) {
                 Ok(_) => {
                     version.builds.swap(0, index);
