@@ -24,14 +24,16 @@ use crate::{
 };
 
 /// These names move on with Debian's releases. If two have one version, the first is taken.
+///
+/// Backports come last, since one may lack a driver that its older tools cannot build.
 const SUITES: [&str; 7] = [
     "oldoldstable",
     "oldstable",
-    "oldstable-backports",
     "stable",
-    "stable-backports",
     "testing",
     "unstable",
+    "oldstable-backports",
+    "stable-backports",
 ];
 const LOADER_PACKAGE: &str = "ocl-icd-libopencl1";
 const FIRST_MESA_WITH_RUSTICL: [u64; 2] = [22, 3];
@@ -250,6 +252,17 @@ impl Debian {
         let library = packaging
             .expect("Debian offers only these families")
             .library;
+        let library =
+            Path::new("usr/lib").join(library.replace("ARCH", &format!("{ARCH}-linux-gnu")));
+        // The system's own library would otherwise show through, and pass for this version.
+        if !layer.join(&library).exists() {
+            let flaw = format!(
+                "the package in {} has no {}",
+                offer.origin(),
+                library.display()
+            );
+            return Err(Unusable::new(&offer.release, &flaw).into());
+        }
         let deciding = contents.packages.iter().filter(|package| {
             package.name == offer.package
                 || pattern!(r"^lib(llvm\d|clc-\d+$|llvmspirvlib|c6$)").is_match(&package.name)
@@ -257,8 +270,7 @@ impl Debian {
         let mut named = deciding.map(|package| format!("{} {}", package.name, package.version));
         Ok(Manifest {
             release: offer.release.clone(),
-            library: Path::new("/usr/lib")
-                .join(library.replace("ARCH", &format!("{ARCH}-linux-gnu"))),
+            library: Path::new("/").join(library),
             packages: format!(
                 "{} from {}: {}",
                 offer.release,
