@@ -41,7 +41,12 @@ impl Device {
     /// Returns the driver's name and version, as in `PoCL 7.1`.
     pub fn driver_label(&self) -> String {
         let parsed_stack = vendors::parse_stack(&self.stack);
-        format!("{} {}", parsed_stack.family.name(), parsed_stack.driver)
+        let build = self.driver.build_suffix();
+        format!(
+            "{} {}{build}",
+            parsed_stack.family.name(),
+            parsed_stack.driver
+        )
     }
 }
 

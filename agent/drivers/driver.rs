@@ -59,6 +59,15 @@ impl Driver {
         }
     }
 
+    /// Returns `+debian` for a second build of one version, and an empty text for any other driver.
+    pub fn build_suffix(&self) -> &str {
+        let Some(installation) = &self.installation else {
+            return "";
+        };
+        let release = &installation.manifest.release;
+        &release.version[release.upstream_version().len()..]
+    }
+
     /// Names the packages of a driver that clmatrix has installed.
     pub fn packages(&self) -> Option<String> {
         Some(self.installation.as_ref()?.manifest.packages.clone())

@@ -98,6 +98,9 @@ impl CheckCommand {
         if let Some(blind_spot) = report.blind_spot(&case) {
             output::note(describe_blind_spot(blind_spot));
         }
+        if !self.no_oclgrind && !devices.iter().any(Device::is_oclgrind) {
+            output::note("`clmatrix drivers install oclgrind` gets that simulator.");
+        }
         if self.json {
             output::json(&report_as_json(&report))?;
         } else {
@@ -171,8 +174,7 @@ fn describe_blind_spot(blind_spot: BlindSpot) -> &'static str {
             "It expects no values or output, so wrong ones would go unnoticed."
         }
         BlindSpot::NoVerdictFromOclgrind => {
-            "Nothing watched for undefined behaviour; that takes a verdict from Oclgrind, which \
-             `clmatrix drivers install oclgrind` gets."
+            "Nothing watched for undefined behaviour; that takes a verdict from Oclgrind."
         }
     }
 }
