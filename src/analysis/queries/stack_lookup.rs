@@ -115,6 +115,14 @@ fn best_matches<'a>(candidates: &[LineageColumn<'a>], version: &str) -> Vec<Line
     if matching.iter().any(|found| !found.column.is_reference) {
         matching.retain(|found| !found.column.is_reference);
     }
+    // `7.1` is also the label of `7.1+debian`, and means the plain build where there are both.
+    let all_builds = matching.clone();
+    matching.retain(|found| {
+        let is_its_plain_build = |other: &LineageColumn| {
+            same_lineage(*other, *found) && other.column.stack.driver() == text
+        };
+        found.column.stack.driver() == text || !all_builds.iter().any(is_its_plain_build)
+    });
     matching
 }
 

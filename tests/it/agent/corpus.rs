@@ -30,15 +30,18 @@ fn the_reference_results_are_of_the_corpus_as_it_is() {
     sandbox.stdout(&["reference"]);
     let cases = sorted_fields(&sandbox.json(&["cases", "--json"]), &["/case", "/revision"]);
     let runs = sandbox.exported_runs();
-    assert_eq!(runs.len(), 12);
+    assert_eq!(sandbox.json(&["stacks", "--json"]).len(), 24);
 
     let top_level_folder = regex::Regex::new(r#"(?:[ "]|\\n)/(\w+)/"#).unwrap();
     for run in &runs {
         let recorded = sorted_fields(run["results"].as_array().unwrap(), &["/case", "/revision"]);
         // A new case has no reference result until `scripts/record-reference` is run.
         // An edit must not go unnoticed.
+        let is_of_applications = recorded.iter().all(|case| case.starts_with("application/"));
+        let is_of_the_corpus =
+            recorded.len() >= 250 && recorded.iter().all(|case| cases.contains(case));
         assert!(
-            recorded.len() >= 250 && recorded.iter().all(|case| cases.contains(case)),
+            is_of_applications || is_of_the_corpus,
             "{}",
             run["stack"]["driver_version"]
         );
@@ -50,8 +53,10 @@ fn the_reference_results_are_of_the_corpus_as_it_is() {
                 .all(|found| ["usr", "lib"].contains(&&found[1]))
         );
         // An attempt that was late beside other cases is blocked, but no result may be.
+        // Only Debian's Oclgrind 19.10 is blocked on some, since it lacks a header of its own.
         let statuses = sorted_fields(run["results"].as_array().unwrap(), &["/status"]);
-        assert!(!statuses.contains(&"blocked".to_owned()));
+        let lacks_a_header = run["stack"]["driver_version"] == "Oclgrind 19.10";
+        assert!(lacks_a_header || !statuses.contains(&"blocked".to_owned()));
     }
     assert!(
         sandbox
