@@ -30,9 +30,9 @@ pub enum ChangeKind {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
-    ToNewer,
-    ToOlder,
-    ToOtherLineage,
+    Newer,
+    Older,
+    OtherLineage,
 }
 
 impl ChangeKind {
@@ -63,9 +63,9 @@ impl ChangeKind {
 
     fn between_verdicts(from: &Cell, to: &Cell, direction: Direction) -> Option<Self> {
         let was_good = from.standing().is_good()
-            || (direction == Direction::ToNewer && is_last_good_of(from, to));
-        let is_good = to.standing().is_good()
-            || (direction == Direction::ToOlder && is_last_good_of(to, from));
+            || (direction == Direction::Newer && is_last_good_of(from, to));
+        let is_good =
+            to.standing().is_good() || (direction == Direction::Older && is_last_good_of(to, from));
         let was_bad = from.standing().is_bad();
         let is_bad = to.standing().is_bad();
 
@@ -124,9 +124,9 @@ pub struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     pub fn new(from: LineageColumn<'a>, to: LineageColumn<'a>, cases: &'a [CaseId]) -> Self {
         let direction = match to.lineage.position(from.column.no) {
-            None => Direction::ToOtherLineage,
-            start if start <= to.lineage.position(to.column.no) => Direction::ToNewer,
-            Some(_) => Direction::ToOlder,
+            None => Direction::OtherLineage,
+            start if start <= to.lineage.position(to.column.no) => Direction::Newer,
+            Some(_) => Direction::Older,
         };
 
         let mut changes = Vec::new();

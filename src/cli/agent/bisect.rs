@@ -127,7 +127,7 @@ impl BisectCommand {
             Some(name) => name.as_str().into(),
             None => application_id(&service.store, &command, command.to_case()?.revision())?,
         };
-        Ok(command.to_case()?)
+        command.to_case()
     }
 
     fn bisect(&self, service: &Service) -> Result<Exit> {

@@ -72,7 +72,7 @@ fn has_change(cells: &[MatrixCell]) -> bool {
     }
     cells_with_verdicts(cells)
         .tuple_windows()
-        .filter_map(|(from, to)| ChangeKind::between(Some(from), Some(to), Direction::ToNewer))
+        .filter_map(|(from, to)| ChangeKind::between(Some(from), Some(to), Direction::Newer))
         .any(ChangeKind::is_change)
 }
 
