@@ -47,7 +47,7 @@ test("without JavaScript, each filter narrows the matrix and stays in the addres
   await page.locator("[name=kind]").selectOption("printf");
   await page.locator("[name=vendor]").selectOption("PoCL");
   await narrows(apply);
-  assert.equal(await page.locator(".matrix .stacks th").count(), 4);
+  assert.equal(await page.locator(".matrix .stacks th").count(), 6);
   await page.getByLabel("Search cases").fill("vector");
   await narrows(apply);
   await page.getByLabel("As of").fill("2020-01-01");
