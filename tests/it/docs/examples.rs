@@ -50,7 +50,7 @@ fn check_pages(drivers: &str) {
 
 fn check_page(page: &Page, drivers: &str) -> Vec<String> {
     let steps = steps(page, drivers);
-    let outputs = match run(&steps) {
+    let outputs = match run(&steps, drivers) {
         Ok(outputs) => outputs,
         Err(failure) => return vec![format!("{}: {failure}", page.path.display())],
     };
@@ -148,14 +148,18 @@ messages=$(clmatrix import history.jsonl 2>&1) || {{ echo \"$messages\"; exit 1;
 }
 
 /// Runs the steps in one shell. Returns what each printed, or a description of the one that failed.
-fn run(steps: &[Step]) -> Result<Vec<String>, String> {
+fn run(steps: &[Step], drivers: &str) -> Result<Vec<String>, String> {
     let mut script = String::from("exec 2>&1\n");
     for step in steps {
         script += &format!("{}\nprintf {END_OF_STEP}\n", step.script);
     }
 
     let sandbox = Sandbox::new();
-    let finished = shell(&sandbox).arg("-c").arg(script).output().unwrap();
+    let mut shell = shell(&sandbox);
+    if drivers == "lab" {
+        shell.env("CLMATRIX_DRIVERS", lab());
+    }
+    let finished = shell.arg("-c").arg(script).output().unwrap();
     let printed = String::from_utf8_lossy(&finished.stdout);
     let outputs: Vec<String> = printed.split(END_OF_STEP).map(String::from).collect();
     if finished.status.success() {
@@ -181,7 +185,7 @@ fn shell(sandbox: &Sandbox) -> Command {
         .current_dir(sandbox.path(""))
         .env("PATH", search_path)
         .env("CLMATRIX_DB", sandbox.db())
-        .env("CLMATRIX_DRIVERS", lab())
+        .env("CLMATRIX_DRIVERS", sandbox.path("drivers"))
         .env("CLMATRIX_MACHINE", "bench-1")
         .env("OCL_ICD_VENDORS", sandbox.path("vendors"))
         .env_remove("CLMATRIX_SERVER");

@@ -137,10 +137,15 @@ fn parse_cpu_version(text: &str) -> ParsedVersion {
 /// No rule leads from a driver's version to its release, so these are the ones that were seen.
 fn cpu_release_name(driver: &str) -> Option<&'static str> {
     match driver {
+        "2021.13.11" => Some("2022.0"),
         "2022.14.7" => Some("2022.2"),
+        "2023.15.3" => Some("2023.1"),
         "2023.16.6" => Some("2023.2"),
+        "2024.18.6" => Some("2024.2.0"),
         "2024.18.7" => Some("2024.2"),
+        "2025.19.3" => Some("2025.1"),
         "2025.20.6" => Some("2025.2"),
+        "2026.20.1" => Some("2025.3"),
         "2026.22.10" => Some("2026.2"),
         _ => None,
     }
