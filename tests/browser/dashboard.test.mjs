@@ -63,7 +63,7 @@ test("the matrix is worked by keyboard, under headers that stay", async () => {
   assert.ok(Math.abs(head.y - frame.y) < 3);
   await page.locator(".matrix tbody tr:not(.kind) th a").first().focus();
   for (const key of ["ArrowRight", "ArrowDown", "Enter"]) await page.keyboard.press(key);
-  await page.waitForURL(/\/runs\/\d+\/buffer\//);
+  await page.waitForURL(/\/runs\/\d+\/application\//);
 });
 
 for (const [look, options] of Object.entries({
