@@ -10,12 +10,19 @@ use std::{
     path::PathBuf,
     process::Command,
     ptr,
+    sync::LazyLock,
 };
 
 use bstr::ByteSlice;
 
 /// Returns the version of the GNU C library, or `None` on a system with another.
 pub fn libc_version() -> Option<String> {
+    // This is needed for each worker and each file that it maps, and asking starts a process.
+    static VERSION: LazyLock<Option<String>> = LazyLock::new(ask_for_libc_version);
+    VERSION.clone()
+}
+
+fn ask_for_libc_version() -> Option<String> {
     let output = Command::new("getconf")
         .arg("GNU_LIBC_VERSION")
         .output()
