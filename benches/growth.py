@@ -21,6 +21,7 @@ from statistics import median
 from urllib.request import ProxyHandler, build_opener
 
 from agent import peak_megabytes
+from invented import stack_of
 from store import Server
 
 MAX_RATIO = 15
@@ -75,14 +76,7 @@ def invented_run(shape: Shape, device: int, version: int) -> str:
         if (case + version) % 10 == 0:
             result |= {"status": "fail", "message": f"error {case}"}
         results.append(result)
-    stack = {
-        "platform_name": "Invented",
-        "platform_version": "OpenCL 3.0",
-        "device_name": f"Card {device}",
-        "device_version": "OpenCL 3.0",
-        "driver_version": f"{version + 1}.0",
-        "os": "Linux",
-    }
+    stack = stack_of(device, version)
     started = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(hours=version)
     head = {"format": 1, "id": f"{device}-{version}", "machine": f"machine-{device}", "started": started.isoformat()}
     return json.dumps(head | {"stack": stack, "results": results}) + "\n"

@@ -29,9 +29,8 @@ def results(device: int, version: int, variant: int, cases: int) -> str:
     return json.dumps(sorted(all_results, key=lambda result: result["case"]), separators=(",", ":"))
 
 
-def run(name: str, machine: int, day: float, devices: int = 40, cases: int = 500) -> str:
-    device, version = machine % devices, min(int(day * VERSIONS / DAYS), VERSIONS - 1)
-    stack = {
+def stack_of(device: int, version: int) -> dict[str, str]:
+    return {
         "platform_name": "Invented",
         "platform_version": "OpenCL 3.0",
         "device_name": f"Card {device}",
@@ -39,6 +38,11 @@ def run(name: str, machine: int, day: float, devices: int = 40, cases: int = 500
         "driver_version": f"{version + 1}.0",
         "os": "Linux",
     }
+
+
+def run(name: str, machine: int, day: float, devices: int = 40, cases: int = 500) -> str:
+    device, version = machine % devices, min(int(day * VERSIONS / DAYS), VERSIONS - 1)
+    stack = stack_of(device, version)
     started = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(days=day, seconds=machine)
     head = {"format": 1, "id": name, "machine": f"machine-{machine}", "started": started.isoformat(), "stack": stack}
     variant = random.Random(name).randrange(5)

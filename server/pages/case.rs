@@ -14,10 +14,11 @@ use super::{
     highlight::{Piece, highlight},
     paging::Paging,
     show,
+    stack_cell::StackCell,
 };
 use crate::{
     analysis::{
-        Cell, History, Lineage, LineageColumn,
+        History, Lineage, LineageColumn,
         queries::{
             fault_description,
             fault_groups::{self, FaultGroup},
@@ -68,11 +69,6 @@ struct CasePage<'a> {
 struct Timeline<'a> {
     lineage: &'a Lineage,
     versions: Vec<StackCell<'a>>,
-}
-
-struct StackCell<'a> {
-    stack: LineageColumn<'a>,
-    cell: &'a Cell,
 }
 
 struct StackWorkaround<'a> {

@@ -9,7 +9,9 @@ use itertools::Itertools;
 use super::{
     assets, fault_entry,
     frame::{Frame, render},
-    show, stacked_bar,
+    show,
+    stack_cell::StackCell,
+    stacked_bar,
     upgrade::DeviceUpgrade,
 };
 use crate::{
@@ -77,11 +79,6 @@ struct FaultsBySection<'a> {
 struct Application<'a> {
     case: &'a CaseId,
     results: Vec<StackCell<'a>>,
-}
-
-struct StackCell<'a> {
-    stack: LineageColumn<'a>,
-    cell: &'a Cell,
 }
 
 struct StackLockup<'a> {

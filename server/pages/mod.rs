@@ -26,6 +26,7 @@ pub mod run;
 pub mod runs;
 mod show;
 pub mod sign_in;
+mod stack_cell;
 mod stacked_bar;
 mod ticket_form;
 mod upgrade;
