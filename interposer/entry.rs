@@ -14,6 +14,7 @@ use crate::{
     hooks::{INTERPOSER, Interposer},
     notes::CallGuard,
     record::{RECORD_VARIABLE, Record, SLOT_COUNT},
+    shared::turn::TURN_FOLDER_VARIABLE,
     system,
     task::ActiveTask,
 };
@@ -116,6 +117,7 @@ fn start(record: &'static Record) -> Result<(), String> {
             driver,
             record,
             task,
+            turn_folder: env::var_os(TURN_FOLDER_VARIABLE).map(Into::into),
         })
         .driver
         .functions

@@ -1,6 +1,9 @@
 //! Passes each call on to the driver, and notes what came of it.
 
-use std::sync::{OnceLock, atomic::Ordering::Relaxed};
+use std::{
+    path::PathBuf,
+    sync::{OnceLock, atomic::Ordering::Relaxed},
+};
 
 use crate::{
     device,
@@ -9,6 +12,7 @@ use crate::{
     kernel_cache,
     notes::{self, CallGuard},
     record::Record,
+    shared::turn,
     task::{ActiveTask, Answer, Call},
 };
 
@@ -22,6 +26,8 @@ pub struct Interposer {
     pub driver: Driver,
     pub record: &'static Record,
     pub task: Option<ActiveTask>,
+    /// If this is set, other workers use the GPU too, and the application asks here for its turn.
+    pub turn_folder: Option<PathBuf>,
 }
 
 /// How a function tells of an error.
@@ -44,6 +50,15 @@ pub enum Errors {
 pub unsafe fn intercept(slot: usize, errors: Errors, arguments: &mut [Word]) -> Word {
     let interposer = INTERPOSER.get().expect("the hooks are installed last");
     let record = interposer.record;
+    // Without a queue, an application can give the GPU no work.
+    let creates_queue = matches!(
+        slot,
+        slot::CREATE_COMMAND_QUEUE | slot::CREATE_COMMAND_QUEUE_WITH_PROPERTIES
+    );
+    if creates_queue && let Some(folder) = &interposer.turn_folder {
+        turn::ask(folder);
+        turn::wait_until_granted(folder);
+    }
     let _in_progress = CallGuard::enter(record, slot);
 
     let is_launch = matches!(slot, slot::ENQUEUE_ND_RANGE_KERNEL | slot::ENQUEUE_TASK);

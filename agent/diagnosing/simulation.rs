@@ -59,7 +59,10 @@ fn simulate_once(
     let reading = testbed.within(index, patience, |session| {
         Ok(scrutiny.watch(session, plan, timeout)?)
     })?;
-    let Some(MemoryReading { outcome, contents }) = reading else {
+    let Some(MemoryReading {
+        outcome, contents, ..
+    }) = reading
+    else {
         return Ok(Simulation::TooSlow);
     };
 

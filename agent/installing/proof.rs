@@ -25,7 +25,7 @@ pub fn find_flaw(driver: InstalledDriver) -> Result<Option<String>> {
     for device in &discovery.devices {
         let health = DeviceHealth::default();
         let deadline = Deadline::for_setup(None);
-        match ReadyWorker::start(device, &health, &BTreeMap::new(), None, deadline)? {
+        match ReadyWorker::start(device, &health, &BTreeMap::new(), None, deadline, None)? {
             Startup::Ready(_) => return Ok(None),
             Startup::Failed(outcome) => flaws.extend(outcome.message),
         }

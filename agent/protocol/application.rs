@@ -19,6 +19,8 @@ pub struct ApplicationRequest {
     /// This is `None` if the user wants nothing between the application and the driver.
     pub interposer: Option<InterposerSetup>,
     pub libraries_to_preload: Vec<PathBuf>,
+    /// If this is set, the application has to ask in this folder for its turn on the GPU.
+    pub turn_folder: Option<PathBuf>,
 }
 
 /// What the interposer has to know to show an application one device.

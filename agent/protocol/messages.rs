@@ -35,6 +35,8 @@ pub struct PlanRequest {
     pub include_folder: Option<PathBuf>,
     /// If this is set, each check writes what it has read into this folder, and compares nothing.
     pub reading_folder: Option<PathBuf>,
+    /// If this is set, the worker asks in this folder for its turn on the GPU, once it has built.
+    pub turn_folder: Option<PathBuf>,
 }
 
 /// Returns the file for the bytes that the check at this step has read.

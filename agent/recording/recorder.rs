@@ -12,7 +12,10 @@ use super::{
     upload::Uploader,
 };
 use crate::{
-    agent::{drivers::Device, running::schedule::Job},
+    agent::{
+        drivers::Device,
+        running::{card::TurnEvent, schedule::Job},
+    },
     model::{Case, CaseResult, CaseSource, Run, RunId},
     store::Store,
 };
@@ -101,12 +104,26 @@ impl<'a> Recorder<'a> {
             pci_address: device.pci_address.clone(),
             is_lockup_retry: job.is_lockup_retry,
             is_variant: form == CaseForm::Edited,
+            is_off_card: job.takes_turns,
         };
 
         let mut state = self.state.lock();
         state.running.insert(running_case(device_index, job.case));
         state.write(&Entry::Starting(Box::new(start)))?;
         state.sync()
+    }
+
+    /// For a turn that begins, returns once the journal is on disk.
+    pub fn turn_changing(&self, device_index: usize, case: &Case, event: TurnEvent) -> Result<()> {
+        let running = running_case(device_index, case);
+        let state = self.state.lock();
+        match event {
+            TurnEvent::Begins => {
+                state.write(&Entry::TurnBegins(running))?;
+                state.sync()
+            }
+            TurnEvent::Ends => state.write(&Entry::TurnEnds(running)),
+        }
     }
 
     /// Notes that a case has stopped running without a result.

@@ -24,6 +24,8 @@ pub struct Recovered {
     /// These runs were cut off, and are stored now.
     pub runs: Vec<Run>,
     pub refused_journals: Vec<RefusedJournal>,
+    /// The machine went down while several cases were building for a GPU, so none is blamed.
+    pub has_unexplained_lockup: bool,
 }
 
 /// A journal that contradicts the database. It is kept, under a name that no later run reads.
@@ -49,7 +51,7 @@ fn recover_folder(store: &Store, folder: &Path) -> Result<Recovered> {
 fn recover_journal(store: &Store, journal: Journal, recovered: &mut Recovered) -> Result<()> {
     let mut contents = journal.read()?;
     add_results_from_store(store, &mut contents)?;
-    blame_running_cases_after_reboot(&mut contents);
+    blame_running_cases_after_reboot(&mut contents, recovered);
 
     let mut refusal = None;
     for mut run in contents.runs {
@@ -101,7 +103,7 @@ fn add_results_from_store(store: &Store, contents: &mut JournalContents) -> Resu
 
 /// If the machine has booted since the journal was written, the cases that were running may have
 /// taken it down. Otherwise only the agent died, and no case is blamed.
-fn blame_running_cases_after_reboot(contents: &mut JournalContents) {
+fn blame_running_cases_after_reboot(contents: &mut JournalContents, recovered: &mut Recovered) {
     let Some(earlier_boot) = contents.boot_id.clone() else {
         return;
     };
@@ -114,6 +116,13 @@ fn blame_running_cases_after_reboot(contents: &mut JournalContents) {
     let mut suspects = contents.running.values().collect_vec();
     if suspects.iter().any(|start| start.is_on_gpu) {
         suspects.retain(|start| start.is_on_gpu);
+    }
+    // A case with work on the card clears those that were only building, or waiting for their turn.
+    if suspects.iter().any(|start| !start.is_off_card) {
+        suspects.retain(|start| !start.is_off_card);
+    } else if suspects.len() > 1 {
+        recovered.has_unexplained_lockup = true;
+        return;
     }
 
     let mut results = Vec::new();

@@ -75,12 +75,13 @@ pub fn run(
 }
 
 fn request(
-    Execution { plan, device, .. }: &Execution,
+    execution: &Execution,
     worker: &Worker,
     interposer: InterposerUse,
     task_folder: Option<PathBuf>,
     libraries_to_preload: Vec<PathBuf>,
 ) -> io::Result<Request> {
+    let Execution { plan, device, .. } = execution;
     Ok(Request::RunApplication(Box::new(ApplicationRequest {
         application: plan
             .application
@@ -93,6 +94,7 @@ fn request(
             InterposerUse::Off => None,
         },
         libraries_to_preload,
+        turn_folder: execution.turn_folder(worker),
     })))
 }
 

@@ -112,6 +112,11 @@ impl Clock {
         self.deadline.excuses_printing = false;
     }
 
+    /// Charges nobody for the time since the last tick, in which the worker waited for its turn.
+    pub fn skip_wait(&mut self) {
+        self.last_tick = Instant::now();
+    }
+
     pub fn enter_build(&mut self) {
         self.build_timer = self.deadline.build_limit.map(Timer::new);
     }

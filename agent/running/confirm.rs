@@ -2,7 +2,10 @@
 //!
 //! A failure counts only once a fresh worker has failed too, and no mistake is found in the case.
 
-use super::session::{AttemptEnd, Session};
+use super::{
+    crowding::Crowding,
+    session::{AttemptEnd, Session},
+};
 use crate::{
     agent::{
         interrupt::Interrupted,
@@ -19,7 +22,7 @@ pub enum Confirmation {
         /// If a mistake in the case overrules the last attempt, that attempt is among these too.
         earlier_attempts: Vec<Attempt>,
     },
-    /// The case was late while other workers ran. It goes on from these attempts once they are done.
+    /// Other workers may have been in the way. The case goes on from these attempts once they are done.
     Postponed { attempts: Vec<Attempt> },
 }
 
@@ -33,14 +36,14 @@ pub fn confirm(
         if !earlier_attempts.is_empty() {
             session.discard_worker();
         }
-        let AttemptEnd {
-            attempt,
-            must_repeat_alone,
-        } = session.attempt(plan)?;
+        let AttemptEnd { attempt, crowding } = session.attempt(plan)?;
 
-        if must_repeat_alone {
+        if crowding != Crowding::None {
             let mut attempts = earlier_attempts;
-            attempts.push(attempt);
+            match crowding {
+                Crowding::Spoiled => attempts.clear(),
+                _ => attempts.push(attempt),
+            }
             return Ok(Confirmation::Postponed { attempts });
         }
         if judging::is_final_attempt(&attempt, &earlier_attempts) {

@@ -170,7 +170,7 @@ fn load<'a>(
     };
 
     let deadline = Deadline::for_setup(options.timeout);
-    let response = supervise(&mut worker, &Request::List, deadline)?;
+    let response = supervise(&mut worker, &Request::List, deadline, None)?;
     let Some(device_list) = response.transcript.device_list else {
         let error = match response.ending {
             Ending::Died(death) => {

@@ -1,8 +1,9 @@
 //! Has a worker carry out one Plan, and hands the facts to `judging`.
 
-use std::{io, time::Instant};
+use std::{io, path::PathBuf, time::Instant};
 
 use super::{
+    card::{CardAccess, Turn},
     deadline::Deadline,
     process::Worker,
     supervisor::{Response, supervise},
@@ -26,6 +27,8 @@ pub struct Execution<'a> {
     pub deadline: Deadline,
     /// Other workers of the run are using the machine meanwhile.
     pub shares_machine: bool,
+    /// If this is set, other workers use the device's card, and this one has to wait for its turn.
+    pub card: Option<CardAccess<'a>>,
 }
 
 pub struct ExecutionEnd {
@@ -35,7 +38,7 @@ pub struct ExecutionEnd {
 
 impl Execution<'_> {
     pub fn run(&self, worker: &mut Worker) -> Result<ExecutionEnd, Interrupted> {
-        let request = plan_request(worker, self.device, self.plan).map(Request::Execute);
+        let request = self.plan_request(worker).map(Request::Execute);
         self.run_request(worker, request)
     }
 
@@ -45,7 +48,8 @@ impl Execution<'_> {
         worker: &mut Worker,
         request: io::Result<Request>,
     ) -> Result<ExecutionEnd, Interrupted> {
-        let log_tail = if self.device.is_gpu() {
+        let mut turn = self.card.as_ref().map(|access| Turn::new(access, worker));
+        let mut log_tail = if self.device.is_gpu() && turn.is_none() {
             LogTail::open()
         } else {
             None
@@ -56,16 +60,27 @@ impl Execution<'_> {
             ending,
             mut transcript,
         } = match request {
-            Ok(request) => supervise(worker, &request, self.deadline)?,
+            Ok(request) => supervise(worker, &request, self.deadline, turn.as_mut())?,
             Err(error) => Response::unsent(&error),
         };
-        let seconds = limits::round_to_microseconds(started.elapsed().as_secs_f64());
+        let mut duration = started.elapsed();
+        if let Some(turn) = &mut turn {
+            duration = duration.saturating_sub(turn.waited);
+            log_tail = turn.log_tail.take();
+        }
+        let seconds = limits::round_to_microseconds(duration.as_secs_f64());
 
         if self.plan.application.is_some() {
             add_observation(&mut transcript, worker);
         }
 
         let gpu_faults = log_tail.and_then(|tail| self.logged_gpu_faults(tail, &transcript));
+        let may_have_reset_card = gpu_faults.is_some() || matches!(ending, Ending::TimedOut(_));
+        if may_have_reset_card && let Some(access) = &self.card {
+            access.card.note_incident();
+        }
+        drop(turn);
+
         let facts = Facts::Attempted(Box::new(AttemptFacts {
             plan: self.plan,
             device: self.device,
@@ -79,6 +94,24 @@ impl Execution<'_> {
             ..judging::judge(facts)
         };
         Ok(ExecutionEnd { outcome, ending })
+    }
+
+    /// Copies the Plan's headers into the worker's scratch folder, and returns a request that uses them.
+    pub fn plan_request(&self, worker: &Worker) -> io::Result<Box<PlanRequest>> {
+        let include_folder = header_copies::write_for_worker(self.plan, worker.scratch_folder())?;
+        Ok(Box::new(PlanRequest {
+            device_index: self.device.index,
+            plan: self.plan.clone(),
+            include_folder,
+            reading_folder: None,
+            turn_folder: self.turn_folder(worker),
+        }))
+    }
+
+    /// Returns where the worker has to ask for its turn, if it has to.
+    pub fn turn_folder(&self, worker: &Worker) -> Option<PathBuf> {
+        self.card.as_ref()?;
+        Some(worker.scratch_folder().to_owned())
     }
 
     /// Returns what the system has logged about this card's trouble since `log_tail` was opened.
@@ -102,15 +135,4 @@ fn add_observation(transcript: &mut Transcript, worker: &Worker) {
     if let Some(observation) = &mut transcript.observation {
         transcript.build_log = observation.failed_build_log.take();
     }
-}
-
-/// Copies the Plan's headers into the worker's scratch folder, and returns a request that uses them.
-pub fn plan_request(worker: &Worker, device: &Device, plan: &Plan) -> io::Result<Box<PlanRequest>> {
-    let include_folder = header_copies::write_for_worker(plan, worker.scratch_folder())?;
-    Ok(Box::new(PlanRequest {
-        device_index: device.index,
-        plan: plan.clone(),
-        include_folder,
-        reading_folder: None,
-    }))
 }

@@ -3,9 +3,14 @@
 //! A lane is a thread that runs one case at a time. Devices that compute on the same hardware share
 //! their lanes, so that they do not slow each other down.
 
-use std::{collections::HashMap, num::NonZero, thread};
+use std::{collections::HashMap, num::NonZero, sync::Arc, thread};
 
-use crate::agent::drivers::Device;
+use super::card::SharedCard;
+use crate::{agent::drivers::Device, model::DeviceLimit};
+
+/// A worker's context takes up to a quarter of this on the card, even while it is idle.
+const CARD_BYTES_PER_LANE: u64 = 2 << 30;
+const MAX_DEFAULT_LANES_PER_CARD: usize = 16;
 
 /// What a device computes on.
 #[derive(PartialEq, Eq, Hash)]
@@ -28,13 +33,19 @@ impl<'a> Hardware<'a> {
             None => Self::UnidentifiedCard { device_index },
         }
     }
+}
 
-    fn default_lane_count(&self) -> usize {
-        match (self, thread::available_parallelism()) {
-            (Self::Host, Ok(cores)) => cores.get(),
-            _ => 1,
-        }
+/// Returns how many workers a device gets by default, if it has the machine to itself.
+pub fn default_lane_count(device: &Device) -> usize {
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    if !device.is_gpu() {
+        return cores;
     }
+    let card_bytes = device.stack.limit(DeviceLimit::GlobalMemSize).unwrap_or(0);
+    let lanes_with_room = (card_bytes / CARD_BYTES_PER_LANE) as usize;
+    cores
+        .min(lanes_with_room)
+        .clamp(1, MAX_DEFAULT_LANES_PER_CARD)
 }
 
 pub struct DeviceLoad<'a> {
@@ -45,6 +56,8 @@ pub struct DeviceLoad<'a> {
 pub struct Lane {
     /// The lane works through the jobs of these devices, in this order.
     pub device_indices: Vec<usize>,
+    /// This is set if other lanes use the same GPU.
+    pub card: Option<Arc<SharedCard>>,
 }
 
 /// Returns the lanes of a run. `lanes_per_hardware` is the value of `--jobs`.
@@ -55,20 +68,29 @@ pub fn plan_lanes(loads: &[DeviceLoad], lanes_per_hardware: Option<NonZero<usize
         devices_by_hardware.entry(hardware).or_default().push(index);
     }
 
+    let is_card = |hardware: &&Hardware| **hardware != Hardware::Host;
+    let card_count = devices_by_hardware.keys().filter(is_card).count();
+
     let mut lanes = Vec::new();
-    for (hardware, mut device_indices) in devices_by_hardware {
+    for mut device_indices in devices_by_hardware.into_values() {
+        let device = loads[device_indices[0]].device;
         let max_lanes = match lanes_per_hardware {
             Some(count) => count.get(),
-            None => hardware.default_lane_count(),
+            None if device.is_gpu() => default_lane_count(device).div_ceil(card_count),
+            None => default_lane_count(device),
         };
         let job_count = device_indices
             .iter()
             .map(|&index| loads[index].job_count)
             .sum();
 
-        for _ in 0..max_lanes.min(job_count) {
+        let lane_count = max_lanes.min(job_count);
+        let shares_card = device.is_gpu() && lane_count > 1;
+        let card = shares_card.then(Arc::default);
+        for _ in 0..lane_count {
             lanes.push(Lane {
                 device_indices: device_indices.clone(),
+                card: card.clone(),
             });
             // Each lane starts at another device, and then helps with the rest.
             device_indices.rotate_left(1);
@@ -120,7 +142,7 @@ mod tests {
     }
 
     #[test]
-    fn each_card_has_one_lane_however_many_drivers_it_has() {
+    fn a_card_of_unknown_size_has_one_lane_however_many_drivers_it_has() {
         let gpus = [Some("0000:01:00.0"), None, Some("0000:01:00.0"), None]
             .map(|pci_address| device(DeviceKind::Gpu, pci_address));
         assert_eq!(lanes_of(&gpus, None), [vec![0, 2], vec![1], vec![3]]);

@@ -5,7 +5,7 @@
 use std::{fs, io, path::Path};
 
 use super::{
-    execution::{Execution, ExecutionEnd, plan_request},
+    execution::{Execution, ExecutionEnd},
     process::Worker,
 };
 use crate::{
@@ -26,9 +26,25 @@ pub struct MemoryReading {
     /// After a pass, there is one entry for each check, in order, with what it read last. A check
     /// that is too large for the host to hold is compared as usual, and its entry is empty.
     pub contents: Vec<RawBytes>,
+    /// After any other status, this has such entries for the checks that were reached.
+    pub partial_contents: Vec<RawBytes>,
 }
 
-/// Carries out the Plan, and fills `contents` if it passes.
+impl MemoryReading {
+    pub(super) fn new(outcome: Outcome, read: Vec<RawBytes>) -> Self {
+        let (contents, partial_contents) = match outcome.status {
+            Status::Pass => (read, Vec::new()),
+            _ => (Vec::new(), read),
+        };
+        Self {
+            outcome,
+            contents,
+            partial_contents,
+        }
+    }
+}
+
+/// Carries out the Plan, and fills `contents` with what it has read.
 pub(super) fn run(
     execution: &Execution,
     worker: &mut Worker,
@@ -38,14 +54,12 @@ pub(super) fn run(
     let request = reading_request(execution, worker, &folder);
     let mut end = execution.run_request(worker, request)?;
 
-    if end.outcome.status == Status::Pass && execution.plan.has_steps_to_run() {
-        match read_files(execution.plan, &folder) {
-            Ok(read) => *contents = read,
-            Err(error) => {
-                let error = error.to_string();
-                end.outcome = judging::judge(Facts::MemoryNotReturned { error });
-            }
-        }
+    if execution.plan.has_steps_to_run()
+        && let Err(error) = read_files(execution.plan, &folder, contents)
+        && end.outcome.status == Status::Pass
+    {
+        let error = error.to_string();
+        end.outcome = judging::judge(Facts::MemoryNotReturned { error });
     }
     Ok(end)
 }
@@ -57,13 +71,12 @@ fn reading_request(execution: &Execution, worker: &Worker, folder: &Path) -> io:
     }
     fs::create_dir(folder)?;
 
-    let mut request = plan_request(worker, execution.device, execution.plan)?;
+    let mut request = execution.plan_request(worker)?;
     request.reading_folder = Some(folder.to_owned());
     Ok(Request::Execute(request))
 }
 
-fn read_files(plan: &Plan, folder: &Path) -> io::Result<Vec<RawBytes>> {
-    let mut contents = Vec::new();
+fn read_files(plan: &Plan, folder: &Path, contents: &mut Vec<RawBytes>) -> io::Result<()> {
     for (step_index, step) in plan.steps.iter().enumerate() {
         let Step::Check { expected, .. } = step else {
             continue;
@@ -79,5 +92,5 @@ fn read_files(plan: &Plan, folder: &Path) -> io::Result<Vec<RawBytes>> {
         }
         contents.push(bytes.into());
     }
-    Ok(contents)
+    Ok(())
 }

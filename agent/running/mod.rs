@@ -10,16 +10,20 @@
 //! 4. `execution` has that worker carry out a Plan, and asks `judging` for the verdict.
 //! 5. `supervisor` listens to the worker until it answers, dies or misses its deadline.
 //! 6. `process` starts and ends the worker's process.
+//!
+//! Threads that share a GPU take turns on it, through `card`.
 
 pub mod application;
+pub mod card;
 mod clock;
 pub mod confirm;
+pub mod crowding;
 pub mod deadline;
 pub mod device_filter;
 pub mod discovery;
 mod execution;
 pub mod health;
-mod lanes;
+pub mod lanes;
 pub mod lockup_policy;
 pub mod memory_reading;
 mod process;

@@ -3,7 +3,13 @@
 
 use std::{collections::BTreeMap, path::Path, sync::LazyLock};
 
-use super::{deadline::Deadline, execution::Execution, health::DeviceHealth, process::Worker};
+use super::{
+    card::{CardAccess, SharedCard},
+    deadline::Deadline,
+    execution::Execution,
+    health::DeviceHealth,
+    process::Worker,
+};
 use crate::{
     agent::{
         drivers::Device,
@@ -58,6 +64,7 @@ impl ReadyWorker {
         case_variables: &BTreeMap<String, String>,
         working_folder: Option<&Path>,
         deadline: Deadline,
+        card: Option<&SharedCard>,
     ) -> Result<Startup, Interrupted> {
         let mut worker = match Worker::start_for_case(device, case_variables, working_folder) {
             Ok(worker) => worker,
@@ -72,6 +79,7 @@ impl ReadyWorker {
             plan: &TRIVIAL_PLAN,
             deadline,
             shares_machine: false,
+            card: card.map(CardAccess::unrecorded),
         };
         let outcome = execution.run(&mut worker)?.outcome;
         if outcome.status != Status::Pass {

@@ -18,6 +18,7 @@ use parking_lot::Mutex;
 
 use super::{
     application::InterposerUse,
+    card::{CardAccess, SharedCard, TurnEvent},
     confirm::{Confirmation, confirm},
     health::DeviceHealth,
     lanes::{DeviceLoad, Lane, plan_lanes},
@@ -33,9 +34,12 @@ use crate::{
     model::{Case, CaseResult, Outcome},
 };
 
+/// The time of a case with this tag is what it is about, so it runs alone.
+const TIMING_TAG: &str = "timing";
+
 #[derive(Clone, Default)]
 pub struct RunSettings {
-    /// This many cases run at once on each GPU, and on all other devices together (`--jobs`).
+    /// Each GPU has this many workers, and so have all other devices together (`--jobs`).
     pub max_parallel_cases: Option<NonZero<usize>>,
     /// This is the value of `--timeout`, in seconds.
     pub timeout: Option<f64>,
@@ -61,9 +65,11 @@ pub struct DeviceQueue<'a> {
 impl<'a> DeviceQueue<'a> {
     /// The jobs start in the given order.
     pub fn new(device: &'a Device, jobs: Vec<Job<'a>>) -> Self {
-        // Two copies of a command could write the same files.
-        let needs_machine =
-            |job: &Job| job.is_lockup_retry || job.case.plan.command_line().is_some();
+        let needs_machine = |job: &Job| {
+            // Two copies of a command could write the same files.
+            let is_command = job.case.plan.command_line().is_some();
+            is_command || job.is_lockup_retry || job.case.has_tag(TIMING_TAG)
+        };
         let (solo_jobs, parallel_jobs) = jobs.into_iter().partition(needs_machine);
         Self {
             device,
@@ -91,6 +97,9 @@ impl<'a> DeviceQueue<'a> {
 /// `device_index` is the position of the device's queue among those given to [`run`].
 pub trait CaseListener: Sync {
     fn case_starting(&self, device_index: usize, job: &Job) -> Result<()>;
+
+    /// The case's turn on a shared GPU begins or ends. It begins only once this has returned.
+    fn turn_changing(&self, device_index: usize, case: &Case, event: TurnEvent) -> Result<()>;
 
     /// The case has stopped without a result, and will start again later.
     fn case_postponed(&self, device_index: usize, case: &Case) -> Result<()>;
@@ -125,7 +134,9 @@ pub fn run(
 
     runner.run_lanes(&lanes)?;
     for (device_index, queue) in queues.iter().enumerate() {
-        runner.run_jobs(device_index, &queue.solo_jobs)?;
+        // Lanes leave jobs behind if their card has refused a worker.
+        runner.run_jobs(device_index, &queue.parallel_jobs, None)?;
+        runner.run_jobs(device_index, &queue.solo_jobs, None)?;
     }
     Ok(())
 }
@@ -163,7 +174,8 @@ impl<'case, L: CaseListener> Runner<'_, 'case, L> {
     /// An error in one lane interrupts all the others.
     fn run_lane(&self, lane: &Lane) -> Result<()> {
         let result = lane.device_indices.iter().try_for_each(|&device_index| {
-            self.run_jobs(device_index, &self.queues[device_index].parallel_jobs)
+            let jobs = &self.queues[device_index].parallel_jobs;
+            self.run_jobs(device_index, jobs, lane.card.as_deref())
         });
 
         self.active_lanes.fetch_sub(1, Ordering::Relaxed);
@@ -174,19 +186,31 @@ impl<'case, L: CaseListener> Runner<'_, 'case, L> {
     }
 
     /// Runs jobs in one session until none is left. Other lanes may take from the same queue.
-    fn run_jobs(&self, device_index: usize, jobs: &JobQueue<'case>) -> Result<()> {
+    fn run_jobs(
+        &self,
+        device_index: usize,
+        jobs: &JobQueue<'case>,
+        card: Option<&SharedCard>,
+    ) -> Result<()> {
         let queue = &self.queues[device_index];
         let health = Arc::clone(&queue.health);
         let mut session = Session::new(queue.device, health, self.settings.timeout);
         session.interposer = self.settings.interposer;
-        loop {
+        while !card.is_some_and(SharedCard::refuses_workers) {
             // The lock is released at the end of this statement, before the case runs.
-            let Some(job) = jobs.lock().pop_front() else {
-                return Ok(());
+            let Some(mut job) = jobs.lock().pop_front() else {
+                break;
             };
             interrupt::check()?;
+
+            let case = job.case;
+            let on_turn =
+                Arc::new(move |event| self.listener.turn_changing(device_index, case, event));
+            session.card = card.map(|card| CardAccess { card, on_turn });
+            job.takes_turns = card.is_some();
             self.run_job(device_index, job, &mut session)?;
         }
+        Ok(())
     }
 
     fn run_job(

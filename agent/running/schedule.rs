@@ -17,6 +17,8 @@ pub struct Job<'a> {
     pub is_lockup_retry: bool,
     /// A job that was postponed has made these attempts already.
     pub earlier_attempts: Vec<Attempt>,
+    /// The job builds beside others, and has work on the GPU only during its turn.
+    pub takes_turns: bool,
 }
 
 /// A case that is not run because it could lock the machine, with the result that it gets instead.
@@ -57,6 +59,7 @@ impl<'a> Schedule<'a> {
                     case,
                     is_lockup_retry: earlier_lockup.is_some(),
                     earlier_attempts: Vec::new(),
+                    takes_turns: false,
                 }),
             }
         }

@@ -9,8 +9,10 @@ use std::{
 
 use super::{
     application::{self, DriverProof, InterposerUse},
+    card::{CardAccess, SharedCard},
+    crowding::{Crowding, Neighbours},
     deadline::Deadline,
-    execution::{Execution, ExecutionEnd, plan_request},
+    execution::{Execution, ExecutionEnd},
     health::DeviceHealth,
     memory_reading::{self, MemoryReading},
     ready_worker::{ReadyWorker, Startup},
@@ -20,12 +22,12 @@ use crate::{
     agent::{
         drivers::Device,
         interrupt::{self, Interrupted},
-        judging::{self, Ending, Facts, TimeoutCause, capabilities},
+        judging::{self, Ending, Facts, capabilities},
         protocol::Request,
     },
     analysis::logs::diagnostic,
     corpus::validate,
-    model::{Attempt, Outcome, Plan, Status, plan::RawBytes},
+    model::{Attempt, Outcome, Plan, plan::RawBytes},
     opencl_c::signatures::Signatures,
 };
 
@@ -41,6 +43,8 @@ pub struct Session<'a> {
     pub working_folder: Option<PathBuf>,
     /// Other workers of the run are using the machine.
     pub shares_machine: bool,
+    /// If this is set, other workers use the device's card too.
+    pub card: Option<CardAccess<'a>>,
     pub interposer: InterposerUse,
     /// Whatever still runs at this time is ended, and its attempt is `blocked`.
     pub cutoff: Option<Instant>,
@@ -48,12 +52,13 @@ pub struct Session<'a> {
     pub task_folder: Option<PathBuf>,
     idle_worker: Option<Box<ReadyWorker>>,
     driver_proof: Option<DriverProof>,
+    /// The shared card had had this many incidents when the current worker started.
+    earlier_incidents: usize,
 }
 
 pub struct AttemptEnd {
     pub attempt: Attempt,
-    /// The attempt was late while other workers ran, which may have slowed it down.
-    pub must_repeat_alone: bool,
+    pub crowding: Crowding,
 }
 
 /// What becomes of the memory that a Plan's checks read.
@@ -69,7 +74,7 @@ impl AttemptEnd {
                 fresh: true,
                 outcome,
             },
-            must_repeat_alone: false,
+            crowding: Crowding::None,
         }
     }
 }
@@ -82,11 +87,13 @@ impl<'a> Session<'a> {
             timeout,
             working_folder: None,
             shares_machine: false,
+            card: None,
             interposer: InterposerUse::default(),
             cutoff: None,
             task_folder: None,
             idle_worker: None,
             driver_proof: None,
+            earlier_incidents: 0,
         }
     }
 
@@ -105,10 +112,7 @@ impl<'a> Session<'a> {
     pub fn read_memory(&mut self, plan: &Plan) -> Result<MemoryReading, Interrupted> {
         let mut contents = Vec::new();
         let end = self.attempt_with(plan, Checks::ReadInto(&mut contents))?;
-        Ok(MemoryReading {
-            outcome: end.attempt.outcome,
-            contents,
-        })
+        Ok(MemoryReading::new(end.attempt.outcome, contents))
     }
 
     fn attempt_with(&mut self, plan: &Plan, checks: Checks) -> Result<AttemptEnd, Interrupted> {
@@ -132,7 +136,7 @@ impl<'a> Session<'a> {
         }
         match self.take_worker_for(&plan)? {
             Startup::Ready(ready) => self.attempt_in(ready, &plan, checks),
-            Startup::Failed(outcome) => Ok(AttemptEnd::without_a_worker(*outcome)),
+            Startup::Failed(outcome) => Ok(self.after_failed_startup(*outcome)),
         }
     }
 
@@ -142,12 +146,7 @@ impl<'a> Session<'a> {
         plan: &Plan,
         checks: Checks,
     ) -> Result<AttemptEnd, Interrupted> {
-        let execution = Execution {
-            device: self.device,
-            plan,
-            deadline: self.deadline_for(plan, ready.startup_seconds),
-            shares_machine: self.shares_machine,
-        };
+        let execution = self.execution(plan, ready.startup_seconds);
         let ExecutionEnd {
             mut outcome,
             ending,
@@ -161,7 +160,7 @@ impl<'a> Session<'a> {
             ready.prepend_startup_stderr(&mut outcome);
         }
 
-        let must_repeat_alone = self.must_repeat_alone(&outcome, &ending);
+        let crowding = self.crowding(&outcome, &ending);
         let attempt = Attempt {
             fresh: ready.is_fresh,
             outcome,
@@ -170,10 +169,7 @@ impl<'a> Session<'a> {
         if !self.may_have_used_up_reports(&attempt.outcome) {
             self.keep_if_sound(ready, &ending);
         }
-        Ok(AttemptEnd {
-            attempt,
-            must_repeat_alone,
-        })
+        Ok(AttemptEnd { attempt, crowding })
     }
 
     /// The trivial kernel runs before the first application, and again before a failure is
@@ -185,16 +181,12 @@ impl<'a> Session<'a> {
             Some(proof) if proof.case_variables == plan.env => proof,
             _ => match self.take_worker_for(plan)? {
                 Startup::Ready(ready) => DriverProof::of(*ready),
-                Startup::Failed(outcome) => return Ok(AttemptEnd::without_a_worker(*outcome)),
+                Startup::Failed(outcome) => return Ok(self.after_failed_startup(*outcome)),
             },
         };
 
-        let execution = Execution {
-            device: self.device,
-            plan,
-            deadline: self.deadline_for(plan, proof.startup_seconds),
-            shares_machine: self.shares_machine,
-        };
+        self.earlier_incidents = self.incident_count();
+        let execution = self.execution(plan, proof.startup_seconds);
         let ExecutionEnd { outcome, ending } = application::run(
             &execution,
             &proof,
@@ -203,7 +195,7 @@ impl<'a> Session<'a> {
         )?;
         self.driver_proof = Some(proof);
         Ok(AttemptEnd {
-            must_repeat_alone: self.must_repeat_alone(&outcome, &ending),
+            crowding: self.crowding(&outcome, &ending),
             attempt: Attempt {
                 fresh: true,
                 outcome,
@@ -211,17 +203,47 @@ impl<'a> Session<'a> {
         })
     }
 
-    fn deadline_for(&self, plan: &Plan, startup_seconds: f64) -> Deadline {
-        Deadline::for_case(plan, self.timeout, startup_seconds).cut_off_at(self.cutoff)
+    fn execution<'plan>(&self, plan: &'plan Plan, startup_seconds: f64) -> Execution<'plan>
+    where
+        'a: 'plan,
+    {
+        let deadline = Deadline::for_case(plan, self.timeout, startup_seconds);
+        Execution {
+            device: self.device,
+            plan,
+            deadline: deadline.cut_off_at(self.cutoff),
+            shares_machine: self.shares_machine,
+            card: self.card.clone(),
+        }
     }
 
     fn is_cut_off(&self) -> bool {
         self.cutoff.is_some_and(|cutoff| Instant::now() >= cutoff)
     }
 
-    fn must_repeat_alone(&self, outcome: &Outcome, ending: &Ending) -> bool {
-        let was_late = matches!(ending, Ending::TimedOut(TimeoutCause::DriverLate { .. }));
-        was_late && self.shares_machine && outcome.status == Status::Blocked
+    fn shared_card(&self) -> Option<&'a SharedCard> {
+        Some(self.card.as_ref()?.card)
+    }
+
+    fn incident_count(&self) -> usize {
+        self.shared_card().map_or(0, SharedCard::incident_count)
+    }
+
+    fn crowding(&self, outcome: &Outcome, ending: &Ending) -> Crowding {
+        let neighbours = Neighbours {
+            share_machine: self.shares_machine,
+            share_card: self.card.is_some(),
+            had_incident: self.incident_count() > self.earlier_incidents,
+        };
+        Crowding::of(outcome, ending, &neighbours)
+    }
+
+    fn after_failed_startup(&self, outcome: Outcome) -> AttemptEnd {
+        let mut end = AttemptEnd::without_a_worker(outcome);
+        if self.card.is_some() {
+            end.crowding = Crowding::Spoiled;
+        }
+        end
     }
 
     /// Asks the driver's compiler which parameters the Plan's kernels take. It need not answer.
@@ -235,11 +257,12 @@ impl<'a> Session<'a> {
         let Startup::Ready(mut ready) = self.take_worker_for(&plan)? else {
             return Ok(None);
         };
-        let Ok(request) = plan_request(&ready.worker, self.device, &plan) else {
+        let execution = self.execution(&plan, ready.startup_seconds);
+        let Ok(request) = execution.plan_request(&ready.worker) else {
             return Ok(None);
         };
-        let deadline = self.deadline_for(&plan, ready.startup_seconds);
-        let response = supervise(&mut ready.worker, &Request::Inspect(request), deadline)?;
+        let request = Request::Inspect(request);
+        let response = supervise(&mut ready.worker, &request, execution.deadline, None)?;
 
         self.keep_if_sound(ready, &response.ending);
         Ok(response.transcript.signatures)
@@ -267,6 +290,7 @@ impl<'a> Session<'a> {
             return Ok(Startup::Ready(idle));
         }
 
+        self.earlier_incidents = self.incident_count();
         if plan.env.is_empty() {
             self.start_worker_or_give_up_device(plan)
         } else {
@@ -278,6 +302,11 @@ impl<'a> Session<'a> {
     /// Tries again if the device has worked before, and marks it as broken once that is of no use.
     fn start_worker_or_give_up_device(&self, plan: &Plan) -> Result<Startup, Interrupted> {
         let mut startup = self.start_worker(plan)?;
+        if let (Startup::Failed(_), Some(card)) = (&startup, self.shared_card()) {
+            // Only a worker that has the card to itself can show that the device is broken.
+            card.note_refused_worker();
+            return Ok(startup);
+        }
         for pause in RESTART_PAUSES {
             let has_failed = matches!(startup, Startup::Failed(_));
             if !has_failed || !self.health.has_worked() || self.is_cut_off() {
@@ -303,6 +332,7 @@ impl<'a> Session<'a> {
             &plan.env,
             self.working_folder.as_deref(),
             Deadline::for_setup(self.timeout).cut_off_at(self.cutoff),
+            self.shared_card(),
         )
     }
 }

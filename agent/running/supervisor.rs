@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{
+    card::{Turn, TurnProgress},
     clock::Clock,
     deadline::Deadline,
     process::{CapturedOutput, Message, Section, Stream, Worker},
@@ -47,13 +48,14 @@ pub fn supervise(
     worker: &mut Worker,
     request: &Request,
     deadline: Deadline,
+    turn: Option<&mut Turn>,
 ) -> Result<Response, Interrupted> {
     if let Err(error) = worker.send(request) {
         return Ok(Response::unsent(&error));
     }
 
     let mut supervisor = Supervisor::new(request, Clock::start(deadline, worker.pid()));
-    let ending = supervisor.wait_for_ending(worker, deadline.cutoff)?;
+    let ending = supervisor.wait_for_ending(worker, deadline.cutoff, turn)?;
     if ending != Ending::Answered {
         worker.kill();
         supervisor.drain_messages(worker);
@@ -103,6 +105,7 @@ impl<'a> Supervisor<'a> {
         &mut self,
         worker: &mut Worker,
         cutoff: Option<Instant>,
+        mut turn: Option<&mut Turn>,
     ) -> Result<Ending, Interrupted> {
         let printed_before = worker.stdout_bytes();
         loop {
@@ -133,6 +136,13 @@ impl<'a> Supervisor<'a> {
             }
             if cutoff.is_some_and(|cutoff| Instant::now() >= cutoff) {
                 return Ok(Ending::CutOff);
+            }
+            if let Some(turn) = &mut turn {
+                match turn.grant_if_asked()? {
+                    TurnProgress::Unchanged => {}
+                    TurnProgress::Granted => self.clock.skip_wait(),
+                    TurnProgress::Failed(error) => return Ok(Ending::NotSent(error)),
+                }
             }
         }
     }

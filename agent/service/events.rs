@@ -8,7 +8,7 @@ use crate::{
         drivers::Device,
         investigating::workaround,
         recording::recorder::{CaseForm, Recorder},
-        running::{runner::CaseListener, schedule::Job, session::Session},
+        running::{card::TurnEvent, runner::CaseListener, schedule::Job, session::Session},
     },
     analysis::queries::gate::GateResult,
     corpus,
@@ -69,6 +69,10 @@ impl<L: RunListener> CaseListener for EventDispatcher<'_, L> {
         self.listener.case_starting(job.case);
         self.recorder
             .case_starting(device_index, job, CaseForm::AsWritten)
+    }
+
+    fn turn_changing(&self, device_index: usize, case: &Case, event: TurnEvent) -> Result<()> {
+        self.recorder.turn_changing(device_index, case, event)
     }
 
     fn case_postponed(&self, device_index: usize, case: &Case) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Carries out a run whose results are recorded: schedules it, runs it, and stores it as it goes.
 
 use std::{
+    num::NonZero,
     sync::{
         Arc,
         mpsc::{self, RecvTimeoutError},
@@ -138,13 +139,16 @@ impl Service {
         let recorder = Recorder::open(self.destination(), devices, Some(request.cases.len()))?;
         let run_ids = recorder.run_ids();
 
+        let mut settings = request.settings.clone();
+        if self.recovered.has_unexplained_lockup {
+            // If the machine goes down again, one case can then be blamed.
+            settings.max_parallel_cases = Some(NonZero::<usize>::MIN);
+        }
+
         listener.run_starting(recorder.devices());
         let events = EventDispatcher::new(&recorder, listener, request.find_workarounds);
-        let run_result = record_withheld(&events, withheld).and_then(|()| {
-            flush_while(&recorder, || {
-                runner::run(&queues, &request.settings, &events)
-            })
-        });
+        let run_result = record_withheld(&events, withheld)
+            .and_then(|()| flush_while(&recorder, || runner::run(&queues, &settings, &events)));
         let results_by_device = events.into_results_by_device();
 
         let store_result = recorder.finish();

@@ -4,9 +4,11 @@ use std::{
     env,
     fs::{self, File},
     io::{self, Write},
+    path::Path,
 };
 
 use crate::agent::{
+    interposer::shared::turn,
     protocol::{Actor, Event, OutputMarker, SCRATCH_VARIABLE},
     system::os,
 };
@@ -36,6 +38,13 @@ impl Channel {
         let result = work();
         self.send(&Event::ActorChanged(Actor::Driver));
         result
+    }
+
+    /// Returns once no other worker has work on the GPU.
+    pub fn wait_for_turn(&self, folder: &Path) {
+        turn::ask(folder);
+        // The event of this call also wakes the agent, which then sees the question at once.
+        self.own_work(|| turn::wait_until_granted(folder));
     }
 
     /// Writes the marker after all that the driver has printed so far.

@@ -38,6 +38,7 @@ pub struct Execution<'a> {
     plan: &'a Plan,
     include_folder: Option<&'a Path>,
     reading_folder: Option<&'a Path>,
+    turn_folder: Option<&'a Path>,
     kernel_time: KernelTime,
 
     // Rust drops fields in the order of their declaration, so the OpenCL objects are released in
@@ -58,6 +59,7 @@ impl<'a> Execution<'a> {
             plan: &request.plan,
             include_folder: request.include_folder.as_deref(),
             reading_folder: request.reading_folder.as_deref(),
+            turn_folder: request.turn_folder.as_deref(),
             kernel_time: KernelTime::default(),
             kernels: Kernels::default(),
             memory: MemoryObjects::default(),
@@ -144,6 +146,9 @@ impl<'a> Execution<'a> {
 
     fn run_steps(&mut self) -> Result<(), Stop> {
         self.progress.enter(Phase::Setup);
+        if let Some(folder) = self.turn_folder {
+            self.progress.channel.wait_for_turn(folder);
+        }
         let queue = Queue::create(self.contexts.current(), self.contexts.device())?;
         self.queue = Some(queue);
 

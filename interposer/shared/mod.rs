@@ -1,5 +1,6 @@
-//! What the agent and the interposer agree on for a task. Both compile this folder.
+//! What the agent and the interposer agree on. Both compile this folder.
 
 pub mod messages;
 pub mod tally;
+pub mod turn;
 pub mod wire;

@@ -4,6 +4,8 @@
  *
  * MISBEHAVE          hang-listing, crash-listing, gpu, roomy (takes large buffers), or grumble (talks as it starts)
  * MISBEHAVE_VERSION  the driver's version
+ * MISBEHAVE_GIB      the size of the device's memory
+ * MISBEHAVE_ALONE    if set, only one process at a time gets a context
  * MISBEHAVE_STATE    a folder, for what lasts from one process to the next
  */
 
@@ -42,11 +44,13 @@ static int says(const Object *program, const char *word) { return strstr(program
 static void hang(void) { for (;;) usleep(100000); }
 static void crash(void) { *(volatile int *)8 = 0; }
 
-static FILE *state(const char *name, const char *how) {
-    char path[4096];
+static const char *state_path(const char *name) {
+    static char path[4096];
     snprintf(path, sizeof path, "%s/%s", variable("MISBEHAVE_STATE", "."), name);
-    return fopen(path, how);
+    return path;
 }
+
+static FILE *state(const char *name, const char *how) { return fopen(state_path(name), how); }
 
 static int is_noted(const char *name) {
     FILE *file = state(name, "r");
@@ -107,12 +111,16 @@ static cl_int device_info(Object *of, INFO) {
     case CL_DEVICE_TYPE: return ANSWER(cl_device_type, mode("gpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return ANSWER(size_t, 64);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return ANSWER(cl_ulong, mode("roomy") ? 1 << 30 : 1 << 20);
+    case CL_DEVICE_GLOBAL_MEM_SIZE: return getenv("MISBEHAVE_GIB") ? ANSWER(cl_ulong, atoll(getenv("MISBEHAVE_GIB")) << 30) : CL_INVALID_VALUE;
     case CL_DEVICE_LOCAL_MEM_SIZE: return ANSWER(cl_ulong, 1 << 20);
     default: return CL_INVALID_VALUE;
     }
 }
 
 static void *create_context(void *properties, cl_uint count, void *devices, void *notify, void *data, cl_int *status) {
+#ifndef _WIN32
+    if (getenv("MISBEHAVE_ALONE") && lockf(fileno(state("context", "a")), F_TLOCK, 0)) return *status = CL_DEVICE_NOT_AVAILABLE, NULL;
+#endif
     if (mode("grumble")) fputs("Unknown host CPU\n", stderr);
     return make("", 0, NULL, status);
 }
@@ -149,6 +157,9 @@ static cl_int build(Object *program, cl_uint count, void *devices, const char *o
     if (says(program, "be_killed")) raise(SIGKILL);
     if (says(program, "lower_priority") && nice(19) < 0) abort();
 #endif
+    if (says(program, "meet_left")) note("left");
+    if (says(program, "meet_right")) note("right");
+    while (says(program, "meet_") && !(is_noted("left") && is_noted("right"))) usleep(10000);
     if (says(program, "hang_build")) hang();
     if (says(program, "hang_once") && !is_noted("has_hung")) note("has_hung"), hang();
     if (says(program, "abort_build")) fputs("LLVM ERROR: no rule\n", stderr), abort();
@@ -191,6 +202,14 @@ static cl_int set_argument(Object *kernel, cl_uint index, size_t size, void **va
 static cl_int launch(Object *queue, Object *kernel, cl_uint dimensions, void *offset, void *global, void *local,
                      cl_uint count, void *waits, void **event) {
     int wrong = poisoned && says(kernel, "victim");
+    if (says(kernel, "hang_launch")) note("started"), hang();
+    if (says(kernel, "short_once") && !is_noted("was_short")) return note("was_short"), CL_OUT_OF_RESOURCES;
+    if (says(kernel, "needs_card")) {
+        if (is_noted("on_card")) note("collided");
+        note("on_card");
+        usleep(50000);
+        remove(state_path("on_card"));
+    }
     if (says(kernel, "poison")) poisoned = 1;
     if (says(kernel, "wrong_once") && !is_noted("was_wrong")) note("was_wrong"), wrong = 1;
     if (says(kernel, "wrong_from_2")) wrong = atoi(variable("MISBEHAVE_VERSION", DEFAULT_VERSION)) >= 2;

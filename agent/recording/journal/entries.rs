@@ -22,6 +22,9 @@ pub enum Entry {
     /// A run begins, with no results yet. A run's index is its position among these lines.
     Run(Box<Run>),
     Starting(Box<CaseStart>),
+    /// From now on, only this case has work on its GPU, which other workers share.
+    TurnBegins(RunningCase),
+    TurnEnds(RunningCase),
     /// The case has stopped running, and has no result yet.
     Paused(RunningCase),
     Finished {
@@ -60,6 +63,9 @@ pub struct CaseStart {
     /// What runs is not the case as it is written, but an edit of it.
     #[serde(rename = "variant", default)]
     pub is_variant: bool,
+    /// The case takes turns on its GPU, and does not have its turn now.
+    #[serde(rename = "off_card", default)]
+    pub is_off_card: bool,
 }
 
 /// The state of an agent's runs after the last line of its journal.
@@ -91,6 +97,8 @@ impl JournalContents {
                 };
                 self.running.insert(running, *start);
             }
+            Entry::TurnBegins(running) => self.set_off_card(&running, false),
+            Entry::TurnEnds(running) => self.set_off_card(&running, true),
             Entry::Paused(running) => {
                 self.running.remove(&running);
             }
@@ -104,6 +112,12 @@ impl JournalContents {
                 }
                 self.add_result(run_index, *result);
             }
+        }
+    }
+
+    fn set_off_card(&mut self, running: &RunningCase, is_off_card: bool) {
+        if let Some(start) = self.running.get_mut(running) {
+            start.is_off_card = is_off_card;
         }
     }
 

@@ -128,6 +128,7 @@ mod tests {
             pci_address: None,
             is_lockup_retry: false,
             is_variant: false,
+            is_off_card: false,
         }))
     }
 

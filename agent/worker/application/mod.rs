@@ -20,7 +20,7 @@ use output::OutputReaders;
 use super::channel::Channel;
 use crate::{
     agent::{
-        interposer,
+        interposer::{self, shared::turn::TURN_FOLDER_VARIABLE},
         protocol::{
             Actor, Event, SCRATCH_VARIABLE,
             application::{ApplicationEnd, ApplicationRequest, OutputMatches},
@@ -43,10 +43,13 @@ fn start_and_wait(channel: &Channel, request: &ApplicationRequest) -> Result<App
     let scratch = PathBuf::from(env::var_os(SCRATCH_VARIABLE).unwrap_or_default());
     let mut command = command_for(channel, request, &scratch)?;
     preload(&mut command, &request.libraries_to_preload)?;
-    if let Some(setup) = &request.interposer
-        && let Err(reason) = interposer::install(setup, &mut command, &scratch)
-    {
-        channel.send(&Event::InterposerUnavailable(reason.to_string()));
+    let has_interposer = install_interposer(channel, request, &mut command, &scratch);
+    if let Some(folder) = &request.turn_folder {
+        if has_interposer {
+            command.env(TURN_FOLDER_VARIABLE, folder);
+        } else {
+            channel.wait_for_turn(folder);
+        }
     }
 
     // The worker's own stdin carries the agent's requests.
@@ -63,6 +66,25 @@ fn start_and_wait(channel: &Channel, request: &ApplicationRequest) -> Result<App
     let status = child.wait()?;
     channel.send(&Event::ActorChanged(Actor::Clmatrix));
     Ok(end_of(status, readers.finish()))
+}
+
+/// Returns whether the application will run with the interposer.
+fn install_interposer(
+    channel: &Channel,
+    request: &ApplicationRequest,
+    command: &mut Command,
+    scratch: &Path,
+) -> bool {
+    let Some(setup) = &request.interposer else {
+        return false;
+    };
+    match interposer::install(setup, command, scratch) {
+        Ok(()) => true,
+        Err(reason) => {
+            channel.send(&Event::InterposerUnavailable(reason.to_string()));
+            false
+        }
+    }
 }
 
 fn command_for(channel: &Channel, request: &ApplicationRequest, scratch: &Path) -> Result<Command> {

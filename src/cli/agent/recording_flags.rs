@@ -113,6 +113,13 @@ fn print_recovered(recovered: &Recovered) {
         ));
     }
 
+    if recovered.has_unexplained_lockup {
+        output::warning(
+            "the machine went down while several cases were building for a GPU, so none is blamed. \
+             If this command is a run, it takes one case at a time, as --jobs 1 does",
+        );
+    }
+
     for run in &recovered.runs {
         let results = text::count(run.results.len(), "result");
         output::note(format_args!(

@@ -28,10 +28,11 @@ pub struct RunFlags {
     #[command(flatten)]
     database: DatabaseFlags,
 
-    /// Run up to N cases at once.
+    /// Work on up to N cases at once.
     ///
-    /// Each GPU runs this many, and all CPU devices together run this many. By default, each GPU
-    /// runs one case at a time, and the CPU devices share one for each core.
+    /// Each GPU gets this many workers, and all CPU devices together get this many. A GPU's workers
+    /// build side by side, and take turns to launch. By default there is one for each core, but for
+    /// a GPU at most 16, and at most one for each 2 GiB of its memory.
     #[arg(long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
 

@@ -234,3 +234,80 @@ fn a_journal_that_contradicts_the_store_is_set_aside_and_stops_nothing() {
     assert_eq!(run_on_gpu(&sandbox, &["--only", "c"]), ["c pass null"]);
     assert!(journal.with_extension("refused").exists());
 }
+
+#[test]
+fn workers_of_a_gpu_build_side_by_side_and_launch_one_at_a_time() {
+    let sandbox = Sandbox::new();
+    // Each of the first two builds ends only once the other has begun.
+    sandbox.write_cases(&[
+        ("a", "meet_left needs_card"),
+        ("b", "meet_right needs_card"),
+    ]);
+    for id in ["c", "d", "e", "f", "g", "h"] {
+        sandbox.write_cases(&[(id, "needs_card")]);
+    }
+    let results = run_on_gpu(&sandbox, &["--jobs", "4"]);
+    assert_eq!(results.len(), 8);
+    assert!(results.iter().all(|result| result.ends_with("pass null")));
+    assert!(!sandbox.path("collided").exists());
+}
+
+#[test]
+fn a_lock_up_among_several_workers_is_charged_to_the_case_on_the_card() {
+    let log = "amdgpu 0000:03:00.0: amdgpu: ring comp_1.0.0 timeout, signaled seq=4";
+    let sandbox = sandbox_with_hang(log);
+    sandbox.write_cases(&[
+        ("a", "meet_left wait_for_release"),
+        ("b", "meet_right hang_launch"),
+    ]);
+    freeze_and_reboot(&sandbox, &["--jobs", "3"]);
+    sandbox.write("released", "");
+    assert_eq!(
+        run_on_gpu(&sandbox, &[]),
+        ["a pass null", "b blocked confirmed", "c pass null"]
+    );
+}
+
+#[test]
+fn after_a_lock_up_among_builds_the_next_run_takes_one_case_at_a_time() {
+    let sandbox = sandbox_with_hang("");
+    sandbox.write_cases(&[
+        ("a", "meet_left wait_for_release"),
+        ("c", "meet_right wait_for_release"),
+    ]);
+    let mut agent = gpu_command(&sandbox, &["--jobs", "2", "--only", "a", "--only", "c"])
+        .env("TMPDIR", sandbox.path(""))
+        .spawn()
+        .unwrap();
+    wait_until("both builds", || {
+        sandbox.path("left").exists() && sandbox.path("right").exists()
+    });
+    agent.kill().unwrap();
+    agent.wait().unwrap();
+    simulate_reboot(&sandbox);
+
+    sandbox.write("released", "");
+    freeze_and_reboot(&sandbox, &["--jobs", "3"]);
+    assert_eq!(
+        run_on_gpu(&sandbox, &[]),
+        ["a pass null", "b blocked suspected", "c pass null"]
+    );
+}
+
+#[test]
+fn a_card_that_takes_one_process_or_is_short_of_room_fails_no_case() {
+    for variable in ["MISBEHAVE_ALONE", "MISBEHAVE_GIB"] {
+        let sandbox = Sandbox::new();
+        sandbox.write_cases(&[("a", "dawdle"), ("b", "dawdle"), ("c", "dawdle")]);
+        if variable == "MISBEHAVE_GIB" {
+            sandbox.write_cases(&[("b", "short_once")]);
+        }
+        let mut command = gpu_command(&sandbox, &["--jobs", "3"]);
+        let results = json_lines(&command.env(variable, "64").output().unwrap());
+        assert_eq!(
+            sorted_fields(&results, &["/status", "/attempts"]),
+            ["pass 1"; 3],
+            "{variable}"
+        );
+    }
+}
