@@ -11,6 +11,10 @@ use crate::{
 /// Cases with these tags have taken machines down, or may do anything at all.
 const RISKY_TAGS: [&str; 2] = ["locks-machine", "undefined"];
 
+pub fn has_risky_tag(case: &Case) -> bool {
+    RISKY_TAGS.iter().any(|tag| case.has_tag(tag))
+}
+
 /// Which of the dangerous cases the user has allowed to run.
 #[derive(Clone, Copy, Default)]
 pub struct LockupPolicy {
@@ -30,7 +34,7 @@ impl LockupPolicy {
         device: &Device,
         earlier_lockup: Option<Lockup>,
     ) -> Option<CaseResult> {
-        let is_risky = device.is_gpu() && RISKY_TAGS.iter().any(|tag| case.has_tag(tag));
+        let is_risky = device.is_gpu() && has_risky_tag(case);
         let facts = match earlier_lockup {
             Some(lockup) if !self.retries_lockups => Facts::LockedUpBefore(lockup),
             None if is_risky && !self.allows_risky_tags => Facts::TaggedAsRisky,

@@ -12,6 +12,7 @@ mod driver_flags;
 mod drivers;
 mod exec;
 mod gate;
+mod hunt;
 mod install_display;
 mod lockup_flags;
 mod progress;
@@ -46,6 +47,7 @@ pub enum Command {
     Check(check::CheckCommand),
     Reduce(reduce::ReduceCommand),
     Workaround(workaround::WorkaroundCommand),
+    Hunt(hunt::HuntCommand),
     Upload(upload::UploadCommand),
     // The agent starts itself with this command, to load a driver in a process of its own.
     #[command(hide = true)]
@@ -68,6 +70,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Reduce(command) => command.run(),
             Self::Workaround(command) => command.run(),
+            Self::Hunt(command) => command.run(),
             Self::Upload(command) => command.run(),
             Self::Worker => worker::serve().map(|()| Exit::Done),
         }
