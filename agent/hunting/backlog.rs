@@ -66,6 +66,10 @@ impl Backlog {
         self.found.iter().any(|found| found.is_same_as(cause))
     }
 
+    pub fn has_finding_with(&self, symptom: &Symptom) -> bool {
+        self.found.iter().any(|found| found.symptom == *symptom)
+    }
+
     pub fn may_explain(&self, cause: &Cause) -> bool {
         self.is_repeat(cause) || self.found.iter().any(|found| found.could_explain(cause))
     }

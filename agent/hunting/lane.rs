@@ -25,6 +25,8 @@ const MAX_KERNELS_PER_BUILD: usize = 18;
 /// Likely repeats are reduced only while reducing has taken less than this many times the search.
 const MAX_REDUCING_PER_SEARCHING: u32 = 2;
 const MAX_REDUCTION_TIME: Duration = Duration::from_secs(120);
+/// The constructs of a longer kernel say little about its cause.
+const MAX_LINES_OF_A_SMALL_KERNEL: usize = 15;
 /// A lane ends once this many builds in a row have had no verdict.
 const MAX_BLOCKED_BUILDS: usize = 5;
 
@@ -66,12 +68,21 @@ impl Lane<'_> {
 
     /// Makes a finding of the reduction that was cut short, unless it is likely to be a repeat.
     pub fn keep_unfinished(&mut self) -> Result<()> {
-        match self.reduction.take() {
-            Some(reduction) if !self.state.backlog.lock().may_explain(&reduction.cause()) => {
-                self.verify(reduction, ReductionEnd::OutOfTime)
+        let Some(reduction) = self.reduction.take() else {
+            return Ok(());
+        };
+        let is_likely_repeat = {
+            let backlog = self.state.backlog.lock();
+            if reduction.smallest().line_count() <= MAX_LINES_OF_A_SMALL_KERNEL {
+                backlog.may_explain(&reduction.cause())
+            } else {
+                backlog.has_finding_with(&reduction.symptom)
             }
-            _ => Ok(()),
+        };
+        if is_likely_repeat {
+            return Ok(());
         }
+        self.verify(reduction, ReductionEnd::CutShort)
     }
 
     fn may_reduce_repeats(&self) -> bool {
@@ -160,7 +171,7 @@ impl Lane<'_> {
         if is_risky {
             return self.verify(
                 Reduction::new(seed, solved, cause.symptom),
-                ReductionEnd::OutOfTime,
+                ReductionEnd::CutShort,
             );
         }
 
@@ -180,7 +191,7 @@ impl Lane<'_> {
         let is_repeat = |cause: &Cause| self.state.backlog.lock().is_repeat(cause);
         let reduction = self.reduction.insert(Reduction::new(seed, solved, symptom));
         let reduction_end = reduction.run(&mut self.tester, deadline, is_repeat)?;
-        if reduction_end == ReductionEnd::OutOfTime {
+        if reduction_end == ReductionEnd::CutShort {
             return self.keep_unfinished_if_in_time(end);
         }
         let reduction = self

@@ -9,15 +9,10 @@ use std::{
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::{
-    backlog::Backlog,
-    causes::{KnownCases, Symptom},
-    finding::Finding,
-    seeds::Seeds,
-};
+use super::{backlog::Backlog, causes::KnownCases, finding::Finding, seeds::Seeds};
 use crate::{
     agent::drivers::Device,
-    model::{CaseId, Plan},
+    model::{CaseId, Outcome, Plan},
 };
 
 pub struct HuntRequest<'a> {
@@ -73,7 +68,7 @@ pub struct SharedState {
     pub seeds: Mutex<Seeds>,
     pub time_spent: Mutex<TimeSpent>,
     /// This has what each known case that has been run did on the device.
-    pub known_symptoms: Mutex<HashMap<CaseId, Option<Symptom>>>,
+    pub known_outcomes: Mutex<HashMap<CaseId, Outcome>>,
 }
 
 #[derive(Default)]
@@ -88,7 +83,7 @@ impl SharedState {
             backlog: Mutex::default(),
             tally: Mutex::default(),
             time_spent: Mutex::default(),
-            known_symptoms: Mutex::default(),
+            known_outcomes: Mutex::default(),
             seeds: Mutex::new(Seeds::new(request.seed, request.max_kernels)),
         }
     }

@@ -66,13 +66,20 @@ impl<'a> Verifier<'a, '_> {
                 device: witness.device.to_string(),
                 status: witness.outcome.status,
             };
+            // Any case has some of the constructs of a kernel that is still large.
+            let is_fully_reduced = is_complete && steps_back == 0;
+            let known_case = if is_fully_reduced {
+                self.known_case(&cause, outcome.status)?
+            } else {
+                None
+            };
             return Ok(Some(Finding {
                 seed: reduction.seed,
                 line_count: solved.line_count(),
-                is_fully_reduced: is_complete && steps_back == 0,
+                is_fully_reduced,
                 doubt: self.doubt(&outcome, &witnesses),
                 witnesses: witnesses.iter().map(testimony).collect(),
-                known_case: self.known_case(&cause)?,
+                known_case,
                 plan,
                 outcome,
                 cause,
@@ -133,22 +140,23 @@ impl<'a> Verifier<'a, '_> {
         Some(format!("{} gives the very same result", agreeing.device))
     }
 
-    fn known_case(&mut self, cause: &Cause) -> Result<Option<CaseId>, Interrupted> {
+    fn known_case(&mut self, cause: &Cause, status: Status) -> Result<Option<CaseId>, Interrupted> {
         // No case is run only to see whether it hangs a GPU too.
         if cause.symptom == Symptom::Hang && self.request.device.is_gpu() {
             return Ok(None);
         }
         for case in self.request.known_cases.candidates(cause) {
-            let remembered = self.state.known_symptoms.lock().get(case.id()).cloned();
-            let symptom = match remembered {
-                Some(symptom) => symptom,
-                None => Symptom::of(&self.tester.run(&case.plan)?),
+            let remembered = self.state.known_outcomes.lock().get(case.id()).cloned();
+            let outcome = match remembered {
+                Some(outcome) => outcome,
+                None => self.tester.run(&case.plan)?,
             };
-            let is_same = symptom.as_ref() == Some(&cause.symptom);
+            let is_same =
+                outcome.status == status && Symptom::of(&outcome).as_ref() == Some(&cause.symptom);
             self.state
-                .known_symptoms
+                .known_outcomes
                 .lock()
-                .insert(case.id().clone(), symptom);
+                .insert(case.id().clone(), outcome);
             if is_same {
                 return Ok(Some(case.id().clone()));
             }

@@ -27,7 +27,7 @@ use crate::{
     },
     analysis::logs::diagnostic,
     corpus::validate,
-    model::{Attempt, Outcome, Plan, plan::RawBytes},
+    model::{Attempt, Outcome, Phase, Plan, plan::RawBytes},
     opencl_c::signatures::Signatures,
 };
 
@@ -166,7 +166,7 @@ impl<'a> Session<'a> {
             outcome,
         };
 
-        if !self.may_have_used_up_reports(&attempt.outcome) {
+        if !self.may_have_used_up_reports(&attempt.outcome) && !has_lost_device(&attempt.outcome) {
             self.keep_if_sound(ready, &ending);
         }
         Ok(AttemptEnd { attempt, crowding })
@@ -335,4 +335,9 @@ impl<'a> Session<'a> {
             self.shared_card(),
         )
     }
+}
+
+/// After a kernel has used a bad address, NVIDIA's driver refuses the process any new context.
+fn has_lost_device(outcome: &Outcome) -> bool {
+    outcome.status.is_failure() && outcome.error.is_some() && outcome.phase >= Some(Phase::Launch)
 }

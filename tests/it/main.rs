@@ -20,6 +20,7 @@ mod exports;
 mod fleet;
 mod headers;
 mod history;
+mod hunt;
 mod imports;
 mod investigate;
 mod junit;

@@ -26,10 +26,15 @@ impl Cause {
         }
     }
 
-    /// A driver's own complaint says more than any construct.
+    /// The more a symptom says by itself, the less the constructs have to agree.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        let has_complaint = matches!(self.symptom, Symptom::Complaint(_));
-        self.symptom == other.symptom && (has_complaint || self.constructs == other.constructs)
+        let (own, others) = (&self.constructs, &other.constructs);
+        let are_alike = match self.symptom {
+            Symptom::Complaint(_) => true,
+            Symptom::Silent { .. } => own.is_subset(others) || others.is_subset(own),
+            Symptom::WrongCode | Symptom::WrongOutput | Symptom::Hang => own == others,
+        };
+        self.symptom == other.symptom && are_alike
     }
 
     /// Returns whether the kernel of `larger` might be reduced to one with this cause.
@@ -88,7 +93,12 @@ fn telling_constructs(all: &BTreeSet<Construct>) -> BTreeSet<Construct> {
     } else if has_function {
         |construct| matches!(construct, Function(_) | Float)
     } else {
-        |construct| !matches!(construct, Equality | SignedInteger | Long | NarrowInteger)
+        |construct| {
+            !matches!(
+                construct,
+                Equality | Float | SignedInteger | Long | NarrowInteger
+            )
+        }
     };
     all.iter()
         .filter(|construct| counts(construct))

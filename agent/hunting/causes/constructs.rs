@@ -38,6 +38,7 @@ pub enum Construct {
     Jump,
     Loop,
     Switch,
+    LocalMemory,
     Table,
     Union,
     Struct,
@@ -73,6 +74,7 @@ impl fmt::Display for Construct {
             Self::Jump => "a break or continue",
             Self::Loop => "a loop",
             Self::Switch => "a switch",
+            Self::LocalMemory => "local memory",
             Self::Table => "constant memory",
             Self::Union => "a union",
             Self::Struct => "a struct",
@@ -198,6 +200,7 @@ impl<'a> Scanner<'a> {
             "for" | "while" => Construct::Loop,
             "switch" => Construct::Switch,
             "constant" | "__constant" => Construct::Table,
+            "local" | "__local" => Construct::LocalMemory,
             "union" => Construct::Union,
             "struct" => Construct::Struct,
             _ if is_id || self.id_variables.contains(token.text) => match self.is_in_test() {

@@ -40,7 +40,9 @@ impl Symptom {
                 };
                 Self::Complaint(diagnostic.normalized_message())
             }
-            None if outcome.phase >= Some(Phase::Launch) => Self::WrongCode,
+            None if outcome.status == Status::Crash && outcome.phase >= Some(Phase::Launch) => {
+                Self::WrongCode
+            }
             None => Self::Silent {
                 phase: outcome.phase,
             },

@@ -15,7 +15,7 @@ use crate::{
         },
         interrupt::{self, Interrupted},
     },
-    model::Revision,
+    model::{Revision, Status},
 };
 
 /// A pass returns the candidates for one site of the kernel, or `None` past the last site.
@@ -45,6 +45,8 @@ pub struct Reduction {
     pub stages: Vec<SolvedKernel>,
     tried: HashSet<Revision>,
     candidates_per_build: usize,
+    /// The driver has given no verdict on some candidate.
+    has_gaps: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +54,8 @@ pub enum ReductionEnd {
     Complete,
     /// The kernel has come down to the cause of an earlier finding.
     Repeat,
-    OutOfTime,
+    /// The time was up, or the driver gave no verdict.
+    CutShort,
 }
 
 struct Candidate {
@@ -68,6 +71,7 @@ impl Reduction {
             tried: HashSet::from([solved.plan.revision()]),
             stages: vec![solved],
             candidates_per_build: MIN_CANDIDATES_PER_BUILD,
+            has_gaps: false,
         }
     }
 
@@ -92,7 +96,7 @@ impl Reduction {
             while let Some(candidates) = self.next_candidates(pass, site) {
                 interrupt::check()?;
                 if Instant::now() >= deadline {
-                    return Ok(ReductionEnd::OutOfTime);
+                    return Ok(ReductionEnd::CutShort);
                 }
                 let Some(accepted) = self.first_failing(tester, candidates, &mut site)? else {
                     continue;
@@ -113,7 +117,11 @@ impl Reduction {
                 break;
             }
         }
-        Ok(ReductionEnd::Complete)
+        Ok(if self.has_gaps {
+            ReductionEnd::CutShort
+        } else {
+            ReductionEnd::Complete
+        })
     }
 
     /// Returns valid and untried candidates for one build, from this site on, if there are any.
@@ -154,6 +162,7 @@ impl Reduction {
         let outcomes = tester.try_some(&kernels)?;
         for (candidate, outcome) in candidates.into_iter().zip(outcomes) {
             *site = candidate.site;
+            self.has_gaps |= outcome.status == Status::Blocked;
             self.tried.insert(candidate.solved.plan.revision());
             if Symptom::of(&outcome).as_ref() == Some(&self.symptom) {
                 self.candidates_per_build = MIN_CANDIDATES_PER_BUILD;

@@ -179,7 +179,6 @@ pub fn retype(solved: &SolvedKernel, site: usize) -> Option<Vec<Kernel>> {
 }
 
 fn retyped(kernel: &Kernel, change: &dyn Fn(ValueType) -> ValueType) -> Kernel {
-    let changed_element = |element| change(ValueType(element, 1)).element();
     let mut copy = kernel.clone();
     for variable in &mut copy.variables {
         for ty in variable.item.members_mut() {
@@ -189,32 +188,63 @@ fn retyped(kernel: &Kernel, change: &dyn Fn(ValueType) -> ValueType) -> Kernel {
             *value = value.retyped(change(value.ty));
         }
     }
-    copy.visit_expressions(&mut |expr| match expr {
-        Expr::Literal(value) => *value = value.retyped(change(value.ty)),
-        Expr::Id(_, element) => *element = changed_element(*element),
-        Expr::Apply(Operation::Convert(conversion), _) => {
-            conversion.to = changed_element(conversion.to)
+    let old_types = kernel
+        .expressions()
+        .into_iter()
+        .map(|expr| expr.ty(&kernel.variables));
+    let mut new_types = old_types.map(|ty| change(ty.expect("the kernel is well-formed")));
+    copy.visit_expressions(&mut |expr| {
+        let ty = new_types.next().expect("the copy has the same expressions");
+        match expr {
+            Expr::Literal(value) => *value = value.retyped(ty),
+            Expr::Id(_, element) => *element = ty.element(),
+            Expr::Apply(Operation::Convert(conversion), _) => conversion.to = ty.element(),
+            Expr::Apply(Operation::Reinterpret(to), _) => *to = ty,
+            Expr::Apply(Operation::Compose(width), _) => *width = ty.width(),
+            _ => {}
         }
-        Expr::Apply(Operation::Reinterpret(ty), _) => *ty = change(*ty),
-        _ => {}
     });
+    remove_scalar_lane_operations(&mut copy);
+    fit_conversions_of_printf(&mut copy);
+    copy
+}
 
-    let variables = copy.variables.clone();
-    copy.visit_statements(&mut |statement| {
-        if let Statement::Print(fields) = statement {
-            for field in fields
-                .iter_mut()
-                .filter(|field| "dif".contains(field.conversion))
-            {
-                if field
-                    .value
-                    .ty(&variables)
-                    .is_some_and(|ty| ty == unsigned(ty))
-                {
-                    field.conversion = 'u';
+/// A vector that has become a scalar is neither made of parts nor taken apart.
+fn remove_scalar_lane_operations(kernel: &mut Kernel) {
+    let variables = kernel.variables.clone();
+    let is_scalar = |ty: Option<ValueType>| ty.is_some_and(|ty| ty.width() == 1);
+    kernel.visit_expressions(&mut |expr| {
+        while let Expr::Apply(operation, operands) = expr {
+            match operation {
+                Operation::Compose(1) => *expr = operands.remove(0),
+                Operation::Swizzle(_) if is_scalar(operands[0].ty(&variables)) => {
+                    *expr = operands.remove(0)
                 }
+                _ => break,
             }
         }
     });
-    copy
+    kernel.visit_places(&mut |place| {
+        if is_scalar(place.stored_type(&variables)) {
+            place.swizzle = None;
+        }
+    });
+}
+
+fn fit_conversions_of_printf(kernel: &mut Kernel) {
+    let variables = kernel.variables.clone();
+    kernel.visit_statements(&mut |statement| {
+        let Statement::Print(fields) = statement else {
+            return;
+        };
+        for field in fields {
+            let is_unsigned = field
+                .value
+                .ty(&variables)
+                .is_some_and(|ty| ty == unsigned(ty));
+            if is_unsigned && "dif".contains(field.conversion) {
+                field.conversion = 'u';
+            }
+        }
+    });
 }

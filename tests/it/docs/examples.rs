@@ -22,8 +22,8 @@ fn the_examples_run() {
 }
 
 #[test]
-#[ignore = "downloads drivers"]
-fn the_examples_with_several_driver_versions_run() {
+#[ignore = "downloads drivers, and takes minutes"]
+fn slow_the_examples_with_several_driver_versions_run() {
     // A download would add its messages to the output.
     for release in ["pocl@6.0", "pocl@7.1"] {
         lab_driver(release);

@@ -15,7 +15,7 @@ fn json_in_lab(sandbox: &Sandbox, arguments: &[&str]) -> Vec<Value> {
 
 #[test]
 #[ignore = "downloads drivers"]
-fn the_newest_rusticl_runs_a_kernel_and_a_program_in_its_own_root() {
+fn slow_the_newest_rusticl_runs_a_kernel_and_a_program_in_its_own_root() {
     let sandbox = Sandbox::new();
     let cases = ["buffer/fill-sub-buffer", "host/event-names-its-command"];
     let results = json_in_lab(

@@ -142,6 +142,10 @@ impl<'a> HuntDisplay<'a> {
         }
         details.push(match line.known {
             Some(case) => format!("Known: {case} is built alike, and fails here in the same way."),
+            None if !line.fully_reduced => format!(
+                "From seed {}. `clmatrix reduce` can go on with it.",
+                line.seed
+            ),
             None => format!("New, from seed {}.", line.seed),
         });
         for detail in details {

@@ -55,8 +55,7 @@ impl<'a> HuntFolder<'a> {
         let description =
             format!("{} {}", device.family().name(), finding.subject()).to_lowercase();
         let words = description.split(|character: char| !character.is_ascii_alphanumeric());
-        let telling_words =
-            words.filter(|word| !matches!(*word, "" | "a" | "an" | "and" | "the" | "operator"));
+        let telling_words = words.filter(|word| !matches!(*word, "" | "a" | "an" | "and" | "the"));
         // Two drivers can get one kernel wrong in two ways, which the revision tells apart.
         let revision = finding.plan.revision();
         let name = format!(
