@@ -21,7 +21,6 @@ pub mod slot {
     pub const GET_DEVICE_INFO: usize = 3;
     pub const CREATE_CONTEXT: usize = 4;
     pub const CREATE_CONTEXT_FROM_TYPE: usize = 5;
-    pub const CREATE_COMMAND_QUEUE: usize = 9;
     pub const CREATE_BUFFER: usize = 14;
     pub const CREATE_IMAGE_2D: usize = 15;
     pub const CREATE_IMAGE_3D: usize = 16;
@@ -69,7 +68,6 @@ pub mod slot {
     pub const LINK_PROGRAM: usize = 99;
     pub const GET_KERNEL_ARG_INFO: usize = 101;
     pub const ENQUEUE_MARKER_WITH_WAIT_LIST: usize = 105;
-    pub const CREATE_COMMAND_QUEUE_WITH_PROPERTIES: usize = 123;
     pub const CREATE_PIPE: usize = 124;
     pub const CREATE_SAMPLER_WITH_PROPERTIES: usize = 133;
     pub const SET_KERNEL_ARG_SVM_POINTER: usize = 134;

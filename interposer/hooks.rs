@@ -6,13 +6,12 @@ use std::{
 };
 
 use crate::{
-    device,
+    card_turn, device,
     dispatch::{CL_DEVICE_NOT_FOUND, CL_SUCCESS, Word, address_of, slot, status_of},
     driver::Driver,
     kernel_cache,
     notes::{self, CallGuard},
     record::Record,
-    shared::turn,
     task::{ActiveTask, Answer, Call},
 };
 
@@ -50,14 +49,8 @@ pub enum Errors {
 pub unsafe fn intercept(slot: usize, errors: Errors, arguments: &mut [Word]) -> Word {
     let interposer = INTERPOSER.get().expect("the hooks are installed last");
     let record = interposer.record;
-    // Without a queue, an application can give the GPU no work.
-    let creates_queue = matches!(
-        slot,
-        slot::CREATE_COMMAND_QUEUE | slot::CREATE_COMMAND_QUEUE_WITH_PROPERTIES
-    );
-    if creates_queue && let Some(folder) = &interposer.turn_folder {
-        turn::ask(folder);
-        turn::wait_until_granted(folder);
+    if let Some(folder) = &interposer.turn_folder {
+        card_turn::wait_before(slot, folder);
     }
     let _in_progress = CallGuard::enter(record, slot);
 

@@ -38,6 +38,11 @@ pub fn confirm(
         }
         let AttemptEnd { attempt, crowding } = session.attempt(plan)?;
 
+        // This ends, since a case that upsets the card is postponed, and does so only once.
+        if crowding == Crowding::AfterReset {
+            session.discard_worker();
+            continue;
+        }
         if crowding != Crowding::None {
             let mut attempts = earlier_attempts;
             match crowding {

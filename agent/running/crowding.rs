@@ -13,13 +13,16 @@ const SHORTAGE_ERRORS: [&str; 4] = [
     "CL_OUT_OF_RESOURCES",
 ];
 
-/// What other workers may have done to an attempt. Unless that is nothing, it is repeated alone.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What other workers may have done to an attempt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Crowding {
     None,
-    /// It was late, and they may have slowed it down.
+    /// It was late, and they may have slowed it down. It is repeated alone.
     Slowed,
-    /// They may have taken the card's memory, or had it reset. The attempt does not count.
+    /// Another case may have had the card reset. A worker that starts after that can try again.
+    AfterReset,
+    /// They may have taken the card's memory, or the attempt has upset the card itself. It does not
+    /// count, and is repeated alone.
     Spoiled,
 }
 
@@ -39,10 +42,21 @@ impl Crowding {
             return Self::Slowed;
         }
 
-        let may_be_victim = neighbours.had_incident || has_shortage_error(outcome);
-        let is_doubtful = is_blocked || (outcome.status.is_failure() && may_be_victim);
-        if neighbours.share_card && is_doubtful {
+        if !neighbours.share_card {
+            return Self::None;
+        }
+        if is_blocked {
+            return Self::Spoiled;
+        }
+        if !outcome.status.is_failure() {
+            return Self::None;
+        }
+
+        let is_incident = outcome.kernel_log.is_some() || matches!(ending, Ending::TimedOut(_));
+        if is_incident || has_shortage_error(outcome) {
             Self::Spoiled
+        } else if neighbours.had_incident {
+            Self::AfterReset
         } else {
             Self::None
         }
@@ -55,4 +69,21 @@ fn has_shortage_error(outcome: &Outcome) -> bool {
         None => outcome.error.as_ref(),
     };
     error.is_some_and(|error| SHORTAGE_ERRORS.contains(&error.as_str()))
+}
+
+#[test]
+fn only_the_case_that_upsets_the_card_has_to_wait_for_the_end_of_the_run() {
+    let after_incident = Neighbours {
+        share_machine: true,
+        share_card: true,
+        had_incident: true,
+    };
+    let crowding = |outcome: &Outcome| Crowding::of(outcome, &Ending::Answered, &after_incident);
+
+    let mut outcome = Outcome::from_status(Status::Pass);
+    assert_eq!(crowding(&outcome), Crowding::None);
+    outcome.status = Status::Fail;
+    assert_eq!(crowding(&outcome), Crowding::AfterReset);
+    outcome.kernel_log = Some("NVRM: Xid 13".into());
+    assert_eq!(crowding(&outcome), Crowding::Spoiled);
 }
