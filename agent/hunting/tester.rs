@@ -26,6 +26,7 @@ use crate::{
 /// A trial's launches have this long. No generated kernel needs a thousandth of it, but some
 /// drivers compile at the launch.
 const TRIAL_SECONDS: f64 = 3.0;
+const SECONDS_PER_FURTHER_KERNEL: f64 = 0.5;
 const BUILD_SECONDS: f64 = 20.0;
 
 /// What a GPU needs besides a session.
@@ -56,7 +57,8 @@ impl<'a> Tester<'a> {
     /// Runs kernels that can share a build, and returns the outcomes of the first one or more.
     pub fn try_some(&mut self, kernels: &[&SolvedKernel]) -> Result<Vec<Outcome>, Interrupted> {
         let mut plan = shared_plan(kernels);
-        plan.timeout = Some(TRIAL_SECONDS);
+        let further_kernels = (kernels.len() - 1) as f64;
+        plan.timeout = Some(TRIAL_SECONDS + further_kernels * SECONDS_PER_FURTHER_KERNEL);
         plan.build.timeout = Some(BUILD_SECONDS);
         self.announce(&plan);
         let reading = self.session.read_memory(&plan)?;

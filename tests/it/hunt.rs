@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use crate::support::*;
 
-/// The kernel of this seed has a barrier behind a return that no work-item takes.
-const SEED_THAT_POCL_FAILS: &str = "SEEDX";
+/// The kernel of this seed crashes PoCL 3.1. A change to the generator needs another.
+const SEED_THAT_POCL_FAILS: &str = "1020243092733";
 
 fn file_names(sandbox: &Sandbox, folder: &str) -> Vec<String> {
     let entries = fs::read_dir(sandbox.path(folder)).unwrap();

@@ -30,7 +30,11 @@ fn the_reference_results_are_of_the_corpus_as_it_is() {
     sandbox.stdout(&["reference"]);
     let cases = sorted_fields(&sandbox.json(&["cases", "--json"]), &["/case", "/revision"]);
     let runs = sandbox.exported_runs();
-    assert_eq!(sandbox.json(&["stacks", "--json"]).len(), 24);
+    let stacks = sandbox.json(&["stacks", "--json"]);
+    assert_eq!(stacks.len(), 24);
+    for stack in &stacks {
+        assert!(stack["tally"]["pass"].as_u64().unwrap() >= 100, "{stack}");
+    }
 
     let top_level_folder = regex::Regex::new(r#"(?:[ "]|\\n)/(\w+)/"#).unwrap();
     for run in &runs {
@@ -38,8 +42,7 @@ fn the_reference_results_are_of_the_corpus_as_it_is() {
         // A new case has no reference result until `scripts/record-reference` is run.
         // An edit must not go unnoticed.
         let is_of_applications = recorded.iter().all(|case| case.starts_with("application/"));
-        let is_of_the_corpus =
-            recorded.len() >= 250 && recorded.iter().all(|case| cases.contains(case));
+        let is_of_the_corpus = recorded.iter().all(|case| cases.contains(case));
         assert!(
             is_of_applications || is_of_the_corpus,
             "{}",
