@@ -38,6 +38,8 @@ pub enum Error {
         limits::describe_size(limits::RUN_DOCUMENT)
     )]
     TooLarge,
+    #[error("Nothing was looked up: {}.", limits::describe_too_large_a_paste())]
+    PasteTooLarge,
     #[error(
         "The only Content-Encoding that this server reads is gzip. \
          Send the body with gzip or uncompressed."
@@ -67,7 +69,7 @@ impl Error {
             Self::NotFound(_) => StatusCode::NOT_FOUND,
             Self::BodyStalled => StatusCode::REQUEST_TIMEOUT,
             Self::Conflict(_) => StatusCode::CONFLICT,
-            Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::TooLarge | Self::PasteTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::UnknownEncoding => StatusCode::UNSUPPORTED_MEDIA_TYPE,
             Self::Busy | Self::ReadOnly => StatusCode::SERVICE_UNAVAILABLE,
             Self::DiskFull => StatusCode::INSUFFICIENT_STORAGE,

@@ -7,6 +7,8 @@ use crate::{
     model::{CaseId, RunNo, StackNo},
 };
 
+pub const EXPLAIN: &str = "/explain";
+pub const EXPLAIN_API: &str = "/api/v1/explain";
 pub const MARKS: &str = "/marks";
 pub const SIGN_IN: &str = "/sign-in";
 pub const SIGN_OUT: &str = "/sign-out";

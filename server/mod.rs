@@ -3,6 +3,7 @@
 //! Start reading at `routes`, which names the handler of every address. A request passes through
 //! the `layers` and reaches a handler in `pages`, `api`, `uploads`, `downloads`, `feed` or
 //! `monitoring`. Pages and the API share `view`, `params` and `find`, so that they agree.
+//! `publish` asks the same routes for their pages, and writes those to files.
 
 mod api;
 mod connections;
@@ -17,6 +18,8 @@ mod logging;
 mod monitoring;
 mod pages;
 mod params;
+mod pasted;
+pub mod publish;
 mod routes;
 mod serve;
 mod session;

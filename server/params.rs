@@ -70,6 +70,12 @@ impl ScopeQuery {
     }
 }
 
+#[derive(Deserialize)]
+pub struct SearchQuery {
+    #[serde(default)]
+    pub q: String,
+}
+
 /// The cases that a reader cares about. Each field is a list with spaces or commas in between.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]

@@ -46,6 +46,10 @@ fn page_routes() -> Router<AppState> {
         .route("/devices/{stack}", get(pages::device::page))
         .route("/compare", get(pages::compare::page))
         .route("/advice", get(pages::advice::page))
+        .route(
+            links::EXPLAIN,
+            get(pages::explain::page).post(pages::explain::submit),
+        )
         .route("/runs", get(pages::runs::page))
         .route("/runs/{run}", get(pages::run::page))
         .route("/runs/{run}/{*case}", get(pages::result::page))
@@ -79,6 +83,7 @@ fn api_routes() -> Router<AppState> {
         .route("/api/v1/runs", get(api::runs).post(uploads::run))
         .route("/api/v1/runs/{run}", get(api::run))
         .route("/api/v1/runs/{run}/{*case}", get(api::result))
+        .route(links::EXPLAIN_API, post(api::explain))
         .route("/api/v1/heartbeats", post(uploads::heartbeat))
 }
 

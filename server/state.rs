@@ -9,7 +9,7 @@ use super::{
     counters::Counters,
     error::{Error, Result},
 };
-use crate::{http::Url, store::Store};
+use crate::{analysis::explain::Knowledge, http::Url, import, store::Store};
 
 /// Parsing one document at a time bounds memory, and the store has only one writer anyway.
 const CONCURRENT_UPLOADS: usize = 1;
@@ -25,6 +25,8 @@ pub struct Settings {
     pub webhook: Option<Url>,
     /// The links in the feed and in the webhook's messages start with this address.
     pub public_url: Option<Url>,
+    /// The pages are for `publish`, and leave out all that needs a server.
+    pub is_static: bool,
 }
 
 /// A handle that is cheap to clone.
@@ -41,6 +43,7 @@ struct Shared {
     export_permits: Arc<Semaphore>,
     bundle_permits: Arc<Semaphore>,
     webhook_problem: Mutex<Option<String>>,
+    reference_knowledge: Mutex<Option<Arc<Knowledge>>>,
 }
 
 impl AppState {
@@ -53,6 +56,7 @@ impl AppState {
             export_permits: Arc::new(Semaphore::new(CONCURRENT_EXPORTS)),
             bundle_permits: Arc::new(Semaphore::new(CONCURRENT_BUNDLES)),
             webhook_problem: Mutex::default(),
+            reference_knowledge: Mutex::default(),
         });
         Self { shared }
     }
@@ -94,6 +98,16 @@ impl AppState {
 
     pub async fn wait_for_bundle_permit(&self) -> OwnedSemaphorePermit {
         acquire(&self.shared.bundle_permits).await
+    }
+
+    /// Loads the faults of the reference results when they are first asked for. It blocks.
+    pub fn reference_knowledge(&self) -> Result<Arc<Knowledge>> {
+        let mut loaded = self.shared.reference_knowledge.lock();
+        if let Some(knowledge) = loaded.as_ref() {
+            return Ok(Arc::clone(knowledge));
+        }
+        let knowledge = import::reference::knowledge().map_err(Error::internal)?;
+        Ok(Arc::clone(loaded.insert(Arc::new(knowledge))))
     }
 
     /// Says, in whole sentences, why the webhook has not got all news.

@@ -6,10 +6,11 @@ use axum::{
     extract::FromRequestParts,
     http::{Uri, request::Parts},
 };
+use chrono::Utc;
 
 use super::{
     error::{Error, Result},
-    params::{Query, ScopeQuery},
+    params::{Query, ScopeQuery, SearchQuery},
     state::AppState,
     viewer::Viewer,
 };
@@ -25,6 +26,7 @@ pub struct View {
     pub scope: ScopeQuery,
     pub viewer: Option<Viewer>,
     pub uri: Uri,
+    search: String,
 }
 
 impl FromRequestParts<AppState> for View {
@@ -32,7 +34,9 @@ impl FromRequestParts<AppState> for View {
 
     async fn from_request_parts(request: &mut Parts, state: &AppState) -> Result<Self> {
         let Query(scope) = Query::from_request_parts(request, state).await?;
+        let Query(SearchQuery { q: search }) = Query::from_request_parts(request, state).await?;
         Ok(Self {
+            search,
             state: state.clone(),
             scope,
             viewer: Viewer::from_extensions(&request.extensions).cloned(),
@@ -44,7 +48,10 @@ impl FromRequestParts<AppState> for View {
 impl View {
     /// Returns the log of news on the view's date, with the oldest entry first.
     pub fn news(&self, store: &Store) -> Result<Arc<Vec<NewsEntry>>> {
-        match self.scope.as_of {
+        // A site is made from a new store each time, and must date its entries by their runs.
+        let is_static = self.state.settings().is_static;
+        let today = is_static.then(|| Utc::now().date_naive());
+        match self.scope.as_of.or(today) {
             Some(day) => Ok(Arc::new(store.news_on(day)?)),
             None => Ok(store.news()?),
         }
@@ -52,11 +59,15 @@ impl View {
 
     pub fn history(&self, store: &Store) -> Result<History> {
         let history = store.history_on(self.scope.as_of)?;
-        if self.scope.includes_reference() {
-            Ok(History::clone(&history))
+        let mut history = if self.scope.includes_reference() {
+            History::clone(&history)
         } else {
-            Ok(history.without_reference())
+            history.without_reference()
+        };
+        if !self.search.trim().is_empty() {
+            history.cases_found_in_logs = store.search_logs(&history, &self.search)?;
         }
+        Ok(history)
     }
 
     /// Loads the history and runs `work` with it, on a thread that may block.

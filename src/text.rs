@@ -64,3 +64,10 @@ pub fn valid_in_xml(text: &str) -> String {
         |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
     console::strip_ansi_codes(text).replace(is_invalid, " ")
 }
+
+/// Returns a pasted line without its indentation, a reply's `>`, and the time stamp of a CI log.
+pub fn unquoted(line: &str) -> &str {
+    let margin = pattern!(r"^[\s>]*(?:\d{4}-\d\d-\d\dT[\d:.]+Z\s+)?");
+    let start = margin.find(line).map_or(0, |found| found.end());
+    line[start..].trim_end()
+}

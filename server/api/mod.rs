@@ -4,6 +4,7 @@ pub mod matrix;
 
 use axum::{
     Json,
+    body::Body,
     extract::Path,
     response::{IntoResponse, Response},
 };
@@ -16,6 +17,7 @@ use super::{
     error::{Error, Result},
     find::{self, CaseRevision, Machine},
     params::{CaseFilter, Query, RunListQuery, StackPair},
+    pasted,
     view::View,
 };
 use crate::{
@@ -23,7 +25,8 @@ use crate::{
         ComparisonEntry, FaultEntry, History, LineageColumn, SlowdownEntry, StackEntry,
         queries::{advice, compare::Comparison, fault_filter::FaultFilter},
     },
-    model::{CaseId, Run, RunNo, StackNo},
+    import,
+    model::{CaseId, Run, RunNo, StackNo, limits},
     store::Store,
 };
 
@@ -41,6 +44,17 @@ pub async fn regressions(view: View, Query(filter): Query<FaultFilter>) -> Resul
         respond(entries.collect_vec())
     })
     .await
+}
+
+pub async fn explain(view: View, body: Body) -> Result<Response> {
+    let text = pasted::read_body(body, limits::PASTED_TEXT).await?;
+    let state = view.state.clone();
+    let answering = state.with_store(move |store| {
+        let text = import::read_pasted_text(&text[..])
+            .map_err(|error| Error::BadRequest(format!("{error:#}")))?;
+        pasted::with_answer(&view, store, &text, |answer| respond(answer.entries()))
+    });
+    answering.await
 }
 
 pub async fn stacks(view: View) -> Result<Response> {

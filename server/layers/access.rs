@@ -68,7 +68,9 @@ fn needs_token(settings: &Settings, request: &Parts) -> bool {
     if is_always_open(request.uri.path()) {
         return false;
     }
-    let is_write = !request.method.is_safe();
+    // A pasted text comes by POST only to stay out of logs.
+    let is_question = matches!(request.uri.path(), links::EXPLAIN | links::EXPLAIN_API);
+    let is_write = !request.method.is_safe() && !is_question;
     is_write || settings.private
 }
 

@@ -29,6 +29,8 @@ use crate::{
 
 const VERSIONS_PER_PAGE: usize = 40;
 const MAX_CASES_LISTED: usize = 20;
+/// A static site has a page for the moves from each of this many of a device's newest versions.
+const MAX_PUBLISHED_STARTS: usize = 12;
 
 #[derive(Deserialize)]
 pub struct AdviceQuery {

@@ -7,8 +7,12 @@ use axum::{
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
+use base64::{Engine, prelude::BASE64_STANDARD};
 use include_dir::{Dir, include_dir};
+use regex::Captures;
 use sha2::{Digest, Sha256};
+
+use crate::text::pattern;
 
 const VERSION_BYTES: usize = 6;
 
@@ -33,6 +37,20 @@ fn hash_folder(folder: &Dir, hasher: &mut Sha256) {
 
 pub fn url(name: &str) -> String {
     format!("/static/{}/{name}", *VERSION)
+}
+
+/// Returns a style sheet with its icons inside. A browser loads no mask from a folder.
+pub fn with_icons_inside(sheet: &str) -> String {
+    let inline = |found: &Captures| match FILES.get_file(&found[1]) {
+        Some(icon) => format!(
+            "url(data:image/svg+xml;base64,{})",
+            BASE64_STANDARD.encode(icon.contents())
+        ),
+        None => found[0].to_owned(),
+    };
+    pattern!(r"url\((icons/[\w.-]+)\)")
+        .replace_all(sheet, inline)
+        .into_owned()
 }
 
 pub async fn file(Path((version, name)): Path<(String, String)>) -> Response {

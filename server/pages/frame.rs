@@ -39,6 +39,8 @@ pub struct Frame {
     pub generation: Option<i64>,
     /// The page must close when its reader's sign-in ends.
     pub is_private: bool,
+    /// The page is for `publish`, and leaves out all that needs a server.
+    pub is_static: bool,
     pub webhook_problem: Option<String>,
     pub has_reference_results: bool,
     pub runs_in_progress: Vec<RunInProgress>,
@@ -59,17 +61,36 @@ pub struct Parameter {
 }
 
 impl Frame {
-    /// The navigation bar shows these paths and names.
-    pub const SECTIONS: [(&str, &str); 8] = [
-        ("/", "Overview"),
-        ("/matrix", "Matrix"),
-        ("/regressions", "Regressions"),
-        ("/devices", "Devices"),
-        ("/compare", "Compare"),
-        ("/advice", "Advice"),
-        ("/runs", "Runs"),
-        ("/machines", "Machines"),
-    ];
+    /// Returns the paths and names that the navigation bar shows.
+    pub fn sections(&self) -> &'static [(&'static str, &'static str)] {
+        if self.is_static {
+            return &[
+                ("/", "Overview"),
+                ("/matrix", "Matrix"),
+                ("/regressions", "Regressions"),
+                ("/devices", "Devices"),
+                ("/advice", "Advice"),
+            ];
+        }
+        &[
+            ("/", "Overview"),
+            ("/matrix", "Matrix"),
+            ("/regressions", "Regressions"),
+            ("/devices", "Devices"),
+            ("/compare", "Compare"),
+            ("/advice", "Advice"),
+            (links::EXPLAIN, "Explain"),
+            ("/runs", "Runs"),
+            ("/machines", "Machines"),
+        ]
+    }
+
+    pub fn in_section(self, path: &str) -> Self {
+        Self {
+            path: path.to_owned(),
+            ..self
+        }
+    }
 
     /// Returns a frame that holds nothing from the store, and keeps the scope of another address.
     pub fn with_scope_of(address: &str) -> Self {
@@ -86,6 +107,7 @@ impl Frame {
     pub fn of_answer(view: View) -> Self {
         Self {
             is_private: view.state.settings().private,
+            is_static: view.state.settings().is_static,
             scope: view.scope,
             viewer: view.viewer,
             ..Self::default()
@@ -98,7 +120,7 @@ impl Frame {
             Some(_) => Vec::new(),
         };
         Ok(Self {
-            generation: Some(generation),
+            generation: (!view.state.settings().is_static).then_some(generation),
             webhook_problem: view.state.webhook_problem(),
             has_reference_results: has_reference_results(store)?,
             runs_in_progress,

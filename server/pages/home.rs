@@ -24,6 +24,7 @@ use crate::{
         vendors::Family,
     },
     corpus::CaseOrigin,
+    model::limits,
     model::{CaseId, Diagnosis, Lockup},
     server::{error::Result, links, view::View},
 };

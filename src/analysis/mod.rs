@@ -8,11 +8,13 @@
 //! 4. `history` groups the columns into lineages, and holds their faults.
 //! 5. `queries` answers the questions of pages, commands and the API.
 //! 6. `news` keeps the log of what has been announced.
+//! 7. `explain` finds the faults that a pasted text points to.
 //!
 //! To learn what a given history means, read `columns/cell.rs`, `history/lineage.rs` and
 //! `faults/find.rs`, in that order.
 
 pub mod columns;
+pub mod explain;
 mod faults;
 mod history;
 pub mod logs;

@@ -27,6 +27,7 @@ pub fn import_files(
         let read = import::for_each_run(paths, overrides, |mut run| {
             reconcile_with_earlier_import(&mut run, store)?;
             warn_of_a_broken_set_up(&run);
+            import::caveat(&run).iter().for_each(output::warning);
             sender.send(Ok(run)).map_err(|_| anyhow!("stopped"))
         });
         if let Err(error) = read {

@@ -1,6 +1,6 @@
 //! The `--db` flag, and the parsers for values that several commands take.
 
-use std::{path::PathBuf, str::FromStr};
+use std::{env, path::PathBuf, str::FromStr};
 
 use anyhow::{Context, Result};
 use chrono::{DateTime, NaiveDate, NaiveTime, Utc};
@@ -9,7 +9,10 @@ use clap::{
     builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
 };
 
+use super::output;
 use crate::{model::limits, store::Store};
+
+const DATABASE_VARIABLE: &str = "CLMATRIX_DB";
 
 #[derive(Args)]
 pub struct DatabaseFlags {
@@ -17,7 +20,7 @@ pub struct DatabaseFlags {
     #[arg(
         long,
         value_name = "FILE",
-        env = "CLMATRIX_DB",
+        env = DATABASE_VARIABLE,
         hide_env_values = true,
         global = true
     )]
@@ -36,6 +39,19 @@ impl DatabaseFlags {
 
     pub fn open_existing(&self) -> Result<Store> {
         Ok(Store::open_existing(&self.path()?)?)
+    }
+
+    /// Opens the database for a command that can do without one, and warns of a `--db` that names none.
+    pub fn open_if_any(&self) -> Result<Option<Store>> {
+        if self.path().is_ok_and(|path| path.exists()) {
+            return self.open_existing().map(Some);
+        }
+        if let Some(path) = &self.db
+            && env::var_os(DATABASE_VARIABLE).is_none_or(|usual| usual != *path)
+        {
+            output::warning(format_args!("there is no database {}", path.display()));
+        }
+        Ok(None)
     }
 
     pub fn open_or_create(&self) -> Result<Store> {

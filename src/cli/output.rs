@@ -36,6 +36,14 @@ pub fn table<const N: usize>(
     headings: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> io::Result<()> {
+    format_table(headings, rows).map_or(Ok(()), line)
+}
+
+/// Returns `None` if there are no rows.
+pub fn format_table<const N: usize>(
+    headings: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> Option<String> {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
     table.set_header(headings.map(str::to_uppercase));
@@ -43,13 +51,13 @@ pub fn table<const N: usize>(
         table.add_row(row.map(|text| printable(&text)));
     }
     if table.is_empty() {
-        return Ok(());
+        return None;
     }
 
     for column in table.column_iter_mut() {
         column.set_padding((0, COLUMN_GAP));
     }
-    line(table.trim_fmt())
+    Some(table.trim_fmt())
 }
 
 /// Replaces the control characters that a terminal would obey. Text from a driver or a file needs this.

@@ -14,6 +14,8 @@ use super::junit;
 pub enum Syntax {
     Json,
     Xml,
+    /// This is any other text, such as what a program has printed.
+    Text,
 }
 
 impl Syntax {
@@ -21,7 +23,12 @@ impl Syntax {
     pub fn of_text(start: &[u8]) -> Self {
         match start.trim_ascii_start() {
             [b'<', ..] => Self::Xml,
-            _ => Self::Json,
+            [] | [b'{', ..] => Self::Json,
+            // A line of a log may begin with a bracket too.
+            [b'[', rest @ ..] if matches!(rest.trim_ascii_start(), [] | [b'{' | b']', ..]) => {
+                Self::Json
+            }
+            _ => Self::Text,
         }
     }
 
@@ -29,13 +36,14 @@ impl Syntax {
     pub fn of_file_name(name: &str) -> Option<Self> {
         let name = name.to_lowercase();
         let mut syntaxes = Self::VARIANTS.iter().copied();
-        syntaxes.find(|syntax| name.contains(syntax.extension()))
+        syntaxes.find(|syntax| syntax.extensions().iter().any(|end| name.contains(end)))
     }
 
-    fn extension(self) -> &'static str {
+    fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Json => ".json",
-            Self::Xml => ".xml",
+            Self::Json => &[".json"],
+            Self::Xml => &[".xml"],
+            Self::Text => &[".csv", ".log", ".txt"],
         }
     }
 }
@@ -59,6 +67,7 @@ impl Document<'_> {
                 let root = junit::root_element(self.text);
                 Ok(vec![root.context("it is cut off, or it is not XML")?])
             }
+            Syntax::Text => Ok(Vec::new()),
         }
     }
 
@@ -69,7 +78,7 @@ impl Document<'_> {
     pub fn identity(self) -> Result<Value> {
         match self.syntax {
             Syntax::Json => Ok(serde_json::from_str(self.text)?),
-            Syntax::Xml => {
+            Syntax::Xml | Syntax::Text => {
                 let mut hash = Sha256::new();
                 for word in self.text.split_ascii_whitespace() {
                     hash.update(word);

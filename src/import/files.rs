@@ -11,9 +11,9 @@ use serde_json::value::RawValue;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{
-    cts,
+    clinfo, cts,
     document::{Document, Syntax},
-    formats, json_stream,
+    formats, json_stream, other_files,
     overrides::ImportOverrides,
     run_document, tool_run, unpack,
 };
@@ -47,42 +47,46 @@ fn files_to_import(path: &Path) -> Result<Vec<PathBuf>> {
     }
 
     let mut files = Vec::new();
+    let mut text_files = Vec::new();
     for entry in WalkDir::new(path).sort_by_file_name() {
         let entry = entry?;
-        if may_hold_results(&entry) {
-            files.push(entry.into_path());
+        match syntax_of_results(&entry) {
+            Some(Syntax::Text) => text_files.push(entry.into_path()),
+            Some(_) => files.push(entry.into_path()),
+            None => {}
         }
     }
 
+    // A log beside a file of results is of the same run, and says less.
     if files.is_empty() {
-        bail!("the folder has no .json or .jsonl file, and no .xml file in JUnit XML");
+        files = text_files;
+    }
+    if files.is_empty() {
+        bail!(
+            "the folder has no .json or .jsonl file, and no .xml, .csv, .log or .txt file with results"
+        );
     }
     Ok(files)
 }
 
-fn may_hold_results(entry: &DirEntry) -> bool {
+/// Returns `None` for a file that holds no results.
+fn syntax_of_results(entry: &DirEntry) -> Option<Syntax> {
     let name = entry.file_name().to_string_lossy();
     if name.starts_with('.') || !entry.path().is_file() {
-        return false;
+        return None;
     }
-    match Syntax::of_file_name(&name) {
-        Some(Syntax::Json) => true,
-        // A build folder has other XML too. A file that cannot be read is kept, for its error.
-        Some(Syntax::Xml) => !is_other_xml(entry.path()).unwrap_or(false),
-        None => false,
-    }
+    let syntax = Syntax::of_file_name(&name)?;
+    // A build folder has other XML and text too. A file that cannot be read is kept, for its error.
+    let may_hold_results = syntax == Syntax::Json || is_known(entry.path(), syntax).unwrap_or(true);
+    may_hold_results.then_some(syntax)
 }
 
-fn is_other_xml(path: &Path) -> Result<bool> {
+fn is_known(path: &Path, syntax: Syntax) -> Result<bool> {
     let start = read_start(&mut unpack::text_reader(File::open(path)?)?)?;
-    let document = Document {
-        syntax: Syntax::Xml,
+    formats::is_known(Document {
+        syntax,
         text: &String::from_utf8_lossy(&start),
-    };
-    Ok(!formats::is_known(
-        Syntax::Xml,
-        &document.top_level_names()?,
-    ))
+    })
 }
 
 fn read_start(text: &mut impl Read) -> Result<Vec<u8>> {
@@ -102,7 +106,10 @@ pub(super) fn read_stream(
     let whole_text = start.as_slice().chain(text);
 
     match Syntax::of_text(&start) {
-        Syntax::Xml => on_run(parse_xml(&unpack::read_to_string(whole_text)?, overrides)?),
+        syntax @ (Syntax::Xml | Syntax::Text) => {
+            let text = &unpack::read_to_string(whole_text)?;
+            on_run(parse_xml_or_text(Document { syntax, text }, overrides)?)
+        }
         // What the CTS writes only looks like JSON.
         Syntax::Json if cts::escapes::is_cts_file(&start) => {
             let repaired = cts::escapes::repair(&unpack::read_to_string(whole_text)?);
@@ -112,17 +119,17 @@ pub(super) fn read_stream(
     }
 }
 
-fn parse_xml(text: &str, overrides: &ImportOverrides) -> Result<Run> {
-    let document = Document {
-        syntax: Syntax::Xml,
-        text,
-    };
-    match formats::read_tool_results(document)? {
-        Some(results) => tool_run::make_run(results, document, overrides),
-        None => {
-            bail!("it is XML, but not JUnit XML, which begins with <testsuites> or <testsuite>")
-        }
+fn parse_xml_or_text(document: Document, overrides: &ImportOverrides) -> Result<Run> {
+    if let Some(results) = formats::read_tool_results(document)? {
+        return tool_run::make_run(results, document, overrides);
     }
+    let is_web_page = document.top_level_names()? == ["html"];
+    if document.syntax == Syntax::Xml && !is_web_page {
+        bail!("it is XML, but not JUnit XML, which begins with <testsuites> or <testsuite>");
+    }
+    bail!(other_files::describe(document.text).unwrap_or(
+        "it is not JSON or XML, and holds no results; `clmatrix import --help` lists the formats"
+    ))
 }
 
 fn read_json(
@@ -175,6 +182,7 @@ fn parse_run(json: &str, overrides: &ImportOverrides) -> Result<Run> {
     };
     match formats::read_tool_results(document)? {
         Some(results) => tool_run::make_run(results, document, overrides),
-        None => Err(document_error),
+        None if clinfo::parse_stacks(json).is_empty() => Err(document_error),
+        None => Err(other_files::describe(json).map_or(document_error, anyhow::Error::msg)),
     }
 }

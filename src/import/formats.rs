@@ -1,15 +1,14 @@
 //! The table of import formats: the other tools whose results `clmatrix import` reads.
 //!
 //! To add a format, write a module like `piglit.rs` or `junit/`, whose `read` turns the tool's text
-//! into [`ToolResults`]. Then add an entry to [`FORMATS`], and a sample to `tests.rs`. A format that
-//! is neither JSON nor XML also needs a variant of [`Syntax`], and the compiler shows what follows.
+//! into [`ToolResults`]. Then add an entry to [`FORMATS`], and a sample to `tests.rs`.
 //!
-//! Name a new format in the help of `src/cli/commands/import.rs`, and in `docs/fleet.md`.
+//! Name a new format in the help of `src/cli/commands/import.rs`, and in `docs/importing.md`.
 
 use anyhow::{Context, Result};
 
 use super::{
-    cts,
+    cts, deqp_runner,
     document::{Document, Syntax},
     junit, piglit,
     tool_results::ToolResults,
@@ -20,50 +19,85 @@ struct ImportFormat {
     /// Error messages call the format by this name.
     name: &'static str,
     syntax: Syntax,
-    /// The format is recognised by any of these names, which no other format of its syntax has at
-    /// its top level.
-    identifying_names: &'static [&'static str],
+    recognition: Recognition,
     read: fn(text: &str) -> Result<ToolResults>,
+}
+
+enum Recognition {
+    /// The document has one of these names at its top level, as no other format of its syntax has.
+    ByName(&'static [&'static str]),
+    ByContents(fn(text: &str) -> bool),
 }
 
 const FORMATS: &[ImportFormat] = &[
     ImportFormat {
         name: "piglit's results",
         syntax: Syntax::Json,
-        identifying_names: &["tests"],
+        recognition: Recognition::ByName(&["tests"]),
         read: piglit::read,
     },
     ImportFormat {
         name: "OpenCL-CTS results",
         syntax: Syntax::Json,
-        identifying_names: &["cmd"],
+        recognition: Recognition::ByName(&["cmd"]),
         read: cts::read,
+    },
+    ImportFormat {
+        name: "clvk's results",
+        syntax: Syntax::Json,
+        recognition: Recognition::ByName(&["test-results"]),
+        read: cts::clvk::read,
+    },
+    ImportFormat {
+        name: "the OpenCL-CTS's file of expected results",
+        syntax: Syntax::Json,
+        recognition: Recognition::ByContents(cts::golden::is_golden_file),
+        read: cts::golden::read,
+    },
+    ImportFormat {
+        name: "a list of deqp-runner or Mesa",
+        syntax: Syntax::Text,
+        recognition: Recognition::ByContents(deqp_runner::is_list),
+        read: deqp_runner::read,
+    },
+    ImportFormat {
+        name: "the OpenCL-CTS's output of one run",
+        syntax: Syntax::Text,
+        recognition: Recognition::ByContents(cts::console::is_console_output),
+        read: cts::console::read,
     },
     ImportFormat {
         name: "the JUnit XML of one run",
         syntax: Syntax::Xml,
-        identifying_names: junit::ROOT_ELEMENTS,
+        recognition: Recognition::ByName(junit::ROOT_ELEMENTS),
         read: |text| junit::read(text.as_bytes()),
     },
 ];
 
 /// Reads a document in the first format that recognises it. Returns `None` if no format does.
 pub fn read_tool_results(document: Document) -> Result<Option<ToolResults>> {
-    let Some(format) = find_format(document.syntax, &document.top_level_names()?) else {
+    let Some(format) = find_format(document)? else {
         return Ok(None);
     };
     let results = (format.read)(document.text).with_context(|| format!("not {}", format.name))?;
     Ok(Some(results))
 }
 
-/// Returns whether a document with these names at its top level is in any of the formats.
-pub fn is_known(syntax: Syntax, top_level_names: &[String]) -> bool {
-    find_format(syntax, top_level_names).is_some()
+/// Returns whether the document is in any of the formats. Of XML and text, its start is enough.
+pub fn is_known(document: Document) -> Result<bool> {
+    Ok(find_format(document)?.is_some())
 }
 
-fn find_format(syntax: Syntax, top_level_names: &[String]) -> Option<&'static ImportFormat> {
-    FORMATS.iter().find(|format| {
-        let identifies = |name: &String| format.identifying_names.contains(&name.as_str());
-        format.syntax == syntax && top_level_names.iter().any(identifies)
-    })
+fn find_format(document: Document) -> Result<Option<&'static ImportFormat>> {
+    let top_level_names = document.top_level_names()?;
+    let is_recognised = |format: &&ImportFormat| match format.recognition {
+        Recognition::ByName(names) => top_level_names
+            .iter()
+            .any(|name| names.contains(&name.as_str())),
+        Recognition::ByContents(is_format) => is_format(document.text),
+    };
+    let mut of_its_syntax = FORMATS
+        .iter()
+        .filter(|format| format.syntax == document.syntax);
+    Ok(of_its_syntax.find(is_recognised))
 }

@@ -2,13 +2,15 @@
 //!
 //! To add the format of another tool, start in `formats.rs`.
 
-mod clinfo;
+pub mod clinfo;
 mod cts;
+mod deqp_runner;
 mod document;
 mod files;
 mod formats;
 mod json_stream;
 pub mod junit;
+mod other_files;
 mod overrides;
 mod piglit;
 pub mod reference;
@@ -21,8 +23,10 @@ mod unpack;
 pub use files::for_each_run;
 pub use overrides::ImportOverrides;
 pub use run_document::parse_run_document;
-pub use tool_run::{BROKEN_SET_UP_MESSAGE, UNDATED, is_from_other_tool};
-pub use unpack::read_text;
+pub use tool_run::{BROKEN_SET_UP_MESSAGE, UNDATED, caveat, is_from_other_tool};
+pub use unpack::{read_pasted_text, read_text};
 
+#[cfg(test)]
+mod posted_file_tests;
 #[cfg(test)]
 mod tests;

@@ -13,6 +13,8 @@ pub struct ImportOverrides {
     pub device: Option<String>,
     /// An empty field overrides nothing.
     pub stack: Stack,
+    /// This names the suite of the CTS, where its console output does not.
+    pub suite: Option<String>,
     pub machine: Option<String>,
     pub started: Option<DateTime<Utc>>,
     /// The set-up was sound, so failures count even if no test passed.

@@ -85,13 +85,13 @@ pub fn read(json: &str) -> Result<ToolResults> {
     Ok(ToolResults {
         tool: "piglit",
         tests,
-        may_not_have_started: false,
         clinfo: system.clinfo,
         tested_devices,
         machine,
         os,
         kernel,
         started: results.time_elapsed.and_then(start_time),
+        ..ToolResults::default()
     })
 }
 
@@ -102,7 +102,7 @@ fn tested_devices(tests: &BTreeMap<String, Test>) -> Vec<TestedDevice> {
     outputs
         .flat_map(|output| heading.captures_iter(output))
         .map(|found| TestedDevice {
-            platform_name: found["platform"].trim().to_owned(),
+            platform_name: Some(found["platform"].trim().to_owned()),
             device_name: found["device"].trim().to_owned(),
         })
         .unique()

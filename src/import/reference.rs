@@ -4,8 +4,10 @@ use anyhow::Result;
 
 use super::{files, overrides::ImportOverrides};
 use crate::{
+    analysis::{History, explain::Knowledge},
     corpus,
     model::{Case, Run},
+    store::Store,
 };
 
 const COMPRESSED_RUNS: &[u8] = include_bytes!("../../reference/history.jsonl.zst");
@@ -27,6 +29,14 @@ pub fn runs() -> Result<Vec<Run>> {
         Ok(())
     })?;
     Ok(runs)
+}
+
+/// Returns the faults of the reference results, whether or not any database has them.
+pub fn knowledge() -> Result<Knowledge> {
+    let folder = tempfile::tempdir()?;
+    let store = Store::open(&folder.path().join("reference.db"))?;
+    store.ingest_all(runs()?.into_iter().map(anyhow::Ok))?;
+    Ok(store.knowledge(History::clone(&*store.history()?))?)
 }
 
 fn has_result_of_revision(run: &Run, case: &Case) -> bool {

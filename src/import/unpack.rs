@@ -19,6 +19,16 @@ pub fn read_text(path: &Path) -> Result<String> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// Reads a text for `explain`, and fails as soon as that is too large.
+pub fn read_pasted_text(file: impl Read) -> Result<String> {
+    let mut bytes = Vec::new();
+    read_up_to(limits::PASTED_TEXT + 1, &mut text_reader(file)?, &mut bytes)?;
+    if bytes.len() > limits::PASTED_TEXT {
+        bail!(limits::describe_too_large_a_paste());
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
 /// Returns a reader of the file's text in UTF-8. The first bytes tell how the file is compressed.
 pub fn text_reader<'a>(file: impl Read + 'a) -> io::Result<impl Read + 'a> {
     let mut file = BufReader::new(file);

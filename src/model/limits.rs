@@ -37,9 +37,16 @@ pub const RUN_PART: usize = 8 * MIB;
 /// This limits one JSON value of an imported file after decompression, which is another tool's
 /// results or a list of runs.
 pub const IMPORTED_DOCUMENT: usize = 128 * MIB;
+/// `explain` takes a text of at most this size.
+pub const PASTED_TEXT: usize = MIB;
 
 /// This text takes the place of the middle of a log that was too long.
 pub const CLIP_MARKER: &str = "\n[... the middle of this log is left out ...]\n";
+
+pub fn describe_too_large_a_paste() -> String {
+    let limit = describe_size(PASTED_TEXT);
+    format!("the text is larger than the limit of {limit}. The lines around the error are enough")
+}
 
 /// Returns a size as error messages name it: `16 MiB`.
 pub fn describe_size(bytes: usize) -> String {

@@ -8,6 +8,8 @@ mod form;
 mod full_result;
 mod markdown;
 pub mod privacy;
+#[cfg(feature = "server")]
+pub mod public_copy;
 mod report_data;
 mod report_text;
 pub mod repro;

@@ -11,6 +11,7 @@ mod details;
 mod device_rules;
 mod diagnoses;
 mod error;
+mod fault_logs;
 mod generation;
 mod history;
 mod history_cache;

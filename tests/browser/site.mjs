@@ -23,6 +23,7 @@ export async function openSite({ fill = ["reference"], serveFlags = [], keepsPag
   });
   return {
     clmatrix,
+    folder,
     import(...runs) {
       const file = join(folder, "runs.jsonl");
       writeFileSync(file, runs.map((run) => JSON.stringify(run)).join("\n"));
@@ -58,6 +59,7 @@ export async function tour(page) {
     device: `/devices/${stacks.last_good}`,
     compare: `/compare?to=${stacks.bad[0]}`,
     advice: "/advice?only=printf/*",
+    explain: "/explain",
     runs: "/runs",
     run: `/runs/${run}`,
     machines: "/machines",

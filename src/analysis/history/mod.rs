@@ -13,7 +13,7 @@ pub mod slowdowns;
 mod version_order;
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     sync::Arc,
 };
 
@@ -47,6 +47,8 @@ pub struct History {
     /// The user's own lineages come before the reference. Each part is sorted by family and device.
     pub lineages: Vec<Arc<Lineage>>,
     pub catalog: Arc<Catalog>,
+    /// A history has no logs. A view with a search has found the search's words in those of these cases.
+    pub cases_found_in_logs: HashSet<CaseId>,
     /// A view leaves some of these out of `lineages`.
     all_lineages: Arc<[Arc<Lineage>]>,
 }
@@ -82,6 +84,7 @@ impl History {
             all_lineages: lineages.as_slice().into(),
             lineages,
             catalog,
+            cases_found_in_logs: HashSet::new(),
         }
     }
 

@@ -30,7 +30,7 @@ pub struct FaultFilter {
     pub triaged: bool,
     /// Keeps the lineage of this stack.
     pub device: Option<StackNo>,
-    /// Keeps the cases that have all these words in their id, title or tags.
+    /// Keeps the cases that `case_search` finds for these words.
     #[serde(rename = "q")]
     pub search: String,
 }

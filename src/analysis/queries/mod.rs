@@ -2,7 +2,7 @@
 
 pub mod advice;
 pub mod blame_caveats;
-mod case_search;
+pub mod case_search;
 pub mod compare;
 pub mod fault_description;
 pub mod fault_filter;

@@ -26,7 +26,10 @@ Examples:
     Read the JUnit XML of pytest, CTest or GoogleTest, with a row for each test:
         clmatrix import report.xml --clinfo clinfo.txt";
 
-/// Read run documents, JUnit XML, or the results of piglit or the OpenCL-CTS
+/// Read run documents, JUnit XML, or the results of piglit, the OpenCL-CTS, clvk or deqp-runner
+///
+/// Of the OpenCL-CTS it reads a suite's JSON, the golden.json of its CI, and what a suite prints. Of
+/// deqp-runner it reads results.csv, failures.csv, and Mesa's lists of expected failures.
 ///
 /// The format of each file is detected. Either all files are stored or none is, and importing a file
 /// twice changes nothing.
@@ -43,9 +46,7 @@ pub struct ImportArgs {
 }
 
 #[derive(Args)]
-#[command(
-    next_help_heading = "What JUnit XML, or a file from piglit or the OpenCL-CTS, does not say"
-)]
+#[command(next_help_heading = "What another tool's file does not say")]
 struct OverrideFlags {
     /// Take the stack from this file, which holds the output of `clinfo` on the tested machine
     #[arg(long, value_name = "FILE")]
@@ -74,6 +75,9 @@ struct OverrideFlags {
     /// Keep these results apart from the device's other results, under this label
     #[arg(long, value_name = "TEXT")]
     label: Option<String>,
+    /// The suite of the OpenCL-CTS that printed this output, such as test_basic
+    #[arg(long, value_name = "NAME", value_parser = options::parse_name)]
+    suite: Option<String>,
     /// The name of the machine that ran the tests
     #[arg(long, value_name = "NAME")]
     machine: Option<String>,
@@ -117,6 +121,7 @@ impl OverrideFlags {
             clinfo,
             device: self.device,
             stack,
+            suite: self.suite,
             machine: self.machine,
             started: self.date,
             trust_failures: self.trust_failures,

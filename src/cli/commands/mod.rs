@@ -4,11 +4,14 @@ mod advise;
 mod backup;
 mod cases;
 mod compare;
+mod explain;
 mod export;
 mod import;
 mod manual;
 mod new;
 mod prune;
+#[cfg(feature = "server")]
+mod publish;
 mod rebuild;
 mod reference;
 mod regressions;
@@ -35,6 +38,9 @@ pub enum Command {
     Agent(Box<super::agent::Command>),
     #[cfg(feature = "server")]
     Serve(serve::ServeArgs),
+    #[cfg(feature = "server")]
+    Publish(publish::PublishArgs),
+    Explain(explain::ExplainArgs),
     Cases(cases::CasesArgs),
     New(new::NewArgs),
     Repro(repro::ReproArgs),
@@ -65,6 +71,9 @@ impl Command {
             Self::Agent(command) => return command.run(),
             #[cfg(feature = "server")]
             Self::Serve(args) => args.run()?,
+            #[cfg(feature = "server")]
+            Self::Publish(args) => args.run()?,
+            Self::Explain(args) => args.run()?,
             Self::Cases(args) => args.run()?,
             Self::New(args) => args.run()?,
             Self::Repro(args) => args.run()?,

@@ -83,6 +83,7 @@ impl ServeArgs {
             private: self.private,
             webhook: self.webhook,
             public_url: self.public_url,
+            is_static: false,
         };
         let print_address = |address| output::line(format_args!("http://{address}"));
         Ok(server::serve(store, settings, print_address)?)

@@ -1,7 +1,12 @@
 //! Reads the file that a suite of the OpenCL-CTS writes to `CL_CONFORMANCE_RESULTS_FILENAME`.
+//!
+//! `console`, `golden` and `clvk` read the other forms in which its results go around.
 
 mod arguments;
+pub mod clvk;
+pub mod console;
 pub mod escapes;
+pub mod golden;
 mod program;
 
 use std::collections::BTreeMap;
@@ -9,6 +14,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::Deserialize;
 
+pub use self::program::suite_name;
 use super::tool_results::{TestResult, ToolResults};
 use crate::model::{Outcome, Status};
 

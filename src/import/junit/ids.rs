@@ -44,7 +44,7 @@ fn is_ctest_entry(test: &TestCase) -> bool {
 pub fn named_devices(test: &TestCase) -> impl Iterator<Item = TestedDevice> {
     let devices = pyopencl_device().captures_iter(test.attributes.text("name"));
     devices.map(|found| TestedDevice {
-        platform_name: found["platform"].trim().to_owned(),
+        platform_name: Some(found["platform"].trim().to_owned()),
         device_name: found["device"].trim().to_owned(),
     })
 }

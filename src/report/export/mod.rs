@@ -16,6 +16,7 @@ use std::io::Write;
 use anyhow::Result;
 
 pub use format::Format;
+pub use runs::for_each_document;
 pub use selection::Export;
 
 impl Export<'_> {

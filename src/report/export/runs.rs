@@ -14,6 +14,11 @@ use crate::{
 };
 
 pub fn write(export: &Export, out: &mut impl Write) -> Result<()> {
+    for_each_document(export, |run| write_run(run, out))
+}
+
+/// Calls `on_run` with each run, together with its share of the marks and device rules.
+pub fn for_each_document(export: &Export, mut on_run: impl FnMut(Run) -> Result<()>) -> Result<()> {
     // Tickets and notes are free text, from which no pattern can remove every name.
     let mut unwritten_marks = if export.anonymous {
         HashMap::new()
@@ -40,7 +45,7 @@ pub fn write(export: &Export, out: &mut impl Write) -> Result<()> {
         }
 
         if let Some(previous_run) = held_back.replace(run) {
-            write_run(previous_run, out)?;
+            on_run(previous_run)?;
         }
         Ok(())
     })?;
@@ -53,7 +58,7 @@ pub fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     last_run.device_rules = rules
         .filter_map(|rule| portable_rule(*rule, &first_run_by_stack))
         .collect();
-    write_run(last_run, out)
+    on_run(last_run)
 }
 
 /// Returns the stored marks. One whose stack no longer fails is also given to its fault's last bad

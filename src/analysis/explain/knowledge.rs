@@ -1,0 +1,97 @@
+//! The faults of one history, with all that is needed of their logs. It outlives its store.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::clues::Clue;
+use crate::{
+    analysis::{Fault, History, Lineage},
+    model::{CaseId, CaseInfo, Outcome, Workaround},
+    text::{pattern, shortened},
+};
+
+const MAX_WARNING_BYTES: usize = 200;
+
+pub struct Knowledge {
+    pub history: History,
+    pub faults: Vec<KnownFault>,
+}
+
+pub struct KnownFault {
+    pub lineage: Arc<Lineage>,
+    pub fault: Fault,
+    pub info: CaseInfo,
+    /// The case has passed with each of these, on a version that has the fault.
+    pub workarounds: Vec<Workaround>,
+    /// The driver said this of its own set-up, which may be what the fault takes.
+    pub driver_warning: Option<String>,
+    pub(super) clues: Vec<Clue>,
+}
+
+impl KnownFault {
+    /// `failures` are those of the fault's bad versions.
+    pub fn new(
+        history: &History,
+        lineage: &Arc<Lineage>,
+        fault: &Fault,
+        failures: &[Outcome],
+        workarounds: Vec<Workaround>,
+    ) -> Self {
+        let info = history.catalog.cases.get(fault.case());
+        let info = info.cloned().unwrap_or_default();
+        let addresses = info.refs.iter().filter(|text| text.contains("://"));
+        let reports = addresses.cloned().map(Clue::Report);
+        let clues = failures.iter().flat_map(Clue::all_of).chain(reports);
+        Self {
+            lineage: Arc::clone(lineage),
+            fault: fault.clone(),
+            clues: clues.unique().collect(),
+            driver_warning: warning_of_all(failures),
+            workarounds,
+            info,
+        }
+    }
+
+    pub fn case(&self) -> &CaseId {
+        self.fault.case()
+    }
+
+    pub fn first_bad_label(&self) -> String {
+        self.lineage.column_label(&self.fault.first_bad().column)
+    }
+
+    pub fn fixed_label(&self) -> Option<String> {
+        let fixed = self.fault.fixed_in.as_ref()?;
+        Some(self.lineage.column_label(&fixed.column))
+    }
+
+    /// Returns words such as `last good 6.0, first bad 7.1, not fixed in 7.1`.
+    pub fn describe_versions(&self) -> String {
+        let first_bad = self.first_bad_label();
+        let start = match &self.fault.last_good {
+            Some(good) => {
+                let last_good = self.lineage.column_label(&good.column);
+                format!("last good {last_good}, first bad {first_bad}")
+            }
+            None => format!("first bad {first_bad}, with no good version before it"),
+        };
+        let last_bad = self.lineage.column_label(&self.fault.last_bad().column);
+        match self.fixed_label() {
+            Some(fixed) => format!("{start}; fixed in {fixed}"),
+            None if self.fault.bad.len() == 1 => format!("{start}; no fix is known"),
+            None => format!("{start}; still broken in {last_bad}, and no fix is known"),
+        }
+    }
+}
+
+/// Returns a warning only if the driver gave one with each failure.
+fn warning_of_all(failures: &[Outcome]) -> Option<String> {
+    let warning = pattern!(r"(?:SYCL CPU RT|Rusticl) [Ww]arning: [^.\n]*");
+    let warning_of = |failure: &Outcome| {
+        let found = warning.find(failure.stderr.as_deref()?)?;
+        Some(shortened(found.as_str(), MAX_WARNING_BYTES))
+    };
+    let warnings: Option<Vec<String>> = failures.iter().map(warning_of).collect();
+    warnings?.pop()
+}

@@ -1,0 +1,101 @@
+//! Reads lines of `name,Status`: deqp-runner's results, and Mesa's lists of expected failures.
+
+use anyhow::{Context, Result};
+
+use super::tool_results::{self, TestResult, ToolResults};
+use crate::{
+    model::{Outcome, Status},
+    text::pattern,
+};
+
+pub const TOOL: &str = "deqp-runner";
+
+struct Entry {
+    test: TestResult,
+    /// Only `results.csv` has times, and it alone has every test.
+    has_time: bool,
+}
+
+pub fn is_list(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim);
+    let first_entry = lines.find(|line| !line.is_empty() && !line.starts_with('#'));
+    first_entry.is_some_and(|line| parse_entry(line).is_some())
+}
+
+pub fn read(text: &str) -> Result<ToolResults> {
+    let mut tests = Vec::new();
+    let mut has_times = false;
+    let mut comments = Vec::new();
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+        if let Some(comment) = line.strip_prefix('#') {
+            comments.push(comment.trim());
+            continue;
+        }
+        if !line.is_empty() {
+            let Entry { mut test, has_time } = parse_entry(line).with_context(|| {
+                format!("line {number} is not a name and a status, as in `api@clfinish,Fail`")
+            })?;
+            // Mesa's lists quote a failure's log above it.
+            if test.outcome.status.is_failure() && !comments.is_empty() {
+                test.outcome.message = Some(comments[0].to_owned());
+                test.outcome.log = Some(comments.join("\n"));
+            }
+            has_times |= has_time;
+            tests.push(test);
+        }
+        comments.clear();
+    }
+
+    Ok(ToolResults {
+        tool: TOOL,
+        tests: tool_results::without_repeats(tests)?,
+        has_whole_ids: true,
+        leaves_out_passes: !has_times,
+        ..ToolResults::default()
+    })
+}
+
+fn parse_entry(line: &str) -> Option<Entry> {
+    let entry = pattern!(r"^(?<name>[^,]+),\s*(?<status>[\w()]+)\s*(?:,\s*(?<seconds>[^,]*))?$");
+    let found = entry.captures(line)?;
+    let mut outcome = parse_status(&found["status"])?;
+    let seconds = found
+        .name("seconds")
+        .and_then(|text| text.as_str().parse().ok());
+    outcome.seconds = seconds.filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+
+    // These are the ids that piglit's own results get.
+    let name = found["name"].trim();
+    let id = if name.contains('@') {
+        format!("piglit/{}", name.replace('@', "/"))
+    } else {
+        format!("deqp/{name}")
+    };
+    Some(Entry {
+        has_time: outcome.seconds.is_some(),
+        test: TestResult { name: id, outcome },
+    })
+}
+
+fn parse_status(word: &str) -> Option<Outcome> {
+    let lower_case = word.to_lowercase();
+    let result = match lower_case.strip_prefix("unexpectedimprovement(") {
+        Some(rest) => rest.strip_suffix(')')?,
+        None => &lower_case,
+    };
+    let status = match result {
+        "pass" | "unexpectedpass" => Status::Pass,
+        "fail" | "expectedfail" => Status::Fail,
+        "crash" => Status::Crash,
+        "timeout" => Status::Hang,
+        "skip" => Status::Skip,
+        "flake" | "knownflake" | "missing" | "warn" => Status::Blocked,
+        _ => return None,
+    };
+
+    let mut outcome = Outcome::from_status(status);
+    if status == Status::Blocked {
+        outcome.message = Some(format!("deqp-runner has no verdict: {word}"));
+    }
+    Some(outcome)
+}
