@@ -1,13 +1,17 @@
 //! Decides which of the dashboard's addresses a static site has, and names their files.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 use sha2::{Digest, Sha256};
 
 use crate::{
-    analysis::History, model::CaseId, report::export::Format, server::links, text::pattern,
+    analysis::{Cell, Column, History},
+    model::CaseId,
+    report::export::Format,
+    server::links,
+    text::pattern,
 };
 
 pub const SEARCH: &str = "/search";
@@ -15,22 +19,9 @@ pub const SEARCH_INDEX: &str = "/search-index";
 
 const EXPORTS: [Format; 3] = [Format::Blocklist, Format::BlocklistC, Format::MatrixCsv];
 /// These filters and pagers have few values, so the site has a file for each that a link uses.
-const PUBLISHED_PARAMETERS: [&str; 15] = [
-    "all",
-    "changes",
-    "columns",
-    "device",
-    "differ",
-    "from",
-    "kind",
-    "page",
-    "slower",
-    "state",
-    "status",
-    "to",
-    "untriaged",
-    "versions",
-    "triaged",
+const PUBLISHED_PARAMETERS: [&str; 13] = [
+    "all", "changes", "columns", "device", "differ", "from", "kind", "page", "slower", "state",
+    "status", "to", "versions",
 ];
 const MAX_PLAIN_NAME_BYTES: usize = 100;
 const HASH_BYTES: usize = 6;
@@ -52,18 +43,24 @@ pub struct Target {
 }
 
 pub struct SiteMap {
-    /// These are the addresses of the results that have a page. A pass has nothing to show.
-    failures: HashSet<String>,
+    /// This has the file for the address of each cell's last failure. A pass has nothing to show.
+    failures: HashMap<String, String>,
 }
 
 impl SiteMap {
     pub fn new(history: &History) -> Self {
-        let cells = history.columns().flat_map(|column| column.cells());
-        let failures =
-            cells.filter_map(|cell| Some(links::result(&cell.last_failure?.run, &cell.case)));
-        Self {
-            failures: failures.collect(),
+        let mut failures = HashMap::new();
+        for column in history.columns() {
+            for cell in column.cells() {
+                if let Some(failure) = cell.last_failure {
+                    failures.insert(
+                        links::result(&failure.run, &cell.case),
+                        failure_path(column, cell),
+                    );
+                }
+            }
         }
+        Self { failures }
     }
 
     /// The search leads to every case, also to one that no page links to.
@@ -88,9 +85,14 @@ impl SiteMap {
             let query = format!("?q={}", links::escape_for_query(words));
             return Some(target(self.target(SEARCH)?.file, &query));
         }
-        if let Some(case) = case_of_result(route)
-            && !self.failures.contains(route)
-        {
+        if let Some(path) = self.failures.get(route) {
+            let file = SiteFile {
+                address: route.to_owned(),
+                path: path.clone(),
+            };
+            return Some(target(file, fragment));
+        }
+        if let Some(case) = case_of_result(route) {
             return Some(Target {
                 is_stand_in: true,
                 ..target(case_file(&case), "")
@@ -112,6 +114,19 @@ pub fn case_file(case: &CaseId) -> SiteFile {
     }
 }
 
+/// The path does not name the run, so a link to it outlasts the next night's.
+fn failure_path(column: &Column, cell: &Cell) -> String {
+    let is_latest = column
+        .latest_cell(&cell.case)
+        .is_some_and(|latest| latest.revision == cell.revision);
+    let name = if is_latest {
+        cell.case.to_string()
+    } else {
+        format!("{}@{}", cell.case, cell.revision)
+    };
+    format!("failures/{}/{}.html", column.no, file_name(&name))
+}
+
 fn case_of_result(route: &str) -> Option<CaseId> {
     let (_run, case) = route.strip_prefix("/runs/")?.split_once('/')?;
     Some(decode(case).into())
@@ -129,7 +144,6 @@ fn path_of(route: &str, parameters: &BTreeMap<String, String>) -> Option<String>
             section.to_owned()
         }
         ("devices" | "cases", _) => format!("{section}/{}", file_name(&decode(rest))),
-        ("runs", _) if rest.contains('/') => format!("failures/{}", file_name(&decode(rest))),
         ("static", _) => return Some(route[1..].to_owned()),
         ("feed.atom", "") => return Some(section.to_owned()),
         ("search-index", "") => return Some("search-index.js".to_owned()),

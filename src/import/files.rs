@@ -59,6 +59,7 @@ fn files_to_import(path: &Path) -> Result<Vec<PathBuf>> {
 
     // A log beside a file of results is of the same run, and says less.
     if files.is_empty() {
+        text_files.retain(|file| !repeats_results_beside_it(file));
         files = text_files;
     }
     if files.is_empty() {
@@ -67,6 +68,12 @@ fn files_to_import(path: &Path) -> Result<Vec<PathBuf>> {
         );
     }
     Ok(files)
+}
+
+/// deqp-runner writes its failures twice.
+fn repeats_results_beside_it(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with("failures") && file.with_file_name("results.csv").exists()
 }
 
 /// Returns `None` for a file that holds no results.

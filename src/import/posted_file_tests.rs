@@ -88,7 +88,15 @@ fn the_console_gives_only_the_verdicts_of_the_harness() {
     );
 
     let cut_off = CONSOLE.replace("Segmentation fault (core dumped)\n", "");
-    assert!(!verdicts(&cut_off).contains("queues"));
+    assert!(verdicts(&cut_off).ends_with("queues blocked"));
+    let under_ctest = CONSOLE.lines().map(|line| format!("12: {line}\n")).join("");
+    assert_eq!(verdicts(&under_ctest), expected);
+}
+
+#[test]
+fn a_suite_without_a_command_neither_hides_a_crash_nor_takes_the_name_before_it() {
+    let console = format!("{CONSOLE}Compute Device Name = Rocket, Mk 2\nsin...\nsin passed");
+    assert!(verdicts(&console).ends_with("cts/api/queues crash, cts/unknown-suite/sin pass"));
 }
 
 #[test]

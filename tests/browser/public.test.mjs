@@ -48,7 +48,7 @@ async function walkThroughSite(home) {
   };
 
   await page.goto(home);
-  await follow(/^Log/, /(Fail|Hang|Crash)\s+on/);
+  await follow(/^Details/, /(Fail|Hang|Crash)\s+on/);
   await follow("Matrix", "Compatibility matrix");
   await follow("Regressions", "Regressions");
   await follow("Also never good", "Faults");

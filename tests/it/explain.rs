@@ -45,6 +45,9 @@ fn a_post_finds_the_fault_with_its_versions_and_workaround() {
         ["link/a message 575.1 580.1 -cl-opt-disable"]
     );
 
+    let in_another_compiler = "clang -O0 says: Register allocation went round in circles";
+    assert!(explain(&sandbox, in_another_compiler).is_empty());
+
     let on_fixed_driver = explain(
         &sandbox,
         &format!("{POST}\n{}", clinfo("NVIDIA H200", "580.1")),
@@ -62,6 +65,7 @@ fn a_version_that_was_never_recorded_is_an_inference_from_its_neighbours() {
     for (device, driver, expected) in [
         ("NVIDIA H200", "575.1", &["link/a false"][..]),
         ("NVIDIA GeForce GTX 1650", "575.1", &["link/a true"]),
+        ("NVIDIA H200", "575.1-2", &["link/a false"]),
         ("NVIDIA H200", "577.9", &["link/a true", "printf/b true"]),
         ("NVIDIA H200", "600.1", &["printf/b true"]),
         ("NVIDIA H200", "500.1", &[]),
@@ -116,6 +120,7 @@ fn a_real_drivers_fault_matches_and_real_mistakes_do_not() {
     sandbox.write_case("mistakes/name", "", "v[0] = count;");
     sandbox.write_case("mistakes/call", "", "sqrt(1, 2);");
     sandbox.write_case("mistakes/syntax", "", "int a = 1 int b;");
+    sandbox.write_case("mistakes/link", "", "int helper(int); v[0] = helper(1);");
     sandbox.write_case("mistakes/space", "", "local int l; private int *p = &l;");
     for driver in [POCL, RUSTICL, OCLGRIND] {
         sandbox.run_cases(driver, &[]);

@@ -10,7 +10,7 @@ use super::{
     next_step,
     outlook::{self, Outlook},
 };
-use crate::model::Stack;
+use crate::{analysis::vendors::parse_stack, model::Stack};
 
 /// No machine has more, and each costs a walk through the faults.
 const MAX_DEVICES: usize = 32;
@@ -27,7 +27,16 @@ impl<'a> Answer<'a> {
     /// `stacks` are those of any `clinfo` in the text.
     pub fn new(sources: &[&'a Knowledge], text: &str, stacks: &[Stack]) -> Self {
         let faults = sources.iter().flat_map(|knowledge| &knowledge.faults);
-        let matches = matches::find(faults, text);
+        let mut matches = matches::find(faults, text);
+        // A driver that the machine does not have is not to blame.
+        if !stacks.is_empty() {
+            let families = stacks
+                .iter()
+                .map(|stack| parse_stack(stack).family)
+                .collect_vec();
+            let is_listed = |group: &MatchGroup| families.contains(&group.first().lineage.family());
+            matches.retain(|group| group.names_driver || is_listed(group));
+        }
 
         let devices = stacks
             .iter()
@@ -63,6 +72,12 @@ impl<'a> Answer<'a> {
             && !expected_faults.any(|expected| ptr::eq(expected.known, known))
         {
             return Some(format!("{} is not known to have this fault.", outlook.name));
+        }
+        if group.is_later_symptom {
+            let first_bad = known.first_bad_label();
+            return Some(format!(
+                "On {first_bad} the case failed in another way, so this symptom began later."
+            ));
         }
         (!group.names_driver).then(|| {
             let family = known.lineage.family().name();

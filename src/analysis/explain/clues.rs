@@ -101,7 +101,11 @@ impl Clue {
                 "The same line of the kernel's log, which a mistake in a kernel can cause too: {}",
                 phrase.quote
             ),
-            Self::Message(phrase) => format!("The same message: {}", phrase.quote),
+            Self::Message(phrase) if phrase.is_about_source => format!(
+                "The same error as the fault's, which a mistake in the source can cause too: {}",
+                phrase.quote
+            ),
+            Self::Message(phrase) => format!("The same message as the fault's: {}", phrase.quote),
             Self::Backtrace(telling) => {
                 format!(
                     "The same top of the backtrace, in {}",

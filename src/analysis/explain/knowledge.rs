@@ -26,7 +26,10 @@ pub struct KnownFault {
     pub workarounds: Vec<Workaround>,
     /// The driver said this of its own set-up, which may be what the fault takes.
     pub driver_warning: Option<String>,
-    pub(super) clues: Vec<Clue>,
+    /// These are of the fault's reports, and of its first bad version.
+    pub(super) first_clues: Vec<Clue>,
+    /// Only later versions gave these, so another fault may have come on top.
+    pub(super) later_clues: Vec<Clue>,
 }
 
 impl KnownFault {
@@ -42,12 +45,18 @@ impl KnownFault {
         let info = info.cloned().unwrap_or_default();
         let addresses = info.refs.iter().filter(|text| text.contains("://"));
         let reports = addresses.cloned().map(Clue::Report);
-        let clues = failures.iter().flat_map(Clue::all_of).chain(reports);
+        let mut clues_by_version = failures.iter().map(Clue::all_of);
+        let mut first_clues = clues_by_version.next().unwrap_or_default();
+        first_clues.extend(reports);
+        let later_clues = clues_by_version
+            .flatten()
+            .filter(|clue| !first_clues.contains(clue));
         Self {
             lineage: Arc::clone(lineage),
             fault: fault.clone(),
-            clues: clues.unique().collect(),
-            driver_warning: warning_of_all(failures),
+            later_clues: later_clues.unique().collect(),
+            first_clues,
+            driver_warning: related_warning(fault, failures),
             workarounds,
             info,
         }
@@ -85,13 +94,16 @@ impl KnownFault {
     }
 }
 
-/// Returns a warning only if the driver gave one with each failure.
-fn warning_of_all(failures: &[Outcome]) -> Option<String> {
+/// Returns a warning that came with each failure, or one that ended together with the fault.
+fn related_warning(fault: &Fault, failures: &[Outcome]) -> Option<String> {
     let warning = pattern!(r"(?:SYCL CPU RT|Rusticl) [Ww]arning: [^.\n]*");
     let warning_of = |failure: &Outcome| {
         let found = warning.find(failure.stderr.as_deref()?)?;
         Some(shortened(found.as_str(), MAX_WARNING_BYTES))
     };
-    let warnings: Option<Vec<String>> = failures.iter().map(warning_of).collect();
-    warnings?.pop()
+    let came_with_each = failures.iter().all(|failure| warning_of(failure).is_some());
+    if fault.is_open() && !came_with_each {
+        return None;
+    }
+    warning_of(failures.last()?)
 }

@@ -8,7 +8,11 @@ use super::{
     clues::{Clue, PastedText},
     knowledge::KnownFault,
 };
-use crate::{analysis::vendors::Family, model::Workaround};
+use crate::{
+    analysis::vendors::Family,
+    model::{CaseId, Workaround},
+    text::pattern,
+};
 
 /// The faults of one driver that match for the same reason, and began and ended together.
 pub struct MatchGroup<'a> {
@@ -17,6 +21,13 @@ pub struct MatchGroup<'a> {
     pub(super) clue: &'a Clue,
     /// The text names the driver that has these faults.
     pub names_driver: bool,
+    /// The faults began with another symptom, so their first bad version need not be this one's.
+    pub is_later_symptom: bool,
+}
+
+pub struct CaseReport<'a> {
+    pub case: &'a CaseId,
+    pub report: &'a str,
 }
 
 impl<'a> MatchGroup<'a> {
@@ -35,9 +46,22 @@ impl<'a> MatchGroup<'a> {
             .collect()
     }
 
-    pub fn reports(&self) -> Vec<&'a String> {
-        let all = self.faults.iter().flat_map(|known| &known.info.refs);
-        all.unique().collect()
+    /// Returns the public reports that the cases were written from. One may be about another driver.
+    pub fn reports(&self) -> Vec<CaseReport<'a>> {
+        let reports_of = |known: &&'a KnownFault| {
+            let case = known.case();
+            known
+                .info
+                .refs
+                .iter()
+                .map(move |report| CaseReport { case, report })
+        };
+        let all = self.faults.iter().flat_map(reports_of);
+        all.unique_by(|found| found.report).collect()
+    }
+
+    fn symptom(&self) -> (Family, &'a Clue) {
+        (self.first().lineage.family(), self.clue)
     }
 
     fn takes(&self, known: &KnownFault, clue: &Clue) -> bool {
@@ -56,11 +80,14 @@ pub fn find<'a>(faults: impl Iterator<Item = &'a KnownFault>, text: &str) -> Vec
 
     let mut groups: Vec<MatchGroup> = Vec::new();
     for known in faults {
-        let found = known
-            .clues
-            .iter()
-            .filter(|&clue| *is_in_text.entry(clue).or_insert_with(|| clue.is_in(&text)));
-        let Some(clue) = found.max_by_key(|clue| (clue.matched_by(), clue.word_count())) else {
+        let mut best_of = |clues: &'a [Clue]| {
+            let found = clues
+                .iter()
+                .filter(|&clue| *is_in_text.entry(clue).or_insert_with(|| clue.is_in(&text)));
+            found.max_by_key(|clue| (clue.matched_by(), clue.word_count()))
+        };
+        let first_clue = best_of(&known.first_clues);
+        let Some(clue) = first_clue.or_else(|| best_of(&known.later_clues)) else {
             continue;
         };
         match groups.iter_mut().find(|group| group.takes(known, clue)) {
@@ -69,6 +96,7 @@ pub fn find<'a>(faults: impl Iterator<Item = &'a KnownFault>, text: &str) -> Vec
                 let family = known.lineage.family();
                 groups.push(MatchGroup {
                     faults: vec![known],
+                    is_later_symptom: first_clue.is_none(),
                     clue,
                     names_driver: *is_named
                         .entry(family)
@@ -78,6 +106,17 @@ pub fn find<'a>(faults: impl Iterator<Item = &'a KnownFault>, text: &str) -> Vec
         }
     }
 
+    // Many compilers are built on LLVM, and print its messages.
+    if is_about_another_compiler(text.raw) {
+        groups.retain(|group| group.names_driver);
+    }
+    // The faults that began with a symptom say all that there is to say of it.
+    let first_symptoms = groups
+        .iter()
+        .filter(|group| !group.is_later_symptom)
+        .map(MatchGroup::symptom)
+        .collect_vec();
+    groups.retain(|group| !group.is_later_symptom || !first_symptoms.contains(&group.symptom()));
     groups.sort_by_key(|group| {
         let clue = group.clue;
         Reverse((
@@ -90,11 +129,22 @@ pub fn find<'a>(faults: impl Iterator<Item = &'a KnownFault>, text: &str) -> Vec
     groups
 }
 
+fn is_about_another_compiler(text: &str) -> bool {
+    let compiler = pattern!(r"(?i)\b(?:clang|llc|opt|rustc|julia|swiftc|zig|flang|nvcc|hipcc)\b");
+    let opencl = pattern!(r"(?i:opencl|sycl)|\bcl[A-Z]|\bCL_|\.cl\b");
+    compiler.is_match(text) && !opencl.is_match(text)
+}
+
 fn names(text: &PastedText, family: Family) -> bool {
     let own_name = family.key().split('-').next().unwrap_or_default();
     let other_signs: &[&str] = match family {
-        Family::Nvidia => &["ptxas", "nvrm"],
-        Family::Pocl => &["portable computing language"],
+        Family::Nvidia => &["ptxas", "nvrm", "<kernel>:"],
+        Family::Pocl => &[
+            "portable computing language",
+            "failed to build the program",
+            "/tempfile_",
+        ],
+        Family::Rusticl => &["executing llvm compilation action"],
         Family::Clover => &["libmesaopencl"],
         Family::IntelCpu => &["oclcpubackend", "compilation started"],
         _ => &[],

@@ -12,7 +12,7 @@ use crate::{
         vendors::{Family, ParsedStack, parse_stack},
     },
     model::Stack,
-    text,
+    text::{self, pattern},
 };
 
 pub struct Outlook<'a> {
@@ -56,8 +56,23 @@ impl<'a> Neighbours<'a> {
                 column.parsed_stack.driver.compare(&parsed.driver) == Some(order)
             })
         };
-        let is_same_build = |column: &&Column| column.stack.driver() == stack.driver();
-        if let Some(same) = columns(Ordering::Equal).find_or_first(is_same_build) {
+        let is_same_release = |column: &&Column| {
+            column.parsed_stack.driver.compare(&parsed.driver) == Some(Ordering::Equal)
+                || without_package_revision(column.stack.driver())
+                    == without_package_revision(stack.driver())
+        };
+        let builds = lineage
+            .columns
+            .iter()
+            .map(Arc::as_ref)
+            .filter(is_same_release);
+        let likeness = |column: &&Column| {
+            (
+                column.stack.driver() == stack.driver(),
+                column.parsed_stack.sdk == parsed.sdk,
+            )
+        };
+        if let Some(same) = builds.rev().max_by_key(likeness) {
             return Some(Self::Same(same));
         }
         match (
@@ -88,13 +103,19 @@ impl<'a> Neighbours<'a> {
         let source = match self {
             Self::Same(_) => return format!("Version {labels} was recorded"),
             Self::Between(..) => "its neighbours",
-            Self::OnlyOlder(_) => "the newest one that was",
-            Self::OnlyNewer(_) => "the oldest one that was",
+            Self::OnlyOlder(_) => "the newest recorded one",
+            Self::OnlyNewer(_) => "the oldest recorded one",
         };
         format!(
             "This version was never recorded. What follows is an inference from {source}, {labels},"
         )
     }
+}
+
+/// Debian builds Mesa 25.0.7 as `25.0.7-2`.
+fn without_package_revision(version: &str) -> &str {
+    let revision = pattern!(r"-\d").find(version);
+    &version[..revision.map_or(version.len(), |found| found.start())]
 }
 
 /// Returns an outlook from each source that knows the driver, or else one that says that none does.
@@ -124,9 +145,12 @@ pub fn of_stack<'a>(sources: &[&'a Knowledge], stack: &Stack) -> Vec<Outlook<'a>
     for knowledge in sources {
         if let Some((lineage, neighbours)) = closest_lineage(knowledge, stack, &parsed) {
             let is_same_device = is_same_device(lineage, &parsed);
+            let is_same_version = matches!(neighbours, Neighbours::Same(_));
+            let other_sdk = describe_other_sdk(&neighbours, &parsed);
             outlooks.push(Outlook {
-                basis: describe_basis(lineage, &neighbours, is_same_device),
-                is_inferred: !is_same_device || !matches!(neighbours, Neighbours::Same(_)),
+                is_inferred: !is_same_device || !is_same_version || other_sdk.is_some(),
+                basis: describe_basis(lineage, &neighbours, is_same_device)
+                    + &other_sdk.unwrap_or_default(),
                 lineage: Some(lineage),
                 faults: expected_faults(knowledge, lineage, &neighbours),
                 upgrades: upgrades(lineage, neighbours.columns()[0]),
@@ -172,6 +196,16 @@ fn closest_lineage<'a>(
 fn is_same_device(lineage: &Lineage, parsed: &ParsedStack) -> bool {
     let mut columns = lineage.columns.iter();
     columns.any(|column| column.parsed_stack.device_key == parsed.device_key)
+}
+
+/// One release of PoCL or Mesa has other faults with another LLVM.
+fn describe_other_sdk(neighbours: &Neighbours, parsed: &ParsedStack) -> Option<String> {
+    let Neighbours::Same(column) = neighbours else {
+        return None;
+    };
+    let recorded = column.sdk()?;
+    let asked = &parsed.sdk.as_ref()?.name;
+    (recorded != asked).then(|| format!(" That build has {recorded}, and yours {asked}."))
 }
 
 fn describe_basis(lineage: &Lineage, neighbours: &Neighbours, is_same_device: bool) -> String {

@@ -16,6 +16,8 @@ pub struct Phrase {
     /// A text has the phrase if it has all of these.
     pub parts: Vec<Words>,
     pub quote: String,
+    /// It is an error about a line of the source, which can be right of another source.
+    pub is_about_source: bool,
 }
 
 impl Phrase {
@@ -23,6 +25,7 @@ impl Phrase {
         Self {
             parts: vec![Words::of(message)],
             quote: shortened(message.trim(), MAX_QUOTE_BYTES),
+            is_about_source: false,
         }
     }
 
@@ -41,12 +44,26 @@ impl Phrase {
     }
 }
 
+/// What stands around a line of a log.
+struct Context<'a> {
+    later_lines: &'a [&'a str],
+    /// A later error may only follow from the first.
+    is_first_error: bool,
+}
+
 /// Returns the phrases of a build log, or of what a driver has printed.
 pub fn of_log(log: &str) -> Vec<Phrase> {
     let log = console::strip_ansi_codes(log);
     let lines = log.lines().take(MAX_LINES);
     let lines = Vec::from_iter(lines.map(|line| &line[..line.floor_char_boundary(MAX_LINE_BYTES)]));
-    let phrases = (0..lines.len()).flat_map(|index| of_line(lines[index], &lines[index + 1..]));
+    let first_error = lines.iter().position(|line| line.contains("error:"));
+    let phrases = (0..lines.len()).flat_map(|index| {
+        let context = Context {
+            later_lines: &lines[index + 1..],
+            is_first_error: Some(index) == first_error,
+        };
+        of_line(lines[index], &context)
+    });
     phrases.filter(is_long_enough).collect()
 }
 
@@ -66,16 +83,20 @@ fn is_long_enough(phrase: &Phrase) -> bool {
     phrase.word_count() >= MIN_WORDS
 }
 
-fn of_line(line: &str, later_lines: &[&str]) -> Vec<Phrase> {
-    let next_line = later_lines.first().copied().unwrap_or_default();
+fn of_line(line: &str, context: &Context) -> Vec<Phrase> {
+    let next_line = context.later_lines.first().copied().unwrap_or_default();
     let assertion = pattern!(r"(?:(?<file>[\w.-]+):\d+: .*)?(?<text>Assertion [`'].*' failed)");
     let diagnostic = pattern!(
-        r"(?x) ^ error:\ \S+:\d+:\d+ (?: \ <Spelling= (?<spelling> [^:>]* ) [^>]* > )? :\ (?<pocl> .* )
+        r"(?x) ^ error:\ \S+:\d+:\d+ (?: \ <Spelling= (?<spelling> .*? ) :\d+:\d+ > )? :\ (?<pocl> .* )
              | :\d+:\d+:\ (?: fatal\ )? error:\ (?<clang> .* )"
     );
 
     if let Some(found) = assertion.captures(line) {
         let phrase = Phrase::new(&found["text"]);
+        // Every bad cast in LLVM fails the same assertion, in a function that names the type.
+        if let Some(cast) = pattern!(r"\[(?:with )?To = (?:\w+::)*(?<type>\w+)").captures(line) {
+            return vec![phrase.with_detail("to", &cast["type"])];
+        }
         // Much code asserts `i < n`.
         return match found.name("file") {
             Some(file) if phrase.word_count() < 2 * MIN_WORDS => {
@@ -87,8 +108,11 @@ fn of_line(line: &str, later_lines: &[&str]) -> Vec<Phrase> {
     if let Some(found) = diagnostic.captures(line) {
         let message = found.name("pocl").or(found.name("clang"));
         let spelling = found.name("spelling").map(|path| path.as_str());
-        let phrase = message.and_then(|text| of_diagnostic(text.as_str(), spelling, later_lines));
-        return Vec::from_iter(phrase);
+        let phrase = message.and_then(|text| of_diagnostic(text.as_str(), spelling, context));
+        return Vec::from_iter(phrase.map(|phrase| Phrase {
+            is_about_source: true,
+            ..phrase
+        }));
     }
     if line.starts_with("OCLGRIND FATAL ERROR") {
         return vec![Phrase::new(next_line)];
@@ -124,13 +148,14 @@ fn of_instruction_selection(line: &str) -> Option<Phrase> {
 
 /// An error about a line of the source looks like a mistake in it. It counts only with something
 /// that points to the driver: a macro of the driver's header, or a name that the driver must know.
-fn of_diagnostic(message: &str, spelling: Option<&str>, later_lines: &[&str]) -> Option<Phrase> {
-    let header_macro = pattern!(r"\.h:\d+:\d+: note: expanded from macro '(?<name>\w+)'");
-    let mut own_notes = later_lines
+fn of_diagnostic(message: &str, spelling: Option<&str>, context: &Context) -> Option<Phrase> {
+    let header_macro = pattern!(r"\.h:\d+:\d+: note: (?<note>expanded from macro '\w+')");
+    let mut own_notes = context
+        .later_lines
         .iter()
         .take_while(|line| !line.contains("error"));
     if let Some(found) = own_notes.find_map(|line| header_macro.captures(line)) {
-        return Some(Phrase::new(message).with_detail("with", &found["name"]));
+        return Some(Phrase::new(message).with_detail("in code", &found["note"]));
     }
     if let Some(header) = spelling.and_then(|path| path.rsplit('/').next())
         && header.ends_with(".h")
@@ -139,15 +164,15 @@ fn of_diagnostic(message: &str, spelling: Option<&str>, later_lines: &[&str]) ->
     }
 
     let is_common_mistake = pattern!(
-        r"undeclared|implicit declaration|no matching function|is ambiguous|file not found|unknown type|^expected|requires .* support"
+        r"undeclared|implicit declaration|no matching function|is ambiguous|file not found|unknown type|incompatible|^expected|requires .* support"
     );
-    let names_what_the_driver_defines = pattern!(r"'(?:__[A-Z]|__opencl|cl_|CL_|CLK_)");
+    let names_what_the_driver_defines = pattern!(r"'(?:__[A-Z]|__opencl|_?cl_|CL_|CLK_)");
     let is_telling = if is_common_mistake.is_match(message) {
         names_what_the_driver_defines.is_match(message)
     } else {
         message.contains('\'')
     };
-    is_telling.then(|| Phrase::new(message))
+    (is_telling && context.is_first_error).then(|| Phrase::new(message))
 }
 
 fn of_complaint(line: &str) -> Option<Phrase> {
@@ -155,12 +180,15 @@ fn of_complaint(line: &str) -> Option<Phrase> {
         r"(?ix) error | fatal | failed | unsupported | undefined | unresolved | unrecognized | unreachable
               | can(?:'t|not) | couldn't | conflicting | mismatch | \binvalid[a-z]"
     );
-    // Every failed build or abort of a driver says one of these, whoever's fault it is.
+    // Every failed build or abort of a driver says one of these, whoever's fault it is. A line that
+    // ends in a colon is only a heading.
     let boilerplate = pattern!(
         r"(?ix) warning | note: | remark: | errors?\ generated | fatal\ runtime\ error | aborted\ due\ to
               | failed\ to\ build | (?: compilation | linking | link | build | parsing )\ failed
               | error\ executing\ llvm | unimplemented\ function | for\ kernel\ .*\ failed
-              | multiply\ defined | bug\ report | ^\s*\d+\ \|"
+              | multiply\ defined | failed\ to\ materialize | clang\ invocation
+              | bug\ report | running\ pass | failed\ to\ (?: parse\ ir | lookup\ symbol )
+              | :\s*$ | ^\s*\d+\ \|"
     );
     let error_code = pattern!(r"\bCL_[A-Z_]+\b");
     if !complaint.is_match(line) || boilerplate.is_match(line) || error_code.is_match(line) {
@@ -171,7 +199,7 @@ fn of_complaint(line: &str) -> Option<Phrase> {
     let label = pattern!(
         r"(?ix) ^ .* (?: \b (?: error | fatal ) \s* : | error\*\* | index=\d+\): | word\ No\.\d+: | CompilerException ) \s*"
     );
-    // The SPIR-V translator adds the place in its own source, which moves between its releases.
-    let message = line.split("[Src: ").next().unwrap_or_default();
-    Some(Phrase::new(&label.replace(message, "")))
+    // The SPIR-V translator adds the value in question, and the place in its own source.
+    let message = pattern!(r"(?:: \[[^\]]*\])? \[Src: .*").replace(line, "");
+    Some(Phrase::new(&label.replace(&message, "")))
 }

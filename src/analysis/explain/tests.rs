@@ -36,6 +36,10 @@ fn with_log(log: &str) -> Outcome {
 fn a_message_is_found_whatever_its_paths_numbers_and_wrapping() {
     for (log, pasted) in [
         (
+            "error: <folder>/a.cl:7:3 <Spelling=<folder>/base.h:6:2>: initializer element is not constant",
+            "error: /tmp/b.cl:9:1 <Spelling=/usr/share/base.h:8:1>: initializer element is not constant",
+        ),
+        (
             ASSERTION,
             "Hi!\r\n> gimp: C:\\src\\Type.h:9: Assertion `NumInner &amp;&amp; &quot;the pointer\r\n\
              > has no element type&quot;' failed.\r\nAny idea?",
@@ -50,7 +54,7 @@ fn a_message_is_found_whatever_its_paths_numbers_and_wrapping() {
         ),
         (
             NAN_ERROR,
-            "<kernel>:90:1: error: initializer element is not a compile-time constant\n x = NAN;",
+            "<kernel>:90:1: error: initializer element is not a compile-time constant\n note: expanded from macro 'NAN'",
         ),
         (
             "<kernel>:4:9: error: passing '__generic uchar *' (aka '__generic unsigned char *') to \
@@ -83,6 +87,10 @@ fn what_a_mistake_prints_too_is_no_clue() {
         "Error executing LLVM compilation action.",
         "clBuildProgram failed: CL_BUILD_PROGRAM_FAILURE",
         "Error: clEnqueueNDRangeKernel returned CL_OUT_OF_RESOURCES",
+        "error: unknown argument: '-O9'\nCouldn't create Clang invocation.",
+        "a.cl:2:9: error: incompatible integer to pointer conversion initializing 'void *' with 'int'",
+        "Error(s) while linking: ",
+        "CompilerException Failed to parse IR",
         "double free or corruption (out)",
     ] {
         assert!(!points_to(&with_log(log), log), "{log}");
@@ -94,7 +102,7 @@ fn a_message_about_something_else_does_not_match() {
     for (log, pasted) in [
         (
             NAN_ERROR,
-            "a.cl:2:9: error: initializer element is not a compile-time constant\n x = sqrt(2.0f);",
+            "a.cl:2:9: error: initializer element is not a compile-time constant\n x = {sqrt(2.0f), NAN};",
         ),
         (
             "ptxas fatal : Unresolved extern function '_Z11atomic_swapf'",

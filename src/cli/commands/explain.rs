@@ -162,12 +162,9 @@ fn describe_match(answer: &Answer, group: &MatchGroup) -> String {
             workaround.describe_change()
         ));
     }
-    lines.extend(
-        group
-            .reports()
-            .iter()
-            .map(|report| format!("Report: {report}")),
-    );
+    for found in group.reports() {
+        lines.push(format!("Report behind {}: {}", found.case, found.report));
+    }
     lines.join("\n   ")
 }
 

@@ -37,7 +37,7 @@ pub struct PublishArgs {
     out: PathBuf,
     #[command(flatten)]
     scope: ScopeFlags,
-    /// Also publish the sources and titles of your own cases
+    /// Also publish the sources and titles of your own cases, and the command lines of your applications
     #[arg(long)]
     with_sources: bool,
     /// Also publish the logs of your runs, and the messages and wrong values of your own cases

@@ -30,7 +30,11 @@ pub fn read(text: &str) -> Result<ToolResults> {
     let text = console::strip_ansi_codes(text);
     let mut reader = Reader::default();
     for line in text.lines() {
-        reader.read_line(unquoted(line));
+        // `ctest -V` puts the number of its own test before each line.
+        let margin = pattern!(r"^\d+: ")
+            .find(line)
+            .map_or(0, |found| found.end());
+        reader.read_line(unquoted(&line[margin..]));
     }
     reader.end_suite();
 
@@ -74,9 +78,10 @@ impl<'a> Reader<'a> {
         if let Some(command) = parse_command(line) {
             self.end_suite();
             self.command = Some(command);
-        } else if suite_start.is_match(line) && !self.tests.is_empty() {
-            self.end_suite();
+        } else if suite_start.is_match(line) {
+            self.end_suite_if_begun();
         } else if let Some(found) = device_line.captures(line) {
+            self.end_suite_if_begun();
             self.devices.push(TestedDevice {
                 platform_name: None,
                 device_name: found["name"].trim().to_owned(),
@@ -89,6 +94,16 @@ impl<'a> Reader<'a> {
             self.announced.push(line.trim_end_matches('.'));
         } else if !self.read_verdict(line) && !self.announced.is_empty() {
             self.output.push(line);
+            let crash = pattern!(r"(?i)segmentation fault|core dumped|^aborted|^bus error");
+            if crash.is_match(line) {
+                self.add_test(self.announced[0].to_owned(), Status::Crash);
+            }
+        }
+    }
+
+    fn end_suite_if_begun(&mut self) {
+        if !self.tests.is_empty() || !self.announced.is_empty() {
+            self.end_suite();
         }
     }
 
@@ -147,7 +162,9 @@ impl<'a> Reader<'a> {
 
     fn add_test(&mut self, name: String, status: Status) {
         let mut outcome = Outcome::from_status(status);
-        if status.is_failure() && !self.output.is_empty() {
+        if status == Status::Blocked {
+            outcome.message = Some("the output ends before the test's verdict".into());
+        } else if status.is_failure() && !self.output.is_empty() {
             let complaint = pattern!(r"(?i)error|fail|fault|abort");
             let first_complaint = self.output.iter().find(|line| complaint.is_match(line));
             outcome.message = first_complaint.map(|line| (*line).to_owned());
@@ -159,15 +176,10 @@ impl<'a> Reader<'a> {
     }
 
     fn end_suite(&mut self) {
-        // Without the shell's word for a crash, the paste may simply end here.
-        let crash = pattern!(r"(?i)segmentation fault|core dumped|^aborted|^bus error");
-        if let Some(name) = self.announced.first()
-            && self.output.iter().any(|line| crash.is_match(line))
-        {
-            self.add_test((*name).to_owned(), Status::Crash);
+        // The test may have hung, or the paste may simply end here.
+        if let Some(name) = self.announced.first() {
+            self.add_test((*name).to_owned(), Status::Blocked);
         }
-        self.announced.clear();
-        self.output.clear();
 
         let tests = mem::take(&mut self.tests);
         let is_test_name = |word: &str| tests.iter().any(|test| test.name == word);
