@@ -2,6 +2,8 @@
 //!
 //! Where a driver has a common fault, kernels go wrong far faster than they can be reduced.
 
+use itertools::Itertools;
+
 use super::{
     causes::{Cause, Symptom},
     writing::SolvedKernel,
@@ -22,6 +24,8 @@ pub struct Backlog {
     found: Vec<Cause>,
     /// The suspects that have been taken had these causes, before they were reduced.
     taken: Vec<Cause>,
+    /// The suspects of these seeds were dropped before their causes were known.
+    abandoned: Vec<u64>,
 }
 
 /// A lower rank is reduced first. Its fields are compared in order.
@@ -45,7 +49,8 @@ impl Backlog {
         if self.suspects.len() > MAX_SUSPECTS {
             let positions = 0..self.suspects.len();
             let last = positions.max_by_key(|position| self.rank(&self.suspects[*position]));
-            self.suspects.remove(last.expect("there are suspects"));
+            let dropped = self.suspects.remove(last.expect("there are suspects"));
+            self.abandon(dropped.seed);
         }
         true
     }
@@ -60,6 +65,20 @@ impl Backlog {
         let suspect = self.suspects.remove(position);
         self.taken.push(suspect.cause.clone());
         Some(suspect)
+    }
+
+    pub fn abandon(&mut self, seed: u64) {
+        self.abandoned.push(seed);
+    }
+
+    /// Returns the seeds of the wrong kernels whose causes are not known, the most promising first.
+    pub fn unexamined_seeds(&self) -> Vec<u64> {
+        let waiting = self
+            .suspects
+            .iter()
+            .sorted_by_cached_key(|suspect| self.rank(suspect));
+        let seeds = waiting.map(|suspect| suspect.seed);
+        seeds.chain(self.abandoned.iter().copied()).collect()
     }
 
     pub fn is_repeat(&self, cause: &Cause) -> bool {

@@ -92,7 +92,7 @@ fn clause(construct: &Construct) -> &'static str {
         Function(name) if name.ends_with("conversion") => "OpenCL C: Explicit Conversions",
         Function(_) => "OpenCL C: Built-in Functions",
         Return | Jump | Loop | Switch => "C99 §6.8 Statements and blocks",
-        LocalMemory | Table => "OpenCL C: Address Space Qualifiers",
+        Array | LocalMemory | Table => "OpenCL C: Address Space Qualifiers",
         Union | Struct => "C99 §6.5.2.3 Structure and union members",
         Helper => "C99 §6.5.2.2 Function calls",
         Units => "OpenCL API: clLinkProgram",

@@ -59,9 +59,15 @@ pub fn hunt(request: &HuntRequest, listener: &dyn HuntListener) -> Result<HuntEn
     // A second Ctrl-C ends this part too.
     interrupt::resume();
     was_interrupted |= run_on_threads(&mut lanes, Lane::keep_unfinished)?;
-    drop(lanes);
+    let cut_off_seeds = lanes
+        .into_iter()
+        .filter_map(|lane| Some(lane.reduction?.seed))
+        .collect_vec();
+    let mut tally = state.tally.into_inner();
+    tally.unexamined_seeds =
+        [cut_off_seeds, state.backlog.into_inner().unexamined_seeds()].concat();
     Ok(HuntEnd {
-        tally: state.tally.into_inner(),
+        tally,
         was_interrupted,
     })
 }

@@ -80,6 +80,7 @@ impl Lane<'_> {
             }
         };
         if is_likely_repeat {
+            self.state.backlog.lock().abandon(reduction.seed);
             return Ok(());
         }
         self.verify(reduction, ReductionEnd::CutShort)
@@ -177,7 +178,12 @@ impl Lane<'_> {
 
         // Another kernel of its build may have damaged its memory, or taken its time.
         self.tester.cut_off_at(end);
-        let alone = self.tester.try_some(&[&solved])?.remove(0);
+        let abandon = |_: &_| self.state.backlog.lock().abandon(seed);
+        let alone = self
+            .tester
+            .try_some(&[&solved])
+            .inspect_err(abandon)?
+            .remove(0);
         let symptom = match Symptom::of(&alone) {
             Some(symptom) => symptom,
             None if Instant::now() >= end => cause.symptom,

@@ -55,6 +55,8 @@ pub struct Tally {
     pub skipped: usize,
     /// This many wrong kernels did not fail again in a fresh worker.
     pub unconfirmed: usize,
+    /// The hunt ended before it knew why these kernels went wrong.
+    pub unexamined_seeds: Vec<u64>,
     pub findings: usize,
     /// This many of the findings are like a case that exists.
     pub known: usize,

@@ -88,6 +88,8 @@ impl<'a> Verifier<'a, '_> {
 
         if Instant::now() < self.request.deadline {
             self.state.tally.lock().unconfirmed += 1;
+        } else {
+            self.state.backlog.lock().abandon(reduction.seed);
         }
         Ok(None)
     }

@@ -81,9 +81,12 @@ fn a_finding_is_small_fails_when_run_and_is_known_to_the_next_hunt() {
     assert_eq!(results[0]["status"], finding["status"]);
     sandbox.stdout(&["report", case_file, "--out", "report.zip"]);
 
+    let with_note = format!("{}// My note.\n", sandbox.read(case_file));
+    sandbox.write(case_file, &with_note);
     let again = hunt_one_kernel(&sandbox, &["--no-oclgrind"]);
     assert_eq!(again[0]["known"], results[0]["case"]);
     assert_eq!(file_names(&sandbox, "found").len(), 1);
+    assert_eq!(sandbox.read(case_file), with_note);
 }
 
 #[test]

@@ -64,6 +64,10 @@ fn shapes_kernel(construct: &Construct) -> bool {
     )
 }
 
+fn is_logical_operator(construct: &Construct) -> bool {
+    matches!(construct, Construct::Operator(operator) if operator == "&&" || operator == "||")
+}
+
 /// The most delicate construct decides which others count. A fault of barriers, for one, may need
 /// some arithmetic to show, but any would do.
 fn telling_constructs(all: &BTreeSet<Construct>) -> BTreeSet<Construct> {
@@ -90,8 +94,12 @@ fn telling_constructs(all: &BTreeSet<Construct>) -> BTreeSet<Construct> {
                 Guard | Equality | Offset | Function(_) | Operator(_) | NarrowInteger | Atomic
             )
         }
+    } else if all.iter().any(is_logical_operator) && all.contains(&Vector) {
+        |construct| *construct == Vector || is_logical_operator(construct)
     } else if has_function {
         |construct| matches!(construct, Function(_) | Float)
+    } else if all.contains(&Switch) {
+        |construct| matches!(construct, Switch | Loop)
     } else {
         |construct| {
             !matches!(
@@ -131,6 +139,19 @@ mod tests {
             telling("if (n) {} else barrier(1); if (out[0]) return;"),
             ["a barrier", "a barrier in a branch", "a return"]
         );
+    }
+
+    #[test]
+    fn what_only_makes_a_fault_show_does_not_count() {
+        assert_eq!(
+            telling("switch (n) { case 1: atomic_inc(out); case 2: return; }"),
+            ["a switch"]
+        );
+        assert_eq!(
+            telling("vstore2(-((int2)(n) && (int2)(1)), 0, out);"),
+            ["the operator &&", "vectors"]
+        );
+        assert_eq!(telling("uint v[5] = {0}; out[0] = v[4];"), ["an array"]);
     }
 
     #[test]

@@ -39,6 +39,7 @@ pub enum Construct {
     Loop,
     Switch,
     LocalMemory,
+    Array,
     Table,
     Union,
     Struct,
@@ -75,6 +76,7 @@ impl fmt::Display for Construct {
             Self::Loop => "a loop",
             Self::Switch => "a switch",
             Self::LocalMemory => "local memory",
+            Self::Array => "an array",
             Self::Table => "constant memory",
             Self::Union => "a union",
             Self::Struct => "a struct",
@@ -211,6 +213,8 @@ impl<'a> Scanner<'a> {
             "+" | "-" | "*" | "/" | "%" | "<<" | ">>" if self.is_binary_operator(before) => {
                 Construct::Operator(text.into_owned())
             }
+            "&&" | "||" if !self.is_in_test() => Construct::Operator(text.into_owned()),
+            "[" if !self.scopes.is_empty() && ends_in_declaration(before) => Construct::Array,
             _ if token.kind == TokenKind::Quoted => return self.note_format(&text),
             _ if token.is_word() && is_followed_by("(") => match self.function(&text, before) {
                 Some(function) => function,
@@ -314,6 +318,17 @@ impl<'a> Scanner<'a> {
                 .filter_map(|(applies, class)| applies.then_some(class)),
         );
     }
+}
+
+/// Returns whether the tokens end as in `uint values`.
+fn ends_in_declaration(before: &[Token]) -> bool {
+    let [.., ty, name] = before else {
+        return false;
+    };
+    name.is_word()
+        && String::from_utf8_lossy(ty.text)
+            .parse::<ValueType>()
+            .is_ok()
 }
 
 /// Returns the name in `name = ` or `name = (type)`, if the tokens end so.

@@ -9,7 +9,7 @@ use super::{
     constructs::{Construct, constructs_of},
     symptom::Symptom,
 };
-use crate::{agent::running::lockup_policy, model::Case};
+use crate::{agent::running::lockup_policy, model::Case, opencl_c::lexer, text::pattern};
 
 /// Each candidate has to be run, so only the nearest are.
 const MAX_CANDIDATES: usize = 10;
@@ -28,6 +28,7 @@ struct KnownCase {
 impl KnownCases {
     pub fn new(mut cases: Vec<Case>) -> Self {
         cases.retain(|case| case.plan.has_steps_to_run() && !lockup_policy::has_risky_tag(case));
+        cases.retain(|case| !has_what_no_generated_kernel_has(case));
         let with_constructs = |case: Case| KnownCase {
             constructs: constructs_of(&case.plan),
             case,
@@ -49,4 +50,11 @@ impl KnownCases {
             .take(MAX_CANDIDATES)
             .collect()
     }
+}
+
+/// Such a case most likely fails for that.
+fn has_what_no_generated_kernel_has(case: &Case) -> bool {
+    let feature = pattern!(bytes r"\b(?:image\dd\w*_t|sub_group_\w+|half\d*|double\d*)\b");
+    let mut tokens = case.plan.build.texts().flat_map(|text| lexer::tokens(text));
+    tokens.any(|token| token.is_word() && feature.is_match(token.text))
 }

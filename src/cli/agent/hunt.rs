@@ -162,7 +162,10 @@ impl HuntCommand {
             ));
         }
         if !idle_devices.is_empty() {
-            bail!("no kernel has had a verdict on {}", idle_devices.join("; "));
+            bail!(
+                "no kernel has had a verdict on {}. If the driver works, give a larger --budget",
+                idle_devices.join("; ")
+            );
         }
         Ok(Exit::Done)
     }

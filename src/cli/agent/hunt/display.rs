@@ -27,6 +27,7 @@ use crate::{
 
 /// Without a terminal, the progress is printed this often.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
+const MAX_SEEDS_LISTED: usize = 3;
 
 pub struct HuntDisplay<'a> {
     device: &'a Device,
@@ -85,10 +86,13 @@ impl<'a> HuntDisplay<'a> {
                 "  {count} of the wrong ones did not fail again by themselves."
             ));
         }
-        if self.reduces && tally.findings == 0 && tally.wrong > tally.unconfirmed {
-            output::note(
-                "  That is no all-clear. A larger --budget gives time to confirm and reduce the wrong ones.",
-            );
+        if !tally.unexamined_seeds.is_empty() {
+            output::note(format_args!(
+                "  {} of the wrong ones were not examined, and may show other faults. For one of \
+                 them, give --kernels 1 and its --seed: {}.",
+                tally.unexamined_seeds.len(),
+                text::list_at_most(&tally.unexamined_seeds, MAX_SEEDS_LISTED)
+            ));
         }
         if let Some(obstacle) = &tally.obstacle {
             output::warning(format_args!(
@@ -141,9 +145,9 @@ impl<'a> HuntDisplay<'a> {
             ));
         }
         details.push(match line.known {
-            Some(case) => format!("Known: {case} is built alike, and fails here in the same way."),
+            Some(case) => format!("Likely known: {case} is built alike, and fails here in the same way."),
             None if !line.fully_reduced => format!(
-                "From seed {}. `clmatrix reduce` can go on with it.",
+                "From seed {}, and not compared with known cases. `clmatrix reduce` can go on with it.",
                 line.seed
             ),
             None => format!("New, from seed {}.", line.seed),

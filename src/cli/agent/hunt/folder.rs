@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use itertools::Itertools;
 
 use crate::{
@@ -32,6 +32,7 @@ pub struct HuntFolder<'a> {
 impl<'a> HuntFolder<'a> {
     /// Fails at once if nothing could be written there, and not at the first finding.
     pub fn open(path: &'a Path) -> Result<Self> {
+        ensure!(!path.is_file(), "{} is not a folder", path.display());
         let probe = fs::create_dir_all(path).and_then(|()| tempfile::tempfile_in(path));
         probe.with_context(|| format!("cannot write into {}", path.display()))?;
         let folder = Self { path };
@@ -68,7 +69,10 @@ impl<'a> HuntFolder<'a> {
             Some(_) => self.path.join(DOUBTFUL_FOLDER).join(name),
             None => self.path.join(name),
         };
-        files::write_case(&finding.plan, &finding.case_info(), &file)?;
+        // An earlier hunt has written the same kernel, and the user may have added to it.
+        if !file.exists() {
+            files::write_case(&finding.plan, &finding.case_info(), &file)?;
+        }
         Ok(file)
     }
 
