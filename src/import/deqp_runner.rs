@@ -17,7 +17,7 @@ struct Entry {
 }
 
 pub fn is_list(text: &str) -> bool {
-    let mut lines = text.lines().map(str::trim);
+    let mut lines = trimmed_lines(text);
     let first_entry = lines.find(|line| !line.is_empty() && !line.starts_with('#'));
     first_entry.is_some_and(|line| parse_entry(line).is_some())
 }
@@ -26,7 +26,7 @@ pub fn read(text: &str) -> Result<ToolResults> {
     let mut tests = Vec::new();
     let mut has_times = false;
     let mut comments = Vec::new();
-    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+    for (number, line) in (1..).zip(trimmed_lines(text)) {
         if let Some(comment) = line.strip_prefix('#') {
             comments.push(comment.trim());
             continue;
@@ -55,14 +55,22 @@ pub fn read(text: &str) -> Result<ToolResults> {
     })
 }
 
+fn trimmed_lines(text: &str) -> impl Iterator<Item = &str> {
+    let is_padding = |character: char| character.is_whitespace() || ",;".contains(character);
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    lines.map(move |line| line.trim_matches(is_padding))
+}
+
 fn parse_entry(line: &str) -> Option<Entry> {
-    let entry = pattern!(r"^(?<name>[^,]+),\s*(?<status>[\w()]+)\s*(?:,\s*(?<seconds>[^,]*))?$");
+    // A spreadsheet may have saved the file again, with its own separator and quotes.
+    let entry = pattern!(
+        r#"(?x) ^ "? (?<name> [^,"]+? ) "? [,;\t] \s* "? (?<status> [\w()]+ ) "? \s*
+           (?: [,;\t] \s* "? (?<seconds> \d [\d.,]*? ) "? )? $"#
+    );
     let found = entry.captures(line)?;
     let mut outcome = parse_status(&found["status"])?;
-    let seconds = found
-        .name("seconds")
-        .and_then(|text| text.as_str().parse().ok());
-    outcome.seconds = seconds.filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    let seconds = found.name("seconds");
+    outcome.seconds = seconds.and_then(|text| text.as_str().replace(',', ".").parse().ok());
 
     // These are the ids that piglit's own results get.
     let name = found["name"].trim();

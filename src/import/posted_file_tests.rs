@@ -89,6 +89,9 @@ fn the_console_gives_only_the_verdicts_of_the_harness() {
 
     let cut_off = CONSOLE.replace("Segmentation fault (core dumped)\n", "");
     assert!(verdicts(&cut_off).ends_with("queues blocked"));
+    let garbled = CONSOLE.replace("local_id FAILED", "local_id FAI");
+    assert!(verdicts(&garbled).contains("local_id@wimpy blocked"));
+    assert_eq!(verdicts(&CONSOLE.replace(' ', "\u{a0}")), expected);
     let under_ctest = CONSOLE.lines().map(|line| format!("12: {line}\n")).join("");
     assert_eq!(verdicts(&under_ctest), expected);
 }
@@ -188,6 +191,10 @@ fn each_status_of_deqp_runner_is_read() {
         verdicts(results),
         "piglit/a/1 pass, piglit/a/2 fail, piglit/a/3 pass, piglit/a/4 hang, \
          piglit/a/5 blocked, deqp/KHR-x.y crash"
+    );
+    assert_eq!(
+        verdicts("\"a@1\";\"Pass\";0,5;\r;;\ra@2\tFail"),
+        "piglit/a/1 pass, piglit/a/2 fail"
     );
     let error = import("a@1,Pass\na@2,Odd", &with_driver()).unwrap_err();
     assert!(error.contains("line 2"), "{error}");

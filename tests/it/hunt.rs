@@ -1,13 +1,20 @@
 //! Tests `clmatrix hunt` on real drivers.
 
-use std::{fs, process::Stdio};
+use std::{
+    collections::HashSet,
+    fs,
+    process::{Command, Stdio},
+};
 
 use serde_json::Value;
 
 use crate::support::*;
 
-/// The kernel of this seed crashes PoCL 3.1. A change to the generator needs another.
-const SEED_THAT_POCL_FAILS: &str = "1020243092733";
+// A change to the generator needs other seeds.
+/// PoCL 3.1 prints a vector of this kernel wrongly.
+const SEED_THAT_POCL_FAILS: &str = "583704177903";
+/// This kernel crashes PoCL 3.1, and takes long to reduce.
+const SEED_THAT_CRASHES_POCL: &str = "1020243092733";
 
 fn file_names(sandbox: &Sandbox, folder: &str) -> Vec<String> {
     let entries = fs::read_dir(sandbox.path(folder)).unwrap();
@@ -103,22 +110,23 @@ fn ctrl_c_keeps_what_was_being_reduced() {
         "1",
         "--kernels",
         "1",
+        "--no-oclgrind",
     ];
     let mut command = sandbox.std_command(&args);
-    command
-        .args(["--seed", SEED_THAT_POCL_FAILS])
-        .env("TMPDIR", sandbox.path(""));
+    command.args(["--seed", SEED_THAT_CRASHES_POCL]);
     let hunt = command.stdout(Stdio::piped()).spawn().unwrap();
 
-    // The first build is the search's, and the second the kernel's by itself.
-    let mut builds = std::collections::HashSet::new();
+    // Each crash ends a worker. The first is the search's, and the second the kernel's by itself.
+    let children = format!("-P{}", hunt.id());
+    let mut workers = HashSet::new();
     wait_until("the reduction", || {
-        let files = walkdir::WalkDir::new(sandbox.path(""))
-            .into_iter()
-            .flatten();
-        let readings = files.filter(|file| file.file_name().to_string_lossy().starts_with("step-"));
-        builds.extend(readings.filter_map(|file| file.metadata().ok()?.modified().ok()));
-        builds.len() > 30
+        let listed = Command::new("pgrep")
+            .arg(&children)
+            .output()
+            .unwrap()
+            .stdout;
+        workers.extend(String::from_utf8_lossy(&listed).lines().map(String::from));
+        workers.len() > 6
     });
     send_signal(hunt.id(), "INT");
 

@@ -20,16 +20,16 @@ pub const UNKNOWN_SUITE: &str = "unknown-suite";
 
 pub fn is_console_output(text: &str) -> bool {
     let harness_line = pattern!(
-        r"(?x) Compute\ Device\ Name\ = | Initializing\ random\ seed\ to
-             | (?: PASSED | FAILED ) \ (?: \d+\ of\ \d+\ )? (?: sub- )? tests? \."
+        r"(?x) Compute\s Device\s Name\s = | Initializing\s random\s seed\s to
+             | (?: PASSED | FAILED ) \s (?: \d+\s of\s \d+\s )? (?: sub- )? tests? \."
     );
     harness_line.is_match(text)
 }
 
 pub fn read(text: &str) -> Result<ToolResults> {
-    let text = console::strip_ansi_codes(text);
+    let text = console::strip_ansi_codes(text).replace('\u{a0}', " ");
     let mut reader = Reader::default();
-    for line in text.lines() {
+    for line in text.split(['\n', '\r']) {
         // `ctest -V` puts the number of its own test before each line.
         let margin = pattern!(r"^\d+: ")
             .find(line)
@@ -92,7 +92,7 @@ impl<'a> Reader<'a> {
             self.output.clear();
         } else if pattern!(r"^\w+\.\.\.$").is_match(line) {
             self.announced.push(line.trim_end_matches('.'));
-        } else if !self.read_verdict(line) && !self.announced.is_empty() {
+        } else if !line.is_empty() && !self.read_verdict(line) && !self.announced.is_empty() {
             self.output.push(line);
             let crash = pattern!(r"(?i)segmentation fault|core dumped|^aborted|^bus error");
             if crash.is_match(line) {
@@ -140,6 +140,10 @@ impl<'a> Reader<'a> {
         if self.announced.is_empty() {
             self.tests.pop_if(|test| test.name == name);
         }
+        // A test's own words come after its name, so an earlier name is of a test without a verdict.
+        if let Some(&unfinished) = self.announced.first().filter(|first| **first != name) {
+            self.add_test(unfinished.to_owned(), Status::Blocked);
+        }
         self.add_test(name, status);
         true
     }
@@ -163,7 +167,7 @@ impl<'a> Reader<'a> {
     fn add_test(&mut self, name: String, status: Status) {
         let mut outcome = Outcome::from_status(status);
         if status == Status::Blocked {
-            outcome.message = Some("the output ends before the test's verdict".into());
+            outcome.message = Some("the output has no verdict of this test".into());
         } else if status.is_failure() && !self.output.is_empty() {
             let complaint = pattern!(r"(?i)error|fail|fault|abort");
             let first_complaint = self.output.iter().find(|line| complaint.is_match(line));
