@@ -18,7 +18,8 @@ after(() => site.close());
 
 async function assertAccessible(page) {
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => axe.run());
+  // axe would fetch the style sheets again, which a page in a folder may not.
+  const { violations } = await page.evaluate(() => axe.run({ preload: false }));
   assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), [], page.url());
 }
 
@@ -49,10 +50,10 @@ async function walkThroughSite(home) {
 
   await page.goto(home);
   await follow(/^Details/, /(Fail|Hang|Crash)\s+on/);
-  await follow("Matrix", "Compatibility matrix");
-  await follow("Regressions", "Regressions");
+  await follow(/^Matrix/, "Compatibility matrix");
+  await follow(/^Regressions/, "Regressions");
   await follow("Also never good", "Faults");
-  await follow("Devices", "Devices");
+  await follow(/^Devices/, "Devices");
   await follow("llvmpipe", /rusticl on/);
   await follow("Upgrade advice", "Upgrade advice");
   await follow(/^From 22/, "Upgrade advice");

@@ -11,8 +11,8 @@ use serde_json::Value;
 use crate::support::*;
 
 // A change to the generator needs other seeds.
-/// PoCL 3.1 prints a vector of this kernel wrongly.
-const SEED_THAT_POCL_FAILS: &str = "583704177903";
+/// Oclgrind 21.10 takes the wrong arm of a `switch` in this kernel.
+const SEED_THAT_OCLGRIND_FAILS: &str = "630279124182";
 /// This kernel crashes PoCL 3.1, and takes long to reduce.
 const SEED_THAT_CRASHES_POCL: &str = "1020243092733";
 
@@ -32,11 +32,11 @@ fn hunt_one_kernel(sandbox: &Sandbox, flags: &[&str]) -> Vec<Value> {
         "found",
         "--json",
         "--icd",
-        POCL,
+        OCLGRIND,
         "--kernels",
         "1",
     ];
-    sandbox.json(&[&hunt[..], &["--seed", SEED_THAT_POCL_FAILS], flags].concat())
+    sandbox.json(&[&hunt[..], &["--seed", SEED_THAT_OCLGRIND_FAILS], flags].concat())
 }
 
 #[test]
@@ -74,23 +74,23 @@ fn oclgrind_finds_nothing_undefined_in_generated_kernels_and_agrees_with_most_an
 #[test]
 fn a_finding_is_small_fails_when_run_and_is_known_to_the_next_hunt() {
     let sandbox = Sandbox::new();
-    let findings = hunt_one_kernel(&sandbox, &[]);
+    let findings = hunt_one_kernel(&sandbox, &["--reference-icd", POCL]);
     let [finding] = findings.as_slice() else {
         panic!("{findings:?}");
     };
-    assert_eq!(finding["seed"].to_string(), SEED_THAT_POCL_FAILS);
+    assert_eq!(finding["seed"].to_string(), SEED_THAT_OCLGRIND_FAILS);
     assert!(finding["lines"].as_u64().unwrap() <= 15 && finding["fully_reduced"] == true);
-    assert_has(finding["passes_on"].to_string(), "Oclgrind");
+    assert_has(finding["passes_on"].to_string(), "PoCL");
     assert!(finding["device"].is_string() && finding["driver"].is_string());
 
     let case_file = finding["case_file"].as_str().unwrap();
-    let results = sandbox.json(&["run", "--json", "--icd", POCL, case_file]);
+    let results = sandbox.json(&["run", "--json", "--icd", OCLGRIND, case_file]);
     assert_eq!(results[0]["status"], finding["status"]);
     sandbox.stdout(&["report", case_file, "--out", "report.zip"]);
 
     let with_note = format!("{}// My note.\n", sandbox.read(case_file));
     sandbox.write(case_file, &with_note);
-    let again = hunt_one_kernel(&sandbox, &["--no-oclgrind"]);
+    let again = hunt_one_kernel(&sandbox, &[]);
     assert_eq!(again[0]["known"], results[0]["case"]);
     assert_eq!(file_names(&sandbox, "found").len(), 1);
     assert_eq!(sandbox.read(case_file), with_note);

@@ -54,7 +54,7 @@ impl KnownCases {
 
 /// Such a case most likely fails for that.
 fn has_what_no_generated_kernel_has(case: &Case) -> bool {
-    let feature = pattern!(bytes r"\b(?:image\dd\w*_t|sub_group_\w+|half\d*|double\d*)\b");
+    let feature = pattern!(bytes r"\b(?:image\dd\w*_t|sub_group_\w+|half\d*)\b");
     let mut tokens = case.plan.build.texts().flat_map(|text| lexer::tokens(text));
     tokens.any(|token| token.is_word() && feature.is_match(token.text))
 }

@@ -10,6 +10,10 @@ use super::{
 pub type Block = Vec<Statement>;
 
 #[derive(Clone, Debug, PartialEq)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a kernel has only some dozens of statements"
+)]
 pub enum Statement {
     Assign {
         target: Place,
