@@ -75,7 +75,7 @@ impl ExplainPage<'_> {
     /// The store need not have the reference results, and then has no page for their applications.
     fn case_link(&self, known: &KnownFault) -> Option<String> {
         let is_own = !known.lineage.key.is_reference;
-        let has_page = is_own || corpus::builtin_source(known.case()).is_some();
+        let has_page = is_own || corpus::is_builtin_id(known.case());
         has_page.then(|| self.frame.link(links::case(known.case())))
     }
 

@@ -29,7 +29,9 @@ mod suggestions;
 pub mod validate;
 
 pub use application_headers::with_application_headers;
-pub use builtin::{builtin_cases, builtin_source, is_unedited_builtin, stored_or_builtin_source};
+pub use builtin::{
+    builtin_cases, builtin_source, is_builtin_id, is_unedited_builtin, stored_or_builtin_source,
+};
 pub use command::{CommandCase, check_ids_of_tests, source_of_test};
 pub use disk::read_within_limit;
 pub use error::{CaseError, CorpusError};

@@ -10,12 +10,6 @@ use crate::{
 
 pub const TOOL: &str = "deqp-runner";
 
-struct Entry {
-    test: TestResult,
-    /// Only `results.csv` has times, and it alone has every test.
-    has_time: bool,
-}
-
 pub fn is_list(text: &str) -> bool {
     let mut lines = trimmed_lines(text);
     let first_entry = lines.find(|line| !line.is_empty() && !line.starts_with('#'));
@@ -24,7 +18,6 @@ pub fn is_list(text: &str) -> bool {
 
 pub fn read(text: &str) -> Result<ToolResults> {
     let mut tests = Vec::new();
-    let mut has_times = false;
     let mut comments = Vec::new();
     for (number, line) in (1..).zip(trimmed_lines(text)) {
         if let Some(comment) = line.strip_prefix('#') {
@@ -32,7 +25,7 @@ pub fn read(text: &str) -> Result<ToolResults> {
             continue;
         }
         if !line.is_empty() {
-            let Entry { mut test, has_time } = parse_entry(line).with_context(|| {
+            let mut test = parse_entry(line).with_context(|| {
                 format!("line {number} is not a name and a status, as in `api@clfinish,Fail`")
             })?;
             // Mesa's lists quote a failure's log above it.
@@ -40,12 +33,13 @@ pub fn read(text: &str) -> Result<ToolResults> {
                 test.outcome.message = Some(comments[0].to_owned());
                 test.outcome.log = Some(comments.join("\n"));
             }
-            has_times |= has_time;
             tests.push(test);
         }
         comments.clear();
     }
 
+    // Only `results.csv` has times, and it alone has every test.
+    let has_times = tests.iter().any(|test| test.outcome.seconds.is_some());
     Ok(ToolResults {
         tool: TOOL,
         tests: tool_results::without_repeats(tests)?,
@@ -61,7 +55,7 @@ fn trimmed_lines(text: &str) -> impl Iterator<Item = &str> {
     lines.map(move |line| line.trim_matches(is_padding))
 }
 
-fn parse_entry(line: &str) -> Option<Entry> {
+fn parse_entry(line: &str) -> Option<TestResult> {
     // A spreadsheet may have saved the file again, with its own separator and quotes.
     let entry = pattern!(
         r#"(?x) ^ "? (?<name> [^,"]+? ) "? [,;\t] \s* "? (?<status> [\w()]+ ) "? \s*
@@ -79,10 +73,7 @@ fn parse_entry(line: &str) -> Option<Entry> {
     } else {
         format!("deqp/{name}")
     };
-    Some(Entry {
-        has_time: outcome.seconds.is_some(),
-        test: TestResult { name: id, outcome },
-    })
+    Some(TestResult { name: id, outcome })
 }
 
 fn parse_status(word: &str) -> Option<Outcome> {

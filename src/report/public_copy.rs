@@ -156,7 +156,7 @@ impl Editor {
     /// A test's id may hold a path. Two ids that lose theirs must still differ.
     fn public_id(&self, id: &CaseId) -> CaseId {
         let scrubbed = self.scrubber.scrub_text(id.as_str());
-        if scrubbed == id.as_str() || corpus::builtin_source(id).is_some() {
+        if scrubbed == id.as_str() || corpus::is_builtin_id(id) {
             return id.clone();
         }
         let hash = hex::encode(&Sha256::digest(id.as_str())[..ID_HASH_BYTES]);

@@ -75,7 +75,7 @@ impl KnownFault {
         Some(self.lineage.column_label(&fixed.column))
     }
 
-    /// Returns words such as `last good 6.0, first bad 7.1, not fixed in 7.1`.
+    /// Returns words such as `last good 6.0, first bad 7.1; no fix is known`.
     pub fn describe_versions(&self) -> String {
         let first_bad = self.first_bad_label();
         let start = match &self.fault.last_good {

@@ -56,7 +56,7 @@ impl Scrubber {
     /// Keeps the id of a built-in case, which is public even if a host is named like a part of it.
     pub fn scrub_case_id(&self, id: &CaseId) -> CaseId {
         let scrubbed = self.scrub_names(id.as_str(), &CODE_PLACEHOLDERS);
-        if scrubbed == id.as_str() || corpus::builtin_source(id).is_some() {
+        if scrubbed == id.as_str() || corpus::is_builtin_id(id) {
             return id.clone();
         }
         scrubbed.into()
